@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Set PEER to any HDU 1401 solution (C++ source or a program) to compare `judge` with it.
+PEER ?=
+
+.PHONY: demo test test-slow lint bench install
+
+demo: .venv/core
+	$(BIN)/hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
+
+test: .venv/dev
+	$(BIN)/pytest -n auto --dist loadfile
+
+test-slow: .venv/dev
+	$(BIN)/pytest -m slow
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/bench
+	$(BIN)/python benchmarks/run.py --write docs/performance.md $(if $(PEER),--peer "$(PEER)")
+
+install: .venv/dev
+
+# Each stamp file records that one set of extras is installed.
+EXTRAS_dev := [plot,web,cluster,dev]
+EXTRAS_bench := [bench]
+.venv/core .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS_$*)"
+	touch $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv

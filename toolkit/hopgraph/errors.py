@@ -1,0 +1,58 @@
+"""Everything hopgraph raises on purpose. Each message is one line that names the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+
+class HopgraphError(Exception):
+    """The base of all errors, and itself the error for work that failed."""
+
+
+class InputError(HopgraphError, ValueError):
+    """A position, rule, option or file that makes no sense."""
+
+
+class DatabaseError(HopgraphError):
+    """A database that is missing, damaged, too new or not hopgraph's."""
+
+
+class BudgetError(HopgraphError):
+    """Work that would take too many states, or too much memory or disk. It never means NO."""
+
+
+def over_budget(work: str, max_states: int) -> BudgetError:
+    return BudgetError(f"{work} needs more than {max_states:,} states; raise --max-states")
+
+
+@contextmanager
+def within_memory(work: str) -> Iterator[None]:
+    """Report running out of memory as one more exhausted budget."""
+    try:
+        yield
+    except MemoryError:
+        raise BudgetError(
+            f"{work} ran out of memory before it reached --max-states; "
+            "ask for less, or allow the process more memory"
+        ) from None
+
+
+def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def require_at_least(least: int, **values: int | None) -> None:
+    """Check optional whole-number arguments, which are named by their keywords."""
+    for name, value in values.items():
+        if value is not None and not (hasattr(value, "__index__") and value >= least):
+            raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def require_extra(extra: str, module: str) -> None:
+    """Check for an optional dependency without paying for its import."""
+    if find_spec(module) is None:
+        raise HopgraphError(
+            f"this needs {module}, from the '{extra}' extra; "
+            f'in the hopgraph checkout run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""The readable definition of the puzzle, in plain Python: boards, rules, positions, notation."""

@@ -1,0 +1,32 @@
+"""State ids: a position's rank in colexicographic order, dense and free of collisions."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from math import comb
+
+from hopgraph.puzzle.notation import Cells
+
+MAX_ID = 2**63 - 1
+
+Binomials = tuple[tuple[int, ...], ...]
+"""`binomials[i][cell]` is what `cell` adds to an id as the i-th lowest piece, from 0."""
+
+
+def binomials(cells: int, pieces: int) -> Binomials:
+    # An entry above MAX_ID is part of no valid id, and capping it keeps each row sorted.
+    return tuple(
+        tuple(min(comb(cell, i), MAX_ID) for cell in range(cells)) for i in range(1, pieces + 1)
+    )
+
+
+def rank(table: Binomials, cells: Iterable[int]) -> int:
+    return sum(row[cell] for row, cell in zip(table, cells, strict=True))
+
+
+def unrank(table: Binomials, state: int) -> Cells:
+    cells = []
+    for row in reversed(table):
+        cell = bisect_right(row, state) - 1
+        cells.append(cell)
+        state -= row[cell]
+    return tuple(reversed(cells))

@@ -1,0 +1,100 @@
+"""Text to cells: every way to write one position. Nothing is guessed."""
+
+import re
+from collections.abc import Sequence
+
+from hopgraph.errors import InputError
+from hopgraph.puzzle.board import STONE, Board
+from hopgraph.puzzle.text import narrow
+
+Cells = tuple[int, ...]
+"""The occupied cells, in ascending order."""
+
+_WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
+_BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+_MAX_DIGITS = 200
+
+
+def words(line: str) -> list[str]:
+    """A line's words, without its comment and punctuation."""
+    return _WORD.findall(_content(line))
+
+
+def is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) <= _MAX_DIGITS
+
+
+def is_key(word: str, board: Board, pieces: int) -> bool:
+    """Whether this is a whole position packed as one digit a coordinate, such as 44455465."""
+    return len(word) == 2 * pieces and max(board.rows, board.cols) <= 9 and is_number(word)
+
+
+def numbers(line: str) -> list[str]:
+    """A line's words, which must all be numbers, and must pair up within their brackets."""
+    found = words(line)
+    for word in found:
+        if not is_number(word):
+            raise InputError(_why_no_number(word))
+    for group in _BRACKETED.findall(_content(line)):
+        if sum(len(word) <= 2 for word in words(group)) % 2:
+            raise InputError(f"{quoted(group)} does not hold whole `row col` pairs")
+    return found
+
+
+def parse(line: str, board: Board) -> Cells:
+    """One position, of any number of pieces."""
+    found = [word for part in line.splitlines() for word in numbers(part)]
+    if len(found) == 1 and is_key(found[0], board, len(found[0]) // 2):
+        found = list(found[0])
+    if not found:
+        raise InputError(f"{quoted(line)} has no pieces; write `row col` pairs, as in '4 4 4 5'")
+    if len(found) % 2:
+        hint = "; packed keys need a board of at most 9x9" if len(found[-1]) % 2 == 0 else ""
+        raise InputError(
+            f"{quoted(line)} is incomplete: {count(len(found), 'number')}, "
+            f"and each piece needs a row and a column{hint if len(found) == 1 else ''}"
+        )
+    return cells_at(found, board)
+
+
+def cells_at(coordinates: Sequence[str], board: Board) -> Cells:
+    """The cells at `row, col, row, col, ...`."""
+    cells: set[int] = set()
+    for row, col in zip(map(int, coordinates[::2]), map(int, coordinates[1::2]), strict=True):
+        cell = board.cells.get((row, col))
+        if cell is None or cell in cells:
+            why = "is given twice" if cell in cells else _why_no_cell(row, col, board)
+            raise InputError(f"{quoted(' '.join(coordinates))}: square {row} {col} {why}")
+        cells.add(cell)
+    return tuple(sorted(cells))
+
+
+def quoted(value: str) -> str:
+    """A user's text, made safe and short for a one-line message."""
+    return repr(value if len(value) <= 60 else value[:57] + "...")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _content(line: str) -> str:
+    return narrow(line).partition("#")[0]
+
+
+def _why_no_number(word: str) -> str:
+    if "\ufffd" in word:
+        return f"{quoted(word)} is not UTF-8 or UTF-16 text"
+    if re.fullmatch(r"-[0-9]+", word):
+        return f"{quoted(word)} is negative; rows and columns count from 1"
+    if re.fullmatch(r"[0-9]+", word):
+        return f"{quoted(word)} is too long for a row, a column or a packed key"
+    return f"{quoted(word)} is not a whole number"
+
+
+def _why_no_cell(row: int, col: int, board: Board) -> str:
+    if row == 0 or col == 0:
+        return "is off the board: counting starts at 1, not 0"
+    if row > board.rows or col > board.cols:
+        return f"is off the {board.size} board"
+    return "holds a stone" if board.mark(row, col) == STONE else "is a wall"

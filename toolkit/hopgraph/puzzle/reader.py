@@ -1,0 +1,175 @@
+"""Files of positions: seeds, pairs and contest input. All are streams of numbers."""
+
+import io
+from collections.abc import Callable, Iterator
+
+from hopgraph.errors import InputError
+from hopgraph.puzzle import notation, text
+from hopgraph.puzzle.notation import Cells, count, quoted
+from hopgraph.puzzle.rules import Rules
+
+_MAX_TITLES = 20
+
+Note = Callable[[str], None]
+
+
+def read_positions(
+    stream: io.BufferedIOBase, source: str, rules: Rules, note: Note, *, per_case: int
+) -> Iterator[list[Cells]]:
+    """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
+
+    The cases before a fault are yielded before its InputError is raised. `note` hears of
+    title lines that were skipped.
+    """
+    reader = _Reader(source, rules, note, per_case)
+    try:
+        for lines in text.read_lines(stream, source):
+            for number, line in lines:
+                reader.feed(number, line)
+            yield from reader.take()
+        reader.finish()
+    except InputError:
+        yield from reader.take()
+        raise
+
+
+class _Reader:
+    """Cuts lines into positions: first any titles, then perhaps a case count, then the data."""
+
+    def __init__(self, source: str, rules: Rules, note: Note, per_case: int) -> None:
+        self.source, self.board, self.pieces = source, rules.board, rules.pieces
+        self.note, self.per_case = note, per_case
+        self.cell_at = {(str(row), str(col)): cell for (row, col), cell in self.board.cells.items()}
+        self.titles: list[tuple[int, str]] = []
+        self.data_lines = 0
+        self.announced: tuple[int, str] | None = None  # the line and text of a leading count
+        self.positions: list[Cells] = []  # read, and not yet taken
+        self.total = 0
+        self.case_line = 0  # where the unfinished case began
+        self.partial: list[str] = []  # the numbers of an unfinished position
+        self.partial_line = 0
+        self.wrapped_lines = 0  # lines that ended inside a position
+
+    def feed(self, number: int, line: str) -> None:
+        if self.data_lines > 1 and not self.partial and self._feed_plain(number, line):
+            return
+        words = notation.words(line)
+        if not words:
+            return
+        if self.data_lines == 0 and self._is_title(words):
+            self.titles.append((number, line))
+            if len(self.titles) > _MAX_TITLES:
+                raise self._no_data()
+            return
+        try:
+            words = notation.numbers(line)
+        except InputError as error:
+            raise self._at(number, error) from None
+        self.data_lines += 1
+        alone = len(words) == 1 and not self._is_packed(words[0])
+        if self.data_lines == 1:
+            for at, title in self.titles:
+                self.note(f"{self.source}, line {at}: skipped the heading {quoted(title)}")
+            if alone:
+                self.announced = number, words[0]
+                return
+        elif self.data_lines == 2 and alone and self.announced:
+            # One number a line, so the first was a row and no count.
+            (at, first), self.announced = self.announced, None
+            self._feed_numbers(at, [first])
+        self._feed_numbers(number, words)
+
+    def take(self) -> Iterator[list[Cells]]:
+        whole = len(self.positions) - len(self.positions) % self.per_case
+        batch, self.positions = self.positions[:whole], self.positions[whole:]
+        if batch:
+            yield batch
+
+    def finish(self) -> None:
+        if self.titles and not self.data_lines:
+            raise self._no_data()
+        if self.partial:
+            raise self._incomplete()
+        if self.total % self.per_case:
+            raise self._at(self.case_line, "half a case: this start has no goal")
+        if self.announced and int(self.announced[1]) != self.total // self.per_case:
+            raise self._miscounted(f"{self.total // self.per_case:,}")
+
+    def _feed_plain(self, number: int, line: str) -> bool:
+        """The quick way through the usual line: one valid position, in bare numbers."""
+        words = line.split()
+        if len(words) != 2 * self.pieces:
+            return False
+        coordinates = iter(words)
+        try:
+            cells = {self.cell_at[square] for square in zip(coordinates, coordinates, strict=True)}
+        except KeyError:
+            return False
+        if len(cells) == self.pieces:
+            self._add(number, tuple(sorted(cells)))
+        return len(cells) == self.pieces
+
+    def _feed_numbers(self, number: int, words: list[str]) -> None:
+        # Where positions have kept to their lines, one that does not has lost or gained a
+        # number. Reading on would shift every later case and give answers to other questions.
+        if self.partial and self.wrapped_lines == 1 and len(words) % (2 * self.pieces) == 0:
+            raise self._incomplete()
+        for word in words:
+            packed = self._is_packed(word)
+            if packed and self.partial:
+                raise self._incomplete()
+            if not self.partial:
+                self.partial_line = number
+            self.partial += list(word) if packed else [word]
+            if len(self.partial) == 2 * self.pieces:
+                try:
+                    cells = notation.cells_at(self.partial, self.board)
+                except InputError as error:
+                    raise self._at(number, error) from None
+                self.partial = []
+                self._add(self.partial_line, cells)
+        self.wrapped_lines += bool(self.partial)
+
+    def _add(self, number: int, cells: Cells) -> None:
+        if self.total % self.per_case == 0:
+            self.case_line = number
+            if self.announced and self.total == int(self.announced[1]) * self.per_case:
+                raise self._miscounted(f"more, from line {number} on")
+        self.positions.append(cells)
+        self.total += 1
+
+    def _is_packed(self, word: str) -> bool:
+        return notation.is_key(word, self.board, self.pieces) and (
+            self.data_lines > 1 or "0" not in word  # 10 may count cases, but is no square
+        )
+
+    def _is_title(self, words: list[str]) -> bool:
+        """A title has words and few numbers. A position with a slip of the finger is no title."""
+        digits = [word for word in words if any(map(str.isdigit, word))]
+        lettered = any(char.isalpha() for word in words for char in word)
+        numbers = [word for word in digits if notation.is_number(word)]
+        return (
+            (lettered or not digits)
+            and len(numbers) <= self.pieces
+            and not any(map(self._is_packed, numbers))
+            and not (len(words) == 1 and words[0][0].isdigit() and len(words[0]) >= self.pieces)
+        )
+
+    def _at(self, number: int, problem: object) -> InputError:
+        return InputError(f"{self.source}, line {number}: {problem}")
+
+    def _no_data(self) -> InputError:
+        number, title = self.titles[0]
+        return self._at(number, f"{quoted(title)} is not a position, and none follows it")
+
+    def _incomplete(self) -> InputError:
+        return self._at(
+            self.partial_line,
+            f"{quoted(' '.join(self.partial))} is incomplete: {count(len(self.partial), 'number')}"
+            f" where {count(self.pieces, 'piece')} need {2 * self.pieces}",
+        )
+
+    def _miscounted(self, found: str) -> InputError:
+        assert self.announced
+        number, announced = self.announced
+        return self._at(number, f"the case count is {announced}, but the input holds {found}")

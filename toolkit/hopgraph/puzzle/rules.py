@@ -1,0 +1,159 @@
+"""One member of the family of step-and-jump puzzles."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import comb
+from typing import Any
+
+from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.puzzle import ids, moves, notation, symmetry
+from hopgraph.puzzle.board import Board
+from hopgraph.puzzle.notation import count, quoted
+from hopgraph.puzzle.position import Move, Position
+
+PositionLike = Position | str | Iterable[Iterable[int]]
+"""A Position, its text in any notation, or `(row, col)` pairs."""
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """A board, a piece count, directions and a jump mode. The default is the classic puzzle.
+
+    `board` is a size such as "9x9", a drawing, or the path of a file that holds a drawing.
+
+    >>> rules = Rules("3x3", pieces=2)
+    >>> [str(move) for move in rules.moves("1 1 1 2")]
+    ['(1,1) jumps to (1,3)', '(1,1) steps to (2,1)', '(1,2) steps to (1,3)', '(1,2) steps to (2,2)']
+    """
+
+    board: Board
+    pieces: int
+    directions: int
+    jumps: str
+
+    def __init__(
+        self,
+        board: Board | str | os.PathLike[str] = "8x8",
+        pieces: int = 4,
+        directions: int = 4,
+        jumps: str = "single",
+    ) -> None:
+        board = Board.of(board)
+        require_choice("directions", directions, tuple(moves.DIRECTIONS))
+        require_choice("jumps", jumps, moves.JUMPS)
+        require_at_least(1, pieces=pieces or 0)
+        _require_room(len(board.squares), pieces)
+        vars(self).update(board=board, pieces=int(pieces), directions=int(directions), jumps=jumps)
+
+    @classmethod
+    def fitting(cls, position: PositionLike, **options: Any) -> Rules:
+        """The rules with these options and as many pieces as the position has."""
+        board = Board.of(options.pop("board", "8x8"))
+        return cls(board, len(notation.parse(_text(position), board)), **options)
+
+    @cached_property
+    def states(self) -> int:
+        """How many positions there are. Their ids run from 0 to one less."""
+        return comb(len(self.board.squares), self.pieces)
+
+    def position(self, value: PositionLike) -> Position:
+        """Read a position, in any notation and any piece order."""
+        if isinstance(value, Position) and value.rules is self:
+            return value
+        text = _text(value)
+        cells = notation.parse(text, self.board)
+        if len(cells) != self.pieces:
+            raise InputError(
+                f"{quoted(text)} has {count(len(cells), 'piece')}, but {self.pieces} are in play"
+            )
+        return Position(self, cells)
+
+    def from_id(self, state: int) -> Position:
+        """The position with this state id."""
+        if not hasattr(state, "__index__") or not 0 <= state < self.states:
+            raise InputError(f"{state!r} is no state id: they run from 0 to {self.states - 1}")
+        return Position(self, ids.unrank(self._binomials, state))
+
+    def moves(self, position: PositionLike) -> list[Move]:
+        """The legal moves from a position."""
+        cells = self.position(position).cells
+        mask, squares = moves.mask_of(cells), self.board.squares
+        found = []
+        for origin in cells:
+            came_from = moves.destinations(self._rays, self.jumps == "chain", mask, origin)
+            for target in came_from:
+                route = [target]
+                while route[-1] != origin:
+                    route.append(came_from[route[-1]])
+                result = Position(self, tuple(sorted({*cells, target} - {origin})))
+                found.append(Move(tuple(squares[cell] for cell in reversed(route)), result))
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, for JSON. `Rules(**rules.to_dict())` is equal to `rules`."""
+        return {
+            "board": str(self.board),
+            "pieces": self.pieces,
+            "directions": self.directions,
+            "jumps": self.jumps,
+        }
+
+    def __str__(self) -> str:
+        obstacles = self.board.rows * self.board.cols - len(self.board.squares)
+        board = self.board.size + (f" with {count(obstacles, 'obstacle')}" if obstacles else "")
+        jumps = {"none": "no", "single": "single", "chain": "chained"}[self.jumps]
+        return (
+            f"{count(self.pieces, 'piece')} on {board}, {self.directions} directions, {jumps} jumps"
+        )
+
+    # The tables that the rules compile to. The engines share them; they are no public API.
+
+    @cached_property
+    def _rays(self) -> moves.Rays:
+        return moves.rays(self.board, self.directions, self.jumps)
+
+    @cached_property
+    def _binomials(self) -> ids.Binomials:
+        return ids.binomials(len(self.board.squares), self.pieces)
+
+    @cached_property
+    def _symmetries(self) -> tuple[symmetry.Permutation, ...]:
+        return symmetry.symmetries(self.board, self.directions)
+
+
+def rules_for(position: PositionLike, rules: Rules | None) -> Rules:
+    """The rules given, or else the position's own, or else the classic ones with its pieces."""
+    if rules is not None:
+        return rules
+    if isinstance(position, Position):
+        return position.rules
+    return _classic(len(notation.parse(_text(position), _classic(1).board)))
+
+
+@lru_cache
+def _classic(pieces: int) -> Rules:
+    return Rules(pieces=pieces)
+
+
+def _text(position: PositionLike) -> str:
+    if isinstance(position, str | Position):
+        return str(position)
+    try:
+        return " ".join(f"{row} {col}" for row, col in position)
+    except (TypeError, ValueError):
+        raise InputError(f"{position!r} is neither text nor (row, col) pairs") from None
+
+
+def _require_room(cells: int, pieces: int) -> None:
+    if pieces > cells:
+        raise InputError(f"{pieces} pieces do not fit on {count(cells, 'open square')}")
+    if comb(cells, pieces) > ids.MAX_ID:
+        most = next(k for k in range(cells) if comb(cells, k + 1) > ids.MAX_ID)
+        raise InputError(
+            f"{pieces} pieces on {cells} cells have more states than a signed 64-bit id can number "
+            f"(2^63 - 1); the limit here is {most} pieces, or else at least {cells - most}"
+        )

@@ -1,0 +1,78 @@
+"""Bytes to numbered lines, however they were saved, in bounded memory."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+
+from hopgraph.errors import InputError
+
+MAX_LINE = 4_000_000
+_CHUNK = 1 << 18
+_LINE_END = re.compile(r"\r\n|[\r\n]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CTRL_Z = "\x1a"
+
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans(
+    # Ideographic comma, lenticular brackets, curly quotes, minus sign, invisible spaces.
+    "\u3001\u3010\u3011\u2018\u2019\u201c\u201d\u2212\u200b\ufeff",
+    ",[]''\"\"-  ",
+)
+
+
+def narrow(line: str) -> str:
+    """Full-width and typographic characters as ASCII. NFKC would also make digits of `²` or `½`."""
+    return line if line.isascii() else line.translate(_NARROW)
+
+
+def open_binary(path: str | os.PathLike[str]) -> io.BufferedReader:
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+
+
+def read_lines(stream: io.BufferedIOBase, source: str) -> Iterator[list[tuple[int, str]]]:
+    """Numbered lines, a batch for each read, so that a line is handed on as soon as it arrives."""
+    number, unfinished, after_cr = 1, "", False
+    for chunk in _decode(stream):
+        if after_cr:
+            chunk = chunk.removeprefix("\n")
+        after_cr = chunk.endswith("\r")
+        control = _CONTROL.search(chunk)
+        *lines, rest = _LINE_END.split(chunk[: control.start()] if control else chunk)
+        if lines:
+            lines[0] = unfinished + lines[0]
+            yield [(at, line.rstrip(_CTRL_Z)) for at, line in enumerate(lines, number)]
+            number, unfinished = number + len(lines), ""
+        unfinished += rest
+        if control:
+            raise InputError(f"{source}, line {number}: this is binary data, not text")
+        if len(unfinished) > MAX_LINE:
+            raise InputError(f"{source}, line {number}: longer than {MAX_LINE:,} characters")
+    if unfinished:
+        yield [(number, unfinished.rstrip(_CTRL_Z))]
+
+
+def _decode(stream: io.BufferedIOBase) -> Iterator[str]:
+    data = stream.read1(_CHUNK)
+    if len(data) == 1:  # too little to tell the encoding by
+        data += stream.read1(_CHUNK)
+    # Undecodable bytes are harmless in a comment or a title, and are reported among the data.
+    decoder = codecs.getincrementaldecoder(_encoding(data))(errors="replace")
+    while data:
+        if chunk := decoder.decode(data):
+            yield chunk
+        data = stream.read1(_CHUNK)
+    yield decoder.decode(b"", final=True)
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if head[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if head[:1] == b"\0" else "utf-8-sig"
