@@ -1,0 +1,152 @@
+"""The in-memory solver: plain Python for small searches, compiled code for large ones."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from hopgraph.errors import require_at_least, require_choice, within_memory
+from hopgraph.puzzle import moves
+from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
+from hopgraph.search import plain
+
+MAX_STATES = 40_000_000
+"""The default budget of one search: about 1 GB."""
+
+METHODS = ("bidirectional", "bfs")
+
+# Plain Python looks at this many moves in about half the time that numba takes to load. Changing
+# engines then keeps any search within twice the time of the better one.
+_MOVES_BEFORE_LOADING = 400_000
+_MOVES_ONCE_LOADED = 500
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A shortest path, or the reason why there is none.
+
+    `reason` is "too far" if there is no path within the limit, which claims nothing about longer
+    ones, or "disconnected" if there is none at all within `scope`.
+    """
+
+    path: Path
+    reason: str | None
+    visited: int
+    scope: str
+
+    @property
+    def reachable(self) -> bool:
+        return bool(self.path)
+
+    @property
+    def moves(self) -> int | None:
+        return len(self.path) - 1 if self.path else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        path = [str(position) for position in self.path]
+        return {"reachable": self.reachable, "moves": self.moves, **vars(self), "path": path}
+
+    def __bool__(self) -> bool:
+        return self.reachable
+
+    def _repr_html_(self) -> str:
+        return self.path._repr_html_() or f"No path: {self.reason}."
+
+
+def solve(
+    start: PositionLike,
+    goal: PositionLike,
+    rules: Rules | None = None,
+    *,
+    max_moves: int | None = None,
+    method: str = "bidirectional",
+    max_states: int = MAX_STATES,
+) -> Solution:
+    """Find a shortest path. Without `rules`, the classic ones apply with the start's piece count.
+
+    >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6").moves
+    7
+    >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6", max_moves=6).reason
+    'too far'
+    """
+    options = {"max_moves": max_moves, "method": method, "max_states": max_states}
+    return next(solve_many([(start, goal)], rules, **options))  # type: ignore[arg-type]
+
+
+def solve_many(
+    pairs: Iterable[tuple[PositionLike, PositionLike]],
+    rules: Rules | None = None,
+    *,
+    max_moves: int | None = None,
+    method: str = "bidirectional",
+    max_states: int = MAX_STATES,
+) -> Iterator[Solution]:
+    """`solve` for each (start, goal), lazily. A long run moves to the compiled search for good."""
+    require_choice("method", method, METHODS)
+    require_at_least(0, max_moves=max_moves)
+    require_at_least(1, max_states=max_states)
+    solver = _Solver(max_moves, max_states, one_way=method == "bfs")
+
+    def answer(start: PositionLike, goal: PositionLike) -> Solution:
+        in_play = rules_for(start, rules)
+        with within_memory("the search"):
+            path, reason, visited = solver.find(in_play.position(start), in_play.position(goal))
+        return Solution(Path(path), reason, visited, "puzzle")
+
+    return (answer(start, goal) for start, goal in pairs)
+
+
+def compiled_is_loaded() -> bool:
+    return "hopgraph.search.compiled" in sys.modules
+
+
+class _Outgrown(Exception):
+    """The plain engine has used up its allowance."""
+
+
+class _Solver:
+    """Chooses the engine. Both give the same answer, so the choice only shows in the time."""
+
+    def __init__(self, max_moves: int | None, max_states: int, one_way: bool) -> None:
+        self.limits, self.one_way = (max_moves, max_states), one_way
+        self.allowance = _MOVES_ONCE_LOADED if compiled_is_loaded() else _MOVES_BEFORE_LOADING
+        self.searchers: dict[Rules, Any] = {}
+
+    def find(self, start: Position, goal: Position) -> plain.Found[Position]:
+        try:
+            return self._plain(start, goal)
+        except _Outgrown:
+            pass
+        return self._compiled(start, goal)
+
+    def _plain(self, start: Position, goal: Position) -> plain.Found[Position]:
+        rules = start.rules
+        neighbours_of = partial(moves.neighbours, rules._rays, rules.jumps == "chain")
+
+        def expand(frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
+            for mask in frontier:
+                if self.allowance < 0:
+                    raise _Outgrown
+                neighbours = neighbours_of(mask)
+                self.allowance -= len(neighbours)
+                yield mask, neighbours
+
+        search = plain.one_way if self.one_way else plain.bidirectional
+        ends = moves.mask_of(start.cells), moves.mask_of(goal.cells)
+        masks, reason, visited = search(expand, *ends, *self.limits)
+        path = [Position(rules, tuple(moves.cells_in(mask))) for mask in masks]
+        return plain.Found(path, reason, visited)
+
+    def _compiled(self, start: Position, goal: Position) -> plain.Found[Position]:
+        from hopgraph.search.compiled import Searcher
+
+        rules = start.rules
+        if rules not in self.searchers:
+            self.searchers[rules] = Searcher(rules)
+        ids, reason, visited = self.searchers[rules].find(
+            start.id, goal.id, *self.limits, self.one_way
+        )
+        return plain.Found([rules.from_id(state) for state in ids], reason, visited)
