@@ -1,0 +1,127 @@
+"""Opening database files without creating, changing or misjudging them."""
+
+import os
+import sqlite3
+import stat
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from hopgraph.errors import DatabaseError, HopgraphError
+from hopgraph.store.schema import APPLICATION_ID, FORMAT_VERSION
+
+PATIENCE = 30.0
+"""Seconds to wait for another process's lock."""
+
+Identity = tuple[int, int]
+
+
+def connect(path: Path, options: str, timeout: float = PATIENCE) -> sqlite3.Connection:
+    """A connection in autocommit mode. The URI quotes any `?` or `#` in the path."""
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?{options}",
+        uri=True,
+        timeout=timeout,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+def connect_read_only(path: Path) -> sqlite3.Connection:
+    """A connection that can change no file. `mode=ro` alone lets ATTACH and VACUUM INTO do so."""
+
+    def authorize(action: int, *details: str | None) -> int:
+        return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+
+    connection = connect(path, "mode=ro")
+    connection.set_authorizer(authorize)
+    return connection
+
+
+def begin_reading(connection: sqlite3.Connection, path: Path) -> int:
+    """Take the read lock, after rolling back what a killed writer left; give the data version."""
+    try:
+        version: int = connection.execute("PRAGMA data_version").fetchone()[0]
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_READONLY_ROLLBACK:
+            raise
+        with closing(connect(path, "mode=rw")) as healer:
+            healer.execute("PRAGMA query_only = ON")
+            healer.execute("PRAGMA data_version")
+        version = connection.execute("PRAGMA data_version").fetchone()[0]
+    return version
+
+
+def identity(path: Path) -> Identity:
+    """What changes when a builder puts a new file in this one's place."""
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        raise DatabaseError(f"{path}: no such database; `hopgraph build` makes one") from None
+    except OSError as error:
+        raise DatabaseError(f"{path}: {error.strerror}") from None
+    if not stat.S_ISREG(status.st_mode):
+        raise DatabaseError(f"{path} is not a hopgraph database: it is not a file")
+    return status.st_dev, status.st_ino
+
+
+def require_ours(path: Path) -> None:
+    """Check the file's header for hopgraph's mark, and for a format that this release knows."""
+    identity(path)
+    try:
+        # Any ordinary connection may touch a stranger's journal, and closing a plain `open` would
+        # drop this process's SQLite locks. `immutable` is unsafe for rows, but not for two header
+        # fields that no transaction changes. `writable_schema` forgives a file cut short.
+        with closing(connect(path, "mode=ro&immutable=1")) as header:
+            header.execute("PRAGMA writable_schema = ON")
+            (mark,) = header.execute("PRAGMA application_id").fetchone()
+            (version,) = header.execute("PRAGMA user_version").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise DatabaseError(f"{path} is not a hopgraph database: {error}") from None
+    if mark != APPLICATION_ID or version < 1:
+        empty = ": it is an empty file" if path.stat().st_size == 0 else ""
+        raise DatabaseError(f"{path} is not a hopgraph database{empty}")
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"{path} has format version {version}, and this hopgraph reads up to version "
+            f"{FORMAT_VERSION}; upgrade hopgraph"
+        )
+
+
+def is_writable(path: Path) -> bool:
+    """Whether a file and its folder may be written. Root, too, respects a read-only mark."""
+    return all(
+        os.access(place, os.W_OK) and os.stat(place).st_mode & 0o222
+        for place in (path, path.parent)
+        if place.exists()
+    )
+
+
+def beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def damaged(path: Path, cause: object) -> DatabaseError:
+    return DatabaseError(f"{path} is damaged ({cause}); rebuild it with `hopgraph build --replace`")
+
+
+def explain(path: Path, error: sqlite3.Error) -> HopgraphError:
+    """What an error from one of hopgraph's own statements says about the file."""
+    code = getattr(error, "sqlite_errorcode", 0)
+    if code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return HopgraphError(f"{path} is locked by another process; try again when it is done")
+    if code & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return HopgraphError(f"{path} is unchanged: {error}; check the free space on its disk")
+    if code == sqlite3.SQLITE_READONLY_ROLLBACK:
+        return DatabaseError(f"{path} has an unfinished write; open it once with write permission")
+    if code & 0xFF in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return DatabaseError(f"{path}: {error}")
+    return damaged(path, error)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise explain(path, error) from None

@@ -1,0 +1,177 @@
+"""Reading a database. Nothing here imports numpy, so one question is answered at once."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hopgraph.errors import InputError
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.rules import Rules
+from hopgraph.store import files
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Info:
+    """What a database holds. `radius` is None if it was built with every state."""
+
+    rules: Rules
+    seeds: tuple[Position, ...]
+    radius: int | None
+    states: int
+    edges: int
+    rim: int
+    format_version: int
+
+    @property
+    def scope(self) -> str:
+        """Whether figures about the stored graph also hold for the puzzle."""
+        return "stored" if self.rim else "puzzle"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        seeds = [str(seed) for seed in self.seeds]
+        return {**vars(self), "rules": self.rules.to_dict(), "seeds": seeds}
+
+
+class Store:
+    """One thread's read-only handle, which follows the path when a builder replaces the file."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self._anchored = self.path.absolute()  # the process may change folder later
+        self._connect()
+        try:
+            with self.snapshot():
+                self.info  # noqa: B018 (fail now if the file is damaged)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+        self._cache.clear()
+
+    @property
+    def file(self) -> Path:
+        """Where the database really is. Journals and checkpoints go beside this path."""
+        return self._anchored.resolve()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every read inside the block sees the same graph."""
+        if self._connection.in_transaction:
+            yield
+            return
+        if files.identity(self._anchored) != self.identity:
+            self._connect()
+        connection = self._connection
+        try:
+            connection.execute("BEGIN")
+            version = files.begin_reading(connection, self._anchored)
+            if version != self._version:
+                self._version, self._cache = version, {}
+            yield
+        except sqlite3.DatabaseError as error:
+            raise files.explain(self.path, error) from None
+        finally:
+            connection.rollback()
+
+    def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
+        assert self._connection.in_transaction, "reads belong in a snapshot"
+        return self._connection.execute(sql, parameters)
+
+    def cached(self, make: Callable[["Store"], T]) -> T:
+        """`make(self)`, remembered until the file changes."""
+        if make not in self._cache:
+            self._cache[make] = make(self)
+        value: T = self._cache[make]
+        return value
+
+    @property
+    def info(self) -> Info:
+        return self.cached(_read_info)
+
+    def require_held(self, position: Position) -> None:
+        if not self.execute("SELECT 1 FROM states WHERE id = ?", position.id).fetchone():
+            raise InputError(f"'{position}' is not held in {self.path}; add it with `build --seed`")
+
+    def neighbours(self, states: list[int], with_rim: bool) -> dict[int, list[int]]:
+        """The stored neighbours of those states that are held."""
+        rows = self.execute(
+            """SELECT states.id, (SELECT json_group_array(target) FROM edges WHERE source = states.id)
+               FROM json_each(?) AS frontier CROSS JOIN states ON states.id = frontier.value
+               WHERE ? OR NOT rim""",
+            json.dumps(states),
+            with_rim,
+        )
+        return {state: json.loads(targets) for state, targets in rows}
+
+    def states_among(self, states: list[int] | None) -> sqlite3.Cursor:
+        """(id, position, depth, degree, rim) for these states, or with None for all."""
+        return self.execute(
+            f"""SELECT id, position, depth, degree, rim FROM states
+                WHERE {_among("id", states)} ORDER BY id""",
+            json.dumps(states),
+        )
+
+    def has_stray_text(self, states: list[int] | None) -> bool:
+        """Whether what `states_among` gives has anything but digits and spaces."""
+        sql = f"""SELECT 1 FROM states WHERE {_among("id", states)}
+                  AND position || coalesce(depth, '') || degree || rim GLOB '*[^0-9 ]*'"""
+        return self.execute(sql, json.dumps(states)).fetchone() is not None
+
+    def moves_among(self, states: list[int] | None) -> sqlite3.Cursor:
+        """Each edge once: its two positions, then from row, from col, to row, to col and kind."""
+        return self.execute(
+            f"""SELECT a.position, b.position, from_row, from_col, to_row, to_col, kind
+                FROM moves
+                CROSS JOIN states AS a ON a.id = source CROSS JOIN states AS b ON b.id = target
+                WHERE source < target AND {_among("source", states)} AND {_among("+target", states)}""",
+            json.dumps(states),
+        )
+
+    def _connect(self) -> None:
+        first = not hasattr(self, "identity")
+        files.require_ours(self.path if first else self._anchored)
+        self.identity = files.identity(self._anchored)
+        if not first:
+            self._connection.close()
+        with files.explained(self.path):
+            self._connection: sqlite3.Connection = files.connect_read_only(self._anchored)
+        self._version: int | None = None
+        self._cache: dict[object, Any] = {}
+
+
+def read_rules(connection: sqlite3.Connection) -> Rules:
+    """The rules of the database behind any connection."""
+    (text,) = connection.execute("SELECT value FROM meta WHERE key = 'rules'").fetchone()
+    rules = json.loads(text)
+    board = rules.pop("board")
+    if set(board) - set("0123456789x.#*\n"):  # anything else would be taken for a file's name
+        raise ValueError(f"unknown board {board!r}")
+    return Rules(board, **rules)
+
+
+def _read_info(store: Store) -> Info:
+    meta = dict(store.execute("SELECT key, value FROM meta"))
+    (version,) = store.execute("PRAGMA user_version").fetchone()
+    store.execute("SELECT id, source FROM states, edges LIMIT 1").fetchone()
+    try:
+        rules = read_rules(store._connection)
+        seeds = tuple(rules.from_id(seed) for (seed,) in store.execute("SELECT state FROM seeds"))
+        radius = None if meta["radius"] is None else int(meta["radius"])
+        states, edges, rim = (int(meta[total]) for total in ("states", "edges", "rim"))
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise files.damaged(store.path, f"unreadable meta or seeds table: {error}") from None
+    return Info(rules, seeds, radius, states, edges, rim, version)
+
+
+def _among(column: str, states: list[int] | None) -> str:
+    return "?1 = 'null'" if states is None else f"{column} IN (SELECT value FROM json_each(?1))"

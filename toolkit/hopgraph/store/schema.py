@@ -1,0 +1,47 @@
+"""What marks a file as a hopgraph database, and the tables in it."""
+
+import sqlite3
+from pathlib import Path
+
+from hopgraph.puzzle.rules import Rules
+
+APPLICATION_ID = 0x484F5047  # "HOPG"
+FORMAT_VERSION = 1
+
+GRAPH_TABLES = ("states", "edges", "seeds", "cells")
+RESULT_TABLES = ("analyses", "pair_distances", "centralities")
+VIEWS = ("moves", "pieces")
+POSITION_INDEX = "CREATE UNIQUE INDEX IF NOT EXISTS states_by_position ON states (position)"
+
+
+def columns(rules: Rules) -> dict[str, list[str]]:
+    """hopgraph's own columns in each graph table, the key's first."""
+    cells = [f"cell_{piece}" for piece in range(1, rules.pieces + 1)]
+    return {
+        "states": ["id", "position", "depth", "degree", "rim", "symmetry_class", *cells],
+        "edges": ["source", "target", "from_cell", "to_cell"],
+        "seeds": ["state"],
+        "cells": ["id", "row", "col"],
+    }
+
+
+def key_columns(rules: Rules, table: str) -> list[str]:
+    return columns(rules)[table][: 2 if table == "edges" else 1]
+
+
+def create(connection: sqlite3.Connection, rules: Rules) -> None:
+    """Mark the file and create whatever is missing, but for the index, which is best made last."""
+    cells = [name for name in columns(rules)["states"] if name.startswith("cell_")]
+    script = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    connection.executescript(
+        script.format(
+            cell_definitions=",\n    ".join(f"{name} INTEGER NOT NULL" for name in cells),
+            cell_columns=", ".join(cells),
+        )
+    )
+
+
+def quote(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'

@@ -1,0 +1,76 @@
+CREATE TABLE IF NOT EXISTS states (
+    -- One row for each position held.
+    id INTEGER PRIMARY KEY,           -- the colexicographic rank of its cells
+    position TEXT NOT NULL,           -- sorted `row col` pairs
+    depth INTEGER,                    -- moves from the nearest seed; null if there is none
+    degree INTEGER NOT NULL,          -- legal moves, whether or not they lead to a held state
+    rim INTEGER NOT NULL,             -- 1 if some neighbour is not held
+    symmetry_class INTEGER NOT NULL,  -- the least id among its rotations and reflections
+    -- The occupied cells, ascending.
+    {cell_definitions}
+);
+
+CREATE TABLE IF NOT EXISTS edges (
+    -- Every move between two held states, once in each direction.
+    source INTEGER NOT NULL,     -- states.id
+    target INTEGER NOT NULL,     -- states.id
+    from_cell INTEGER NOT NULL,  -- cells.id: where the piece starts
+    to_cell INTEGER NOT NULL,    -- cells.id: where it stops
+    PRIMARY KEY (source, target)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS seeds (
+    -- The states that the region is built around.
+    state INTEGER PRIMARY KEY
+);
+
+CREATE TABLE IF NOT EXISTS cells (
+    -- The open squares, numbered row by row from 0. Rows and columns count from 1.
+    id INTEGER PRIMARY KEY,
+    row INTEGER NOT NULL,
+    col INTEGER NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS meta (
+    -- rules (JSON), radius (null if every state is held), and the totals: states, edges, rim.
+    key TEXT PRIMARY KEY,
+    value
+);
+
+CREATE TABLE IF NOT EXISTS analyses (
+    -- One row for each saved analysis. The saved results are emptied when the graph grows.
+    name TEXT PRIMARY KEY,  -- all_pairs, sampled_pairs, betweenness or pagerank
+    details TEXT NOT NULL   -- JSON
+);
+
+CREATE TABLE IF NOT EXISTS pair_distances (
+    -- The exact distribution saved by `distances --all-pairs`.
+    moves INTEGER PRIMARY KEY,
+    pairs INTEGER NOT NULL  -- unordered pairs of held states this far apart in the stored graph
+);
+
+CREATE TABLE IF NOT EXISTS centralities (
+    -- The scores saved by `hubs` and `distances --all-pairs`. A column is null until computed.
+    state INTEGER PRIMARY KEY,
+    twin_of INTEGER NOT NULL,  -- the least id among its images under the stored graph's symmetries
+    closeness REAL,
+    eccentricity INTEGER,
+    betweenness REAL,
+    betweenness_error REAL,    -- half the width of the 95% interval; 0 if exact
+    pagerank REAL
+);
+
+CREATE VIEW IF NOT EXISTS moves AS
+-- The edges, in rows and columns.
+SELECT source, target,
+       a.row AS from_row, a.col AS from_col, b.row AS to_row, b.col AS to_col,
+       iif(max(abs(a.row - b.row), abs(a.col - b.col)) = 1, 'step', 'jump') AS kind
+FROM edges
+CROSS JOIN cells AS a ON a.id = from_cell
+CROSS JOIN cells AS b ON b.id = to_cell;
+
+CREATE VIEW IF NOT EXISTS pieces AS
+-- One row for each piece of each state.
+SELECT states.id AS state, row, col
+FROM states
+CROSS JOIN cells ON cells.id IN ({cell_columns});

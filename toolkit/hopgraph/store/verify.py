@@ -1,0 +1,104 @@
+"""Checking a database against its own rules, by working out afresh every row it should hold."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+from hopgraph.errors import BudgetError, DatabaseError
+from hopgraph.kernels.pool import Pool
+from hopgraph.progress import Progress
+from hopgraph.store import schema
+from hopgraph.store.builder import MAX_STATES
+from hopgraph.store.reader import Store
+from hopgraph.store.region import Region
+
+_MOST_FAULTS = 20
+
+Row = tuple[Any, ...]
+
+
+def first_faults(store: Store, progress: Progress) -> tuple[tuple[str, ...], bool]:
+    """The first few faults, and whether the check ran to its end."""
+    found: list[str] = []
+    try:
+        with store.snapshot(), closing(_faults(store, progress)) as faults:
+            found.extend(islice(faults, _MOST_FAULTS))
+    except DatabaseError as error:
+        return (*found, str(error)), False
+    return tuple(found), len(found) < _MOST_FAULTS
+
+
+def _faults(store: Store, progress: Progress) -> Generator[str]:
+    """One line for each thing that is wrong."""
+    info = store.info
+    progress("Checking the file", 0, None)
+    for (message,) in store.execute("PRAGMA integrity_check"):
+        if message != "ok":
+            yield f"file: {' '.join(message.split())}"
+    present = {name for (name,) in store.execute("SELECT name FROM sqlite_schema")}
+    for name in (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, *schema.VIEWS):
+        if name not in present:
+            yield f"schema: {name} is missing"
+    squares = [(cell, *square) for cell, square in enumerate(info.rules.board.squares)]
+    yield from _compare(store, "cells", squares, None, None)
+
+    seeds = [seed.id for seed in info.seeds]
+    if not seeds and info.radius is not None:
+        yield f"seeds: there are none, but the radius is {info.radius}"
+        return
+    try:
+        region = Region.around(
+            info.rules, seeds, info.radius, max(info.states, MAX_STATES), progress
+        )
+    except BudgetError:
+        yield f"meta: the seeds and radius give far more than the {info.states:,} states recorded"
+        return
+    totals, after = {"states": 0, "edges": 0.0, "rim": 0}, None
+    with Pool(1) as pool:
+        for states, edges, rim in pool.map(region.rows, region.runs()):
+            last = states[-1, 0] if states[-1, 0] != region.ids[-1] else None
+            for table, rows in ("states", states), ("edges", edges):
+                yield from _compare(
+                    store, table, list(zip(*rows.T.tolist(), strict=True)), after, last
+                )
+            after = last
+            for name, count in ("states", len(states)), ("edges", len(edges) / 2), ("rim", rim):
+                totals[name] += count
+            progress("Checking states and edges", int(totals["states"]), len(region.ids))
+    for name, total in totals.items():
+        if getattr(info, name) != total:
+            yield f"meta: {name} is {getattr(info, name):,} and should be {total:,.0f}"
+
+
+def _compare(
+    store: Store, table: str, expected: list[Row], after: int | None, last: int | None
+) -> Iterator[str]:
+    """Compare the rows whose first column is in (after, last]. None leaves that end open."""
+    columns = schema.columns(store.info.rules)[table]
+    key = schema.key_columns(store.info.rules, table)
+    bounds = {
+        f"{key[0]} {sign} ?": at for sign, at in ((">", after), ("<=", last)) if at is not None
+    }
+    stored = store.execute(
+        f"SELECT {', '.join(columns)} FROM {table} WHERE {' AND '.join(bounds) or 1} "
+        f"ORDER BY {', '.join(key)}",
+        *bounds.values(),
+    ).fetchall()
+    if stored == expected:
+        return
+    wanted = {row[: len(key)]: row for row in expected}
+
+    def name(row: Row) -> str:
+        return f"{table}: " + ", ".join(f"{c} {v!r}" for c, v in zip(key, row, strict=False))
+
+    for row in stored:
+        right = wanted.pop(row[: len(key)], None)
+        if right is None:
+            yield f"{name(row)} should not be there"
+        elif right != row:
+            for column, value, true in zip(columns, row, right, strict=True):
+                if value != true:
+                    yield f"{name(row)} has {column} {value!r}, which should be {true!r}"
+    for row in wanted.values():
+        yield f"{name(row)} is missing"
