@@ -45,7 +45,9 @@ def memory_for(capacity: int) -> Memory:
     slots = _FIRST_SLOTS
     while _is_crowded(capacity, slots):
         slots *= 2
-    return Memory(np.empty(capacity, np.int64), np.empty(capacity, np.int32), np.empty(slots, np.int64))
+    return Memory(
+        np.empty(capacity, np.int64), np.empty(capacity, np.int32), np.empty(slots, np.int64)
+    )
 
 
 def _is_crowded(entries: int, slots: int) -> bool:
@@ -55,8 +57,8 @@ def _is_crowded(entries: int, slots: int) -> bool:
 @kernel
 def search(
     space: Space, memory: Memory, start: int, goal: int, limit: int, one_way: bool, stop: Array
-) -> tuple[int, int, int, int]:
-    """Return the moves, the states visited, and the two entries at which the sides met.
+) -> tuple[int, int, int, int, int]:
+    """Return the moves, the states visited and expanded, and the two entries where the sides met.
 
     Invariant: after each layer the sides share no state, so the ends are more moves apart than
     the layers grown so far, and the first meeting is on a shortest path.
@@ -64,14 +66,14 @@ def search(
     states, parents, slots = memory
     states[0], states[1], parents[0], parents[1] = start, goal, -1, -1
     if start == goal:
-        return 0, 1, 0, -1
+        return 0, 1, 0, 0, -1
     size = _rehash(memory, 2, _FIRST_SLOTS)
     bounded = len(space.bound.others) > 0
     if bounded:
         unrank(space.tables.binomials, goal, space.bound.ends[0])
         unrank(space.tables.binomials, start, space.bound.ends[1])
 
-    count, moves, side = 2, 0, 0
+    count, expanded, moves, side = 2, 0, 0, 0
     first, end, depth = 0, 1, 0  # the frontier of the side that grows, and its distance
     other_first, other_end, other_depth = 1, 2, 0
     while moves < limit:
@@ -82,7 +84,8 @@ def search(
         moves, depth, layer = moves + 1, depth + 1, count
         for entry in range(first, end):
             if stop[0]:
-                return FULL, count, 0, 0
+                return FULL, count, expanded, 0, 0
+            expanded += 1
             for index in range(_neighbours(space, states[entry], side, limit - depth)):
                 state = space.neighbours[index]
                 key = -1 - state if side else state + 1
@@ -91,18 +94,19 @@ def search(
                     met = other_first
                     while met < other_end - 1 and states[met] != state:
                         met += 1
-                    return (moves, count, met, entry) if side else (moves, count, entry, met)
+                    near, far = (met, entry) if side else (entry, met)
+                    return moves, count, expanded, near, far
                 if slots[slot] == 0:
                     if count == len(states):
-                        return FULL, count, 0, 0
+                        return FULL, count, expanded, 0, 0
                     slots[slot], states[count], parents[count] = key, state, entry
                     count += 1
                     if 3 * count > size and size < len(slots):
                         size = _rehash(memory, count, min(4 * size, len(slots)))
         first, end = layer, count
         if first == end:
-            return TOO_FAR if bounded else DISCONNECTED, count - one_way, 0, 0
-    return TOO_FAR, count - one_way, 0, 0
+            return TOO_FAR if bounded else DISCONNECTED, count - one_way, expanded, 0, 0
+    return TOO_FAR, count - one_way, expanded, 0, 0
 
 
 @kernel

@@ -43,7 +43,10 @@ def scratch_for(rules: Rules) -> Scratch:
     occupied[-1] = 1
     room = most_moves(rules) + 1  # the generator writes one entry ahead
     return Scratch(
-        private(rules.pieces, np.uint16), occupied, private(room, np.uint16), private(room, np.uint16)
+        private(rules.pieces, np.uint16),
+        occupied,
+        private(room, np.uint16),
+        private(room, np.uint16),
     )
 
 

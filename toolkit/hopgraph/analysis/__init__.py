@@ -1,0 +1,1 @@
+"""Distributions and centralities over adjacency arrays. Nothing here knows boards or SQL."""

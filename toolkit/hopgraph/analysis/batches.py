@@ -1,0 +1,111 @@
+"""Running a long analysis as batches: on threads or on a cluster, resumable after a kill."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from hopgraph.analysis.twins import Twins
+from hopgraph.arrays import Adjacency, Array
+from hopgraph.kernels.pool import Pool
+from hopgraph.progress import Progress, silent
+
+_SECONDS_BETWEEN_CHECKPOINTS = 2.0
+
+Totals = dict[str, Array]
+"""A batch's results. Over batches they add up, but of those named `max_...` the greatest is kept."""
+
+Task = Callable[[Adjacency, Twins, Array, Array], Totals]
+"""From the graph, its twins and a batch of sources. It may give up once its last argument's only
+element is true."""
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Where batches run, and where their running totals are kept safe."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+    checkpoint: Path | None = None
+    progress: Progress = silent
+
+    def run(
+        self, stage: str, task: Task, graph: Adjacency, twins: Twins, batches: Sequence[Array]
+    ) -> Totals:
+        fingerprint = _fingerprint(task, *graph, twins.class_of, *batches)
+        totals, done = self._resume(fingerprint) or ({}, np.zeros(len(batches), bool))
+        todo = {int(index): batches[index] for index in np.flatnonzero(~done)}
+        self.progress(stage, int(done.sum()), len(done))
+        saved_at = time.monotonic()
+        with closing(self._results(task, graph, twins, todo)) as results:
+            for index, result in results:
+                totals = {name: _merge(name, totals.get(name), new) for name, new in result.items()}
+                done[index] = True
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                    self._save(fingerprint=fingerprint, done=done, **totals)
+                    saved_at = time.monotonic()
+                self.progress(stage, int(done.sum()), len(done))
+        return totals
+
+    def forget(self) -> None:
+        """Remove the checkpoint, once the result is safe elsewhere."""
+        if self.checkpoint:
+            for path in self.checkpoint, self.checkpoint.with_suffix(".part"):
+                with suppress(OSError):
+                    path.unlink()
+
+    def _results(self, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]) -> Any:
+        if self.scheduler:
+            from hopgraph.analysis.cluster import on_cluster
+
+            return on_cluster(self.scheduler, task, graph, twins, todo)
+        return self._on_threads(task, graph, twins, todo)
+
+    def _on_threads(
+        self, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+    ) -> Iterator[tuple[int, Totals]]:
+        with Pool(self.jobs) as pool:
+            results = pool.map(lambda batch: task(graph, twins, batch, pool.stop), todo.values())
+            yield from zip(todo, results, strict=True)
+
+    def _resume(self, fingerprint: Array) -> tuple[Totals, Array] | None:
+        if self.checkpoint:
+            unreadable = suppress(OSError, ValueError, KeyError, EOFError, BadZipFile)
+            with unreadable, self.checkpoint.open("rb") as file:
+                saved = dict(np.load(file))
+                if np.array_equal(saved.pop("fingerprint"), fingerprint):
+                    return saved, saved.pop("done")
+        return None
+
+    def _save(self, **arrays: Any) -> None:
+        if self.checkpoint:
+            part = self.checkpoint.with_suffix(".part")
+            with suppress(OSError):  # the work goes on where there is no room for a checkpoint
+                with part.open("wb") as file:
+                    np.savez(file, **arrays)
+                os.replace(part, self.checkpoint)
+
+
+def _merge(name: str, total: Array | None, new: Array) -> Array:
+    if total is None:
+        return new
+    size = max(len(total), len(new))
+    combine = np.maximum if name.startswith("max_") else np.add
+    merged: Array = combine(*(np.pad(part, (0, size - len(part))) for part in (total, new)))
+    return merged
+
+
+def _fingerprint(task: Task, *arrays: Array) -> Array:
+    """Tells a checkpoint of this very work from one of another graph or another sample."""
+    digest = hashlib.sha256(task.__name__.encode())
+    for array in arrays:
+        digest.update(len(array).to_bytes(8))
+        digest.update(np.ascontiguousarray(array).data)
+    return np.frombuffer(digest.digest(), np.uint8)

@@ -1,0 +1,48 @@
+"""Batches on a Dask cluster. The graph is sent over the network, so workers need no shared disk."""
+
+from collections.abc import Generator
+from concurrent.futures import CancelledError
+
+import numpy as np
+from distributed import Client, KilledWorker, as_completed
+
+from hopgraph.analysis.batches import Task, Totals
+from hopgraph.analysis.twins import Twins
+from hopgraph.arrays import Adjacency, Array
+from hopgraph.errors import HopgraphError
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_FOR_A_WORKER = 60
+
+
+def on_cluster(
+    address: str, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+) -> Generator[tuple[int, Totals]]:
+    """Each batch's index and result, as they finish. Dask reruns those of a worker that dies."""
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise HopgraphError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
+        except TimeoutError:
+            raise HopgraphError(f"the Dask scheduler at {address} has no workers") from None
+        try:
+            arrays = client.scatter([*graph, *twins], broadcast=True, hash=False)
+            indexes = {
+                client.submit(_run, task, batch, *arrays, pure=False): index
+                for index, batch in todo.items()
+            }
+            for future in as_completed(list(indexes), loop=client.loop):
+                yield indexes.pop(future), future.result()
+        except ImportError as error:
+            raise HopgraphError(f"the workers need this version of hopgraph: {error}") from None
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise HopgraphError(
+                f"lost the cluster at {address} ({type(error).__name__}); run again to resume"
+            ) from None
+
+
+def _run(task: Task, batch: Array, offsets: Array, targets: Array, *twins: Array) -> Totals:
+    return task(Adjacency(offsets, targets), Twins(*twins), batch, np.zeros(1, bool))

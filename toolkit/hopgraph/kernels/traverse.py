@@ -1,0 +1,76 @@
+"""Passes over a stored graph, one source or one step at a time."""
+
+from hopgraph.arrays import Adjacency, Array
+from hopgraph.kernels.jit import inlined, kernel
+
+
+@kernel
+def breadth_first(graph: Adjacency, source: int, depths: Array, order: Array) -> int:
+    """Fill in `depths`, which start at -1; list the vertices reached in `order`; count them."""
+    depths[source], order[0] = 0, source
+    done, count = 0, 1
+    while done < count:
+        vertex = order[done]
+        done += 1
+        for neighbour in graph.targets[graph.offsets[vertex] : graph.offsets[vertex + 1]]:
+            if depths[neighbour] < 0:
+                depths[neighbour], order[count] = depths[vertex] + 1, neighbour
+                count += 1
+    return count
+
+
+@kernel
+def dependencies(
+    graph: Adjacency, order: Array, starts: Array, paths: Array, settled: Array, out: Array
+) -> None:
+    """Write how much of the shortest paths from one source passes through each vertex.
+
+    After Brandes, "A Faster Algorithm for Betweenness Centrality", 2001. `order` lists the vertices
+    layer by layer, and `starts` says where each layer begins. `settled` starts at 0 and takes a
+    layer's values only once the whole layer is done. So a sum over all of a vertex's neighbours is
+    a sum over the one layer that matters, and no edge needs a test.
+    """
+    layers = len(starts) - 1
+    settled[order[0]] = 1.0
+    for depth in range(1, layers):
+        layer = order[starts[depth] : starts[depth + 1]]
+        for vertex in layer:
+            paths[vertex] = _sum_around(graph, vertex, settled)
+        for vertex in layer:
+            settled[vertex] = paths[vertex]
+
+    for vertex in range(len(settled)):
+        settled[vertex] = 0.0
+    for depth in range(layers - 1, 0, -1):
+        layer = order[starts[depth] : starts[depth + 1]]
+        for vertex in layer:
+            out[vertex] = paths[vertex] * _sum_around(graph, vertex, settled)
+        for vertex in layer:
+            settled[vertex] = (1.0 + out[vertex]) / paths[vertex]
+
+
+@kernel
+def sum_neighbours(graph: Adjacency, values: Array, out: Array) -> None:
+    for vertex in range(len(out)):
+        out[vertex] = _sum_around(graph, vertex, values)
+
+
+@inlined
+def _sum_around(graph: Adjacency, vertex: int, values: Array) -> float:
+    total = 0.0
+    for neighbour in graph.targets[graph.offsets[vertex] : graph.offsets[vertex + 1]]:
+        total += values[neighbour]
+    return total
+
+
+@kernel
+def keeps_edges(graph: Adjacency, image: Array, marks: Array) -> bool:
+    """Whether a permutation of the vertices takes every edge to an edge. `marks` start at -1."""
+    offsets, targets = graph
+    for vertex in range(len(image)):
+        for neighbour in targets[offsets[image[vertex]] : offsets[image[vertex] + 1]]:
+            marks[neighbour] = vertex
+        for neighbour in targets[offsets[vertex] : offsets[vertex + 1]]:
+            if marks[image[neighbour]] != vertex:
+                return False
+    return True
