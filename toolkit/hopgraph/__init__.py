@@ -1,9 +1,36 @@
 """Step-and-jump puzzles as graph databases. The names here are the public API."""
 
 from hopgraph.errors import BudgetError, DatabaseError, HopgraphError, InputError
+from hopgraph.graph.reach import Reach
+from hopgraph.graph.reports import Distances, Hub, Hubs, Verification
+from hopgraph.graph.state_graph import StateGraph
 from hopgraph.puzzle.position import Move, Path, Position
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search.layers import Layers, layers
 from hopgraph.search.solver import Solution, solve, solve_many
+from hopgraph.store.reader import Info
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "BudgetError",
+    "DatabaseError",
+    "Distances",
+    "HopgraphError",
+    "Hub",
+    "Hubs",
+    "Info",
+    "InputError",
+    "Layers",
+    "Move",
+    "Path",
+    "Position",
+    "Reach",
+    "Rules",
+    "Solution",
+    "StateGraph",
+    "Verification",
+    "layers",
+    "solve",
+    "solve_many",
+]

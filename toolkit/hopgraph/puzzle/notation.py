@@ -8,7 +8,7 @@ from hopgraph.puzzle.board import STONE, Board
 from hopgraph.puzzle.text import narrow
 
 Cells = tuple[int, ...]
-"""The occupied cells, in ascending order."""
+"""The occupied cells."""
 
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
@@ -54,19 +54,19 @@ def parse(line: str, board: Board) -> Cells:
             f"{quoted(line)} is incomplete: {count(len(found), 'number')}, "
             f"and each piece needs a row and a column{hint if len(found) == 1 else ''}"
         )
-    return cells_at(found, board)
+    return tuple(sorted(cells_at(found, board)))
 
 
 def cells_at(coordinates: Sequence[str], board: Board) -> Cells:
-    """The cells at `row, col, row, col, ...`."""
-    cells: set[int] = set()
+    """The cells at `row, col, row, col, ...`, in that order."""
+    cells: list[int] = []
     for row, col in zip(map(int, coordinates[::2]), map(int, coordinates[1::2]), strict=True):
         cell = board.cells.get((row, col))
         if cell is None or cell in cells:
             why = "is given twice" if cell in cells else _why_no_cell(row, col, board)
             raise InputError(f"{quoted(' '.join(coordinates))}: square {row} {col} {why}")
-        cells.add(cell)
-    return tuple(sorted(cells))
+        cells.append(cell)
+    return tuple(cells)
 
 
 def quoted(value: str) -> str:

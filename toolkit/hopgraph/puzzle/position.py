@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """The occupied cells under some rules. Make one with `Rules.position` or `Rules.from_id`.
+    """The occupied cells, ascending, under some rules. Make one with `Rules.position` or `Rules.from_id`.
 
     >>> from hopgraph import Rules
     >>> position = Rules().position("(6,5) (4,4) (5,4) (4,5)")
@@ -40,8 +40,10 @@ class Position:
 
     def images(self) -> list[Position]:
         """The position's symmetry class, least id first."""
-        found = {tuple(sorted(turn[cell] for cell in self.cells)) for turn in self.rules._symmetries}
-        return sorted((Position(self.rules, cells) for cells in found), key=lambda image: image.id)
+        found = {
+            self.rules._at(turn[cell] for cell in self.cells) for turn in self.rules._symmetries
+        }
+        return sorted(found, key=lambda image: image.id)
 
     def draw(self) -> str:
         """The board as text, with `o` for a piece."""

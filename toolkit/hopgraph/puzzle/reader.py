@@ -18,8 +18,8 @@ def read_positions(
 ) -> Iterator[list[Cells]]:
     """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
 
-    The cases before a fault are yielded before its InputError is raised. `note` hears of
-    title lines that were skipped.
+    Pieces keep the order in which they were written. The cases before a fault are yielded before
+    its InputError is raised. `note` hears of title lines that were skipped.
     """
     reader = _Reader(source, rules, note, per_case)
     try:
@@ -102,12 +102,12 @@ class _Reader:
             return False
         coordinates = iter(words)
         try:
-            cells = {self.cell_at[square] for square in zip(coordinates, coordinates, strict=True)}
+            cells = tuple(map(self.cell_at.__getitem__, zip(coordinates, coordinates, strict=True)))
         except KeyError:
             return False
-        if len(cells) == self.pieces:
-            self._add(number, tuple(sorted(cells)))
-        return len(cells) == self.pieces
+        if valid := len(set(cells)) == self.pieces:
+            self._add(number, cells)
+        return valid
 
     def _feed_numbers(self, number: int, words: list[str]) -> None:
         # Where positions have kept to their lines, one that does not has lost or gained a

@@ -78,6 +78,10 @@ class Rules:
             raise InputError(f"{state!r} is no state id: they run from 0 to {self.states - 1}")
         return Position(self, ids.unrank(self._binomials, state))
 
+    def _at(self, cells: Iterable[int]) -> Position:
+        """The position on these cells, which the caller has checked."""
+        return Position(self, tuple(sorted(cells)))
+
     def moves(self, position: PositionLike) -> list[Move]:
         """The legal moves from a position."""
         cells = self.position(position).cells
@@ -89,7 +93,7 @@ class Rules:
                 route = [target]
                 while route[-1] != origin:
                     route.append(came_from[route[-1]])
-                result = Position(self, tuple(sorted({*cells, target} - {origin})))
+                result = self._at({*cells, target} - {origin})
                 found.append(Move(tuple(squares[cell] for cell in reversed(route)), result))
         return found
 

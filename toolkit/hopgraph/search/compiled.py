@@ -1,16 +1,18 @@
 """The compiled search from Python: its memory, its threads, and tracing its paths."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array, chunks
+from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
 from hopgraph.errors import over_budget
 from hopgraph.kernels import bound, search
 from hopgraph.kernels.pool import Pool
 from hopgraph.kernels.tables import most_moves, private, scratch_for, tables_for
 from hopgraph.puzzle.notation import Cells
 from hopgraph.puzzle.rules import Rules
+from hopgraph.search.expansion import batches, expand
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR, Found
 
 _QUICK = 1 << 16  # a search of this many states ends before anyone can press Ctrl-C
@@ -41,6 +43,7 @@ class Searcher:
             private(degree, np.int64),
         )
         self._memory = search.memory_for(_QUICK)
+        self.expanded = 0  # by the latest `find`
         self._never = np.zeros(1, bool)
 
     def find(
@@ -53,12 +56,14 @@ class Searcher:
         while found[0] == search.FULL:
             if len(memory.states) >= max_states:
                 raise over_budget("the search", max_states)
-            memory = search.memory_for(min(len(memory.states) * _GROWTH, max_states, self._states + 1))
+            memory = search.memory_for(
+                min(len(memory.states) * _GROWTH, max_states, self._states + 1)
+            )
             with Pool(1) as pool:  # the calling thread stays free to hear Ctrl-C
                 found = pool.submit(
                     lambda memory: search.search(self._space, memory, *question, pool.stop), memory
                 ).result()
-        moves, visited, near, far = found
+        moves, visited, self.expanded, near, far = found
         if moves < 0:
             return Found([], _REASONS[moves], visited)
         return Found([*_way_back(memory, near)][::-1] + [*_way_back(memory, far)], None, visited)
@@ -94,9 +99,16 @@ def ball_sizes(rules: Rules, states: Array, radius: int) -> Array:
     return np.concatenate([rows[:, 1] for rows in runs])
 
 
+def neighbour_lists(rules: Rules, states: list[int]) -> Iterator[list[int]]:
+    for batch in batches(rules, np.array(states)):
+        degrees, rows = expand(rules, batch)
+        targets = rows[:, 1].tolist()
+        yield from (targets[first:end] for first, end in pairwise(offsets_of(degrees).tolist()))
+
+
 def ids_of(rules: Rules, positions: Sequence[Cells] | Array) -> Array:
-    """The state ids of rows of ascending cells."""
-    cells = np.array(positions, np.intp).reshape(-1, rules.pieces)
+    """The state ids of rows of cells, in any order."""
+    cells = np.sort(np.array(positions, np.intp).reshape(-1, rules.pieces))
     ids: Array = tables_for(rules).binomials[np.arange(rules.pieces), cells].sum(axis=1)
     return ids
 

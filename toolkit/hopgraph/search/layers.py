@@ -38,7 +38,10 @@ class Layers:
 
     def positions(self) -> Iterator[Position]:
         """The positions of layer `shown`."""
-        return (self.source.rules.from_id(int(state)) for state in (() if self.ids is None else self.ids))
+        return (
+            self.source.rules.from_id(int(state))
+            for state in (() if self.ids is None else self.ids)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

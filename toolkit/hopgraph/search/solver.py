@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from hopgraph.errors import require_at_least, require_choice, within_memory
-from hopgraph.puzzle import moves
+from hopgraph.puzzle import ids, moves
 from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
 from hopgraph.search import plain
@@ -21,6 +21,7 @@ METHODS = ("bidirectional", "bfs")
 # engines then keeps any search within twice the time of the better one.
 _MOVES_BEFORE_LOADING = 400_000
 _MOVES_ONCE_LOADED = 500
+_STATES_BEFORE_LOADING, _STATES_ONCE_LOADED = 4000, 32
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,19 @@ def solve_many(
     return (answer(start, goal) for start, goal in pairs)
 
 
+def neighbours_by_rules(rules: Rules, states: list[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each state id with its neighbours' ids, ascending. Many states go to the compiled code."""
+    if len(states) < (_STATES_ONCE_LOADED if compiled_is_loaded() else _STATES_BEFORE_LOADING):
+        for state in states:
+            mask = moves.mask_of(ids.unrank(rules._binomials, state))
+            found = moves.neighbours(rules._rays, rules.jumps == "chain", mask)
+            yield state, sorted(ids.rank(rules._binomials, moves.cells_in(each)) for each in found)
+    else:
+        from hopgraph.search.compiled import neighbour_lists
+
+        yield from zip(states, neighbour_lists(rules, states), strict=True)
+
+
 def compiled_is_loaded() -> bool:
     return "hopgraph.search.compiled" in sys.modules
 
@@ -137,7 +151,7 @@ class _Solver:
         search = plain.one_way if self.one_way else plain.bidirectional
         ends = moves.mask_of(start.cells), moves.mask_of(goal.cells)
         masks, reason, visited = search(expand, *ends, *self.limits)
-        path = [Position(rules, tuple(moves.cells_in(mask))) for mask in masks]
+        path = [rules._at(moves.cells_in(mask)) for mask in masks]
         return plain.Found(path, reason, visited)
 
     def _compiled(self, start: Position, goal: Position) -> plain.Found[Position]:
@@ -146,7 +160,7 @@ class _Solver:
         rules = start.rules
         if rules not in self.searchers:
             self.searchers[rules] = Searcher(rules)
-        ids, reason, visited = self.searchers[rules].find(
+        states, reason, visited = self.searchers[rules].find(
             start.id, goal.id, *self.limits, self.one_way
         )
-        return plain.Found([rules.from_id(state) for state in ids], reason, visited)
+        return plain.Found([rules.from_id(state) for state in states], reason, visited)

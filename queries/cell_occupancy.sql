@@ -1,0 +1,13 @@
+-- How often each square is occupied.
+--   :max_depth  only states this close to a seed (default: all states)
+WITH chosen AS (
+    SELECT id FROM states
+    WHERE nullif(:max_depth, '') IS NULL OR depth <= CAST(:max_depth AS INTEGER)
+)
+SELECT row, col,
+       count(*) AS states,
+       round(100.0 * count(*) / (SELECT count(*) FROM chosen), 2) AS percent
+FROM chosen
+CROSS JOIN pieces ON pieces.state = chosen.id
+GROUP BY row, col
+ORDER BY row, col;

@@ -1,0 +1,8 @@
+-- How many states lie at each distance from the nearest seed.
+-- The depth is null for states that no seed reaches.
+SELECT depth,
+       count(*) AS states,
+       sum(count(*)) OVER (ORDER BY depth NULLS LAST) AS running_total
+FROM states
+GROUP BY depth
+ORDER BY depth NULLS LAST;

@@ -1,0 +1,56 @@
+-- The same answer as `reachable`, much sooner: half of the moves from each end.
+--   :start      a held position, its pieces in any order
+--   :goal       another
+--   :max_moves  the most moves allowed (default 8)
+-- `moves` is null if there is no such path; `meeting` is a position on a shortest one.
+WITH RECURSIVE
+-- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
+start_text(rest, n, row, col) AS (
+    SELECT ltrim(:start, ' ,;()[]'), 0, NULL, NULL
+    UNION ALL
+    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    FROM start_text WHERE rest GLOB '[0-9]*'
+),
+start AS MATERIALIZED (
+    SELECT id, depth FROM states WHERE position = (
+        SELECT group_concat(row || ' ' || col, ' ')
+        FROM (SELECT row, col FROM start_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+    )
+),
+goal_text(rest, n, row, col) AS (
+    SELECT ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
+    UNION ALL
+    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    FROM goal_text WHERE rest GLOB '[0-9]*'
+),
+goal AS MATERIALIZED (
+    SELECT id, depth FROM states WHERE position = (
+        SELECT group_concat(row || ' ' || col, ' ')
+        FROM (SELECT row, col FROM goal_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+    )
+),
+allowed(moves) AS (SELECT coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8)),
+forward(id, moves) AS (
+    SELECT id, 0 FROM start
+    UNION
+    SELECT target, forward.moves + 1
+    FROM forward CROSS JOIN edges ON source = forward.id
+    WHERE forward.moves < (SELECT moves - moves / 2 FROM allowed)
+),
+backward(id, moves) AS (
+    SELECT id, 0 FROM goal
+    UNION
+    SELECT target, backward.moves + 1
+    FROM backward CROSS JOIN edges ON source = backward.id
+    WHERE backward.moves < (SELECT moves / 2 FROM allowed)
+),
+best AS (
+    SELECT id, ahead.moves + behind.moves AS moves
+    FROM (SELECT id, min(moves) AS moves FROM forward GROUP BY id) AS ahead
+    JOIN (SELECT id, min(moves) AS moves FROM backward GROUP BY id) AS behind USING (id)
+    ORDER BY 2, abs(ahead.moves - behind.moves), id
+    LIMIT 1
+)
+SELECT moves NOT NULL AS reachable, moves,
+       (SELECT position FROM states WHERE states.id = best.id) AS meeting
+FROM start, goal LEFT JOIN best;

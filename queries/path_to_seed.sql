@@ -1,0 +1,29 @@
+-- A shortest path from a position back to the nearest seed.
+--   :position  a held position, its pieces in any order
+-- No search is needed: some neighbour is always one move closer to a seed.
+WITH RECURSIVE
+-- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
+typed(rest, n, row, col) AS (
+    SELECT ltrim(:position, ' ,;()[]'), 0, NULL, NULL
+    UNION ALL
+    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    FROM typed WHERE rest GLOB '[0-9]*'
+),
+here AS MATERIALIZED (
+    SELECT id, depth FROM states WHERE position = (
+        SELECT group_concat(row || ' ' || col, ' ')
+        FROM (SELECT row, col FROM typed WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+    )
+),
+path(id, depth) AS (
+    SELECT id, depth FROM here WHERE depth NOT NULL
+    UNION ALL
+    SELECT (
+        SELECT min(target) FROM edges CROSS JOIN states ON states.id = target
+        WHERE source = path.id AND states.depth = path.depth - 1
+    ), depth - 1
+    FROM path WHERE depth > 0
+)
+SELECT path.depth, position
+FROM path CROSS JOIN states USING (id)
+ORDER BY path.depth DESC;

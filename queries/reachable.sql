@@ -1,0 +1,45 @@
+-- The fewest stored moves from start to goal, by a one-way recursive search.
+--   :start      a held position, its pieces in any order
+--   :goal       another
+--   :max_moves  the most moves allowed (default 8)
+-- `moves` is null if there is no such path. Paths that leave the stored region are not seen.
+WITH RECURSIVE
+-- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
+start_text(rest, n, row, col) AS (
+    SELECT ltrim(:start, ' ,;()[]'), 0, NULL, NULL
+    UNION ALL
+    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    FROM start_text WHERE rest GLOB '[0-9]*'
+),
+start AS MATERIALIZED (
+    SELECT id, depth FROM states WHERE position = (
+        SELECT group_concat(row || ' ' || col, ' ')
+        FROM (SELECT row, col FROM start_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+    )
+),
+goal_text(rest, n, row, col) AS (
+    SELECT ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
+    UNION ALL
+    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    FROM goal_text WHERE rest GLOB '[0-9]*'
+),
+goal AS MATERIALIZED (
+    SELECT id, depth FROM states WHERE position = (
+        SELECT group_concat(row || ' ' || col, ' ')
+        FROM (SELECT row, col FROM goal_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+    )
+),
+allowed(moves) AS (SELECT coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8)),
+-- UNION drops a repeated (id, moves), and ORDER BY makes the search breadth first.
+ball(id, moves) AS (
+    SELECT start.id, 0 FROM start, goal
+    UNION
+    SELECT target, ball.moves + 1
+    FROM ball CROSS JOIN edges ON source = ball.id
+    WHERE ball.moves < (SELECT moves FROM allowed)
+    ORDER BY 2
+),
+-- The rows are made on demand, so the search stops at the first one that is the goal.
+found AS MATERIALIZED (SELECT moves FROM ball WHERE id = (SELECT id FROM goal) LIMIT 1)
+SELECT moves NOT NULL AS reachable, moves
+FROM start, goal LEFT JOIN found;

@@ -1,0 +1,108 @@
+"""Ranking states by a measure of centrality."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from hopgraph.arrays import Array, frozen, locate
+from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.graph import analyses
+from hopgraph.graph.reports import MEASURES, Hub, Hubs
+from hopgraph.store import columns
+from hopgraph.store.reader import Info, Store
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """Arrays with an entry for each held state."""
+
+    info: Info
+    ids: Array
+    twin_of: Array
+    scores: Array
+    tie_break: Array  # higher is better
+    errors: Array | None = None
+    sample: int | None = None
+    saved: bool | None = None
+
+
+def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort) -> Hubs:
+    require_choice("by", by, MEASURES)
+    require_at_least(1, top=top)
+    if effort.sample and by != "betweenness":
+        raise InputError(f"--sample goes with --by betweenness; {by} is always exact")
+    found = _by_degree(store, top, grouped) if by == "degree" else _by_analysis(store, by, effort)
+    merit = _rounded(-found.scores if by == "eccentricity" else found.scores)
+    listed = _listed(found.ids, found.twin_of, grouped)
+    # One more than is shown, to see whether the last place is safe.
+    order = listed[np.lexsort((-_rounded(found.tie_break)[listed], -merit[listed]))][: top + 1]
+    twins = np.bincount(locate(found.ids, found.twin_of), minlength=len(found.ids))
+    hubs = [
+        Hub(
+            found.info.rules.from_id(found.ids.item(vertex)),
+            found.scores.item(vertex),
+            twins.item(found.ids.searchsorted(found.twin_of[vertex])),
+            found.tie_break.item(vertex) if by == "degree" else None,
+            None if found.errors is None else found.errors.item(vertex),
+        )
+        for vertex in order
+    ]
+    uncertain = any(a.score - b.score < (a.error or 0) + (b.error or 0) for a, b in pairwise(hubs))
+    return Hubs(
+        by=by,
+        scope=found.info.scope,
+        hubs=tuple(hubs[:top]),
+        tied=int((merit == merit.max()).sum()),
+        sample=found.sample,
+        uncertain=found.sample is not None and uncertain,
+        saved=found.saved,
+        ids=frozen(found.ids),
+        scores=frozen(found.scores),
+    )
+
+
+def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
+    """Ties go to the state with more states two moves away, counted only where it can matter."""
+    from hopgraph.search.compiled import ball_sizes
+
+    with store.snapshot():
+        info, ids, twins = store.info, columns.ids(store), store.cached(analyses.twins)
+        degrees = columns.integers(store, "degree")
+    twin_of = ids[twins.leaders][twins.class_of]
+    cutoff = np.sort(degrees[_listed(ids, twin_of, grouped)])[-top:][0]
+    contends = degrees[twins.leaders] >= cutoff
+    leaders = twins.leaders[contends]
+    two_away = np.zeros(len(contends), np.int64)
+    two_away[contends] = ball_sizes(info.rules, ids[leaders], 2) - degrees[leaders] - 1
+    return _Scores(info, ids, twin_of, degrees, two_away[twins.class_of])
+
+
+def _by_analysis(store: Store, by: str, effort: analyses.Effort) -> _Scores:
+    if by == "betweenness":
+        found = analyses.betweenness(store, effort)
+    elif by == "pagerank":
+        found = analyses.pagerank(store, effort)
+    else:
+        found = analyses.all_pairs(store, effort, with_scores=True)
+    scores, sample = found.scores, found.details.get("sample")
+    return _Scores(
+        found.info,
+        scores["state"],
+        scores["twin_of"],
+        scores[by],
+        tie_break=scores["closeness" if by == "eccentricity" else by],
+        errors=scores["betweenness_error"] if sample else None,
+        sample=sample,
+        saved=found.saved,
+    )
+
+
+def _listed(ids: Array, twin_of: Array, grouped: bool) -> Array:
+    return np.flatnonzero(ids == twin_of) if grouped else np.arange(len(ids))
+
+
+def _rounded(scores: Array) -> Array:
+    """Scores that differ only by the order of their additions count as tied."""
+    rounded: Array = np.round(scores / (np.abs(scores).max() or 1), 11)
+    return rounded

@@ -1,0 +1,68 @@
+"""The named queries in `queries/`. Each file's opening comment describes it and its parameters."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hopgraph.errors import InputError
+from hopgraph.store.reader import Store
+
+_PACKAGE = Path(__file__).parents[1]
+_POSITIONS = ("position", "start", "goal")
+"""The parameters that hold a position. They are required; all others are optional numbers."""
+
+
+@dataclass(frozen=True)
+class Query:
+    name: str
+    sql: str
+
+    @property
+    def summary(self) -> str:
+        return self.sql.partition("\n")[0].removeprefix("-- ")
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """Each parameter's description."""
+        return dict(re.findall(r"^--   :(\w+) +(.+)$", self.sql, re.MULTILINE))
+
+    @property
+    def optional(self) -> list[str]:
+        return [name for name in self.parameters if name not in _POSITIONS]
+
+    def bind(self, store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Check the parameters, so that a mistake is an error instead of an empty result."""
+        for name in given.keys() - self.parameters.keys():
+            takes = ", ".join(self.parameters) or "none"
+            raise InputError(f"{self.name} has no parameter {name!r}; it takes {takes}")
+        bound = dict.fromkeys(self.parameters) | dict(given)
+        for name, value in bound.items():
+            if name in _POSITIONS:
+                if value is None:
+                    raise InputError(f"{self.name} needs -p {name} POSITION")
+                with store.snapshot():
+                    position = store.info.rules.position(value)
+                    store.require_held(position)
+                bound[name] = str(position)
+            elif value is not None and not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):
+                raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
+        return bound
+
+
+def every() -> dict[str, Query]:
+    # A checkout has the one copy at its top, and a wheel has it inside the package.
+    folder = _PACKAGE / "queries"
+    if not folder.is_dir():
+        folder = _PACKAGE.parents[1] / "queries"
+    paths = sorted(folder.glob("*.sql"))
+    return {path.stem: Query(path.stem, path.read_text(encoding="utf-8")) for path in paths}
+
+
+def named(name: str) -> Query:
+    queries = every()
+    try:
+        return queries[name.removesuffix(".sql").replace("-", "_")]
+    except KeyError:
+        raise InputError(f"there is no query {name!r}; choose from {', '.join(queries)}") from None

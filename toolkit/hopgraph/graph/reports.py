@@ -1,0 +1,151 @@
+"""The frozen results of analyses. Arrays of per-state figures line up with `ids`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from hopgraph.puzzle.position import Position
+
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
+
+CONTEST_MOVES = 8
+MEASURES = ("degree", "closeness", "betweenness", "pagerank", "eccentricity")
+
+
+@dataclass(frozen=True)
+class Distances:
+    """`counts[n]` is the number of states, or of unordered pairs, at n moves.
+
+    An estimate has its `sample` size, and errors that are half the width of 95% intervals.
+    """
+
+    kind: str  # "seeds", "source" or "pairs"
+    scope: str
+    counts: tuple[int, ...]
+    unreachable: int
+    source: Position | None = None
+    diameter: int | None = None  # these three: for exact pairs only, and within components
+    radius: int | None = None
+    farthest: tuple[Position, Position] | None = None
+    sample: int | None = None
+    errors: tuple[int, ...] | None = None
+    mean_error: float | None = None
+    within_8_error: float | None = None
+    saved: bool | None = field(default=None, compare=False)  # None if it is never saved
+    ids: Array | None = field(default=None, repr=False, compare=False)
+    depths: Array | None = field(default=None, repr=False, compare=False)  # -1 if unreachable
+
+    @property
+    def exact(self) -> bool:
+        return self.sample is None
+
+    @property
+    def mean(self) -> float | None:
+        """The mean distance, where there is a path at all."""
+        moves = sum(moves * count for moves, count in enumerate(self.counts))
+        return moves / sum(self.counts) if any(self.counts) else None
+
+    @property
+    def within_8(self) -> float | None:
+        """The share, from 0 to 1, that lies within the contest's limit."""
+        total = sum(self.counts) + self.unreachable
+        return sum(self.counts[: CONTEST_MOVES + 1]) / total if total else None
+
+    @property
+    def title(self) -> str:
+        """What the figures are, and how far they hold."""
+        what = {
+            "seeds": "from the nearest seed",
+            "source": f"from {self.source}",
+            "pairs": "between all pairs",
+        }
+        return f"Distances {what[self.kind]} ({_standing(self.scope, self.sample)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = ["kind", "scope", "exact", "counts", "mean", "within_8", "unreachable"]
+        if not self.exact:
+            names += ["sample", "errors", "mean_error", "within_8_error"]
+        elif self.kind == "pairs":
+            names += ["diameter", "radius", "farthest"]
+        elif self.kind == "source":
+            names += ["source"]
+        return {name: _plain(getattr(self, name)) for name in names}
+
+
+@dataclass(frozen=True)
+class Hub:
+    position: Position
+    score: float
+    twins: int  # how many states its class has under the stored graph's symmetries
+    two_away: int | None = None  # for degree: the states exactly two moves away, which break ties
+    error: float | None = None  # for an estimate: half the width of its 95% interval
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: _plain(value) for name, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Hubs:
+    """The best states first. `tied` states share the best score."""
+
+    by: str
+    scope: str
+    hubs: tuple[Hub, ...]
+    tied: int
+    sample: int | None
+    uncertain: bool  # whether the order, or who is listed, lies within an estimate's error
+    saved: bool | None = field(compare=False)  # None if it is never saved
+    ids: Array = field(repr=False, compare=False)
+    scores: Array = field(repr=False, compare=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.sample is None
+
+    @property
+    def title(self) -> str:
+        """What the figures are, and how far they hold."""
+        return f"Hubs by {self.by} ({_standing(self.scope, self.sample)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = ["by", "scope", "exact", "tied", *([] if self.exact else ["sample", "uncertain"])]
+        hubs = [hub.to_dict() for hub in self.hubs]
+        return {**{name: getattr(self, name) for name in names}, "hubs": hubs}
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What is wrong with a database. If not `complete`, the check stopped at these faults."""
+
+    faults: tuple[str, ...]
+    complete: bool
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"ok": self.ok, "faults": list(self.faults), "complete": self.complete}
+
+
+def score_text(score: float) -> str:
+    return str(score) if isinstance(score, int) else f"{score:#.6g}"
+
+
+def _standing(scope: str, sample: int | None) -> str:
+    how = "exact" if sample is None else f"estimated from {sample:,} sources, 95% intervals"
+    return f"{how}; scope: {'stored graph' if scope == 'stored' else scope}"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Position) else value

@@ -1,0 +1,76 @@
+"""Running users' SQL, read-only."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import sqlite_utils
+from sqlite_utils.utils import dedupe_keys
+
+from hopgraph.errors import InputError
+from hopgraph.graph.functions import Functions
+from hopgraph.store import files
+from hopgraph.store.reader import Store
+
+_STEPS_BETWEEN_SIGNALS = 200_000
+_REFUSALS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH)
+
+
+class Rows(NamedTuple):
+    columns: list[str]
+    values: Iterator[tuple[Any, ...]]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.values)
+
+
+class Console:
+    """A connection of its own, so that a half-read result never holds up the store's reads."""
+
+    def __init__(self, store: Store) -> None:
+        self.identity, self._path = store.identity, store.path
+        with store.snapshot():
+            rules = store.info.rules
+        connection = files.connect_read_only(store.file)
+        # Python hears Ctrl-C only while it runs some code of its own.
+        connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
+        self.db = sqlite_utils.Database(connection)
+        self._functions = Functions(lambda: rules)
+        self._functions.register(connection)
+
+    def run(self, statement: str, parameters: Mapping[str, Any]) -> Rows:
+        def values() -> Iterator[tuple[Any, ...]]:
+            with self._explained():
+                yield from cursor
+
+        with self._explained():
+            cursor = self.db.execute(statement, _Parameters(parameters))
+        if cursor.description is None:
+            self.db.conn.rollback()
+            raise InputError("there is no statement that returns rows, such as a SELECT")
+        return Rows(dedupe_keys(column[0] for column in cursor.description), values())
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        self._functions.error = None
+        try:
+            yield
+        except (UnicodeEncodeError, OverflowError) as error:
+            raise InputError(f"SQL error: {error}") from None
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if self._functions.error:
+                raise self._functions.error from None
+            if code == sqlite3.SQLITE_INTERRUPT or "user-defined function" in str(error):
+                raise KeyboardInterrupt from None  # SQLite has swallowed the original
+            if code in _REFUSALS:
+                raise InputError(f"SQL is read-only here ({error}); write with sqlite3") from None
+            if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG):
+                raise InputError(f"SQL error: {' '.join(str(error).split())}") from None
+            raise files.explain(self._path, error) from None
+
+
+class _Parameters(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise InputError(f"the statement needs a value for :{name}; give -p {name} VALUE")

@@ -1,0 +1,239 @@
+"""A state graph in a SQLite file.
+
+Methods import what they need when they are called: numpy, numba, igraph and sqlite-utils each take
+longer to load than one question takes to answer.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from hopgraph.errors import InputError, require_at_least, within_memory
+from hopgraph.graph import queries, reach
+from hopgraph.graph.reports import CONTEST_MOVES, Distances, Hubs, Verification
+from hopgraph.progress import Progress, silent
+from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
+from hopgraph.store import builder
+from hopgraph.store.reader import Info, Store
+
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+    import sqlite_utils
+
+    from hopgraph.graph.sql import Console, Rows
+
+PathLike = str | os.PathLike[str]
+
+
+class StateGraph:
+    """A read-only handle on a database. Get one from `build` or `open`, and one for each thread.
+
+    It notices when a builder replaces the file. Close it, or use it in a `with` block.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self._store = Store(path)
+        self._console: Console | None = None
+
+    @classmethod
+    def open(cls, path: PathLike) -> Self:
+        """Open an existing database. A missing one is an error, and is not created."""
+        return cls(path)
+
+    @classmethod
+    def build(
+        cls,
+        path: PathLike,
+        seeds: Iterable[PositionLike] = (),
+        *,
+        radius: int | None = None,
+        all_states: bool = False,
+        rules: Rules | None = None,
+        replace: bool = False,
+        max_states: int = builder.MAX_STATES,
+        progress: Progress = silent,
+    ) -> Self:
+        """Store the states within `radius` moves of the seeds, or all states, and open the result.
+
+        An existing database grows to the union, and lends its rules and radius where those are left
+        out. For a new one the radius is 8, and the rules are the classic ones with the seeds' piece
+        count. `replace` starts afresh.
+        """
+        require_at_least(0, radius=radius)
+        require_at_least(1, max_states=max_states)
+        if all_states and radius is not None:
+            raise InputError("--all holds every state, so it takes no --radius")
+        if isinstance(seeds, str):
+            raise InputError(f"seeds is a list of positions; for one, write [{seeds!r}]")
+        path, seeds = Path(path), list(seeds)
+        if rules is None:
+            old = None if replace else builder.existing(path)
+            rules = old.rules if old else rules_for(seeds[0], None) if seeds else Rules()
+        ids = frozenset(rules.position(seed).id for seed in seeds)
+        request = builder.Request(rules, ids, radius, all_states)
+        builder.build(path, request, replace, max_states, progress)
+        return cls(path)
+
+    @property
+    def path(self) -> Path:
+        return self._store.path
+
+    @property
+    def rules(self) -> Rules:
+        return self.info().rules
+
+    def info(self) -> Info:
+        """The rules, seeds, radius and totals."""
+        with self._store.snapshot():
+            return self._store.info
+
+    def reach(
+        self,
+        start: PositionLike,
+        goal: PositionLike,
+        *,
+        max_moves: int | None = CONTEST_MOVES,
+        via: str = "sqlite",
+        stored_only: bool = False,
+        max_states: int = reach.MAX_STATES,
+    ) -> reach.Reach:
+        """Find a shortest path of the puzzle, by stored edges where they are complete.
+
+        `via` names the adjacency: "sqlite", or one that is loaded once and kept: "igraph",
+        "networkx" or "arrays". The last is the fastest for many questions. `stored_only` confines
+        the path to stored edges.
+        """
+        with within_memory("the search"), self._store.snapshot():
+            return reach.reach(self._store, start, goal, max_moves, via, stored_only, max_states)
+
+    def distances(
+        self,
+        source: PositionLike | None = None,
+        *,
+        all_pairs: bool = False,
+        sample: int | None = None,
+        random_seed: int = 0,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+    ) -> Distances:
+        """The distribution of path lengths: from the nearest seed, from `source`, or of all pairs.
+
+        `sample` estimates all pairs from that many sources. Results for pairs are saved in the
+        database; they are computed on `jobs` threads, or on the Dask cluster at `scheduler`.
+        """
+        from hopgraph.graph import distances
+        from hopgraph.graph.analyses import Effort
+
+        pairs = all_pairs or sample is not None
+        if pairs and source is not None:
+            raise InputError("--from goes with neither --all-pairs nor --sample")
+        effort = Effort(sample, random_seed, jobs, scheduler, progress)
+        with within_memory("the analysis"):
+            if pairs:
+                return distances.between_pairs(self._store, effort)
+            return distances.from_source(self._store, source)
+
+    def hubs(
+        self,
+        by: str = "degree",
+        *,
+        top: int = 10,
+        grouped: bool = True,
+        exact: bool = False,
+        sample: int | None = None,
+        random_seed: int = 0,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+    ) -> Hubs:
+        """The best states by degree, closeness, betweenness, pagerank or eccentricity.
+
+        If `grouped`, twins under a symmetry of the stored graph are listed once. Betweenness is
+        estimated from `sample` sources unless it is quick to compute or `exact` is set.
+        """
+        from hopgraph.graph import hubs
+        from hopgraph.graph.analyses import Effort
+
+        effort = Effort(sample, random_seed, jobs, scheduler, progress, exact)
+        with within_memory("the analysis"):
+            return hubs.rank(self._store, by, top, grouped, effort)
+
+    def verify(self, *, progress: Progress = silent) -> Verification:
+        """Check the file, and every state and edge against the rules."""
+        from hopgraph.store.verify import first_faults
+
+        with within_memory("the check"):
+            return Verification(*first_faults(self._store, progress))
+
+    def to_igraph(self) -> igraph.Graph:
+        """A new undirected graph whose vertices are named by position, in order of state id."""
+        from hopgraph.graph import convert
+
+        with within_memory("loading the graph"), self._store.snapshot():
+            return convert.to_igraph(self._store)
+
+    def to_networkx(self) -> networkx.Graph:
+        """A new undirected graph whose nodes are the positions' canonical texts."""
+        from hopgraph.graph import convert
+
+        with within_memory("loading the graph"), self._store.snapshot():
+            return convert.to_networkx(self._store)
+
+    def export(
+        self, path: PathLike, *, around: PositionLike | None = None, radius: int | None = None
+    ) -> tuple[int, int]:
+        """Write GraphML, DOT or CSV, by extension, and return the numbers of states and edges.
+
+        With `around`, only the states within `radius` stored moves of it, 2 by default.
+        """
+        from hopgraph.graph.export import export
+
+        with self._store.snapshot():
+            return export(self._store, Path(path), around, radius)
+
+    @property
+    def db(self) -> sqlite_utils.Database:
+        """The database through sqlite-utils: read-only, with hopgraph's SQL functions."""
+        return self._sql_console().db
+
+    def sql(
+        self, statement: str, parameters: Mapping[str, Any] | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """Stream the rows of one read-only statement. Unlike `db`, it raises HopgraphErrors."""
+        return self._rows(statement, parameters or {}).records()
+
+    def query(self, name: str, /, **parameters: Any) -> Iterator[dict[str, Any]]:
+        """Stream the rows of a named query from `queries/`."""
+        return self._rows(queries.named(name), parameters).records()
+
+    def close(self) -> None:
+        self._store.close()
+        if self._console:
+            self._console.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"StateGraph.open({str(self.path)!r})"
+
+    def _rows(self, statement: str | queries.Query, parameters: Mapping[str, Any]) -> Rows:
+        if isinstance(statement, queries.Query):
+            statement, parameters = statement.sql, statement.bind(self._store, parameters)
+        return self._sql_console().run(statement, parameters)
+
+    def _sql_console(self) -> Console:
+        from hopgraph.graph.sql import Console
+
+        self.info()  # notices a replaced file, and rolls back what a killed writer left
+        if self._console is None or self._console.identity != self._store.identity:
+            self._console = Console(self._store)
+        return self._console
