@@ -1,0 +1,42 @@
+"""A test case, and how the online judges lay cases out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hopgraph.puzzle.notation import Cells
+from hopgraph.puzzle.rules import Rules
+
+LAYOUTS = ("eof", "count", "single")
+"""Until end of input (HDU, ZOJ), after a count (SPOJ), and one case a file (POJ)."""
+
+SECONDS_PER_CASE = 5.0
+
+
+@dataclass(frozen=True)
+class Case:
+    """Two positions with their pieces in the order written."""
+
+    start: Cells
+    goal: Cells
+    moves: int | None  # None if they are far beyond the limit, or disconnected
+    purpose: str = ""
+
+    def is_within(self, limit: int) -> bool:
+        return self.moves is not None and self.moves <= limit
+
+
+def verdict(reachable: bool) -> str:
+    return "YES" if reachable else "NO"
+
+
+def input_text(cases: Sequence[Case], rules: Rules, layout: str) -> str:
+    lines = [str(len(cases))] if layout == "count" else []
+    for case in cases:
+        lines += (
+            " ".join(rules.board.labels[cell] for cell in end) for end in (case.start, case.goal)
+        )
+    return "".join(line + "\n" for line in lines)
+
+
+def answer_text(cases: Sequence[Case], limit: int) -> str:
+    return "".join(verdict(case.is_within(limit)) + "\n" for case in cases)

@@ -1,0 +1,91 @@
+"""Running someone's program once, with its time and output capped, and leaving nothing behind."""
+
+import os
+import selectors
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hopgraph.errors import InputError
+
+_STDERR_KEPT = 2000
+_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Exit:
+    stdout: str
+    stderr: str  # its end
+    status: int  # negative for a signal
+    seconds: float
+    timed_out: bool
+    flooded: bool
+
+
+def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> Exit:
+    """Run the command, without a shell, on this input. Its whole process group is then killed."""
+    with tempfile.TemporaryFile() as stdin:
+        stdin.write(text.encode())
+        stdin.seek(0)
+        try:
+            process = subprocess.Popen(
+                command,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError as error:
+            here = (
+                f"; did you mean ./{command[0]}?"
+                if os.sep not in command[0] and os.path.isfile(command[0])
+                else ""
+            )
+            raise InputError(f"cannot run {command[0]}: {error.strerror}{here}") from None
+    began = time.monotonic()
+    with process:
+        try:
+            stdout, stderr = _watch(process, began + seconds, most_output)
+            running = process.poll() is None
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+    flooded = len(stdout) > most_output
+    return Exit(
+        stdout.decode(errors="replace"),
+        stderr.decode(errors="replace"),
+        process.returncode,
+        time.monotonic() - began,
+        timed_out=running and not flooded,
+        flooded=flooded,
+    )
+
+
+def _watch(
+    process: subprocess.Popen[bytes], deadline: float, most_output: int
+) -> tuple[bytearray, bytearray]:
+    """Read until the program ends or passes a cap. A child that keeps a pipe open does not count."""
+    assert process.stdout and process.stderr
+    stdout, stderr = bytearray(), bytearray()
+    with selectors.DefaultSelector() as pipes:
+        pipes.register(process.stdout, selectors.EVENT_READ, stdout)
+        pipes.register(process.stderr, selectors.EVENT_READ, stderr)
+        while pipes.get_map() and time.monotonic() < deadline and len(stdout) <= most_output:
+            ended = process.poll() is not None
+            ready = pipes.select(0 if ended else _POLL_SECONDS)
+            if ended and not ready:
+                break
+            for pipe, _ in ready:
+                if data := os.read(pipe.fd, 1 << 16):
+                    pipe.data.extend(data)
+                else:
+                    pipes.unregister(pipe.fileobj)
+            del stderr[:-_STDERR_KEPT]
+    if len(stdout) <= most_output:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(max(deadline - time.monotonic(), 0))
+    return stdout, stderr
