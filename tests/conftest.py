@@ -1,0 +1,53 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+from support import G, S
+
+from hopgraph import StateGraph
+from hopgraph.cli import cli
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run():
+    """Run a command in this process. Any traceback fails the test."""
+
+    def run(*args, input=None):
+        return CliRunner().invoke(cli, list(map(str, args)), input=input, catch_exceptions=False)
+
+    return run
+
+
+def _built(tmp_path_factory, name, seeds=(), **request):
+    path = tmp_path_factory.mktemp("shared") / name
+    StateGraph.build(path, seeds, **request).close()
+    path.chmod(0o444)  # tests share it, so nothing may be saved in it
+    return path
+
+
+@pytest.fixture(scope="session")
+def sample_db(tmp_path_factory):
+    """Radius 8 around both ends of the contest's sample; read-only."""
+    return _built(tmp_path_factory, "sample.db", [S, G])
+
+
+@pytest.fixture(scope="session")
+def classic_db(tmp_path_factory):
+    """Every state of the classic puzzle; read-only."""
+    return _built(tmp_path_factory, "classic.db", all_states=True)
+
+
+@pytest.fixture
+def small_db(tmp_path):
+    """Radius 3 around the sample's start, 866 states; this test's own copy."""
+    StateGraph.build(tmp_path / "small.db", [S], radius=3).close()
+    return tmp_path / "small.db"

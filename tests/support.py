@@ -1,0 +1,62 @@
+"""Values and helpers that several test files share."""
+
+import subprocess
+import sys
+from itertools import pairwise
+from math import comb
+
+import naive
+from hypothesis import strategies as st
+
+from hopgraph import Rules
+
+S, G = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
+"""The contest's sample, 7 moves apart."""
+
+HOPGRAPH = [sys.executable, "-m", "hopgraph"]
+
+
+def run_process(*args, **options):
+    """Run hopgraph as a real process."""
+    options = {"capture_output": True, "text": True, "timeout": 300, **options}
+    return subprocess.run([*HOPGRAPH, *map(str, args)], **options)
+
+
+def error_of(result, status=2):
+    """The message of a command that must fail with this status and exactly one line."""
+    assert result.exit_code == status, result.output
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("Error: ")
+    return line.removeprefix("Error: ")
+
+
+def rules_of(puzzle):
+    return Rules("\n".join(puzzle.rows), puzzle.pieces, puzzle.directions, puzzle.jumps)
+
+
+def assert_replays(puzzle, path, start, goal):
+    texts = [str(position) for position in path]
+    assert (texts[0], texts[-1]) == (start, goal)
+    assert all(after in puzzle.neighbours(before) for before, after in pairwise(texts))
+
+
+@st.composite
+def puzzles(draw, most_states=400):
+    """Small puzzles of every kind: one-row boards, obstacles, one piece, a full board."""
+    height, width = draw(st.integers(1, 5)), draw(st.integers(1, 5))
+    marks = draw(st.sampled_from([".", "......#*", "...#*"]))
+    row = st.lists(st.sampled_from(marks), min_size=width, max_size=width).map("".join)
+    rows = draw(st.tuples(*[row] * height).filter(lambda rows: "." in "".join(rows)))
+    cells = "".join(rows).count(".")
+    counts = [k for k in (2, 3, 1, *range(4, cells + 1)) if 0 < comb(cells, k) <= most_states]
+    return naive.Puzzle(
+        rows,
+        draw(st.sampled_from(counts)),
+        draw(st.sampled_from([4, 6, 8])),
+        draw(st.sampled_from(["single", "chain", "none"])),
+    )
+
+
+def positions_of(puzzle):
+    chosen = st.permutations(sorted(puzzle.open)).map(lambda squares: squares[: puzzle.pieces])
+    return chosen.map(naive.text)

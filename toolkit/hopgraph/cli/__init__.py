@@ -1,0 +1,98 @@
+"""The `hopgraph` command. Each subcommand parses, calls the library and renders the result."""
+
+import gc
+import os
+import re
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from hopgraph import __version__
+from hopgraph.cli import analysis, contest, database, explore, search, serve, sql
+from hopgraph.cli.output import printable
+from hopgraph.errors import DatabaseError, HopgraphError, InputError
+
+_SECTIONS = {
+    "Start here": [explore.explore],
+    "Without a database": [search.solve, search.layers],
+    "Databases": [database.build, database.info, database.verify, database.export],
+    "Questions for a database": [
+        search.reach,
+        analysis.distances,
+        analysis.hubs,
+        sql.sql,
+        sql.query,
+        serve.serve,
+    ],
+    "Contests": [contest.judge, contest.cases, contest.stress],
+}
+
+
+class _Group(click.Group):
+    """Lists the commands by section, and turns every foreseen failure into one line."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except click.NoSuchOption as error:
+            if not re.fullmatch(r"-\d", error.option_name):
+                raise
+            _fail(f"'{error.option_name}' is negative; rows and columns count from 1", 2)
+        except HopgraphError as error:
+            _fail(error, 2 if isinstance(error, InputError | DatabaseError) else 1)
+        except MemoryError:
+            _fail("out of memory; ask for less, or lower --max-states", 1)
+        except KeyboardInterrupt:
+            _fail("interrupted", 128 + signal.SIGINT)
+        except OSError as error:
+            # Whatever is still buffered would fail again as Python exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if isinstance(error, BrokenPipeError):
+                sys.exit(128 + signal.SIGPIPE)
+            _fail(f"{error.filename or 'output'}: {error.strerror or error}", 1)
+
+
+def _fail(message: object, status: int) -> NoReturn:
+    click.echo(f"{click.style('Error:', fg='red')} {printable(str(message))}", err=True)
+    sys.exit(status)
+
+
+@click.group(
+    cls=_Group,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="hopgraph", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Explore step-and-jump puzzles as graph databases.
+
+    A position is `row col` pairs, counted from 1 at the top left.
+
+    \b
+    Example:
+      hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
+    """
+
+
+def main() -> None:
+    """Run `cli` with the settings that only a whole process may choose."""
+    gc.set_threshold(200_000)  # collecting while numba loads takes longer than most commands
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, but each reserves much memory
+    for ending in signal.SIGTERM, signal.SIGHUP:  # unwind, so that drafts and children are removed
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, frame: sys.exit(128 + number))
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        cli(prog_name="hopgraph")
+    finally:
+        gc.freeze()  # spares the collection at exit

@@ -1,0 +1,165 @@
+"""distances and hubs."""
+
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hopgraph import Distances, Hubs, StateGraph
+from hopgraph.cli import options, output, plot
+from hopgraph.cli.boards import Panel, print_boards
+from hopgraph.cli.output import say
+from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, score_text
+from hopgraph.puzzle.notation import count
+
+_MOST_DRAWN = 24
+
+_effort = options.stack(
+    options.number("--random-seed", default=0, help="For --sample."),
+    options.number("--jobs", least=1, help="Threads.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster."),
+    click.option(
+        "--plot", "picture", type=options.FILE, metavar="FILE", help="Also draw a PNG or SVG."
+    ),
+    options.formats(csv=True),
+)
+
+
+@click.command()
+@options.database
+@click.option("--from", "source", metavar="POS", help="Measure from this position.")
+@click.option("--all-pairs", is_flag=True, help="Measure between all pairs, exactly.")
+@options.number("--sample", least=2, help="Estimate all pairs from this many sources.")
+@_effort
+def distances(db: Path, picture: Path | None, form: str, **question: Any) -> None:
+    """Show the distribution of path lengths.
+
+    By default they are measured from the nearest seed. Results for pairs are saved in the database,
+    and a sweep that was stopped resumes when you run it again.
+
+    \b
+    Examples:
+      hopgraph distances db/sample.db
+      hopgraph distances db/sample.db --all-pairs --plot pairs.png
+    """
+    plot.check(picture)
+    with StateGraph.open(db) as graph, output.progress() as progress:
+        found = graph.distances(progress=progress, **question)
+    if form == "json":
+        output.print_json(found.to_dict())
+    elif form == "csv":
+        columns = {"moves": range(len(found.counts)), _unit(found): found.counts}
+        columns |= {"error": found.errors} if found.errors else {}
+        output.print_rows(list(columns), zip(*columns.values(), strict=True), form)
+    else:
+        print_distances(found)
+    _note_unsaved(found.saved, db)
+    if picture:
+        plot.distances(found, picture)
+
+
+@click.command()
+@options.database
+@click.option(
+    "--by",
+    type=click.Choice(MEASURES),
+    default="degree",
+    metavar="MEASURE",
+    help=f"{', '.join(MEASURES)}.  [default: degree]",
+)
+@options.number("--top", least=1, default=10, help="How many to list.")
+@click.option("--ungrouped", is_flag=True, help="List each of a set of symmetric twins.")
+@click.option("--exact", is_flag=True, help="Compute betweenness exactly, however long it takes.")
+@options.number("--sample", least=2, help="Estimate betweenness from this many sources.")
+@_effort
+def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question: Any) -> None:
+    """Show the most central states.
+
+    Scores other than degree are saved in the database's `centralities` table.
+
+    \b
+    Examples:
+      hopgraph hubs db/sample.db --top 4
+      hopgraph hubs db/sample.db --by closeness --plot hubs.svg
+    """
+    plot.check(picture)
+    with StateGraph.open(db) as graph, output.progress() as progress:
+        found = graph.hubs(grouped=not ungrouped, progress=progress, **question)
+    if form == "json":
+        output.print_json(found.to_dict())
+    elif form == "csv":
+        records = [hub.to_dict() for hub in found.hubs]
+        output.print_rows(list(records[0]), (list(record.values()) for record in records), form)
+    else:
+        print_hubs(found)
+    _note_unsaved(found.saved, db)
+    if picture:
+        plot.hubs(found, picture)
+
+
+def print_distances(found: Distances) -> None:
+    say(found.title, bold=True)
+    total = max(sum(found.counts) + found.unreachable, 1)
+    columns = {
+        "moves": [str(moves) for moves in range(len(found.counts))],
+        _unit(found): [f"{size:,}" for size in found.counts],
+        **({"+/-": [f"{error:,}" for error in found.errors]} if found.errors else {}),
+        "so far": [f"{size / total:.1%}" for size in accumulate(found.counts)],
+    }
+    first = int(found.kind == "pairs")  # no pair is 0 moves apart
+    output.print_bars(
+        list(columns), list(zip(*columns.values(), strict=True))[first:], found.counts[first:]
+    )
+    figures = []
+    if found.mean is not None:
+        error = "" if found.exact else f" +/- {found.mean_error:.3f}"
+        figures.append(f"mean {found.mean:.{6 if found.exact else 3}f}{error}")
+    if found.diameter is not None:
+        figures += [f"diameter {found.diameter}", f"radius {found.radius}"]
+    if found.within_8 is not None:
+        error = "" if found.exact else f" +/- {found.within_8_error:.2%}"
+        figures.append(f"{found.within_8:.2%}{error} within {CONTEST_MOVES} moves")
+    figures.append(f"{'' if found.exact else 'about '}{found.unreachable:,} unreachable")
+    say("; ".join(figures).capitalize() + ".")
+    if found.farthest and found.diameter:
+        say()
+        say(f"A farthest pair: {found.farthest[0]} and {found.farthest[1]}")
+        print_boards([Panel("from", found.farthest[0]), Panel("to", found.farthest[1])])
+
+
+def print_hubs(found: Hubs) -> None:
+    say(found.title, bold=True)
+    if found.tied > 1 and found.exact:
+        tie_break = {"degree": "how many states lie two moves away", "eccentricity": "closeness"}
+        then = f"; they are ranked by {tie_break[found.by]}" if found.by in tie_break else ""
+        say(
+            f"{count(found.tied, 'state')} tie at {found.by} {score_text(found.hubs[0].score)}{then}."
+        )
+    if found.uncertain:
+        say("This ranking is within the error of the estimate; raise --sample, or use --exact.")
+    columns: dict[str, list[Any]] = {
+        "#": list(range(1, len(found.hubs) + 1)),
+        "position": [str(hub.position) for hub in found.hubs],
+        found.by: [
+            hub.score if isinstance(hub.score, int) else score_text(hub.score) for hub in found.hubs
+        ],
+        "+/-": [hub.error and f"{hub.error:.2g}" for hub in found.hubs],
+        "two away": [hub.two_away for hub in found.hubs],
+    }
+    if any(hub.twins > 1 for hub in found.hubs):
+        columns["twins"] = [hub.twins for hub in found.hubs]
+    columns = {name: cells for name, cells in columns.items() if cells != [None] * len(cells)}
+    output.print_rows(list(columns), zip(*columns.values(), strict=True), "text")
+    print_boards(
+        [Panel(f"#{n}", hub.position) for n, hub in enumerate(found.hubs[:_MOST_DRAWN], 1)]
+    )
+
+
+def _unit(found: Distances) -> str:
+    return "pairs" if found.kind == "pairs" else "states"
+
+
+def _note_unsaved(saved: bool | None, db: Path) -> None:
+    if saved is False:
+        output.note(f"not saved: {db} is read-only, busy or full, or has the exact result")

@@ -1,0 +1,168 @@
+"""build, info, verify and export."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hopgraph import DatabaseError, Info, InputError, StateGraph, Verification
+from hopgraph.cli import options, output
+from hopgraph.cli.output import say
+from hopgraph.puzzle.notation import count
+from hopgraph.puzzle.rules import PositionLike
+from hopgraph.store import builder, files
+
+_SEEDS_LISTED = 5
+
+radius = options.number(
+    "--radius", help=f"Moves from a seed.  [default: the database's, or {builder.DEFAULT_RADIUS}]"
+)
+
+
+@click.command()
+@options.database
+@click.option("--seed", "seeds", multiple=True, metavar="POS", help="A seed; repeat for more.")
+@click.option(
+    "--seeds", "seed_file", type=options.FILE, metavar="FILE", help="Read seeds; - is stdin."
+)
+@radius
+@click.option("--all", "all_states", is_flag=True, help="Hold every state of the puzzle.")
+@click.option("--replace", is_flag=True, help="Start afresh, dropping your own tables too.")
+@options.rules
+@options.max_states(builder.MAX_STATES)
+@options.formats()
+def build(db: Path, form: str, **request: Any) -> None:
+    """Store the states around seeds, or grow what is there.
+
+    A database remembers its rules and radius. Growing it keeps your own tables, views and indexes.
+
+    \b
+    Examples:
+      hopgraph build db/sample.db --seed "4 4 4 5 5 4 6 5" --radius 6
+      hopgraph build db/small.db --all --board 5x5 --pieces 3
+    """
+    graph, summary = grow(db, **request)
+    with graph:
+        if form == "json":
+            output.print_json(graph.info().to_dict())
+        else:
+            click.echo(summary)
+
+
+def grow(
+    db: Path,
+    seeds: Sequence[str],
+    flags: options.RuleFlags,
+    seed_file: Path | None = None,
+    replace: bool = False,
+    **request: Any,
+) -> tuple[StateGraph, str]:
+    """Build, and sum up in a line what happened."""
+    before = None if replace else builder.existing(db)
+    rules = flags.resolve(seeds[0] if seeds else None, before.rules if before else None)
+    positions: list[PositionLike] = list(seeds)
+    if seed_file:
+        for batch in options.positions_in(seed_file, rules, per_case=1):
+            positions += map(rules._at, batch)
+        if len(positions) == len(seeds):
+            raise InputError(f"{seed_file} holds no positions")
+    with output.progress() as progress:
+        graph = StateGraph.build(
+            db, positions, rules=rules, replace=replace, progress=progress, **request
+        )
+    after = graph.info()
+    if request["radius"] not in (None, after.radius):
+        output.note(f"{db} already holds more than radius {request['radius']}; it never shrinks")
+    did = "Built" if before is None else "Nothing to add to" if before == after else "Grew"
+    totals = f"{count(after.states, 'state')}, {count(after.edges, 'edge')}"
+    return graph, output.printable(f"{did} {db}: {totals}")
+
+
+@click.command()
+@options.database
+@options.formats()
+def info(db: Path, form: str) -> None:
+    """Show what a database holds.
+
+    \b
+    Example:
+      hopgraph info db/sample.db
+    """
+    with StateGraph.open(db) as graph:
+        found = graph.info()
+    if form == "json":
+        output.print_json(found.to_dict())
+    else:
+        for name, lines in _describe(found).items():
+            for label, line in zip([name, *[""] * len(lines)], lines, strict=False):
+                click.echo(f"{click.style(f'{label:8}', bold=True)}{line}")
+
+
+def _describe(info: Info) -> dict[str, list[str]]:
+    board, unlisted = info.rules.board, len(info.seeds) - _SEEDS_LISTED
+    seeds = [str(seed) for seed in info.seeds[:_SEEDS_LISTED]]
+    return {
+        "rules": [str(info.rules), *(board.marks if str(board) != board.size else ())],
+        "seeds": seeds + [f"and {unlisted:,} more"] * (unlisted > 0) or ["none"],
+        "radius": ["none: every state is held" if info.radius is None else str(info.radius)],
+        "states": [f"{info.states:,} of the puzzle's {info.rules.states:,}"],
+        "edges": [f"{info.edges:,}"],
+        "rim": [f"{count(info.rim, 'state')} with a neighbour that is not held"],
+        "format": [f"version {info.format_version}"],
+    }
+
+
+@click.command()
+@options.database
+@options.formats()
+def verify(db: Path, form: str) -> None:
+    """Check the file, and every state and edge against the rules.
+
+    Exits with 1 if anything is wrong.
+
+    \b
+    Example:
+      hopgraph verify db/sample.db
+    """
+    files.require_ours(db)  # a stranger's file is bad input; damage to our own is a finding
+    try:
+        with StateGraph.open(db) as graph, output.progress() as progress:
+            result = graph.verify(progress=progress)
+    except DatabaseError as error:
+        result = Verification((str(error),), complete=False)
+    if form == "json":
+        output.print_json(result.to_dict())
+    elif result.ok:
+        say("OK: the file is sound, and every state and edge agrees with the rules.", fg="green")
+    else:
+        for fault in result.faults:
+            click.echo(output.printable(fault))
+        found = count(len(result.faults), "fault")
+        say(f"FAILED: {found if result.complete else f'stopped after {found}'}.", fg="red")
+    if not result.ok:
+        sys.exit(1)
+
+
+@click.command()
+@options.database
+@click.argument("file", type=options.FILE)
+@click.option("--around", metavar="POS", help="Only the states near this one.")
+@options.number("--radius", help="Stored moves from --around.  [default: 2]")
+@options.formats()
+def export(db: Path, file: Path, form: str, **part: Any) -> None:
+    """Write the graph as .graphml, .dot or .csv.
+
+    \b
+    Example:
+      hopgraph export db/sample.db near.graphml --around 44455465 --radius 2
+    """
+    with StateGraph.open(db) as graph:
+        states, edges = graph.export(file, **part)
+    if form == "json":
+        output.print_json({"file": str(file), "states": states, "edges": edges})
+    else:
+        click.echo(
+            output.printable(f"Wrote {file}: {count(states, 'state')}, {count(edges, 'edge')}")
+        )

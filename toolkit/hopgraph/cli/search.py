@@ -1,0 +1,183 @@
+"""solve, reach and layers."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+import hopgraph
+from hopgraph import InputError, Position, Reach, Rules, Solution, StateGraph
+from hopgraph.cli import options, output
+from hopgraph.cli.boards import Panel, print_boards, print_path
+from hopgraph.cli.output import say
+from hopgraph.graph.reach import MAX_STATES, VIAS
+from hopgraph.graph.reports import CONTEST_MOVES
+from hopgraph.puzzle.notation import count
+from hopgraph.search import solver
+from hopgraph.search.layers import MAX_STATES_AS_ARRAYS, MAX_STATES_AS_MARKS
+from hopgraph.search.plain import DISCONNECTED
+
+_MOST_DRAWN = 12
+
+_ends = options.stack(
+    click.argument("start", required=False),
+    click.argument("goal", required=False),
+    click.option(
+        "--pairs", type=options.FILE, metavar="FILE", help="Read starts and goals; - is stdin."
+    ),
+)
+
+
+@click.command()
+@_ends
+@options.max_moves(None)
+@click.option(
+    "--method", type=click.Choice(solver.METHODS), default="bidirectional", show_default=True
+)
+@options.rules
+@options.max_states(solver.MAX_STATES)
+@options.formats()
+def solve(
+    start: str | None,
+    goal: str | None,
+    pairs: Path | None,
+    flags: options.RuleFlags,
+    form: str,
+    **search: Any,
+) -> None:
+    """Find a shortest path, in memory.
+
+    \b
+    Examples:
+      hopgraph solve "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
+      hopgraph solve 11122122 88899899 --board 9x9 --jumps chain
+    """
+    rules = flags.resolve(start)
+    solutions = hopgraph.solve_many(_questions(start, goal, pairs, rules), rules, **search)
+    _report(solutions, search["max_moves"], form, brief=pairs is not None)
+
+
+@click.command()
+@options.database
+@_ends
+@options.max_moves(CONTEST_MOVES)
+@click.option(
+    "--via",
+    type=click.Choice(VIAS),
+    default="sqlite",
+    help="The adjacency to read.  [default: sqlite]",
+)
+@click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
+@options.max_states(MAX_STATES)
+@options.formats()
+def reach(
+    db: Path, start: str | None, goal: str | None, pairs: Path | None, form: str, **search: Any
+) -> None:
+    """Find a shortest path over a database's edges.
+
+    The answer holds for the whole puzzle: where the stored region ends, the search asks the rules.
+
+    \b
+    Examples:
+      hopgraph reach db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
+      hopgraph reach db/sample.db --pairs cases.txt --via arrays --json
+    """
+    with StateGraph.open(db) as graph:
+        questions = _questions(start, goal, pairs, graph.rules)
+        solutions = (graph.reach(*ends, **search) for ends in questions)
+        _report(solutions, search["max_moves"], form, brief=pairs is not None)
+
+
+def _layer(context: click.Context, option: click.Parameter, value: str | None) -> int | str | None:
+    return value if value in (None, "last") else click.IntRange(0).convert(value, option, context)
+
+
+@click.command()
+@click.argument("position")
+@options.number("--radius", help="Stop at this distance.")
+@click.option("--show", metavar="N|last", callback=_layer, help="List the positions of one layer.")
+@options.rules
+@options.max_states(
+    None,
+    f"  [default: {MAX_STATES_AS_MARKS:_}, or {MAX_STATES_AS_ARRAYS:_} if the puzzle has over 2^33]",
+)
+@options.formats(csv=True)
+def layers(position: str, flags: options.RuleFlags, form: str, **extent: Any) -> None:
+    """Count the states at each distance from a position.
+
+    \b
+    Examples:
+      hopgraph layers "4 4 4 5 5 4 6 5" --show last
+      hopgraph layers "1 1 1 2 1 3 2 1 2 2" --board 9x9 --radius 6
+    """
+    with output.progress() as progress:
+        found = hopgraph.layers(position, flags.resolve(position), progress=progress, **extent)
+    if form == "json":
+        output.print_json(found.to_dict())
+    elif form == "csv" and found.shown is None:
+        output.print_rows(["moves", "states"], enumerate(found.counts), form)
+    elif form == "csv":
+        output.print_rows(
+            ["moves", "position"], ((found.shown, str(p)) for p in found.positions()), form
+        )
+    else:
+        last = len(found.counts) - 1
+        extent_text = (
+            "can be reached from" if found.complete else f"lie within {count(last, 'move')} of"
+        )
+        say(f"{count(sum(found.counts), 'state')} {extent_text} {found.source}", bold=True)
+        rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
+        output.print_bars(["moves", "states"], rows, found.counts)
+        if found.shown is not None:
+            say()
+            say(
+                f"{count(found.counts[found.shown], 'state')} at {count(found.shown, 'move')}",
+                bold=True,
+            )
+            for each in found.positions():
+                click.echo(str(each))
+            if found.counts[found.shown] <= _MOST_DRAWN:
+                print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.positions(), 1)])
+
+
+def print_solution(solution: Solution, max_moves: int | None) -> None:
+    say(_verdict(solution, max_moves), bold=True, fg="green" if solution.reachable else "red")
+    if solution.reachable:
+        print_path(solution.path)
+        say()
+    effort = f"Visited {count(solution.visited, 'state')}"
+    if isinstance(solution, Reach):
+        effort += f"; expanded {solution.expanded_stored:,} by stored edges and {solution.expanded_rules:,} by the rules"
+    say(effort + ".", dim=True)
+
+
+def _verdict(solution: Solution, max_moves: int | None) -> str:
+    where = " by stored edges" if solution.scope == "stored" else ""
+    if solution.moves is not None:
+        return f"YES: {count(solution.moves, 'move')}{where}"
+    if solution.reason == DISCONNECTED:
+        return f"NO: disconnected; there is no path{where} of any length"
+    return f"NO: too far; there is no path{where} within {count(max_moves or 0, 'move')}"
+
+
+def _report(solutions: Iterable[Solution], max_moves: int | None, form: str, brief: bool) -> None:
+    for solution in solutions:
+        if form == "json":
+            output.print_json(solution.to_dict())
+        elif brief:
+            click.echo(_verdict(solution, max_moves))
+        else:
+            print_solution(solution, max_moves)
+
+
+def _questions(
+    start: str | None, goal: str | None, pairs: Path | None, rules: Rules
+) -> Iterator[tuple[Position, Position]]:
+    if pairs is None and start is not None and goal is not None:
+        yield rules.position(start), rules.position(goal)
+    elif pairs is not None and start is None:
+        for batch in options.positions_in(pairs, rules, per_case=2):
+            yield from zip(map(rules._at, batch[::2]), map(rules._at, batch[1::2]), strict=True)
+    else:
+        raise InputError("give either START and GOAL, each in quotes, or --pairs FILE")

@@ -1,0 +1,117 @@
+"""sql and query."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from hopgraph import InputError, StateGraph
+from hopgraph.cli import options, output
+from hopgraph.graph import queries
+from hopgraph.puzzle.text import MAX_LINE, read_lines
+
+_parameters = click.option(
+    "-p",
+    "--param",
+    "parameters",
+    nargs=2,
+    multiple=True,
+    metavar="KEY VALUE",
+    help="Bind :KEY to this text.",
+)
+
+
+@click.command()
+@options.database
+@click.argument("statement", metavar="[SQL]", required=False)
+@_parameters
+@options.formats(csv=True)
+def sql(
+    db: Path, statement: str | None, parameters: tuple[tuple[str, str], ...], form: str
+) -> None:
+    """Run one read-only SQL statement.
+
+    SQL is the statement itself, a file that holds it, or - for standard input. It may call
+    state_id(text), position(id), board(position) and distance(a, b).
+
+    \b
+    Examples:
+      hopgraph sql db/sample.db "select depth, count(*) from states group by 1"
+      hopgraph sql db/sample.db "select board(:pos)" -p pos 44455465
+    """
+    with StateGraph.open(db) as graph:
+        given = _bound(parameters)
+        text = _read(statement)
+        optional = dict.fromkeys(queries.Query("", text).optional)
+        output.print_rows(*graph._rows(text, optional | given), form)
+
+
+@click.command()
+@click.argument("db", type=options.FILE, required=False)
+@click.argument("name", required=False)
+@_parameters
+@click.option("--show", is_flag=True, help="Print the query instead of running it.")
+@options.formats(csv=True)
+def query(
+    db: Path | None,
+    name: str | None,
+    parameters: tuple[tuple[str, str], ...],
+    show: bool,
+    form: str,
+) -> None:
+    """Run a named query, or list them all.
+
+    \b
+    Examples:
+      hopgraph query
+      hopgraph query db/sample.db legal_moves -p position "4 4 4 5 5 4 6 5"
+      hopgraph query --show path_to_seed
+    """
+    if name is None and db is not None and not db.exists():  # a name and no database
+        if not show:
+            raise InputError(f"{db}: no such database; the order is `hopgraph query DB NAME`")
+        name = str(db)
+    if db is None or name is None:
+        _list_queries(form)
+    elif show:
+        click.echo(queries.named(name).sql, nl=False)
+    else:
+        named = queries.named(name)
+        with StateGraph.open(db) as graph:
+            output.print_rows(*graph._rows(named, _bound(parameters)), form)
+
+
+def _list_queries(form: str) -> None:
+    every = queries.every().values()
+    if form != "text":
+        rows = [(each.name, " ".join(each.parameters), each.summary) for each in every]
+        output.print_rows(["name", "parameters", "summary"], rows, form)
+        return
+    for each in every:
+        flags = {
+            name: f"-p {name} {'N' if name in each.optional else 'POS'}" for name in each.parameters
+        }
+        usage = [f"[{flag}]" if name in each.optional else flag for name, flag in flags.items()]
+        click.echo(" ".join([click.style(each.name, bold=True), *usage]) + f"\n    {each.summary}")
+
+
+def _bound(parameters: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    return {key.removeprefix(":"): value for key, value in parameters}
+
+
+def _read(statement: str | None) -> str:
+    if statement is None and sys.stdin.isatty():
+        raise InputError("give a statement, a file, or - to type one")
+    statement = "-" if statement is None else statement
+    names_a_file = statement.endswith(".sql") and len(statement.split()) == 1
+    if not (statement == "-" or names_a_file or os.path.exists(statement)):
+        return statement
+    context, name = options.opened(Path(statement))
+    text = ""
+    with context as stream:
+        for lines in read_lines(stream, name):
+            text += "".join(line + "\n" for _, line in lines)
+            if len(text) > MAX_LINE:
+                raise InputError(f"{name} is longer than {MAX_LINE:,} characters")
+    return text

@@ -1,0 +1,144 @@
+"""What `stress` tells the user, and the file that it leaves them."""
+
+import shlex
+from collections import Counter
+from itertools import count as counting
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hopgraph.cli import output
+from hopgraph.cli.boards import print_path
+from hopgraph.cli.options import RuleFlags
+from hopgraph.cli.output import printable, say
+from hopgraph.contest.case import SECONDS_PER_CASE, input_text
+from hopgraph.contest.program import Program
+from hopgraph.contest.stress import Failure, Report
+from hopgraph.graph.reports import CONTEST_MOVES
+from hopgraph.puzzle.notation import count
+
+_LINES_SHOWN = 10
+
+
+def show(report: Report, program: Program, flags: RuleFlags, save: Path | None, form: str) -> None:
+    covered = Counter(case.purpose for case in report.cases if case.purpose)
+    facts = _facts(report.failure, program, flags, save) if report.failure else None
+    if form == "json":
+        by_distance = [
+            {"moves": moves, "right": right, "wrong": wrong}
+            for moves, (right, wrong) in report.by_distance.items()
+        ]
+        totals = {"ok": not facts, "cases": len(report.cases), "covered": covered}
+        output.print_json({**totals, "by_distance": by_distance, "failure": facts})
+    elif report.failure and facts:
+        _print_failure(report, report.failure, facts)
+    else:
+        say(f"OK: all {count(len(report.cases), 'answer')} are right.", bold=True, fg="green")
+        _print_by_distance(report)
+        if covered:
+            say()
+            output.print_rows(["also covered", "cases"], sorted(covered.items()), "text")
+
+
+def _facts(
+    failure: Failure, program: Program, flags: RuleFlags, save: Path | None
+) -> dict[str, Any]:
+    run = failure.smallest
+    text = input_text(run.cases, program.rules, program.layout)
+    names = (Path(f"failing-{number}.in") for number in counting(1))
+    file: Path | None = save or next(n for n in names if not n.exists() or _holds(n, text))
+    try:
+        assert file
+        file.write_text(text)
+    except OSError as error:
+        output.note(f"could not save the input to {file}: {error.strerror}")
+        file = None
+    settings = flags.given() | {"input": file or "-"}
+    for name, value, usual in (
+        ("format", program.layout, "eof"),
+        ("max-moves", program.limit, CONTEST_MOVES),
+        ("timeout", program.seconds_per_case, SECONDS_PER_CASE),
+    ):
+        settings |= {name: value} if value != usual else {}
+    words = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
+    return {
+        "kind": run.fault,
+        "detail": run.detail,
+        "moves": len(failure.path) - 1 if failure.path else run.cases[-1].moves,
+        "input": text,
+        "file": file and str(file),
+        "expected": [program.expected(case) for case in run.cases],
+        "actual": [line[:200] for line in run.lines[: len(run.cases) + _LINES_SHOWN]],
+        "stderr": run.stderr,
+        "path": [str(position) for position in failure.path],
+        "repeats": failure.repeats,
+        "depends_on_order": failure.depends_on_order,
+        "explained_by": failure.explanations,
+        "rerun": shlex.join(["hopgraph", "stress", *words, "--", *program.command]),
+    }
+
+
+def _holds(path: Path, text: str) -> bool:
+    return (
+        path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text.encode()
+    )
+
+
+def _print_failure(report: Report, failure: Failure, facts: dict[str, Any]) -> None:
+    cases = len(failure.smallest.cases)
+    detail = f" ({facts['detail']})" if facts["detail"] else ""
+    say(f"FAILED: {facts['kind']}{detail}", bold=True, fg="red")
+    apart = (
+        "beyond the limit" if facts["moves"] is None else f"{count(facts['moves'], 'move')} apart"
+    )
+    if cases == 1:
+        say(f"The smallest failing case found is {apart}.")
+    else:
+        say(f"The shortest failing sequence found has {cases} cases; the last is {apart}.")
+    say()
+    for label in "input", "expected", "actual", "stderr":
+        lines = facts[label].splitlines() if isinstance(facts[label], str) else facts[label]
+        shown = [printable(line) for line in lines[-_LINES_SHOWN:]] or ["(nothing)"]
+        for line in ["..."] * (len(lines) > _LINES_SHOWN) + shown:
+            click.echo(click.style(f"{label:10}", bold=True) + line)
+            label = ""
+    if failure.path:
+        print_path(failure.path)
+    _print_by_distance(report)
+    say()
+    for clue in _clues(failure):
+        say(clue)
+    if facts["file"]:
+        click.echo(printable(f"The input is saved in {facts['file']}. To run it again:"))
+        click.echo("  " + printable(facts["rerun"]))
+
+
+def _clues(failure: Failure) -> list[str]:
+    clues = []
+    if not failure.repeats:
+        clues.append("It did not fail that way again: look for randomness or uninitialised memory.")
+    elif len(failure.smallest.cases) > 1:
+        clues.append("The case fails only after another: look for state left over between cases.")
+    if failure.depends_on_order is not None:
+        clues.append(
+            "The answer depends on the order in which the pieces are written."
+            if failure.depends_on_order
+            else "The answer was the same for every order of the pieces that was tried."
+        )
+    if failure.explanations:
+        names = ", or ".join(failure.explanations)
+        clues.append(f"A misreading explains all {failure.explained} answers examined: {names}.")
+    elif failure.explained:
+        clues.append("None of the usual misreadings explains all the answers.")
+    return clues
+
+
+def _print_by_distance(report: Report) -> None:
+    if report.by_distance:
+        say()
+        rows = [
+            ("more" if moves is None else moves, *tally)
+            for moves, tally in report.by_distance.items()
+        ]
+        output.print_rows(["moves", "right", "wrong"], rows, "text")
