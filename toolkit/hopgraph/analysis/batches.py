@@ -20,7 +20,7 @@ from hopgraph.progress import Progress, silent
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 
 Totals = dict[str, Array]
-"""A batch's results. Over batches they add up, but of those named `max_...` the greatest is kept."""
+"""A batch's results. They add up, except that of those named `max_...` the greatest is kept."""
 
 Task = Callable[[Adjacency, Twins, Array, Array], Totals]
 """From the graph, its twins and a batch of sources. It may give up once its last argument's only
@@ -41,7 +41,7 @@ class Runner:
     ) -> Totals:
         fingerprint = _fingerprint(task, *graph, twins.class_of, *batches)
         totals, done = self._resume(fingerprint) or ({}, np.zeros(len(batches), bool))
-        todo = {int(index): batches[index] for index in np.flatnonzero(~done)}
+        todo = {index: batch for index, batch in enumerate(batches) if not done[index]}
         self.progress(stage, int(done.sum()), len(done))
         saved_at = time.monotonic()
         with closing(self._results(task, graph, twins, todo)) as results:

@@ -49,7 +49,7 @@ def error_of_mean(moments: list[Array], sample: int, population: int) -> Array:
 def sample_pairs(
     graph: Adjacency, sample: int, seed: int, limit: int, runner: Runner
 ) -> SampledPairs:
-    """Estimate the pairs at each distance, with the errors of the mean and the share within `limit`."""
+    """Estimate the pairs at each distance. `limit` is the moves that `within_8_error` is about."""
     size = graph.vertices
     sources = choose_sources(graph, sample, seed)
     numbered = np.column_stack((sources, np.arange(sample), np.full(sample, sample)))

@@ -11,7 +11,6 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, score_text
-from hopgraph.puzzle.notation import count
 
 _MOST_DRAWN = 24
 
@@ -131,11 +130,9 @@ def print_distances(found: Distances) -> None:
 def print_hubs(found: Hubs) -> None:
     say(found.title, bold=True)
     if found.tied > 1 and found.exact:
-        tie_break = {"degree": "how many states lie two moves away", "eccentricity": "closeness"}
-        then = f"; they are ranked by {tie_break[found.by]}" if found.by in tie_break else ""
-        say(
-            f"{count(found.tied, 'state')} tie at {found.by} {score_text(found.hubs[0].score)}{then}."
-        )
+        tie_break = {"degree": "the states two moves away", "eccentricity": "closeness"}
+        then = f"; ranked by {tie_break[found.by]}" if found.by in tie_break else ""
+        say(f"{found.tied:,} states tie at {found.by} {score_text(found.hubs[0].score)}{then}.")
     if found.uncertain:
         say("This ranking is within the error of the estimate; raise --sample, or use --exact.")
     columns: dict[str, list[Any]] = {

@@ -90,7 +90,11 @@ def reach(
 
 
 def _layer(context: click.Context, option: click.Parameter, value: str | None) -> int | str | None:
-    return value if value in (None, "last") else click.IntRange(0).convert(value, option, context)
+    if value is None or value == "last":
+        return value
+    if not (value.isdecimal() and len(value) < 19):
+        raise click.BadParameter(f"{value!r} is neither a whole number from 0 up nor 'last'")
+    return int(value)
 
 
 @click.command()
@@ -100,7 +104,7 @@ def _layer(context: click.Context, option: click.Parameter, value: str | None) -
 @options.rules
 @options.max_states(
     None,
-    f"  [default: {MAX_STATES_AS_MARKS:_}, or {MAX_STATES_AS_ARRAYS:_} if the puzzle has over 2^33]",
+    f"  [default: {MAX_STATES_AS_MARKS:_}; {MAX_STATES_AS_ARRAYS:_} for a huge puzzle]",
 )
 @options.formats(csv=True)
 def layers(position: str, flags: options.RuleFlags, form: str, **extent: Any) -> None:
@@ -148,7 +152,8 @@ def print_solution(solution: Solution, max_moves: int | None) -> None:
         say()
     effort = f"Visited {count(solution.visited, 'state')}"
     if isinstance(solution, Reach):
-        effort += f"; expanded {solution.expanded_stored:,} by stored edges and {solution.expanded_rules:,} by the rules"
+        effort += f"; expanded {solution.expanded_stored:,} by stored edges"
+        effort += f" and {solution.expanded_rules:,} by the rules"
     say(effort + ".", dim=True)
 
 

@@ -46,7 +46,7 @@ def between_pairs(store: Store, effort: analyses.Effort) -> Distances:
         figures["errors"] = tuple(details["errors"])
     else:
         found = analyses.all_pairs(store, effort, with_scores=False)
-        counts, details = found.pair_counts, found.details
+        counts, details = found.pair_counts or [0], found.details
         farthest = tuple(map(found.info.rules.from_id, details["farthest"]))
         figures = {"diameter": len(counts) - 1, "radius": details["radius"], "farthest": farthest}
     unreachable = comb(found.info.states, 2) - sum(counts)

@@ -15,6 +15,7 @@ from hopgraph.store import files
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
+    from hopgraph.graph.convert import Lookup
     from hopgraph.search.compiled import Searcher
 
 MAX_STATES = 5_000_000
@@ -73,6 +74,7 @@ class _Expand:
     def __init__(self, store: Store, via: str, stored_only: bool) -> None:
         self.rules, self.stored_only = store.info.rules, stored_only
         self.by_edges = self.by_rules = 0
+        self.lookup: Lookup
         if via == "sqlite":
             self.lookup = store.neighbours
         else:

@@ -227,7 +227,7 @@ class StateGraph:
 
     def _rows(self, statement: str | queries.Query, parameters: Mapping[str, Any]) -> Rows:
         if isinstance(statement, queries.Query):
-            statement, parameters = statement.sql, statement.bind(self._store, parameters)
+            return self._rows(statement.sql, statement.bind(self._store, parameters))
         return self._sql_console().run(statement, parameters)
 
     def _sql_console(self) -> Console:

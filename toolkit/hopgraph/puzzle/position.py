@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """The occupied cells, ascending, under some rules. Make one with `Rules.position` or `Rules.from_id`.
+    """The occupied cells, ascending. Make one with `Rules.position` or `Rules.from_id`.
 
     >>> from hopgraph import Rules
     >>> position = Rules().position("(6,5) (4,4) (5,4) (4,5)")

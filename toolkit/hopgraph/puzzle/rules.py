@@ -12,6 +12,7 @@ from typing import Any
 from hopgraph.errors import InputError, require_at_least, require_choice
 from hopgraph.puzzle import ids, moves, notation, symmetry
 from hopgraph.puzzle.board import Board
+from hopgraph.puzzle.moves import Rays
 from hopgraph.puzzle.notation import count, quoted
 from hopgraph.puzzle.position import Move, Position
 
@@ -117,7 +118,7 @@ class Rules:
     # The tables that the rules compile to. The engines share them; they are no public API.
 
     @cached_property
-    def _rays(self) -> moves.Rays:
+    def _rays(self) -> Rays:
         return moves.rays(self.board, self.directions, self.jumps)
 
     @cached_property

@@ -66,7 +66,7 @@ class Searcher:
         moves, visited, self.expanded, near, far = found
         if moves < 0:
             return Found([], _REASONS[moves], visited)
-        return Found([*_way_back(memory, near)][::-1] + [*_way_back(memory, far)], None, visited)
+        return Found(_way_back(memory, near)[::-1] + _way_back(memory, far), None, visited)
 
     def try_each(
         self, cases: Array, max_moves: int | None, max_states: int, one_way: bool, stop: Array
@@ -127,7 +127,7 @@ def _search_all(
         for part, rows in zip(parts, pool.map(attempt, parts), strict=True):
             done = 0
             # The large searches run one at a time, so that `max_states` bounds the memory in use.
-            for case in np.flatnonzero(rows[:, 0] == search.FULL):
+            for case in np.flatnonzero(rows[:, 0] == search.FULL).tolist():
                 yield rows[done:case]
                 start, goal = part[case]
                 searcher = Searcher(rules, bounded=bounded)
@@ -140,7 +140,9 @@ def _limit(max_moves: int | None) -> int:
     return search.NO_LIMIT if max_moves is None else min(int(max_moves), search.NO_LIMIT)
 
 
-def _way_back(memory: search.Memory, entry: int) -> Iterator[int]:
+def _way_back(memory: search.Memory, entry: int) -> list[int]:
+    path = []
     while entry >= 0:
-        yield memory.states.item(entry)
+        path.append(memory.states.item(entry))
         entry = memory.parents.item(entry)
+    return path

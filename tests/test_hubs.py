@@ -1,0 +1,158 @@
+import json
+from collections import Counter
+from math import comb
+
+import igraph
+import naive
+import networkx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import S, error_of, positions_of, puzzles, rules_of
+
+from hopgraph import Rules, StateGraph
+from hopgraph.analysis import betweenness
+
+
+def assert_measures_agree(graph, puzzle, held):
+    """Hold every measure against networkx and igraph, on a graph made by the naive rules."""
+    region = networkx.Graph({p: puzzle.neighbours(p) for p in held}).subgraph(held).copy()
+    other = igraph.Graph.from_networkx(region, vertex_attr_hashable="name")
+    lengths = dict(networkx.all_pairs_shortest_path_length(region))
+    eccentricity = {p: max(row.values()) for p, row in lengths.items()}
+    scale = 2 / max((len(held) - 1) * (len(held) - 2), 1)
+    expected = [
+        ("degree", {p: len(puzzle.neighbours(p)) for p in held}),
+        ("closeness", networkx.closeness_centrality(region)),
+        ("betweenness", networkx.betweenness_centrality(region)),
+        ("eccentricity", eccentricity),
+        *(
+            (by, dict(zip(other.vs["name"], scores, strict=True)))
+            for by, scores in [
+                ("betweenness", np.array(other.betweenness()) * scale),
+                ("eccentricity", other.eccentricity()),
+                ("pagerank", other.pagerank()),
+            ]
+        ),
+        # networkx.pagerank itself needs SciPy; this is its matrix, solved directly.
+        ("pagerank", dict(zip(region, stationary(networkx.google_matrix(region)), strict=True))),
+    ]
+    for by, scores in expected:
+        found = graph.hubs(by, top=len(held), grouped=False)
+        assert {str(hub.position): hub.score for hub in found.hubs} == pytest.approx(
+            scores, abs=1e-9
+        )
+        ranked = [hub.score for hub in found.hubs]
+        assert ranked == pytest.approx(sorted(ranked, reverse=by != "eccentricity"), abs=1e-9)
+        assert sum(hub.twins for hub in graph.hubs(by, top=len(held)).hubs) == len(held)
+
+    pairs = graph.distances(all_pairs=True)
+    counts = Counter(moves for a, row in lengths.items() for b, moves in row.items() if a < b)
+    assert Counter(dict(enumerate(pairs.counts))) == counts
+    assert pairs.unreachable == comb(len(held), 2) - counts.total()
+    assert (pairs.diameter, pairs.radius) == (
+        max(eccentricity.values()),
+        min(eccentricity.values()),
+    )
+    assert lengths[str(pairs.farthest[0])][str(pairs.farthest[1])] == pairs.diameter
+    return pairs
+
+
+def stationary(matrix):
+    return np.linalg.solve(np.eye(len(matrix)) - matrix.T + 1, np.ones(len(matrix)))
+
+
+@settings(max_examples=40)
+@given(st.data(), puzzles(most_states=150), st.none() | st.integers(0, 4))
+def test_every_measure_on_random_regions(tmp_path, data, puzzle, radius):
+    seeds = data.draw(st.lists(positions_of(puzzle), min_size=1, max_size=3))
+    held = puzzle.positions() if radius is None else list(puzzle.depths(*seeds, radius=radius))
+    request = {"radius": radius, "all_states": radius is None, "rules": rules_of(puzzle)}
+    with StateGraph.build(tmp_path / "x.db", seeds, replace=True, **request) as graph:
+        assert_measures_agree(graph, puzzle, held)
+
+
+def test_every_measure_on_a_graph_more_than_255_moves_across(tmp_path):
+    turns = ["#" * 18 + ".", "." + "#" * 18]
+    snake = ["." * 19 if row % 2 == 0 else turns[row // 2 % 2] for row in range(19)]
+    puzzle, seed = naive.Puzzle(snake, pieces=2, jumps="none"), "1 1 1 2"
+    rules = rules_of(puzzle)
+    with StateGraph.build(tmp_path / "x.db", [seed], radius=1000, rules=rules) as graph:
+        found, other = graph.distances(all_pairs=True), graph.to_igraph()
+        assert found.diameter == 394
+        assert graph.hubs("eccentricity").scores[::97].tolist() == other.eccentricity(
+            other.vs[::97]
+        )
+
+    # The same length, thin enough for networkx: two pieces kept together by a chain of seeds.
+    line = [rules.from_id(v) for v in other.get_shortest_path(seed, "19 1 19 2")]
+    with StateGraph.build(tmp_path / "y.db", line, radius=0) as graph:
+        assert assert_measures_agree(graph, puzzle, list(map(str, line))).diameter == 394
+
+
+def test_ties_on_degree_are_counted_and_broken(run, classic_db):
+    found = json.loads(run("hubs", classic_db, "--json").stdout)
+    assert (found["tied"], found["scope"], found["exact"]) == (57_357, "puzzle", True)
+    two_away = [
+        Counter(naive.Puzzle().depths(hub["position"], radius=2).values())[2]
+        for hub in found["hubs"]
+    ]
+    assert [hub["two_away"] for hub in found["hubs"]] == two_away == sorted(two_away, reverse=True)
+    assert len({Rules().position(hub["position"]).images()[0] for hub in found["hubs"]}) == 10
+
+
+def test_the_tie_break_looks_at_every_contender(run, small_db):
+    puzzle = naive.Puzzle()
+    sizes = {p: Counter(puzzle.depths(p, radius=2).values()) for p in puzzle.depths(S, radius=3)}
+    best = sorted(((size[1], size[2]) for size in sizes.values()), reverse=True)
+    hubs = json.loads(run("hubs", small_db, "--top", 30, "--json").stdout)["hubs"]
+    assert [(hub["score"], hub["two_away"]) for hub in hubs] == best[:30]
+    tied = sum(degree == 16 for degree, _ in best)
+    assert f"{tied} states tie at degree 16" in run("hubs", small_db).stdout
+
+
+def test_twins_are_listed_once_unless_ungrouped(run, tmp_path):
+    run("build", tmp_path / "x.db", "--all", "--board", "3x3", "--pieces", 1)
+    question = "hubs", tmp_path / "x.db", "--csv"
+    assert (
+        run(*question).stdout == "position,score,twins,two_away\n2 2,4,1,4\n1 2,3,4,3\n1 1,2,4,3\n"
+    )
+    assert len(run(*question, "--ungrouped").stdout.splitlines()) == 1 + 9
+
+
+def test_sampled_betweenness_says_so_and_its_errors_cover_the_truth(run, small_db):
+    with StateGraph.open(small_db) as graph:
+        true = graph.hubs("betweenness", top=20)
+        covered = []
+        for seed in range(40):
+            found = graph.hubs("betweenness", top=866, sample=100, random_seed=seed)
+            estimates = {hub.position: hub for hub in found.hubs}
+            covered += (
+                abs(estimates[h.position].score - h.score) <= estimates[h.position].error
+                for h in true.hubs
+            )
+        assert np.mean(covered) >= 0.93
+        assert (found.exact, found.sample, found.saved) == (False, 100, False)
+        assert graph.hubs("betweenness", top=20) == true  # the exact scores were not overwritten
+    text = " ".join(run("hubs", small_db, "--by", "betweenness", "--sample", 20).stdout.split())
+    assert "estimated from 20 sources" in text
+    assert "within the error" in text
+
+
+def test_betweenness_is_sampled_where_exact_would_be_slow(small_db, monkeypatch):
+    monkeypatch.setattr(betweenness, "_QUICK_EDGE_VISITS", 0)
+    with StateGraph.open(small_db) as graph:
+        assert graph.hubs("betweenness").sample == 500
+        assert graph.hubs("betweenness", exact=True).exact
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--sample", 5], "goes with --by betweenness"),
+        (["--exact", "--sample", 5], "exclude each other"),
+    ],
+)
+def test_flags_that_do_not_fit(run, small_db, flags, message):
+    assert message in error_of(run("hubs", small_db, *flags))
