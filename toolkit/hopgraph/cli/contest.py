@@ -1,5 +1,7 @@
 """judge, cases and stress."""
 
+import math
+import os
 import re
 import sys
 from pathlib import Path
@@ -13,6 +15,8 @@ from hopgraph.contest.judge import judge as verdicts_for
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.search.solver import MAX_STATES
 
+_MOST_CASES = 1_000_000  # all are held in memory, to keep them distinct and to shuffle them
+
 _test_data = options.stack(
     options.number("--count", "wanted", least=1, default=200, help="How many cases."),
     click.option(
@@ -20,7 +24,8 @@ _test_data = options.stack(
         "layout",
         type=click.Choice(LAYOUTS),
         default="eof",
-        help="As on HDU and ZOJ, after a count as on SPOJ, or one a file as on POJ.  [default: eof]",
+        show_default=True,
+        help="As on HDU and ZOJ, after a count as on SPOJ, or one a file as on POJ.",
     ),
     options.number("--random-seed", default=0, help="The same seed gives the same cases."),
     options.number("--max-moves", "limit", default=CONTEST_MOVES, help="The most moves for a YES."),
@@ -60,6 +65,26 @@ def _distances(context: click.Context, option: click.Parameter, value: str | Non
     return range(int(span[1]), int(span[2] or span[1]) + 1)
 
 
+def _check_count(wanted: int) -> None:
+    if wanted > _MOST_CASES:
+        raise InputError(f"--count can be at most {_MOST_CASES:,}, not {wanted:,}")
+
+
+def _check_target(flag: str, target: Path | None, *in_use: Path | str | None) -> None:
+    """Refuse to write over a file that this command needs for something else."""
+    if target is None:
+        return
+    if str(target) == "-":
+        raise InputError(f"{flag} takes the name of a file, not '-'")
+    for other in filter(None, in_use):
+        try:
+            same = os.path.samefile(target, "/dev/stdin" if str(other) == "-" else other)
+        except OSError:
+            same = isinstance(other, Path) and os.path.realpath(target) == os.path.realpath(other)
+        if same:
+            raise InputError(f"{flag} would overwrite {target}, which is in use; name another file")
+
+
 @click.command()
 @click.option("--moves", metavar="N|N-M", callback=_distances, help="Only cases this far apart.")
 @click.option(
@@ -91,8 +116,9 @@ def cases(
     rules = flags.resolve()
     if layout == "single" and wanted > 1 and out is None:
         raise InputError("--format single writes one case a file; give --out FOLDER, or --count 1")
-    if out and answers and out.resolve() == answers.resolve():
-        raise InputError(f"--out and --answers are both {out}")
+    _check_count(wanted)
+    _check_target("--out", out, flags.board)
+    _check_target("--answers", answers, flags.board, out)
     from hopgraph.contest import generate
     from hopgraph.contest.finder import Finder
 
@@ -161,6 +187,10 @@ def stress(
       hopgraph stress --count 30 -- hopgraph judge
     """
     rules = flags.resolve()
+    if math.isnan(timeout):
+        raise InputError("--timeout must be a number of seconds, not nan")
+    _check_count(wanted)
+    _check_target("--save", save, file, flags.board, *command)
     ends = (
         [end for batch in options.positions_in(file, rules, per_case=2) for end in batch]
         if file

@@ -1,5 +1,6 @@
 """What `stress` tells the user, and the file that it leaves them."""
 
+import os
 import shlex
 from collections import Counter
 from itertools import count as counting
@@ -13,7 +14,7 @@ from hopgraph.cli.boards import print_path
 from hopgraph.cli.options import RuleFlags
 from hopgraph.cli.output import printable, say
 from hopgraph.contest.case import SECONDS_PER_CASE, input_text
-from hopgraph.contest.program import Program
+from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
@@ -46,14 +47,7 @@ def _facts(
 ) -> dict[str, Any]:
     run = failure.smallest
     text = input_text(run.cases, program.rules, program.layout)
-    names = (Path(f"failing-{number}.in") for number in counting(1))
-    file: Path | None = save or next(n for n in names if not n.exists() or _holds(n, text))
-    try:
-        assert file
-        file.write_text(text)
-    except OSError as error:
-        output.note(f"could not save the input to {file}: {error.strerror}")
-        file = None
+    file = _save(text, save)
     settings = flags.given() | {"input": file or "-"}
     for name, value, usual in (
         ("format", program.layout, "eof"),
@@ -79,6 +73,19 @@ def _facts(
     }
 
 
+def _save(text: str, chosen: Path | None) -> Path | None:
+    """Unless a file was chosen, none is overwritten. The report matters more than the file."""
+    names = (Path(f"failing-{number}.in") for number in counting(1))
+    file = chosen or next(name for name in names if not os.path.lexists(name) or _holds(name, text))
+    try:
+        if not _holds(file, text):
+            file.write_text(text)
+    except OSError as error:
+        output.note(f"could not save the input to {file}: {error.strerror}")
+        return None
+    return file
+
+
 def _holds(path: Path, text: str) -> bool:
     return (
         path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text.encode()
@@ -97,12 +104,10 @@ def _print_failure(report: Report, failure: Failure, facts: dict[str, Any]) -> N
     else:
         say(f"The shortest failing sequence found has {cases} cases; the last is {apart}.")
     say()
-    for label in "input", "expected", "actual", "stderr":
-        lines = facts[label].splitlines() if isinstance(facts[label], str) else facts[label]
-        shown = [printable(line) for line in lines[-_LINES_SHOWN:]] or ["(nothing)"]
-        for line in ["..."] * (len(lines) > _LINES_SHOWN) + shown:
-            click.echo(click.style(f"{label:10}", bold=True) + line)
-            label = ""
+    _print_lines("input", facts["input"].splitlines())
+    _print_lines("expected", facts["expected"])
+    _print_lines("actual", facts["actual"], from_top=len(failure.smallest.lines) > cases)
+    _print_lines("stderr", facts["stderr"].splitlines())
     if failure.path:
         print_path(failure.path)
     _print_by_distance(report)
@@ -114,10 +119,20 @@ def _print_failure(report: Report, failure: Failure, facts: dict[str, Any]) -> N
         click.echo("  " + printable(facts["rerun"]))
 
 
+def _print_lines(label: str, lines: list[str], from_top: bool = False) -> None:
+    if len(lines) > _LINES_SHOWN:
+        lines = [*lines[:_LINES_SHOWN], "..."] if from_top else ["...", *lines[-_LINES_SHOWN:]]
+    for line in lines or ["(nothing)"]:
+        click.echo(click.style(f"{label:10}", bold=True) + printable(line))
+        label = ""
+
+
 def _clues(failure: Failure) -> list[str]:
     clues = []
     if not failure.repeats:
         clues.append("It did not fail that way again: look for randomness or uninitialised memory.")
+    elif failure.smallest.fault == TOO_FEW_LINES and len(failure.smallest.lines) == 1:
+        clues.append("It answers one case only. If it is meant to, as on POJ, add --format single.")
     elif len(failure.smallest.cases) > 1:
         clues.append("The case fails only after another: look for state left over between cases.")
     if failure.depends_on_order is not None:
@@ -128,7 +143,8 @@ def _clues(failure: Failure) -> list[str]:
         )
     if failure.explanations:
         names = ", or ".join(failure.explanations)
-        clues.append(f"A misreading explains all {failure.explained} answers examined: {names}.")
+        answers = "the answer" if failure.explained == 1 else f"all {failure.explained} answers"
+        clues.append(f"A misreading explains {answers} examined: {names}.")
     elif failure.explained:
         clues.append("None of the usual misreadings explains all the answers.")
     return clues

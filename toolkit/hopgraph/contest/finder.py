@@ -1,7 +1,9 @@
 """Finding distinct pairs of positions at an exact distance."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -9,15 +11,16 @@ from hopgraph.arrays import Array, offsets_of
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
 from hopgraph.puzzle.rules import Rules
-from hopgraph.search.compiled import count_moves
+from hopgraph.search.compiled import count_moves, ids_of
 from hopgraph.search.expansion import batches, cells_and_images, expand
 from hopgraph.search.wave import Wave
 
 Pair = tuple[int, int]
 """The ids of a start and a goal."""
 
-_FARTHEST_GUESS = 12  # beyond this, measuring a guess costs more than it is likely to give
+FARTHEST_GUESS = 12  # beyond this, measuring a guess costs more than it is likely to give
 _LEAST_YIELD = 0.01
+_LEAST_STARTS = 4  # one search may give enough pairs, but they would all share an end
 _MOST_FLAGS = 100_000_000
 _MOST_WAVES, _MOST_STATES_IN_WAVES = 10_000, 400_000_000
 
@@ -29,24 +32,27 @@ class Finder:
         self.rules, self.max_states = rules, max_states
         self.random = np.random.default_rng(seed)
         self.gave_up = False  # whether some shortfall was for lack of effort, not of pairs
+        self.out_of_reach = math.inf  # no pair was found this far apart, so none is farther
         self._taken: set[Pair] = set()
-        self._distances: set[int] = set()
+        self._used_up: set[int] = set()  # distances that another search would add nothing to
         self._stock: dict[int, dict[Pair, None]] = defaultdict(dict)  # measured, not yet taken
 
+    @property
+    def handed_out(self) -> int:
+        return len(self._taken)
+
     def at(self, moves: int, count: int) -> list[Case]:
-        """Up to `count` cases exactly this far apart: by guessing, and failing that by searching."""
+        """Up to `count` cases exactly this far apart."""
         stock = self._stock[moves]
-        while len(stock) < count and moves <= _FARTHEST_GUESS:
-            before, guesses = len(stock), min(max(4 * (count - len(stock)), 64), 50_000)
-            self._guess(moves, guesses)
-            if len(stock) - before <= guesses * _LEAST_YIELD:
-                break
-        if len(stock) < count:
-            self._search(moves, count)
-        chosen = [pair for pair, _ in zip(stock, range(count), strict=False)]
+        if moves < self.out_of_reach and moves not in self._used_up:
+            if moves <= FARTHEST_GUESS:
+                self._guess(moves, count)
+            if len(stock) < count:
+                self._search(moves, count)
+        chosen = list(islice(stock, count))
         return self.take(chosen, [moves] * len(chosen))
 
-    def take(self, pairs: list[Pair], moves: list[int], purpose: str = "") -> list[Case]:
+    def take(self, pairs: list[Pair], moves: list[int]) -> list[Case]:
         """Make cases, with shuffled pieces, of those measured pairs that are new."""
         cells, _ = cells_and_images(self.rules, np.array(pairs, np.int64).ravel())
         ends = self.random.permuted(cells, axis=1).tolist()
@@ -54,14 +60,16 @@ class Finder:
         for pair, distance, start, goal in zip(pairs, moves, ends[::2], ends[1::2], strict=True):
             if pair not in self._taken:
                 self._taken.add(pair)
-                self._distances.add(distance)
                 self._stock[distance].pop(pair, None)
-                cases.append(Case(tuple(start), tuple(goal), distance, purpose))
+                cases.append(Case(tuple(start), tuple(goal), distance))
         return cases
 
-    def has_seen(self, moves: int) -> bool:
-        """Whether any pair this far apart has been handed out."""
-        return moves in self._distances
+    def put_back(self, case: Case) -> None:
+        """Make a case that was not used available again."""
+        assert case.moves is not None
+        start, goal = ids_of(self.rules, [case.start, case.goal]).tolist()
+        self._taken.remove((start, goal))
+        self._stock[case.moves][start, goal] = None
 
     def measure(self, starts: Array, goals: Array, limit: int) -> Array:
         """The distances, or -1 for those beyond the limit."""
@@ -69,9 +77,12 @@ class Finder:
         return np.concatenate([np.zeros(0, np.int64), *runs])
 
     def wander(self, starts: Array, moves: int) -> Array:
-        """Where random walks end. They take up to twice `moves`, as a walk seldom goes straight."""
-        states, lengths = starts.copy(), self.random.integers(moves, 2 * moves + 1, len(starts))
-        for step in range(2 * moves):
+        """Where random walks end that are likely to get about `moves` away."""
+        # A walk's distance grows only as the root of its length.
+        longest = moves + min(moves * moves // 3, 3 * moves)
+        lengths = self.random.integers((moves + longest) // 2, longest + 1, len(starts))
+        states = starts.copy()
+        for step in range(longest):
             walking = lengths > step
             if walking.any():
                 parts = batches(self.rules, states[walking])
@@ -86,57 +97,79 @@ class Finder:
         return moved
 
     def _guess(self, moves: int, count: int) -> None:
-        starts = self.random.integers(self.rules.states, size=count)
-        goals = self.wander(starts, moves)
-        distances = self.measure(starts, goals, moves)
-        for start, goal, distance in zip(
-            starts.tolist(), goals.tolist(), distances.tolist(), strict=True
-        ):
-            if distance >= 0 and (start, goal) not in self._taken:
-                self._stock[distance][start, goal] = None
+        """Stock up from random walks, for as long as a fair share of them end this far away."""
+        stock, share = self._stock[moves], 0.5
+        while len(stock) < count and share > _LEAST_YIELD:
+            before = len(stock)
+            guesses = min(max(int((count - before) / share), 64), 50_000)
+            starts = self.random.integers(self.rules.states, size=guesses)
+            goals = self.wander(starts, moves)
+            pairs = zip(starts.tolist(), goals.tolist(), strict=True)
+            for pair, distance in zip(
+                pairs, self.measure(starts, goals, moves).tolist(), strict=True
+            ):
+                if distance >= 0 and pair not in self._taken:
+                    self._stock[distance][pair] = None
+            share = (len(stock) - before) / guesses
 
     def _search(self, moves: int, count: int) -> None:
-        stock, found = self._stock[moves], set[Pair]()
-        for pairs in self._far_pairs(moves, count + len(self._taken)):
+        stock, found, starts = self._stock[moves], set[Pair](), 0
+        for starts, pairs in enumerate(self._far_pairs(moves, count + len(self._taken)), 1):
             found |= {pair for pair in pairs if pair not in self._taken and pair not in stock}
-            if len(stock) + len(found) >= count:
+            if len(stock) + len(found) >= count and starts >= min(count, _LEAST_STARTS):
                 break
+        if len(stock) + len(found) < count:
+            self._used_up.add(moves)
+            if not starts:
+                self.out_of_reach = moves
         ordered = sorted(found)
         stock.update(dict.fromkeys(ordered[at] for at in self.random.permutation(len(ordered))))
 
     def _far_pairs(self, moves: int, most: int) -> Iterator[list[Pair]]:
-        """Search outwards from one start after another, until none is left that could have a goal.
+        """Search outwards from one start after another, until no state is left open.
 
-        If nothing is farther than e from a start, nothing is farther than e + j from a state j
-        moves away. So a search that ends short rules out a whole ball, and its mirror images.
+        A state is open while it could be an end of a pair not yet given. If no open state is
+        farther than e from a start, none is farther than e + j from a state j moves away. So a
+        search that ends short closes a whole ball, and its mirror images.
         """
         states = self.rules.states
-        open_starts = np.ones(states, bool) if states <= _MOST_FLAGS else None
+        if moves == 0:
+            yield [(state, state) for state in range(min(states, most))]
+            return
+        is_open = np.ones(states, bool) if states <= _MOST_FLAGS else None
         start, effort = int(self.random.integers(states)), 0
         for number in range(_MOST_WAVES):
             try:
-                wave = Wave(self.rules, np.array([start]), self.max_states, "finding cases")
-                layers = [wave.states()]
-                while len(layers) <= moves and wave.advance():
-                    layers.append(wave.states())
+                layers = self._layers(start, moves)
             except BudgetError:
                 break
             if len(layers) > moves:
                 goals = self.random.permutation(layers[moves])[:most]
                 _, images = cells_and_images(self.rules, np.append(goals, start))
-                yield [(image[-1], goal) for image in images.tolist() for goal in image[:-1]]
-            effort += wave.reached
+                pairs = [(image[-1], goal) for image in images.tolist() for goal in image[:-1]]
+                yield pairs + [(second, first) for first, second in pairs]
+            effort += sum(map(len, layers))
             if effort > _MOST_STATES_IN_WAVES:
                 break
-            start = int(self.random.integers(states))
-            if open_starts is not None:
-                settled = np.concatenate(layers[: max(moves - len(layers) + 1, 1)])
-                open_starts[cells_and_images(self.rules, settled)[1]] = False
-                # Far pairs lie at the far end of a search; wide balls come from anywhere.
-                choices = layers[-1][open_starts[layers[-1]]]
-                if number % 2 or not len(choices):
-                    choices = np.flatnonzero(open_starts)
-                if not len(choices):
-                    return
-                start = int(self.random.choice(choices))
+            if is_open is None:
+                start = int(self.random.integers(states))
+                continue
+            still_open = [layer[is_open[layer]] for layer in layers]
+            farthest = max((d for d, layer in enumerate(still_open) if len(layer)), default=0)
+            closed = np.concatenate(still_open[: max(moves - farthest, 1)])
+            is_open[cells_and_images(self.rules, closed)[1]] = False
+            # Far pairs lie at the far end of a search; wide balls come from anywhere.
+            choices = still_open[farthest][is_open[still_open[farthest]]]
+            if number % 2 or not len(choices):
+                choices = np.flatnonzero(is_open)
+            if not len(choices):
+                return
+            start = int(self.random.choice(choices))
         self.gave_up = True
+
+    def _layers(self, start: int, radius: int) -> list[Array]:
+        wave = Wave(self.rules, np.array([start]), self.max_states, "finding cases")
+        layers = [wave.states()]
+        while len(layers) <= radius and wave.advance():
+            layers.append(wave.states())
+        return layers

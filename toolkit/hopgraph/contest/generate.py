@@ -1,20 +1,20 @@
 """Sets of test cases: at chosen distances, or the mix that a careful problem setter would write."""
 
 from dataclasses import replace
-from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 import numpy as np
 
+from hopgraph.arrays import Array
 from hopgraph.contest.case import Case
-from hopgraph.contest.finder import Finder
+from hopgraph.contest.finder import FARTHEST_GUESS, Finder
 from hopgraph.contest.misreadings import Misreading, by_the_rules, misreadings
 from hopgraph.errors import BudgetError, InputError
 from hopgraph.puzzle.notation import Cells, count
 from hopgraph.search.compiled import ids_of
 
 SHAPES = ("corners", "edges", "clusters")
-_TRIES_PER_CASE = 60
+_ROUNDS = 12  # of trying for cases of a special kind, before making do with fewer
 
 
 def at_distances(finder: Finder, distances: range, wanted: int) -> list[Case]:
@@ -27,16 +27,17 @@ def at_distances(finder: Finder, distances: range, wanted: int) -> list[Case]:
 
 
 def mix(finder: Finder, limit: int, wanted: int) -> list[Case]:
-    """Up to `wanted` cases: every distance to the limit plus 2, traps, and the rest at the limit."""
+    """Up to `wanted` cases: each distance to the limit plus 2, traps, and the rest at the limit."""
     each = max(1, min(wanted // 50, 25))
-    groups = [finder.at(moves, each) for moves in range(limit + 3)]
-    groups += [
-        _flipping(finder, reading, limit, each) for reading in misreadings(finder.rules, limit)
-    ]
-    groups += [shaped(finder, shape, range(limit, limit + 2), 2 * each) for shape in SHAPES]
+    groups = list(takewhile(bool, (finder.at(moves, each) for moves in range(limit + 3))))
+    hardest = min(limit, len(groups) - 1)  # a small puzzle may end before the limit
+    if hardest == limit:
+        readings = misreadings(finder.rules, limit)
+        groups += [_flipping(finder, reading, limit, each) for reading in readings]
+    groups += [shaped(finder, shape, range(hardest, hardest + 2), 2 * each) for shape in SHAPES]
     # Dealt in turns, so that a short mix still has one of each for as long as there is room.
     cases = [case for case in chain(*zip_longest(*groups)) if case][:wanted]
-    for distances in range(limit, limit + 2), range(limit + 3):  # a small puzzle may have too few
+    for distances in range(hardest, hardest + 2), range(hardest + 3):
         cases += _spread(finder, distances, wanted - len(cases))
     return _shuffled(finder, cases)
 
@@ -50,30 +51,40 @@ def full_mix(finder: Finder, limit: int, wanted: int) -> list[Case]:
 
 def shaped(finder: Finder, shape: str, distances: range, wanted: int) -> list[Case]:
     """Up to `wanted` cases with one end in the corners, on the edges or packed together."""
-    tries = wanted * _TRIES_PER_CASE // 4
-    shapes = ids_of(finder.rules, [_place(finder, shape) for _ in range(tries)])
-    others = finder.wander(shapes, distances[-1])
-    moves = finder.measure(shapes, others, distances[-1])
-    fit = np.flatnonzero(moves >= distances[0])[:wanted]
-    pairs = [(int(shapes[at]), int(others[at])) for at in fit]
-    pairs[::2] = [(goal, start) for start, goal in pairs[::2]]
-    return finder.take(pairs, moves[fit].tolist(), shape)
+    cases: list[Case] = []
+    for _ in range(_ROUNDS):
+        if len(cases) == wanted or distances[0] >= finder.out_of_reach:
+            break
+        shapes = ids_of(finder.rules, [_place(finder, shape) for _ in range(2 * wanted + 4)])
+        ends = np.column_stack((shapes, finder.wander(shapes, distances[-1])))
+        cases += _fitting(
+            finder, finder.random.permuted(ends, axis=1), distances, wanted - len(cases)
+        )
+    return [replace(case, purpose=shape) for case in cases]
+
+
+def _fitting(finder: Finder, ends: Array, distances: range, most: int) -> list[Case]:
+    """Cases from those rows of (start, goal) that are a suitable distance apart."""
+    moves = finder.measure(ends[:, 0], ends[:, 1], distances[-1])
+    fit = np.flatnonzero(moves >= distances[0])[:most]
+    return finder.take([(start, goal) for start, goal in ends[fit].tolist()], moves[fit].tolist())
 
 
 def _spread(finder: Finder, distances: range, wanted: int) -> list[Case]:
+    """Equal shares, and what one distance lacks from the others."""
     cases: list[Case] = []
-    live = list(distances[:wanted])
+    live = list(distances[: wanted + finder.handed_out])  # any later ones would get no share
     while live and len(cases) < wanted:
         share, extra = divmod(wanted - len(cases), len(live))
-        for index, moves in enumerate(list(live)):
-            quota = share + (index < extra)
-            found = finder.at(moves, quota)
+        quotas = {moves: share + (index < extra) for index, moves in enumerate(live)}
+        # Guesses that fall short stock the nearer distances, so those come later. Among the
+        # searched ones the nearest come first, as the first that fails rules out the rest.
+        for moves in sorted(live, key=lambda m: -m if m <= FARTHEST_GUESS else m):
+            found = finder.at(moves, quotas[moves]) if quotas[moves] else []
             cases += found
-            if len(found) < quota:
-                live.remove(moves)
-                if not finder.has_seen(moves):  # then there are none farther apart either
-                    live = [other for other in live if other < moves]
-                    break
+            if len(found) < quotas[moves]:
+                del quotas[moves]
+        live = [moves for moves in quotas if moves < finder.out_of_reach]
     return cases
 
 
@@ -87,28 +98,49 @@ def _place(finder: Finder, shape: str) -> Cells:
     elif shape == "edges":
         unfit = to_edges.min(axis=1) + random.random(len(squares))
     else:
-        unfit = np.abs(squares - random.choice(squares)).sum(axis=1) + 1.5 * random.random(
-            len(squares)
-        )
+        to_centre = np.abs(squares - random.choice(squares)).sum(axis=1)
+        unfit = to_centre + 1.5 * random.random(len(squares))
     return tuple(np.argsort(unfit)[: finder.rules.pieces].tolist())
 
 
 def _flipping(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
     """Up to `wanted` cases that a program with this misreading gets wrong."""
-    purpose = f"flips under {reading.name}"
     if reading.limit != limit:
         cases = finder.at(max(limit, reading.limit), wanted)
-    elif not reading.lenient:
-        cases = [case for case in finder.at(limit, 4 * wanted) if reading.says_yes(case) is False]
+    elif reading.lenient:
+        cases = _wrong_yes(finder, reading, wanted)
     else:
-        # A walk by the misread rules proves their YES, so only the true NO has to be measured.
-        walk = partial(_misread_walk, finder, reading)
-        ends = ids_of(finder.rules, [*chain(*(walk() for _ in range(wanted * _TRIES_PER_CASE)))])
-        moves = finder.measure(ends[::2], ends[1::2], limit + 2)
-        flips = np.flatnonzero(moves > limit)[:wanted]
-        pairs = [(int(ends[2 * at]), int(ends[2 * at + 1])) for at in flips]
-        cases = finder.take(pairs, moves[flips].tolist())
-    return [replace(case, purpose=purpose) for case in cases[:wanted]]
+        cases = _wrong_no(finder, reading, wanted)
+    return [replace(case, purpose=f"flips under {reading.name}") for case in cases]
+
+
+def _wrong_yes(finder: Finder, reading: Misreading, wanted: int) -> list[Case]:
+    """A walk by the misread rules proves their YES, so only the true NO has to be measured."""
+    cases: list[Case] = []
+    beyond = range(reading.limit + 1, reading.limit + 3)
+    for _ in range(3 * _ROUNDS):
+        if len(cases) == wanted or beyond[0] >= finder.out_of_reach:
+            break
+        ends = [end for _ in range(2 * wanted + 8) for end in _misread_walk(finder, reading)]
+        ids = ids_of(finder.rules, ends).reshape(-1, 2)
+        cases += _fitting(finder, ids, beyond, wanted - len(cases))
+    return cases
+
+
+def _wrong_no(finder: Finder, reading: Misreading, wanted: int) -> list[Case]:
+    """Cases at the limit have no move to spare, so many of them are lost to a stricter reading."""
+    cases: list[Case] = []
+    candidates = finder.at(reading.limit, _ROUNDS * (wanted + 2))
+    for case in candidates:
+        says_yes = reading.says_yes(case)
+        if says_yes is False:
+            cases.append(case)
+        if says_yes is None or len(cases) == wanted:  # too much work for one is so for all
+            break
+    for case in candidates:
+        if case not in cases:
+            finder.put_back(case)
+    return cases
 
 
 def _misread_walk(finder: Finder, reading: Misreading) -> tuple[Cells, Cells]:
@@ -136,5 +168,5 @@ def _shortfall(finder: Finder, found: int, wanted: int, where: str) -> Exception
             "lower --count or --moves, or raise --max-states"
         )
     if found:
-        return InputError(f"there are only {count(found, 'distinct case')}{where}, not {wanted:,}")
+        return InputError(f"the puzzle has only {count(found, 'case')}{where}; lower --count")
     return InputError(f"no two positions are{where} with {finder.rules}")

@@ -12,7 +12,7 @@ from hopgraph.puzzle.notation import Cells
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search import plain
 
-_MAX_STATES = 300_000
+_MAX_STATES = 100_000
 
 Targets = Callable[[Cells, int], list[int]]
 """From all the pieces and one piece's cell, the cells that it may move to."""
@@ -35,7 +35,7 @@ class Misreading:
         return found if self.labelled else [tuple(sorted(each)) for each in found]
 
     def says_yes(self, case: Case) -> bool | None:
-        """The verdict of a program that reads the rules this way, or None if that is too much work."""
+        """The verdict under this reading, or None if finding it is too much work."""
 
         def expand(frontier: list[Cells]) -> Iterator[tuple[Cells, list[Cells]]]:
             return ((state, self.neighbours(state)) for state in frontier)

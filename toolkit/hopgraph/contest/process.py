@@ -4,6 +4,7 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -27,7 +28,7 @@ class Exit:
 
 
 def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> Exit:
-    """Run the command, without a shell, on this input. Its whole process group is then killed."""
+    """Run the command, without a shell, on this input. Whatever it started is then killed."""
     with tempfile.TemporaryFile() as stdin:
         stdin.write(text.encode())
         stdin.seek(0)
@@ -52,8 +53,7 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
             stdout, stderr = _watch(process, began + seconds, most_output)
             running = process.poll() is None
         finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            _kill_session(process.pid)
     flooded = len(stdout) > most_output
     return Exit(
         stdout.decode(errors="replace"),
@@ -65,10 +65,20 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
     )
 
 
+def _kill_session(leader: int) -> None:
+    """Kill its process group, and on Linux the groups that wrappers such as `timeout` split off."""
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        with suppress(OSError):
+            if name.isdigit() and os.getsid(int(name)) == leader:
+                os.killpg(os.getpgid(int(name)), signal.SIGKILL)
+
+
 def _watch(
     process: subprocess.Popen[bytes], deadline: float, most_output: int
 ) -> tuple[bytearray, bytearray]:
-    """Read until the program ends or passes a cap. A child that keeps a pipe open does not count."""
+    """Read until the program ends or passes a cap, even if a child of it keeps a pipe open."""
     assert process.stdout and process.stderr
     stdout, stderr = bytearray(), bytearray()
     with selectors.DefaultSelector() as pipes:

@@ -9,7 +9,7 @@ from hopgraph.contest.case import Case, input_text, verdict
 from hopgraph.puzzle.notation import count, quoted
 from hopgraph.puzzle.rules import Rules
 
-WRONG_ANSWER, TIME_OUT = "wrong answer", "time-out"
+WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"
 _SLACK = 5  # how many times its usual pace a program may take before we look into it
 
 
@@ -50,7 +50,7 @@ class Program:
         run = self._run_together(cases, min(allowed, expected))
         if run.fault == TIME_OUT and expected < allowed:
             apart = self._run_apart(cases)
-            return self._run_together(cases, allowed) if apart.is_answered else apart
+            return self._run_ever_more(cases) if apart.is_answered else apart
         return run
 
     def wrong_places(self, run: Run) -> list[int]:
@@ -69,6 +69,16 @@ class Program:
             lines += run.lines
         return self._marked(Run(cases, lines, ""))
 
+    def _run_ever_more(self, cases: Sequence[Case]) -> Run:
+        """Allow the full time, but find a hang that needs earlier cases without waiting for all."""
+        size = 2
+        while True:
+            first = cases[:size]
+            run = self._run_together(first, self.seconds_per_case * len(first))
+            if size >= len(cases) or not run.is_answered:
+                return run
+            size *= 2
+
     def _run_together(self, cases: Sequence[Case], seconds: float) -> Run:
         most_output = 100_000 + 1000 * len(cases)
         text = input_text(cases, self.rules, self.layout)
@@ -80,12 +90,12 @@ class Program:
                 run, fault="endless output", detail=f"stopped after {most_output:,} bytes"
             )
         if ended.timed_out:
-            return replace(run, fault=TIME_OUT, detail=f"still running after {seconds:g} s")
+            return replace(run, fault=TIME_OUT, detail=f"still running after {seconds:.3g} s")
         self.pace = ended.seconds / len(cases)
         if ended.status:
-            return replace(run, fault="crash", detail=_describe(ended.status))
+            return replace(run, fault=CRASH, detail=_describe(ended.status))
         if len(lines) != len(cases):
-            fault = "too few lines" if len(lines) < len(cases) else "too many lines"
+            fault = TOO_FEW_LINES if len(lines) < len(cases) else "too many lines"
             detail = f"{count(len(lines), 'line')} for {count(len(cases), 'case')}"
             return replace(run, fault=fault, detail=detail)
         return self._marked(run)

@@ -14,7 +14,7 @@ from hopgraph.search.solver import solve
 
 _TRIED_ALONE = 12
 _MOST_RUNS = 300
-_SECONDS_PER_DISTANCE = 3
+_SECONDS_PER_DISTANCE = 2
 
 
 def shrink(program: Program, finder: Finder, failing: Run) -> Run:
@@ -22,6 +22,8 @@ def shrink(program: Program, finder: Finder, failing: Run) -> Run:
     last = best.cases[-1]
     path = shortest_path(program.rules, last, finder.max_states)
     for moves in range(int(min(_moves(last), program.limit + 2))):
+        if moves >= finder.out_of_reach:
+            break
         for cases in _nearer(program, finder, last, path, moves):
             run = program.run(cases)
             if run.fault == best.fault:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from hopgraph.contest.case import Case
 from hopgraph.contest.finder import Finder
 from hopgraph.contest.misreadings import Misreading, misreadings
-from hopgraph.contest.program import WRONG_ANSWER, Program, Run
+from hopgraph.contest.program import CRASH, WRONG_ANSWER, Program, Run
 from hopgraph.contest.shrink import shortest_path, shrink
 from hopgraph.progress import Progress
 from hopgraph.puzzle.notation import Cells
@@ -47,11 +47,7 @@ def measured(finder: Finder, ends: Sequence[Cells], limit: int) -> list[Case]:
 
 def stress(program: Program, finder: Finder, cases: list[Case], progress: Progress) -> Report:
     progress("Running the program", 0, None)
-    # Short runs first: they show the program's pace, and a crash or a hang costs less to find.
-    for size in sorted({min(size, len(cases)) for size in (1, 8, len(cases))}):
-        run = program.run(cases[:size])
-        if not run.is_answered:
-            break
+    run = _first_run(program, cases)
     by_distance = _by_distance(program, run) if run.is_answered else {}
     if run.fault is None:
         return Report(cases, by_distance, None)
@@ -62,7 +58,7 @@ def stress(program: Program, finder: Finder, cases: list[Case], progress: Progre
     progress("Looking for the cause", 0, None)
     repeats = program.run(smallest.cases).fault == smallest.fault
     order = None
-    if repeats and len(smallest.cases) == 1 and smallest.fault in (WRONG_ANSWER, "crash"):
+    if repeats and len(smallest.cases) == 1 and smallest.fault in (WRONG_ANSWER, CRASH):
         order = _depends_on_order(program, finder, smallest, path)
     answers = _answers(program, run) if run.is_answered else []
     explanations = [
@@ -73,6 +69,17 @@ def stress(program: Program, finder: Finder, cases: list[Case], progress: Progre
     return Report(
         cases, by_distance, Failure(smallest, path, repeats, order, explanations, len(answers))
     )
+
+
+def _first_run(program: Program, cases: list[Case]) -> Run:
+    """Short runs first: they show the program's pace, and a crash or a hang costs less to find."""
+    runs = []
+    for size in sorted({min(size, len(cases)) for size in (1, 8, len(cases))}):
+        runs.append(program.run(cases[:size]))
+        if not runs[-1].is_answered:
+            break
+    # An erratic program may fail a short run and then pass the whole.
+    return next((run for run in reversed(runs) if run.fault), runs[-1])
 
 
 def _by_distance(program: Program, run: Run) -> dict[int | None, tuple[int, int]]:

@@ -1,0 +1,220 @@
+"""`hopgraph cases`. Distances and verdicts are derived again by code that shares none with it."""
+
+from collections import Counter
+
+import pytest
+
+import faulty_solver
+import naive
+from hopgraph import Rules
+from hopgraph.contest import generate
+from hopgraph.contest.case import input_text
+from hopgraph.contest.finder import Finder
+from support import error_of, run_process
+
+FAULT_FOR = {
+    "pieces told apart": "labelled",
+    "a leap over two pieces": "leaps-two",
+    "chained jumps": "chains",
+    "no jumps": "no-jumps",
+    "a jump over nothing": "jumps-nothing",
+    "wrapping round an edge": "wraps-round",
+    "wrapping into the next row": "wraps-rows",
+    "a limit of 7": "limit-less",
+    "a limit of 9": "limit-more",
+}
+
+
+def pairs_in(text):
+    """The cases of `eof` input, as canonical texts."""
+    ends = [naive.text(naive.squares(line)) for line in text.splitlines()]
+    return list(zip(ends[::2], ends[1::2], strict=True))
+
+
+def all_distances(puzzle):
+    return {
+        (start, goal): moves
+        for start in puzzle.positions()
+        for goal, moves in puzzle.depths(start).items()
+    }
+
+
+def classic_distance(start, goal, radius):
+    """The distance, if it is at most twice the radius."""
+    near, far = (naive.Puzzle().depths(end, radius=radius) for end in (start, goal))
+    return min(near[middle] + far[middle] for middle in near.keys() & far.keys())
+
+
+def squares(cells):
+    return [divmod(cell, 8) for cell in cells]
+
+
+def mix_of(seed, count=200):
+    return generate.mix(Finder(Rules(), seed, 10**7), 8, count)
+
+
+@pytest.fixture(scope="module")
+def mix():
+    return mix_of(0)
+
+
+def test_the_default_is_the_mix(run, mix):
+    assert run("cases").stdout == input_text(mix, Rules(), "eof")
+
+
+def test_the_mix_has_every_distance_and_most_at_the_limit(mix):
+    tally = Counter(case.moves for case in mix)
+    assert sorted(tally) == list(range(11))
+    assert min(tally[8], tally[9]) >= 60
+    assert len(set(pairs_in(input_text(mix, Rules(), "eof")))) == 200
+
+
+@pytest.mark.parametrize("moves", range(11))
+def test_the_distances_in_the_mix_are_exact(mix, moves):
+    case = next(case for case in mix if case.moves == moves)
+    ((start, goal),) = pairs_in(input_text([case], Rules(), "eof"))
+    assert classic_distance(start, goal, (moves + 1) // 2) == moves
+
+
+@pytest.mark.parametrize("name", FAULT_FOR)
+def test_the_mix_has_cases_that_flip_under_each_misreading(mix, name):
+    flipping = [case for case in mix if case.purpose == f"flips under {name}"]
+    assert len(flipping) == 4
+    for case in flipping:
+        ends = squares(case.start), squares(case.goal)
+        assert faulty_solver.reachable("none", *ends) == (case.moves <= 8)
+        assert faulty_solver.reachable(FAULT_FOR[name], *ends) != (case.moves <= 8)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_short_mix_still_has_one_of_everything(seed):
+    short = mix_of(seed, 30)
+    assert {case.moves for case in short} == set(range(11))
+    assert {case.purpose for case in short} == {
+        *("", "corners", "edges", "clusters"),
+        *(f"flips under {name}" for name in FAULT_FOR),
+    }
+
+
+@pytest.mark.parametrize(
+    ("shape", "fits"),
+    [
+        ("corners", lambda end: all(min(r, 7 - r) + min(c, 7 - c) <= 1 for r, c in end)),
+        ("edges", lambda end: all({r, c} & {0, 7} for r, c in end)),
+        ("clusters", lambda end: all(abs(r - s) + abs(c - d) <= 4 for r, c in end for s, d in end)),
+    ],
+)
+def test_the_mix_has_shapes(mix, shape, fits):
+    shaped = [case for case in mix if case.purpose == shape]
+    assert len(shaped) == 8
+    assert all(fits(squares(case.start)) or fits(squares(case.goal)) for case in shaped)
+
+
+def test_pieces_are_shuffled(mix):
+    assert len({tuple(sorted(range(4), key=case.start.__getitem__)) for case in mix}) == 24
+
+
+def test_the_seed_decides_the_cases_in_any_process(run):
+    request = "cases", "--count", 40, "--random-seed"
+    first = run(*request, 5).stdout
+    assert run_process(*request, 5).stdout == first
+    assert run(*request, 6).stdout != first
+
+
+@pytest.mark.parametrize(
+    ("rows", "pieces", "directions", "jumps"),
+    [
+        (["...."] * 4, 2, 4, "single"),
+        (["...."] * 3, 3, 6, "chain"),
+        (["....."] * 3, 2, 8, "none"),
+        ([".*.#.", "...#.", ".#.#."], 2, 4, "single"),
+        (["........"], 2, 4, "single"),
+    ],
+)
+def test_distances_and_answers_under_other_rules(run, tmp_path, rows, pieces, directions, jumps):
+    distances = all_distances(naive.Puzzle(rows, pieces, directions, jumps))
+    board, answers = tmp_path / "board.txt", tmp_path / "answers"
+    board.write_text("\n".join(rows))
+    request = [
+        *("cases", "--board", board, "--pieces", pieces, "--directions", directions),
+        *("--jumps", jumps, "--max-moves", 2, "--count", 60, "--answers", answers),
+    ]
+    spread = pairs_in(run(*request, "--moves", "1-3").stdout)
+    assert Counter(map(distances.get, set(spread))) == {1: 20, 2: 20, 3: 20}
+    mixed = pairs_in(run(*request).stdout)
+    assert len(set(mixed)) == 60
+    assert answers.read_text().split() == ["YES" if distances[p] <= 2 else "NO" for p in mixed]
+
+
+def test_every_pair_of_a_small_puzzle_can_be_had_and_no_more(run):
+    distances = all_distances(naive.Puzzle(["...."] * 3, 2))
+    request = "cases", "--board", "3x4", "--pieces", 2
+    for moves, total in Counter(distances.values()).items():
+        found = pairs_in(run(*request, "--moves", moves, "--count", total).stdout)
+        assert sorted(found) == sorted(pair for pair in distances if distances[pair] == moves)
+        message = error_of(run(*request, "--moves", moves, "--count", total + 1))
+        assert message.startswith(f"the puzzle has only {total:,} cases {moves} move")
+    whole = run(*request, "--count", len(distances), "--max-moves", 5).stdout
+    assert sorted(pairs_in(whole)) == sorted(distances)
+
+
+def test_the_far_end_of_a_puzzle(run):
+    """On 4x4, 16 unordered pairs are 11 moves apart, 2 are 12 apart, and none is farther."""
+    request = "cases", "--board", "4x4", "--moves"
+    assert len(set(pairs_in(run(*request, "11-999999999", "--count", 36).stdout))) == 36
+    assert "only 36 cases" in error_of(run(*request, "11-20", "--count", 37))
+    assert error_of(run(*request, 13)).startswith("no two positions are 13 moves apart with 4")
+
+
+@pytest.mark.slow
+def test_the_far_end_of_the_classic_puzzle(run):
+    assert error_of(run("cases", "--moves", 28)).startswith("no two positions are 28 moves apart")
+    assert len(set(pairs_in(run("cases", "--moves", 27, "--count", 88).stdout))) == 88
+
+
+def test_a_limit_beyond_the_puzzle(run):
+    result = run("cases", "--board", "3x3", "--max-moves", 10**9, "--count", 50)
+    assert len(set(pairs_in(result.stdout))) == 50
+
+
+def test_a_full_board_has_one_case(run):
+    assert pairs_in(run("cases", "--board", "2x2", "--count", 1).stdout) == [
+        ("1 1 1 2 2 1 2 2", "1 1 1 2 2 1 2 2")
+    ]
+    assert "only 1 case " in error_of(run("cases", "--board", "2x2"))
+
+
+def test_running_out_of_budget_is_not_called_impossible(run):
+    assert error_of(run("cases", "--moves", 20, "--max-states", 1000), 1).startswith("gave up")
+
+
+def test_formats(run, tmp_path):
+    request = "cases", "--moves", "8-9", "--count", 10
+    plain = run(*request, "--answers", tmp_path / "answers").stdout
+    assert run(*request, "--format", "count").stdout == "10\n" + plain
+    assert run(*request, "--out", tmp_path / "all.in").stdout == ""
+    assert (tmp_path / "all.in").read_text() == plain
+    run(*request, "--format", "single", "--out", tmp_path / "poj")
+    for suffix, whole in ("in", plain), ("out", (tmp_path / "answers").read_text()):
+        files = [tmp_path / "poj" / f"{number:02}.{suffix}" for number in range(1, 11)]
+        assert "".join(file.read_text() for file in files) == whole
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--format", "single"], "give --out FOLDER"),
+        (["--count", 10**11], "--count can be at most 1,000,000"),
+        (["--out", "same", "--answers", "./same"], "--answers would overwrite same"),
+        (["--answers", "-"], "--answers takes the name of a file"),
+    ],
+)
+def test_bad_requests(run, arguments, message):
+    assert message in error_of(run("cases", *arguments))
+
+
+@pytest.mark.parametrize("moves", ["9-7", "eight", "7-", ""])
+def test_bad_distances(run, moves):
+    result = run("cases", "--moves", moves)
+    assert result.exit_code == 2
+    assert "neither a number, such as 8, nor a range" in result.stderr

@@ -1,0 +1,255 @@
+"""`hopgraph stress`, against one faulty solver for each kind of fault."""
+
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import faulty_solver
+import naive
+from support import HOPGRAPH, G, S, assert_replays, error_of
+
+SOLVER = [sys.executable, "-IS", faulty_solver.__file__]
+SMALL = ["--board", "6x6", "--pieces", "3", "--max-moves", "4"]
+"""A puzzle that the solver answers in a millisecond, with room for every misreading."""
+PUZZLE = naive.Puzzle(["." * 6] * 6, 3)
+IN_CORNER, ELSEWHERE = "1 1 3 3 5 5\n1 2 3 3 5 5\n", "2 2 3 3 5 5\n2 3 3 3 5 5\n"
+
+
+def solver(fault):
+    return [*SOLVER, fault, "6", "3", "4"]
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def stress(run):
+    def stress(fault, *flags):
+        return run("stress", *SMALL, "--count", 60, "--timeout", 60, *flags, "--", *solver(fault))
+
+    return stress
+
+
+@pytest.fixture
+def failure_of(stress):
+    def failure_of(fault, *flags):
+        result = stress(fault, "--json", *flags)
+        assert result.exit_code == 1, result.output
+        return json.loads(result.stdout)["failure"]
+
+    return failure_of
+
+
+def given(text):
+    Path("given.in").write_text(text)
+    return "--input", "given.in"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def survivors():
+    """Those of the processes that the solver recorded which still run."""
+    pids = ",".join(Path("pids").read_text().split())
+    listing = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
+    return [state for state in listing.stdout.split() if not state.startswith("Z")]
+
+
+@pytest.mark.parametrize(
+    ("fault", "layout"), [("none", "eof"), ("reads-count", "count"), ("reads-one", "single")]
+)
+def test_a_correct_program_passes(stress, fault, layout):
+    result = stress(fault, "--format", layout, "--count", 30, "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["ok"], report["failure"]) == (0, True, None)
+    assert [row["moves"] for row in report["by_distance"]] == list(range(7))
+    assert sum(row["right"] for row in report["by_distance"]) == report["cases"] == 30
+    assert len(report["covered"]) == 12
+    assert not list(Path().iterdir())
+
+
+def test_success_says_what_was_covered(stress):
+    text = stress("none").stdout
+    assert text.startswith("OK: all 60 answers are right.\n")
+    assert "flips under chained jumps" in text
+
+
+@pytest.mark.parametrize(
+    ("fault", "name", "most_moves"),
+    [
+        ("labelled", "pieces told apart", 4),
+        ("no-jumps", "no jumps", 4),
+        ("limit-less", "a limit of 3", 4),
+        ("limit-more", "a limit of 5", 5),
+        ("leaps-two", "a leap over two pieces", 5),
+        ("chains", "chained jumps", 5),
+        ("jumps-nothing", "a jump over nothing", 5),
+        ("wraps-round", "wrapping round an edge", 5),
+        ("wraps-rows", "wrapping into the next row", 5),
+    ],
+)
+def test_each_misreading_is_caught_and_named(failure_of, fault, name, most_moves):
+    failure = failure_of(fault, "--count", 200)
+    assert (failure["kind"], failure["explained_by"]) == ("wrong answer", [name])
+    assert failure["depends_on_order"] == (fault == "labelled")
+    start, goal = (naive.text(naive.squares(line)) for line in failure["input"].splitlines())
+    assert PUZZLE.depths(start, radius=most_moves)[goal] == failure["moves"]
+    assert failure["expected"] == ["YES" if failure["moves"] <= 4 else "NO"] != failure["actual"]
+    assert len(failure["path"]) == failure["moves"] + 1
+    assert_replays(PUZZLE, failure["path"], start, goal)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("fault", "status"), [("none", 0), ("chains", 1), ("labelled", 1)])
+def test_the_classic_puzzle_with_default_settings(run, fault, status):
+    assert run("stress", "--", *SOLVER, fault).exit_code == status
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "detail"),
+    [
+        ("crashes", "crash", "killed by signal 9"),
+        ("exits-3", "crash", "exit status 3"),
+        ("silent-on-no", "too few lines", "0 lines for 1 case"),
+        ("chatty", "too many lines", "2 lines for 1 case"),
+        ("title-case", "wrong letter case", "'Yes' must be written 'YES'"),
+        ("digits", "not a verdict", "'1' is neither YES nor NO"),
+        ("endless", "endless output", "stopped after 101,000 bytes"),
+    ],
+)
+def test_other_faults_are_reported_as_what_they_are(failure_of, fault, kind, detail):
+    failure = failure_of(fault)
+    assert failure["kind"] == kind
+    assert failure["detail"].startswith(detail)
+    assert len(failure["expected"]) == 1
+    assert failure["moves"] == (5 if fault == "silent-on-no" else 0)
+    assert failure["stderr"] == ("index out of range\n" if fault == "crashes" else "")
+
+
+def test_a_hang_is_traced_to_its_case(failure_of):
+    hang = "1 1 3 3 5 5\n" * 2
+    failure = failure_of("hangs", *given(ELSEWHERE + hang), "--timeout", 2)
+    assert (failure["kind"], failure["input"]) == ("time-out", hang)
+
+
+def test_the_time_allowed_is_per_case(stress):
+    """The quick first cases promise a pace that the rest, 3.2 s in all, do not keep."""
+    cases = given(ELSEWHERE * 8 + "1 1 1 2 1 3\n6 4 6 5 6 6\n" * 8)
+    assert stress("slow-on-no", *cases, "--timeout", 2.5).exit_code == 0
+
+
+def test_state_left_over_gives_the_shortest_sequence(stress):
+    result = stress("stale", "--save", "two.in")
+    first, _, _, _ = Path("two.in").read_text().splitlines()
+    assert (1, 1) in naive.squares(first)
+    assert "has 2 cases; the last is 0 moves apart" in result.stdout
+    assert "look for state left over" in result.stdout
+
+
+def test_a_program_that_reads_one_case_is_pointed_to_the_format(stress):
+    assert "add --format single" in " ".join(stress("reads-one").stdout.split())
+
+
+def test_the_report(stress):
+    result = stress("limit-less", *given(ELSEWHERE + "1 1 3 3 5 5\n1 5 3 3 5 5\n"))
+    report, rerun = result.stdout.split("To run it again:\n")
+    assert report.startswith(
+        "FAILED: wrong answer\n"
+        "The smallest failing case found is 4 moves apart.\n\n"
+        "input     1 1 3 3 5 5\n"
+        "          1 5 3 3 5 5\n"
+        "expected  YES\n"
+        "actual    NO\n"
+        "stderr    (nothing)\n"
+    )
+    assert (
+        "moves  right  wrong\n-----  -----  -----\n    1      1      0\n    4      0      1"
+        in report
+    )
+    assert "move 4" in report
+    assert "explains all 2 answers examined: a limit of 3." in report
+    assert max(map(len, report.splitlines())) <= 80
+    assert shlex.split(rerun)[:2] == ["hopgraph", "stress"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "layout"), [("chains", "eof"), ("stale", "eof"), ("crashes", "single")]
+)
+def test_the_rerun_command_fails_the_same_way(run, failure_of, fault, layout):
+    first = failure_of(fault, "--format", layout, "--count", 25, "--save", "with space.in")
+    assert Path("with space.in").read_text() == first["input"]
+    again = run("stress", "--json", *shlex.split(first["rerun"])[2:])
+    assert again.exit_code == 1
+    second = json.loads(again.stdout)["failure"]
+    assert [second[key] for key in ("kind", "moves", "expected", "actual")] == [
+        first[key] for key in ("kind", "moves", "expected", "actual")
+    ]
+
+
+def test_saving_destroys_nothing(stress, failure_of):
+    cases = given(ELSEWHERE + IN_CORNER)
+    Path("link.in").symlink_to("given.in")
+    for name in "given.in", "link.in":
+        assert "--save would overwrite" in error_of(stress("crashes", *cases, "--save", name))
+    Path("given.in").rename("failing-1.in")
+    assert failure_of("crashes", "--input", "failing-1.in")["file"] == "failing-2.in"
+    assert Path("failing-1.in").read_text() == ELSEWHERE + IN_CORNER
+
+
+def test_a_failure_is_reported_even_if_it_cannot_be_saved(stress):
+    result = stress("chatty", *given(ELSEWHERE), "--save", "missing/case.in")
+    assert (result.exit_code, result.stdout[:22]) == (1, "FAILED: too many lines")
+    assert "could not save the input to missing/case.in" in result.stderr
+
+
+def test_a_child_of_the_program_is_neither_awaited_nor_left(stress):
+    assert stress("forks", *given(ELSEWHERE)).exit_code == 0
+    assert eventually(lambda: not survivors())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_child_in_its_own_process_group_is_not_left(run):
+    start = "import subprocess as s; print(s.Popen(['sleep', '600'], process_group=0).pid"
+    program = f"{start}, file=open('pids', 'w'), flush=True); print('YES')"
+    assert run("stress", *given(f"{S} {G}"), "--", sys.executable, "-c", program).exit_code == 0
+    assert eventually(lambda: not survivors())
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_nothing_outlives_an_interrupted_run(ending):
+    flags = [*SMALL, *given(ELSEWHERE), "--timeout", "600"]
+    with subprocess.Popen(
+        [*HOPGRAPH, "stress", *flags, "--", *solver("forks-and-hangs")],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL),  # background jobs ignore SIGINT
+    ) as process:
+        started = eventually(lambda: Path("pids").exists() and Path("pids").read_text())
+        process.send_signal(ending)
+        _, stderr = process.communicate(timeout=120)
+    assert started
+    assert process.returncode == 128 + ending
+    assert "Traceback" not in stderr
+    assert eventually(lambda: not survivors())
+
+
+def test_bad_requests(run, stress):
+    assert error_of(stress("none", *given(""))) == "given.in holds no cases"
+    assert "half a case" in error_of(stress("none", *given("1 1 2 2 3 3")))
+    assert "not nan" in error_of(stress("none", "--timeout", "nan"))
+    Path("solution").touch()
+    assert error_of(run("stress", *given(f"{S} {G}"), "--", "solution")).endswith(
+        "did you mean ./solution?"
+    )
