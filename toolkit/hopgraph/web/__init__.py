@@ -1,0 +1,1 @@
+"""The explorer: Datasette, with pages that know what a position is."""

@@ -1,0 +1,148 @@
+"""What the explorer asks about positions, as plain values. A state is named by its text."""
+
+import random
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from hopgraph.errors import BudgetError, InputError
+from hopgraph.puzzle.notation import quoted
+from hopgraph.puzzle.position import Move, Position
+from hopgraph.puzzle.rules import Rules
+from hopgraph.search.solver import Solution, solve, solve_many
+from hopgraph.store.reader import Info
+from hopgraph.web.handles import Handle, beyond_budget
+from hopgraph.web.lanes import Allowance, Budgets
+
+Arguments = Mapping[str, str]
+Json = dict[str, Any]
+
+_SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
+_EXAMPLE_MOVES = 6
+
+# A search over stored edges is Python, and slows every other thread while it runs. Beyond this
+# size the compiled search takes over: it finds a path as short, and releases the interpreter.
+_STORED_SEARCH_STATES = 30_000
+
+
+class FieldError(InputError):
+    """Bad input, with the name of the parameter that holds it."""
+
+    def __init__(self, field: str, message: object) -> None:
+        super().__init__(str(message))
+        self.field = field
+
+
+def read_position(rules: Rules, arguments: Arguments, field: str) -> Position:
+    try:
+        return rules.position(arguments.get(field, ""))
+    except InputError as error:
+        raise FieldError(field, error) from None
+
+
+def example(info: Info) -> tuple[Position, Position]:
+    """A start and a goal for a visitor who has brought none."""
+    rules = info.rules
+    if rules == Rules():
+        start, goal = map(rules.position, _SAMPLE)
+        if not info.seeds or start in info.seeds:
+            return start, goal
+    if len(info.seeds) > 1:
+        return info.seeds[0], info.seeds[1]
+    walk = [info.seeds[0] if info.seeds else rules.from_id(rules.states // 2)]
+    chance = random.Random(0)
+    for _ in range(_EXAMPLE_MOVES):
+        if onward := [move.result for move in rules.moves(walk[-1]) if move.result not in walk]:
+            walk.append(chance.choice(onward))
+    return walk[0], walk[-1]
+
+
+def position(handle: Handle, arguments: Arguments) -> Json:
+    """A position, its legal moves, and the moves that join one of their results to another."""
+    with handle.store.snapshot():
+        rules = handle.rules
+        here = read_position(rules, arguments, "position")
+        stored = handle.store.states_among([here.id]).fetchone()
+    moves = rules.moves(here)
+    index = {move.result.cells: number for number, move in enumerate(moves)}
+    links = [
+        (number, other)
+        for number, move in enumerate(moves)
+        for onward in rules.moves(move.result)
+        if (other := index.get(onward.result.cells, -1)) > number
+    ]
+    return {
+        "position": str(here),
+        "id": str(here.id),  # JavaScript would round a large number
+        "held": stored is not None,
+        "depth": stored[2] if stored else None,
+        "moves": [_move(move) for move in moves],
+        "links": links,
+    }
+
+
+def path(handle: Handle, arguments: Arguments, budgets: Budgets) -> Json:
+    """A shortest path, with the move that makes each step."""
+    rules = handle.rules
+    start, goal = (read_position(rules, arguments, field) for field in ("start", "goal"))
+    found = _search(handle, start, goal, _read_limit(arguments), budgets)
+    return {
+        **found.to_dict(),
+        "start": str(start),
+        "goal": str(goal),
+        "steps": [_move(move) for move in found.path.moves],
+    }
+
+
+def marks(handle: Handle, arguments: Arguments, budgets: Budgets, allowance: Allowance) -> Json:
+    """Whether each legal move leads closer to the goal, stays level, or leads farther away."""
+    rules = handle.rules
+    here, goal = (read_position(rules, arguments, field) for field in ("position", "goal"))
+    distance = _search(handle, here, goal, None, budgets).moves
+    found: dict[str, str] = {}
+    if distance is not None:
+        # Moves can be undone, so a neighbour that is not within `distance` is exactly one farther.
+        names = {distance - 1: "closer", distance: "level", None: "farther"}
+        results = [move.result for move in rules.moves(here)]
+        pairs = ((result, goal) for result in results)
+        solutions = solve_many(pairs, rules, max_moves=distance, max_states=budgets.search_states)
+        for result in results:
+            allowance.require("marking the moves")
+            with _within(budgets):
+                found[str(result)] = names[next(solutions).moves]
+    return {"position": str(here), "goal": str(goal), "distance": distance, "marks": found}
+
+
+def _search(
+    handle: Handle, start: Position, goal: Position, max_moves: int | None, budgets: Budgets
+) -> Solution:
+    stored_states = min(_STORED_SEARCH_STATES, budgets.search_states)
+    try:
+        return handle.reach(start, goal, max_moves=max_moves, max_states=stored_states)
+    except BudgetError:
+        pass
+    with _within(budgets):
+        return solve(start, goal, max_moves=max_moves, max_states=budgets.search_states)
+
+
+@contextmanager
+def _within(budgets: Budgets) -> Iterator[None]:
+    try:
+        yield
+    except BudgetError:
+        raise beyond_budget(budgets.search_states) from None
+
+
+def _read_limit(arguments: Arguments) -> int | None:
+    text = arguments.get("max_moves", "").strip()
+    if text in ("", "none"):
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) <= 9):
+        raise FieldError(
+            "max_moves", f"max_moves must be a whole number from 0 up, or none, not {quoted(text)}"
+        )
+    return int(text)
+
+
+def _move(move: Move) -> Json:
+    return {"route": move.route, "kind": move.kind, "text": str(move), "result": str(move.result)}

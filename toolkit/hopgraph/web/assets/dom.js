@@ -1,0 +1,45 @@
+// Making elements and asking the server. Strings only ever become text nodes or attributes.
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+export const setup = JSON.parse($("main").dataset.setup);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const address = (parameters) => `/?${new URLSearchParams(parameters)}`;
+
+/** The route's JSON. A failure is `{error, status}`; only an abort throws. */
+export async function ask(route, parameters, signal) {
+  try {
+    const response = await fetch(`/-/${route}.json?${new URLSearchParams(parameters)}`, { signal });
+    return await response.json();
+  } catch {
+    signal?.throwIfAborted();
+    return { error: "the server does not answer; is `hopgraph serve` still running?" };
+  }
+}
+
+/** Wrap an async task so that each call aborts the one before. The task gets the signal first. */
+export function latest(task) {
+  let controller;
+  return async (...values) => {
+    controller?.abort();
+    const { signal } = (controller = new AbortController());
+    try {
+      await task(signal, ...values);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  };
+}

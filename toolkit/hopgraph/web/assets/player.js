@@ -1,0 +1,90 @@
+// The strip of a path's positions, and the buttons and keys that step through it.
+
+import { $, html } from "./dom.js";
+import { thumbnail } from "./draw.js";
+
+const MILLISECONDS_A_MOVE = 800;
+
+export class Player {
+  #found = null;
+  #timer = null;
+  step = 0;
+
+  constructor(onStep) {
+    this.onStep = onStep;
+    const actions = {
+      back: () => this.#jump(this.step - 1),
+      next: () => this.#jump(this.step + 1),
+      play: () => (this.#timer ? this.pause() : this.#play()),
+    };
+    for (const [id, action] of Object.entries(actions)) $(`#${id}`).onclick = action;
+    const keys = { "[": actions.back, "]": actions.next, p: actions.play };
+    document.addEventListener("keydown", (event) => {
+      if (!this.#found || $("#path").inert) return;
+      if (event.target.matches("input") || event.ctrlKey || event.metaKey) return;
+      keys[event.key.toLowerCase()]?.();
+    });
+  }
+
+  /** Take a path from path.json, or null for none. */
+  load(found, step = 0) {
+    this.pause();
+    this.#found = found?.moves ? found : null;
+    this.step = 0;
+    $("#path").hidden = !this.#found;
+    if (!this.#found) return;
+    const items = found.path.map((position, index) => {
+      const move = found.steps[index - 1];
+      const button = html(
+        "button",
+        { title: move?.text ?? "The start" },
+        thumbnail(position, move?.route),
+        move ? `${index} · ${move.kind}` : "start",
+      );
+      button.onclick = () => this.#jump(index);
+      return html("li", {}, button);
+    });
+    $("#steps").replaceChildren(...items);
+    this.#select(step);
+  }
+
+  pause() {
+    clearInterval(this.#timer);
+    this.#timer = null;
+    $("#play").textContent = "Play";
+  }
+
+  #play() {
+    const advance = () => {
+      this.#go(this.step === this.#found.moves ? 0 : this.step + 1);
+      if (this.step === this.#found.moves) this.pause();
+    };
+    this.#timer = setInterval(advance, MILLISECONDS_A_MOVE);
+    $("#play").textContent = "Pause";
+    advance();
+  }
+
+  #jump(step) {
+    this.pause();
+    this.#go(step);
+  }
+
+  #go(step) {
+    this.#select(step);
+    this.onStep(this.step);
+  }
+
+  #select(step) {
+    const { moves, steps } = this.#found;
+    this.step = Math.min(Math.max(step, 0), moves);
+    $("#back").setAttribute("aria-disabled", this.step === 0);
+    $("#next").setAttribute("aria-disabled", this.step === moves);
+    $("#move").textContent = this.step ? `Move ${this.step}: ${steps[this.step - 1].text}` : "";
+    const strip = $("#steps");
+    [...strip.children].forEach((item, index) => {
+      item.firstChild.setAttribute("aria-current", index === this.step ? "step" : "false");
+    });
+    const item = strip.children[this.step];
+    strip.scrollLeft = item.offsetLeft - (strip.clientWidth - item.clientWidth) / 2;
+  }
+}

@@ -1,0 +1,63 @@
+"""Listening, and stopping."""
+
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from types import FrameType
+
+import uvicorn
+
+from hopgraph.errors import HopgraphError, InputError
+from hopgraph.web.site import Site
+
+_SECONDS_TO_FINISH = 5
+
+
+class Server(uvicorn.Server):
+    def __init__(self, site: Site) -> None:
+        config = uvicorn.Config(
+            site.app(), log_level="error", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
+        )
+        super().__init__(config)
+        self._site = site
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._site.graph.lanes.stop()  # or the exit would wait for every queued question
+        super().handle_exit(sig, frame)
+
+
+def run(db: Path, host: str, port: int, announce: Callable[[str], object]) -> None:
+    """Serve until Ctrl-C. `announce` gets the address once it accepts connections."""
+    with listen(host, port) as listener, closing(Site(db)) as site, suppress(KeyboardInterrupt):
+        server = Server(site)
+        announce(address(listener))
+        server.run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, ValueError):
+        raise InputError(f"--host {host!r} is no known name or address") from None
+    # With the protocol named, asyncio turns off Nagle's algorithm, which would delay each reply.
+    family, kind, protocol, _, place = min(found, key=lambda each: each[0] != socket.AF_INET)
+    listener = None
+    try:
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(place)
+        listener.listen()
+    except OSError as error:
+        if listener:
+            listener.close()
+        raise HopgraphError(
+            f"cannot listen on {host} port {port}: {error.strerror}; "
+            "choose another --host or --port (0 picks a free port)"
+        ) from None
+    return listener
+
+
+def address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
