@@ -12,12 +12,19 @@ Cells = tuple[int, ...]
 
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+# A spreadsheet's error value stands for lost data, so it is no comment.
+_COMMENT = re.compile(r"#(?!N/A\b|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!|NAME\?)")
 _MAX_DIGITS = 200
 
 
 def words(line: str) -> list[str]:
     """A line's words, without its comment and punctuation."""
     return _WORD.findall(_content(line))
+
+
+def is_table_row(line: str) -> bool:
+    """Whether a line has cells, as in CSV. Only lines of bare numbers may wrap anywhere."""
+    return any(map(_content(line).__contains__, ",;|"))
 
 
 def is_number(word: str) -> bool:
@@ -79,7 +86,8 @@ def count(number: int, noun: str) -> str:
 
 
 def _content(line: str) -> str:
-    return narrow(line).partition("#")[0]
+    line = narrow(line)
+    return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def _why_no_number(word: str) -> str:

@@ -9,6 +9,7 @@ from hopgraph.puzzle.notation import Cells, count, quoted
 from hopgraph.puzzle.rules import Rules
 
 _MAX_TITLES = 20
+_LONG_KEY = 8
 
 Note = Callable[[str], None]
 
@@ -77,6 +78,8 @@ class _Reader:
             # One number a line, so the first was a row and no count.
             (at, first), self.announced = self.announced, None
             self._feed_numbers(at, [first])
+        if notation.is_table_row(line):
+            self._require_aligned(number, words)
         self._feed_numbers(number, words)
 
     def take(self) -> Iterator[list[Cells]]:
@@ -91,7 +94,7 @@ class _Reader:
         if self.partial:
             raise self._incomplete()
         if self.total % self.per_case:
-            raise self._at(self.case_line, "half a case: this start has no goal")
+            raise self._half_a_case()
         if self.announced and int(self.announced[1]) != self.total // self.per_case:
             raise self._miscounted(f"{self.total // self.per_case:,}")
 
@@ -108,6 +111,19 @@ class _Reader:
         if valid := len(set(cells)) == self.pieces:
             self._add(number, cells)
         return valid
+
+    def _require_aligned(self, number: int, words: list[str]) -> None:
+        """An empty cell or an extra column in a table must not shift the rows that follow."""
+        size = 2 * self.pieces
+        found = sum(size if self._is_packed(word) else 1 for word in words)
+        if found % 2 and found > 1:  # indented JSON has one number a line
+            raise self._at(
+                number,
+                f"{quoted(' '.join(words))} is incomplete: {count(found, 'number')}, "
+                "and each piece needs a row and a column",
+            )
+        if found == size * self.per_case and self.total % self.per_case and not self.partial:
+            raise self._half_a_case()
 
     def _feed_numbers(self, number: int, words: list[str]) -> None:
         # Where positions have kept to their lines, one that does not has lost or gained a
@@ -139,20 +155,29 @@ class _Reader:
         self.total += 1
 
     def _is_packed(self, word: str) -> bool:
-        return notation.is_key(word, self.board, self.pieces) and (
-            self.data_lines > 1 or "0" not in word  # 10 may count cases, but is no square
-        )
+        if not notation.is_key(word, self.board, self.pieces):
+            return False
+        # No square has a 0, so at the top 1000 counts cases. But 44455460 is a mistyped key.
+        may_count = "0" in word and (len(word) < _LONG_KEY or word.endswith("000"))
+        return self.data_lines > 1 or not may_count
 
     def _is_title(self, words: list[str]) -> bool:
         """A title has words and few numbers. A position with a slip of the finger is no title."""
-        digits = [word for word in words if any(map(str.isdigit, word))]
-        lettered = any(char.isalpha() for word in words for char in word)
-        numbers = [word for word in digits if notation.is_number(word)]
+        if not any(char.isdigit() for word in words for char in word):
+            return True
+        # Undecodable bytes count as letters: they are a title in some legacy encoding.
+        lettered = sum(any(c.isalpha() or c == "\ufffd" for c in word) for word in words)
+        numbers = list(filter(notation.is_number, words))
+        starts_like_data = words[0][0].isdigit() and (
+            len(words) == 2 * self.pieces
+            or (len(words) == 1 and len(words[0]) >= self.pieces)
+            or (len(numbers) > 1 and words[:2] == numbers[:2])
+        )
         return (
-            (lettered or not digits)
-            and len(numbers) <= self.pieces
+            lettered > 0
+            and len(numbers) <= max(self.pieces, lettered)  # as in `row 1, col 1, row 2, ...`
             and not any(map(self._is_packed, numbers))
-            and not (len(words) == 1 and words[0][0].isdigit() and len(words[0]) >= self.pieces)
+            and not starts_like_data
         )
 
     def _at(self, number: int, problem: object) -> InputError:
@@ -168,6 +193,9 @@ class _Reader:
             f"{quoted(' '.join(self.partial))} is incomplete: {count(len(self.partial), 'number')}"
             f" where {count(self.pieces, 'piece')} need {2 * self.pieces}",
         )
+
+    def _half_a_case(self) -> InputError:
+        return self._at(self.case_line, "half a case: this start has no goal")
 
     def _miscounted(self, found: str) -> InputError:
         assert self.announced

@@ -57,8 +57,8 @@ def read_lines(stream: io.BufferedIOBase, source: str) -> Iterator[list[tuple[in
 
 def _decode(stream: io.BufferedIOBase) -> Iterator[str]:
     data = stream.read1(_CHUNK)
-    if len(data) == 1:  # too little to tell the encoding by
-        data += stream.read1(_CHUNK)
+    while _too_short_to_tell(data) and (more := stream.read1(_CHUNK)):
+        data += more
     # Undecodable bytes are harmless in a comment or a title, and are reported among the data.
     decoder = codecs.getincrementaldecoder(_encoding(data))(errors="replace")
     while data:
@@ -66,6 +66,11 @@ def _decode(stream: io.BufferedIOBase) -> Iterator[str]:
             yield chunk
         data = stream.read1(_CHUNK)
     yield decoder.decode(b"", final=True)
+
+
+def _too_short_to_tell(head: bytes) -> bool:
+    marks = codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE
+    return len(head) == 1 or (1 < len(head) < 4 and any(mark.startswith(head) for mark in marks))
 
 
 def _encoding(head: bytes) -> str:

@@ -1,0 +1,242 @@
+"""Positions, files of cases and board files, as people type and save them."""
+
+import io
+import json
+import re
+import subprocess
+from subprocess import PIPE
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hopgraph import HopgraphError, InputError, Rules
+from hopgraph.puzzle.reader import read_positions
+from hopgraph.puzzle.text import MAX_LINE
+from support import HOPGRAPH, G, S, error_of
+
+CLASSIC = Rules()
+CASE = f"{S}\n{G}\n"
+FORMS = [
+    S,
+    "6 5 4 5 5 4 4 4",
+    "(4,4) (4,5) (5,4) (6,5)",
+    "4,4;4,5;5,4;6,5",
+    "[[4,4],[4,5],[5,4],[6,5]]",
+    "44455465",
+    "65444554",
+    " 4\t4\xa04 5\u30005 4 6 5 ",
+    *(
+        "".join(chr(ord(char) + 0xFEE0) for char in text)  # full width
+        for text in ("(4,4);(4,5);(5,4);(6,5)", "44455465")
+    ),
+]
+
+
+class Trickle(io.BytesIO):
+    """A pipe that delivers one byte at a time."""
+
+    def read1(self, size):
+        return super().read1(1)
+
+
+def read(data, rules=CLASSIC, per_case=2, stream=io.BytesIO, note=lambda message: None):
+    data = data.encode() if isinstance(data, str) else data
+    batches = read_positions(stream(data), "input", rules, note, per_case=per_case)
+    return [str(rules._at(cells)) for batch in batches for cells in batch]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_one_position_in_every_notation(form):
+    assert str(CLASSIC.position(form)) == S
+    assert read(f"{form}\n" * 4) == [S] * 4
+
+
+def test_arguments_seeds_pairs_and_judge_share_the_reader(run, tmp_path):
+    file = tmp_path / "cases.csv"
+    file.write_text(f'start,goal\r\n"{FORMS[-2]}",24333646\r\n', "utf-16")
+    assert json.loads(run("solve", FORMS[-2], "24333646", "--json").stdout)["moves"] == 7
+    built = run("build", tmp_path / "g.db", "--seeds", file, "--radius", 0, "--json")
+    assert set(json.loads(built.stdout)["seeds"]) == {S, G}
+    for command in ["solve"], ["reach", tmp_path / "g.db"]:
+        assert json.loads(run(*command, "--pairs", file, "--json").stdout)["moves"] == 7
+    judged = run("judge", file)
+    assert judged.stdout == "YES\n"
+    assert judged.stderr == f"Note: {file}, line 1: skipped the heading 'start,goal'\n"
+
+
+FILES = {
+    "CRLF": CASE.replace("\n", "\r\n") * 2,
+    "CR": CASE.replace("\n", "\r") * 2,
+    **{
+        encoding: (CASE * 2).encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+    },
+    "joined files, each with a BOM": CASE.encode("utf-8-sig") * 2,
+    "tabs": CASE.replace(" ", "\t") * 2,
+    "no-break spaces": CASE.replace(" ", "\xa0") * 2,
+    "blank lines": f"\n \n{CASE}\n,,,\n{CASE}\n",
+    "comments": f"# 1 2\n{S} # 3\n#4\n{G}#\n{CASE}",
+    "a comment in a legacy encoding": f"# 棋盘\n{CASE * 2}".encode("gbk"),
+    "no final newline": (CASE * 2).strip(),
+    "Ctrl-Z": CASE * 2 + "\x1a",
+    "Ctrl-Z and no newline": (CASE * 2).strip() + "\x1a",
+    "a case a line": f"{S} {G}\n" * 2,
+    "one line": f"{S} {G} " * 2,
+    "a number a line": CASE.replace(" ", "\n") * 2,
+    "a piece a line": re.sub(r"(\d) (\d)\s", r"\1,\2\n", CASE * 2),
+    "wrapped anywhere": re.sub(r"((?:\d\s){4}\d)\s", "\\1\n", CASE.replace("\n", " ") * 2),
+    "quoted cells": f'"{S}","{G}"\n' * 2,
+    "packed keys": "44455465\n24333646\n" * 2,
+    "a case count": f"2\n{CASE}\n{CASE}",
+    "a case count and packed keys": "2\n" + "44455465 24333646\n" * 2,
+    "indented JSON": json.dumps([[4, 4, 4, 5, 5, 4, 6, 5], [2, 4, 3, 3, 3, 6, 4, 6]] * 2, indent=1),
+}
+
+
+@pytest.mark.parametrize("stream", [io.BytesIO, Trickle])
+@pytest.mark.parametrize("name", FILES)
+def test_files_as_saved(name, stream):
+    assert read(FILES[name], stream=stream, note=pytest.fail) == [S, G, S, G]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        b"Sample Input",
+        b"Round 2, 2024",
+        b"r1,c1,r2,c2,r3,c3,r4,c4",
+        b"row 1,col 1,row 2,col 2,row 3,col 3,row 4,col 4",
+        b"-----",
+        "样例输入 1".encode(),
+        "Пример 1".encode("cp1251"),
+    ],
+)
+@pytest.mark.parametrize("count", [b"", b"1\n"])
+def test_a_title_is_skipped_with_a_note(title, count):
+    notes = []
+    assert read(title + b"\n" + count + CASE.encode(), note=notes.append) == [S, G]
+    (note,) = notes
+    assert note.startswith("input, line 1: skipped the heading")
+
+
+@pytest.mark.parametrize(
+    ("data", "line", "message"),
+    [
+        (f"-1 4 4 5 5 4 6 5\n{G}", 1, "'-1' is negative"),
+        (f"{S}\n2 4.5 3 3 3 6 4 6", 2, "'4.5' is not a whole number"),
+        (f"{CASE}0 4 4 5 5 4 6 5\n{G}", 3, "counting starts at 1"),
+        (f"44455460\n{CASE}", 1, "counting starts at 1"),
+        (f"{CASE}9 4 4 5 5 4 6 5\n{G}", 3, "off the 8x8 board"),
+        (f"{CASE}4 4 4 4 5 4 6 5\n{G}", 3, "given twice"),
+        (f"{CASE}next\n{CASE}", 3, "'next' is not a whole number"),
+        (f"4 4 4 5 5 4 6 S\n{CASE}", 1, "'S' is not a whole number"),
+        (f"4 4 four 5\n{CASE}", 1, "'four' is not a whole number"),
+        (f"4445546S\n{CASE}", 1, "not a whole number"),
+        (f"{S}\n2 4 3 3 3 6 4 \xb2", 2, "not a whole number"),
+        (f"{CASE}#N/A,4,4,5,5,4,6,5\n{CASE}", 3, "'#N/A' is not a whole number"),
+        (f"{CASE}\n{S}\n", 4, "half a case"),
+        (f"{S},{G}\n{S},\n{S},{G}\n{S},\n", 2, "half a case"),
+        (f"{CASE}4 4 4 5 5 4 6\n{G}\n{CASE}", 3, "incomplete: 7 numbers"),
+        ("4,,4,5,5,4,6,5\n" * 16, 1, "incomplete: 7 numbers"),
+        ("1,4,4,4,5,5,4,6,5\n" * 16, 1, "incomplete: 9 numbers"),
+        (f"(4,4,4) (5) (5,4) (6,5)\n{G}", 1, "whole `row col` pairs"),
+        (f"2\n{CASE}", 1, "the case count is 2, but the input holds 1"),
+        (f"1\n{CASE * 2}", 1, "the case count is 1, but the input holds more"),
+        (f"10000000\n{CASE}", 1, "the case count is 10000000"),
+        ("only words\n", 1, "is not a position"),
+        (CASE.encode() + b"4 \xa3\xb4", 3, "not UTF-8 or UTF-16"),
+        (b"PK\x03\x04\x14\x00", 1, "binary data"),
+        ("9" * 5000, 1, "too long"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_nothing_is_guessed(data, line, message):
+    with pytest.raises(InputError, match=f"^input, line {line}: .*{re.escape(message)}"):
+        read(data)
+
+
+def test_a_lone_first_integer_is_a_count_unless_it_is_a_packed_key():
+    one_piece = Rules(pieces=1)
+    assert read("12\n34\n", one_piece) == ["1 2", "3 4"]
+    assert read("10\n" + "12 34\n" * 10, one_piece) == ["1 2", "3 4"] * 10
+    assert read("12\n" + "1 2 3 4\n" * 12, Rules("10x10", 1)) == ["1 2", "3 4"] * 12
+    assert read("0\n") == read("") == []
+
+
+def test_packed_keys_stop_at_9x9():
+    assert str(Rules("9x9", 2).position("9911")) == "1 1 9 9"
+    with pytest.raises(InputError, match="at most 9x9"):
+        Rules("9x10", 2).position("9911")
+
+
+def test_answers_already_printed_stand(run):
+    result = run("judge", input=f"{CASE}{CASE}{S}\noops\n")
+    assert result.stdout == "YES\nYES\n"
+    assert error_of(result) == "standard input, line 6: 'oops' is not a whole number"
+
+
+@pytest.mark.parametrize(
+    ("unit", "message"), [(b"4 ", "longer than"), (b"\0", "binary"), (b"y\n", "not a position")]
+)
+def test_endless_input_is_refused_after_a_bounded_read(unit, message):
+    class Endless(io.BytesIO):
+        served = 0
+
+        def read1(self, size):
+            self.served += size
+            assert self.served < 2 * MAX_LINE
+            return unit * (size // len(unit))
+
+    with pytest.raises(InputError, match=message):
+        read(b"", stream=Endless)
+
+
+def test_a_closed_pipe_ends_quietly():
+    with subprocess.Popen([*HOPGRAPH, "judge"], stdin=PIPE, stdout=PIPE, stderr=PIPE) as judge:
+        judge.stdout.close()
+        judge.stdin.write(CASE.encode())
+        judge.stdin.close()
+        assert (judge.stderr.read(), judge.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_in_a_board_file_a_hash_is_a_wall(tmp_path, encoding):
+    (tmp_path / "board").write_text("\r\n# . .\r\n\uff0e*#\t\r\n\x1a", encoding)
+    assert Rules(tmp_path / "board", 1).board.marks == ("#..", ".*#")
+
+
+@pytest.mark.parametrize(
+    ("drawing", "message"),
+    [
+        (b"..\n# a comment\n", "line 2, column 2: unknown mark 'a'"),
+        (b"..\n\n...\n", "line 3: row 2 has 3 squares"),
+        (b".\n" * 1000, "line 20: a board is at most 19x19"),
+        (b"##\n", "no open square"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),
+    ],
+    ids=range(5),
+)
+def test_faults_in_a_board_file(run, tmp_path, drawing, message):
+    (tmp_path / "board").write_bytes(drawing)
+    assert message in error_of(run("solve", "1 1", "1 2", "--board", tmp_path / "board"))
+
+
+FRAGMENTS = [*FORMS, *'1234 \n\r,;()[]#"-.0x\x1a\x00', "1 2", "12", "\n1\n", "#REF!"]
+TEXTS = st.text() | st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=1)).map("".join)
+
+
+@settings(max_examples=600)
+@given(TEXTS | st.binary(), st.sampled_from([CLASSIC, Rules("3x3", 1), Rules("12x12", 2)]))
+def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
+    def outcome(parse):
+        try:
+            return parse()
+        except HopgraphError as error:
+            assert len(str(error).splitlines()) == 1
+            return None
+
+    in_file = outcome(lambda: read(data, rules, per_case=1)) or []
+    alone = outcome(lambda: [str(rules.position(data))]) if isinstance(data, str) else None
+    for text in in_file + (alone or []):
+        assert str(rules.position(text)) == text
