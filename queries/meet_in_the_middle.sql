@@ -1,35 +1,47 @@
--- The same answer as `reachable`, much sooner: half of the moves from each end.
+-- The answer of `reachable`, much sooner: half of the moves from each end.
 --   :start      a held position, its pieces in any order
 --   :goal       another
 --   :max_moves  the most moves allowed (default 8)
 -- `moves` is null if there is no such path; `meeting` is a position on a shortest one.
 WITH RECURSIVE
 -- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
-start_text(rest, n, row, col) AS (
-    SELECT ltrim(:start, ' ,;()[]'), 0, NULL, NULL
+-- In a packed key, such as 44455465, each digit is a number.
+start_text(packed, rest, n, row, col) AS (
+    SELECT :start NOT GLOB '*[^0-9]*', ltrim(:start, ' ,;()[]'), 0, NULL, NULL
     UNION ALL
-    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    SELECT packed,
+           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
+           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
     FROM start_text WHERE rest GLOB '[0-9]*'
 ),
 start AS MATERIALIZED (
     SELECT id, depth FROM states WHERE position = (
         SELECT group_concat(row || ' ' || col, ' ')
-        FROM (SELECT row, col FROM start_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+        FROM (SELECT row, col FROM start_text WHERE n > 0 AND n % 2 = 0 ORDER BY 1, 2)
+        WHERE EXISTS (SELECT 1 FROM start_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
     )
 ),
-goal_text(rest, n, row, col) AS (
-    SELECT ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
+goal_text(packed, rest, n, row, col) AS (
+    SELECT :goal NOT GLOB '*[^0-9]*', ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
     UNION ALL
-    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    SELECT packed,
+           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
+           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
     FROM goal_text WHERE rest GLOB '[0-9]*'
 ),
 goal AS MATERIALIZED (
     SELECT id, depth FROM states WHERE position = (
         SELECT group_concat(row || ' ' || col, ' ')
-        FROM (SELECT row, col FROM goal_text WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+        FROM (SELECT row, col FROM goal_text WHERE n > 0 AND n % 2 = 0 ORDER BY 1, 2)
+        WHERE EXISTS (SELECT 1 FROM goal_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
     )
 ),
-allowed(moves) AS (SELECT coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8)),
+-- A state comes up again at each later move, so a generous limit is slow. No shortest path has
+-- more moves than there are states.
+allowed(moves) AS (
+    SELECT min(coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8), value)
+    FROM meta WHERE key = 'states'
+),
 forward(id, moves) AS (
     SELECT id, 0 FROM start
     UNION

@@ -3,16 +3,20 @@
 -- No search is needed: some neighbour is always one move closer to a seed.
 WITH RECURSIVE
 -- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
-typed(rest, n, row, col) AS (
-    SELECT ltrim(:position, ' ,;()[]'), 0, NULL, NULL
+-- In a packed key, such as 44455465, each digit is a number.
+typed(packed, rest, n, row, col) AS (
+    SELECT :position NOT GLOB '*[^0-9]*', ltrim(:position, ' ,;()[]'), 0, NULL, NULL
     UNION ALL
-    SELECT ltrim(ltrim(rest, '0123456789'), ' ,;()[]'), n + 1, col, CAST(rest AS INTEGER)
+    SELECT packed,
+           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
+           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
     FROM typed WHERE rest GLOB '[0-9]*'
 ),
 here AS MATERIALIZED (
     SELECT id, depth FROM states WHERE position = (
         SELECT group_concat(row || ' ' || col, ' ')
-        FROM (SELECT row, col FROM typed WHERE n > 0 AND (n % 2 = 0 OR rest = '') ORDER BY 1, 2)
+        FROM (SELECT row, col FROM typed WHERE n > 0 AND n % 2 = 0 ORDER BY 1, 2)
+        WHERE EXISTS (SELECT 1 FROM typed WHERE rest = '' AND n % 2 = 0)  -- nothing left over
     )
 ),
 path(id, depth) AS (

@@ -68,10 +68,11 @@ def query(
       hopgraph query db/sample.db legal_moves -p position "4 4 4 5 5 4 6 5"
       hopgraph query --show path_to_seed
     """
-    if name is None and db is not None and not db.exists():  # a name and no database
-        if not show:
+    if name is None and db is not None:
+        if show:  # needs no database, so a lone argument is the name
+            name = str(db)
+        elif not db.exists():
             raise InputError(f"{db}: no such database; the order is `hopgraph query DB NAME`")
-        name = str(db)
     if db is None or name is None:
         _list_queries(form)
     elif show:
@@ -111,6 +112,9 @@ def _read(statement: str | None) -> str:
     text = ""
     with context as stream:
         for lines in read_lines(stream, name):
+            for number, line in lines:
+                if "\ufffd" in line.partition("--")[0]:  # a mangled string would match nothing
+                    raise InputError(f"{name}, line {number}: this is not UTF-8 or UTF-16 text")
             text += "".join(line + "\n" for _, line in lines)
             if len(text) > MAX_LINE:
                 raise InputError(f"{name} is longer than {MAX_LINE:,} characters")

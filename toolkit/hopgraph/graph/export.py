@@ -40,12 +40,13 @@ def export(
             edges += 1
             yield row
 
-    part = files.beside(path, f".{os.getpid()}.part")  # a failed export leaves an old one whole
+    target = Path(os.path.realpath(path))  # write through a link, as other tools do
+    part = files.beside(target, f".{os.getpid()}.part")  # a failed export leaves an old one whole
     try:
         try:
             with part.open("x", encoding="utf-8", newline="") as file:
                 write(file, store.states_among(states), moves())
-            os.replace(part, path)
+            os.replace(part, target)
         finally:
             part.unlink(missing_ok=True)
     except OSError as error:
@@ -66,9 +67,9 @@ def _ball(store: Store, around: PositionLike, radius: int | None) -> list[int]:
 
 
 def _graphml(file: TextIO, states: Rows, moves: Rows) -> None:
-    # The id is a string because most readers would round a large one.
+    # igraph finds a vertex by `name`. The id is a string because most readers round a large one.
     node_keys = {
-        "position": "string",
+        "name": "string",
         "state_id": "string",
         "depth": "int",
         "degree": "int",

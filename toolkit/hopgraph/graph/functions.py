@@ -53,9 +53,12 @@ class Functions:
 
     def _read(self, value: object) -> Position:
         """An integer is a state id, and text is a position."""
-        return (
-            self.rules.from_id(value) if isinstance(value, int) else self.rules.position(str(value))
-        )
+        if not isinstance(value, int):
+            return self.rules.position(str(value))
+        try:
+            return self.rules.from_id(value)
+        except InputError as error:
+            raise InputError(f"{error}; a packed key goes in quotes") from None
 
     def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: object) -> Any:

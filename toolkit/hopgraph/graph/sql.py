@@ -41,10 +41,11 @@ class Console:
 
     def run(self, statement: str, parameters: Mapping[str, Any]) -> Rows:
         def values() -> Iterator[tuple[Any, ...]]:
-            with self._explained():
-                yield from cursor
+            with self._explained(statement):
+                # `yield from cursor` would close it later, when its connection may have gone.
+                yield from iter(cursor.fetchone, None)
 
-        with self._explained():
+        with self._explained(statement):
             cursor = self.db.execute(statement, _Parameters(parameters))
         if cursor.description is None:
             self.db.conn.rollback()
@@ -52,11 +53,11 @@ class Console:
         return Rows(dedupe_keys(column[0] for column in cursor.description), values())
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, statement: str) -> Iterator[None]:
         self._functions.error = None
         try:
             yield
-        except (UnicodeEncodeError, OverflowError) as error:
+        except (UnicodeError, OverflowError) as error:
             raise InputError(f"SQL error: {error}") from None
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
@@ -67,7 +68,9 @@ class Console:
             if code in _REFUSALS:
                 raise InputError(f"SQL is read-only here ({error}); write with sqlite3") from None
             if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG):
-                raise InputError(f"SQL error: {' '.join(str(error).split())}") from None
+                # Text pasted from a web page has these, and SQLite takes them for letters.
+                hint = "; it holds no-break spaces" if "\xa0" in statement else ""
+                raise InputError(f"SQL error: {' '.join(str(error).split())}{hint}") from None
             raise files.explain(self._path, error) from None
 
 

@@ -1,0 +1,238 @@
+"""Every named query, in the plain sqlite3 shell and through `hopgraph query`, against networkx."""
+
+import json
+import random
+import re
+import shutil
+import sqlite3
+import subprocess
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import naive
+from hopgraph import StateGraph
+from hopgraph.graph import queries
+from support import S, error_of, rules_of
+
+FOLDER = Path(__file__).parents[1] / "queries"
+NAMES = sorted(path.stem for path in FOLDER.glob("*.sql"))
+
+# Columns from 10 up sort differently as text and as numbers.
+PUZZLE = naive.Puzzle(("." * 12,) * 4, pieces=3)
+SEEDS = ["2 2 2 9 2 10", "2 3 3 9 3 11", "4 1 4 2 4 3"]
+DEPTHS = PUZZLE.depths(*SEEDS, radius=4)
+GRAPH = nx.Graph((a, b) for a in DEPTHS for b in PUZZLE.neighbours(a) if b in DEPTHS)
+SOME = [SEEDS[0], *random.Random(1).sample(sorted(DEPTHS), 8)]
+
+
+@pytest.fixture(scope="module")
+def db(tmp_path_factory):
+    path = tmp_path_factory.mktemp("queries") / "wide.db"
+    StateGraph.build(path, SEEDS, radius=4, rules=rules_of(PUZZLE)).close()
+    return path
+
+
+def in_shell(db, name, **parameters):
+    if not shutil.which("sqlite3"):
+        pytest.skip("needs the sqlite3 shell")
+    script = "".join(f""".parameter set :{key} "'{text}'"\n""" for key, text in parameters.items())
+    done = subprocess.run(
+        ["sqlite3", "-bail", "-json", "-readonly", db],
+        input=script + (FOLDER / f"{name}.sql").read_text(),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout or "[]")
+
+
+@pytest.fixture(params=["shell", "hopgraph"])
+def ask(request, db, run):
+    def ask(name, **parameters):
+        if request.param == "shell":
+            return in_shell(db, name, **parameters)
+        flags = [word for item in parameters.items() for word in ("-p", *item)]
+        return json.loads(run("query", db, name, "--json", *flags).stdout)
+
+    return ask
+
+
+def shuffled(position):
+    chance = random.Random(position)
+    first, *others = sorted(naive.squares(position))
+    pair, between = chance.choice([("{} {}", " "), ("({},{})", " "), ("{},{}", ";")])
+    return between.join(pair.format(*square) for square in [*others, first])
+
+
+def column(rows, key, value):
+    return {row[key]: row[value] for row in rows}
+
+
+def twins(position):
+    squares = naive.squares(position)
+    return frozenset(
+        naive.text((5 - row if down else row, 13 - col if across else col) for row, col in squares)
+        for down in (False, True)
+        for across in (False, True)
+    )
+
+
+def move(before, after):
+    (origin,) = naive.squares(before) - naive.squares(after)
+    (end,) = naive.squares(after) - naive.squares(before)
+    length = abs(origin[0] - end[0]) + abs(origin[1] - end[1])
+    return *origin, *end, "step" if length == 1 else "jump"
+
+
+def test_legal_moves(ask):
+    for position in SOME:
+        rows = ask("legal_moves", position=shuffled(position))
+        expected = sorted((*move(position, to), to, DEPTHS[to]) for to in GRAPH[position])
+        assert [tuple(row.values()) for row in rows] == expected
+
+
+def test_depth_distribution(ask):
+    rows = ask("depth_distribution")
+    assert column(rows, "depth", "states") == Counter(DEPTHS.values())
+    assert rows[-1]["running_total"] == len(DEPTHS)
+
+
+def test_degree_distribution(ask):
+    degrees = Counter(len(PUZZLE.neighbours(position)) for position in DEPTHS)
+    assert column(ask("degree_distribution"), "degree", "states") == degrees
+
+
+def test_hubs(ask):
+    classes = Counter(map(twins, DEPTHS))
+    best = sorted((len(PUZZLE.neighbours(min(members))) for members in classes), reverse=True)
+    rows = ask("hubs", top="300")
+    assert [row["degree"] for row in rows] == best[:300]
+    assert len({twins(row["position"]) for row in rows}) == 300
+    assert all(row["held_in_class"] == classes[twins(row["position"])] for row in rows)
+    assert ask("hubs") == rows[:10]
+
+
+def test_rim(ask):
+    out = {position: len(PUZZLE.neighbours(position) - DEPTHS.keys()) for position in DEPTHS}
+    rows = ask("rim", top="100000")
+    assert column(rows, "position", "moves_out") == {p: moves for p, moves in out.items() if moves}
+    assert ask("rim") == rows[:20]
+
+
+def test_steps_and_jumps(ask):
+    kinds = Counter(move(*edge)[-1] + "s" for edge in GRAPH.edges)
+    assert ask("steps_and_jumps") == [kinds]
+
+
+@pytest.mark.parametrize("limit", [{}, {"max_depth": "0"}, {"max_depth": "2"}])
+def test_cell_occupancy(ask, limit):
+    chosen = [p for p, depth in DEPTHS.items() if depth <= int(limit.get("max_depth", 4))]
+    rows = ask("cell_occupancy", **limit)
+    expected = Counter(square for position in chosen for square in naive.squares(position))
+    assert {(row["row"], row["col"]): row["states"] for row in rows} == expected
+
+
+def test_symmetry_classes(ask):
+    sizes = Counter(Counter(map(twins, DEPTHS)).values())
+    assert column(ask("symmetry_classes"), "members", "classes") == sizes
+
+
+def test_path_to_seed(ask):
+    for position in SOME:
+        path = [row["position"] for row in ask("path_to_seed", position=shuffled(position))]
+        assert (path[0], len(path)) == (position, DEPTHS[position] + 1)
+        assert path[-1] in SEEDS
+        assert nx.is_path(GRAPH, path)
+
+
+def test_shortest_path_count(ask):
+    rooted = nx.compose(GRAPH, nx.star_graph(["root", *SEEDS]))
+    for position in SOME:
+        paths = len(list(nx.all_shortest_paths(rooted, "root", position)))
+        rows = ask("shortest_path_count", position=shuffled(position))
+        assert rows == [{"moves": DEPTHS[position], "paths": paths}]
+
+
+@pytest.mark.parametrize("name", ["reachable", "meet_in_the_middle"])
+def test_reachability_on_both_sides_of_the_limit(ask, name):
+    start = list(nx.bfs_tree(GRAPH, SEEDS[0]))[-1]  # far out, so that paths are long
+    lengths = nx.shortest_path_length(GRAPH, start)
+    by_length = {length: position for position, length in sorted(lengths.items())}
+    for moves in 0, 1, 4, 7, 9:
+        ends = {"start": shuffled(start), "goal": shuffled(by_length[moves])}
+        (row,) = ask(name, **ends, max_moves=str(moves))
+        assert (row["reachable"], row["moves"]) == (1, moves)
+        if meeting := row.get("meeting"):
+            onward = nx.shortest_path_length(GRAPH, meeting, by_length[moves])
+            assert lengths[meeting] + onward == moves
+        if moves:
+            (row,) = ask(name, **ends, max_moves=str(moves - 1))
+            assert (row["reachable"], row["moves"]) == (0, None)
+    assert [ask(name, start=start, goal=by_length[n])[0]["moves"] for n in (8, 9)] == [8, None]
+    assert SEEDS[2] not in lengths
+    assert ask(name, start=start, goal=SEEDS[2], max_moves="12")[0]["reachable"] == 0
+
+
+@pytest.mark.parametrize("name", ["reachable", "meet_in_the_middle"])
+def test_a_huge_limit_does_not_run_away(tmp_path, name):
+    StateGraph.build(tmp_path / "apart.db", ["1 1", "8 8"], radius=1).close()
+    (row,) = in_shell(tmp_path / "apart.db", name, start="1 1", goal="8 8", max_moves="9" * 18)
+    assert row["reachable"] == 0
+
+
+@pytest.mark.parametrize("text", ["65544544", "[[6,5],[4,4],[4,5],[5,4]]", " 6 5\t4 4 4 5  5 4 "])
+def test_the_shell_reads_other_notations(small_db, text):
+    assert in_shell(small_db, "path_to_seed", position=text) == [{"depth": 0, "position": S}]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "4 4 4 5 5 4 6", S + " 7", S + ".5", "-4 4 4 5 5 4 6 5", "words"]
+)
+def test_the_shell_finds_no_row_for_what_is_no_position(small_db, text):
+    assert in_shell(small_db, "path_to_seed", position=text) == []
+
+
+@pytest.mark.parametrize("name", [n for n in NAMES if "position =" in queries.named(n).sql])
+def test_a_lookup_by_position_scans_no_table(db, name):
+    query = queries.named(name)
+    with closing(sqlite3.connect(db)) as connection:
+        plan = connection.execute(
+            "EXPLAIN QUERY PLAN " + query.sql, dict.fromkeys(query.parameters, "1")
+        )
+        steps = "\n".join(step for *_, step in plan)
+    assert "states_by_position (position=?)" in steps
+    assert not re.search(r"SCAN (states|edges|cells|a|b)\b|(states|edges) USING AUTOMATIC", steps)
+
+
+def test_the_list_names_every_query_within_80_columns(run):
+    lines = run("query").stdout.splitlines()
+    assert [line.split()[0] for line in lines[::2]] == NAMES
+    assert max(map(len, lines)) <= 80
+    assert [row["name"] for row in json.loads(run("query", "--json").stdout)] == NAMES
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_show_prints_a_query_that_describes_its_parameters(run, db, name):
+    text = (FOLDER / f"{name}.sql").read_text()
+    assert run("query", "--show", name).stdout == run("query", db, name, "--show").stdout == text
+    assert set(re.findall(r":([a-z_]+)", text)) == queries.named(name).parameters.keys()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nothing"], "there is no query 'nothing'"),
+        (["legal_moves"], "needs -p position"),
+        (["legal_moves", "-p", "position", "11121314"], "is not held"),
+        (["legal_moves", "-p", "position", "1 1"], "has 1 piece"),
+        (["hubs", "-p", "top", "-1"], "top must be a whole number"),
+        (["hubs", "-p", "best", "1"], "has no parameter 'best'; it takes top"),
+    ],
+)
+def test_a_mistake_is_an_error_and_not_an_empty_result(run, small_db, arguments, message):
+    assert message in error_of(run("query", small_db, *arguments))
