@@ -13,6 +13,8 @@ from hopgraph.store.schema import APPLICATION_ID, FORMAT_VERSION
 PATIENCE = 30.0
 """Seconds to wait for another process's lock."""
 
+_LONGEST_CAUSE = 200
+
 Identity = tuple[int, int]
 
 
@@ -68,6 +70,8 @@ def identity(path: Path) -> Identity:
 def require_ours(path: Path) -> None:
     """Check the file's header for hopgraph's mark, and for a format that this release knows."""
     identity(path)
+    if not os.access(path, os.R_OK):
+        raise DatabaseError(f"{path}: Permission denied")
     try:
         # Any ordinary connection may touch a stranger's journal, and closing a plain `open` would
         # drop this process's SQLite locks. `immutable` is unsafe for rows, but not for two header
@@ -102,6 +106,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def damaged(path: Path, cause: object) -> DatabaseError:
+    cause = " ".join(str(cause).split())[:_LONGEST_CAUSE]  # it may quote the garbage
     return DatabaseError(f"{path} is damaged ({cause}); rebuild it with `hopgraph build --replace`")
 
 
@@ -125,3 +130,5 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         raise explain(path, error) from None
+    except UnicodeDecodeError:  # SQLite's message quotes the garbage, and Python cannot read it
+        raise damaged(path, "malformed database schema") from None

@@ -73,13 +73,12 @@ class Store:
             self._connect()
         connection = self._connection
         try:
-            connection.execute("BEGIN")
-            version = files.begin_reading(connection, self._anchored)
-            if version != self._version:
-                self._version, self._cache = version, {}
-            yield
-        except sqlite3.DatabaseError as error:
-            raise files.explain(self.path, error) from None
+            with files.explained(self.path):
+                connection.execute("BEGIN")
+                version = files.begin_reading(connection, self._anchored)
+                if version != self._version:
+                    self._version, self._cache = version, {}
+                yield
         finally:
             connection.rollback()
 
@@ -105,7 +104,8 @@ class Store:
     def neighbours(self, states: list[int], with_rim: bool) -> dict[int, list[int]]:
         """The stored neighbours of those states that are held."""
         rows = self.execute(
-            """SELECT states.id, (SELECT json_group_array(target) FROM edges WHERE source = states.id)
+            """SELECT states.id,
+                      (SELECT json_group_array(target) FROM edges WHERE source = states.id)
                FROM json_each(?) AS frontier CROSS JOIN states ON states.id = frontier.value
                WHERE ? OR NOT rim""",
             json.dumps(states),
@@ -133,7 +133,8 @@ class Store:
             f"""SELECT a.position, b.position, from_row, from_col, to_row, to_col, kind
                 FROM moves
                 CROSS JOIN states AS a ON a.id = source CROSS JOIN states AS b ON b.id = target
-                WHERE source < target AND {_among("source", states)} AND {_among("+target", states)}""",
+                WHERE source < target
+                  AND {_among("source", states)} AND {_among("+target", states)}""",
             json.dumps(states),
         )
 
@@ -166,11 +167,17 @@ def _read_info(store: Store) -> Info:
     try:
         rules = read_rules(store._connection)
         seeds = tuple(rules.from_id(seed) for (seed,) in store.execute("SELECT state FROM seeds"))
-        radius = None if meta["radius"] is None else int(meta["radius"])
-        states, edges, rim = (int(meta[total]) for total in ("states", "edges", "rim"))
+        radius = None if meta["radius"] is None else _whole(meta["radius"])
+        states, edges, rim = (_whole(meta[total]) for total in ("states", "edges", "rim"))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise files.damaged(store.path, f"unreadable meta or seeds table: {error}") from None
     return Info(rules, seeds, radius, states, edges, rim, version)
+
+
+def _whole(value: object) -> int:
+    if not str(value).isdecimal():
+        raise ValueError(f"{value!r} is not a whole number")
+    return int(str(value))
 
 
 def _among(column: str, states: list[int] | None) -> str:

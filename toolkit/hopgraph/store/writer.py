@@ -1,9 +1,10 @@
 """Filling a draft with a region's rows."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 
 from hopgraph.arrays import Array, chunks
 from hopgraph.errors import HopgraphError
@@ -16,6 +17,8 @@ from hopgraph.store.reader import Info
 from hopgraph.store.region import Region
 
 _VALUES_PER_STATEMENT = 2000
+_OUR_TABLES = (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta")
+_FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)", re.I | re.S)
 
 
 def write(
@@ -28,8 +31,7 @@ def write(
 ) -> None:
     """Write the whole graph. Growing starts from a copy, so all that the user added is kept."""
     rules = region.rules
-    with ExitStack() as stack:
-        db = stack.enter_context(closing(draft.connect()))
+    with closing(draft.connect()) as db:
         if old:
             with closing(files.connect_read_only(draft.target)) as source:
                 source.backup(db)
@@ -51,6 +53,8 @@ def write(
             "INSERT INTO meta (key, value) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2",
             {"rules": json.dumps(rules.to_dict()), "radius": radius, **totals}.items(),
         )
+        if old:
+            _refresh_derived(db)
         db.execute("COMMIT")
 
 
@@ -70,23 +74,20 @@ def _insert_graph(db: sqlite3.Connection, region: Region, progress: Progress) ->
 def _insert(db: sqlite3.Connection, table: str, columns: list[str], rows: Array) -> None:
     """Hundreds of rows a statement, in key order: several times the rate of `executemany`."""
     row = f"({','.join('?' * len(columns))})"
+    insert = f"INSERT OR FAIL INTO {table} ({','.join(columns)}) VALUES "
     for part in chunks(rows, _VALUES_PER_STATEMENT // len(columns)):
-        db.execute(
-            f"INSERT OR FAIL INTO {table} ({','.join(columns)}) VALUES {','.join([row] * len(part))}",
-            part.ravel().tolist(),
-        )
+        db.execute(insert + ",".join([row] * len(part)), part.ravel().tolist())
 
 
 @contextmanager
 def _emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
     """Empty the graph tables, and afterwards put back the indexes, triggers and added columns."""
-    tables = json.dumps([*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta"])
     attached = db.execute(
         """SELECT type, name, sql FROM sqlite_schema
            WHERE type IN ('index', 'trigger') AND sql NOT NULL
              AND lower(tbl_name) IN (SELECT value FROM json_each(?))
            ORDER BY type""",
-        [tables],
+        [json.dumps(_OUR_TABLES)],
     ).fetchall()
     for kind, name, _ in attached:
         db.execute(f"DROP {kind} {schema.quote(name)}")
@@ -108,6 +109,25 @@ def _emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
             raise HopgraphError(
                 f"nothing was changed: your {kind} {name!r} does not fit the grown graph ({error})"
             ) from None
+
+
+def _refresh_derived(db: sqlite3.Connection) -> None:
+    """Update what other tools work out from our tables. No trigger fired as they were refilled."""
+    tables = dict(db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"))
+    for name, sql in tables.items():
+        content = _FULL_TEXT_CONTENT.search(sql)
+        if content and content[1].lower() in _OUR_TABLES:
+            index = schema.quote(name)
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+    counts = [name for (name,) in db.execute("SELECT name FROM pragma_table_info('_counts')")]
+    for table in _OUR_TABLES:
+        if counts == ["table", "count"]:  # from `sqlite-utils enable-counts`
+            db.execute(
+                f'UPDATE _counts SET count = (SELECT count(*) FROM {table}) WHERE "table" = ?',
+                [table],
+            )
+        if "sqlite_stat1" in tables:  # from ANALYZE
+            db.execute("DELETE FROM sqlite_stat1 WHERE tbl = ?", [table])
 
 
 def _set_aside(db: sqlite3.Connection, rules: Rules, table: str) -> str | None:
