@@ -1,6 +1,7 @@
 """Listening, and stopping."""
 
 import socket
+import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -12,6 +13,9 @@ from hopgraph.errors import HopgraphError, InputError
 from hopgraph.web.site import Site
 
 _SECONDS_TO_FINISH = 5
+
+# Importing Datasette turns these on, and then each bad argument to a SQL function prints one.
+sqlite3.enable_callback_tracebacks(False)
 
 
 class Server(uvicorn.Server):
