@@ -2,6 +2,8 @@
 
 import csv
 import json
+import sqlite3
+from contextlib import closing
 
 import igraph
 import networkx as nx
@@ -116,3 +118,16 @@ def test_a_refused_export_leaves_no_file(run, small_db, monkeypatch, arguments, 
 def test_the_database_is_not_its_own_export(run, small_db):
     db = small_db.rename(small_db.with_suffix(".csv"))
     assert "is the database itself" in error_of(run("export", db, db))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        """update states set position = '"><' where depth = 0""",
+        "insert into edges select state, 'x', 0, 1 from seeds",
+    ],
+)
+def test_damaged_rows_are_not_exported(run, small_db, tmp_path, damage):
+    with closing(sqlite3.connect(small_db)) as db:
+        db.executescript(damage)
+    assert "is damaged" in error_of(run("export", small_db, tmp_path / "g.dot", "--around", S))

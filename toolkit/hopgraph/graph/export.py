@@ -62,6 +62,8 @@ def _ball(store: Store, around: PositionLike, radius: int | None) -> list[int]:
         frontier = set().union(*store.neighbours(list(frontier), with_rim=True).values()) - ball
         if not frontier:
             break
+        if not all(isinstance(state, int) for state in frontier):
+            raise files.damaged(store.path, "an edge leads to something other than a state id")
         ball |= frontier
     return sorted(ball)
 

@@ -43,6 +43,9 @@ class Info:
 class Store:
     """One thread's read-only handle, which follows the path when a builder replaces the file."""
 
+    _version: int | None
+    _cache: dict[object, Any]
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._anchored = self.path.absolute()  # the process may change folder later
@@ -146,8 +149,7 @@ class Store:
             self._connection.close()
         with files.explained(self.path):
             self._connection: sqlite3.Connection = files.connect_read_only(self._anchored)
-        self._version: int | None = None
-        self._cache: dict[object, Any] = {}
+        self._version, self._cache = None, {}
 
 
 def read_rules(connection: sqlite3.Connection) -> Rules:
