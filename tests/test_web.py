@@ -150,6 +150,13 @@ def test_time_budgets_stop_statements_and_marks(serve, small_db):
     assert client.rows(f"select distance('{S}', '{G}')") == [[7]]
 
 
+def test_a_failed_statement_is_no_empty_csv(serve, small_db):
+    client = serve(small_db, sql_seconds=0.1)
+    assert "0.1 seconds" in client.ask("/db.csv", 400, sql=ENDLESS + "select max(i) from n")
+    assert "no such column" in client.ask("/db.csv", 400, sql="select absent")
+    assert client.ask("/db.csv", sql="select 1 as one").split() == ["one", "1"]
+
+
 def test_pages_load_while_every_searching_thread_is_taken(serve, small_db, monkeypatch):
     entered, release = threading.Semaphore(0), threading.Event()
 
@@ -348,7 +355,7 @@ def test_the_command_serves_quietly_until_ctrl_c(small_db):
                 assert client.ask("/-/info.json")["states"] == 866
                 for page in "/nothing", "/db/nothing", "/a/b/c/d.e/f", "/-/assets/nothing.js":
                     client.ask(page, 404)
-                client.ask("/db", 400, sql="select nothing")
+                client.ask("/db", 400, sql="select absent")
                 client.ask("/db", 400, sql="select state_id('x')")
                 client.ask("/db", 400, sql="select 1", _timelimit="soon")
                 client.ask("/db/states", 400, _size="many")

@@ -7,6 +7,7 @@ asked for starts again in a slower lane if that was not enough; a count or a fac
 import re
 import sqlite3
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,6 +24,9 @@ T = TypeVar("T")
 
 _WHOLE_COUNT = re.compile(r"""select count\(\*\) from ["\[]?(states|edges|moves|pieces)["\]]? *""")
 _STEPS_BETWEEN_CHECKS = 20_000
+
+wants_csv = ContextVar("wants_csv", default=False)
+"""Datasette shows a SQLite error beside its statement, but in CSV gives an empty success."""
 
 
 class GraphDatabase(Database):  # type: ignore[misc]
@@ -88,7 +92,7 @@ class GraphDatabase(Database):  # type: ignore[misc]
         except QueryInterrupted:
             if not truncate:
                 raise
-            raise sqlite3.OperationalError(
+            raise _failure(
                 f"the statement needs more than the explorer's {seconds:g} seconds; "
                 "`hopgraph sql` has no limit"
             ) from None
@@ -119,7 +123,7 @@ class GraphDatabase(Database):  # type: ignore[misc]
             rows = cursor.fetchall() if most is None else cursor.fetchmany(most + 1)
             return Results(rows[:most], most is not None and len(rows) > most, cursor.description)
         except (InputError, OverflowError, UnicodeEncodeError) as error:
-            raise sqlite3.OperationalError(str(error)) from None  # shown beside the statement
+            raise _failure(str(error)) from None
         except sqlite3.Error as error:
             failure = functions.error
             if isinstance(failure, NeedsSearch):
@@ -127,10 +131,14 @@ class GraphDatabase(Database):  # type: ignore[misc]
             out_of_time = isinstance(failure, BudgetError) and allowance.is_spent()
             if out_of_time or error.args == ("interrupted",):
                 raise QueryInterrupted(error, sql, params) from None
-            raise sqlite3.OperationalError(str(failure or error)) from None
+            raise _failure(str(failure or error)) from None
         finally:
             cursor.close()  # a half-read result would keep writers out
             connection.set_progress_handler(None, 0)
+
+
+def _failure(message: str) -> Exception:
+    return InputError(message) if wants_csv.get() else sqlite3.OperationalError(message)
 
 
 def _row_count(handle: Handle, table: str) -> int:

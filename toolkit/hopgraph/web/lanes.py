@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -72,7 +72,7 @@ class Lane:
             raise Busy("the server is busy with other questions; try again in a moment")
         self._taken += 1
         try:
-            return await asyncio.wrap_future(self._pool.submit(start))
+            return await asyncio.wrap_future(self._pool.submit(copy_context().run, start))
         finally:
             self._taken -= 1
 

@@ -17,7 +17,7 @@ from datasette.views.base import DatasetteError
 from hopgraph import __version__
 from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.web import plugin
-from hopgraph.web.database import GraphDatabase
+from hopgraph.web.database import GraphDatabase, wants_csv
 from hopgraph.web.lanes import Budgets, client_gone
 from hopgraph.web.overview import Overview
 
@@ -66,7 +66,8 @@ class Site(Datasette):  # type: ignore[misc]
             if request.method not in ("GET", "HEAD"):
                 return await self._error(request, InputError("the explorer is read-only"), 405)
             gone = threading.Event()
-            token = client_gone.set(gone)
+            client_gone.set(gone)  # each request has a context of its own
+            wants_csv.set(request.path.endswith(".csv"))
             watcher = asyncio.create_task(_watch(request, gone))
             try:
                 return await view(request, send)
@@ -74,7 +75,6 @@ class Site(Datasette):  # type: ignore[misc]
                 return await self._error(request, error, _status(error))
             finally:
                 watcher.cancel()
-                client_gone.reset(token)
 
         return guarded
 
