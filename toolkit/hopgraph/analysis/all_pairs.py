@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from hopgraph.analysis.paths import depths_from
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels import lanes, sweep
+from hopgraph.kernels.pool import Pool
 
 _LANDMARKS = 24
 
@@ -71,7 +73,8 @@ def plan(graph: Adjacency, twins: Twins) -> list[Array]:
     first landmark, which gathers the sources in one part of the graph.
     """
     landmarks = np.random.default_rng(0).integers(graph.vertices, size=_LANDMARKS)
-    coordinates = np.column_stack([depths_from(graph, landmark) for landmark in landmarks])
+    with Pool() as pool:
+        coordinates = np.column_stack([*pool.map(partial(depths_from, graph), landmarks)])
     by_class = np.lexsort((*coordinates.T[2::-1], twins.class_of))
     sources = by_class[np.cumsum(twins.sizes) - twins.sizes]
     return [

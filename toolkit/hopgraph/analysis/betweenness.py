@@ -40,7 +40,7 @@ def dependencies_on(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -
     """For rows of (source, weight): the weighted powers of each class's mean dependency."""
     size = graph.vertices
     first, second, third = np.zeros((3, len(twins.sizes)))
-    order, paths = np.empty(size, np.uint32), np.empty(size)
+    order, paths = np.empty(size + 1, np.uint32), np.empty(size)
     for source, weight in batch:
         if stop[0]:
             break

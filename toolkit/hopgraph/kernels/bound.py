@@ -3,9 +3,13 @@
 A piece needs at least as many moves as it would if there were always something to jump over, and
 each piece must end on its own goal cell. So the cheapest matching of pieces to goal cells never
 overestimates. It also changes by at most one a move, so no state on a short enough path is dropped.
+
+Every matching has a byte, eight to a word. A move changes one piece's share of each byte, so all
+matchings are updated and tested in a few additions: three words' worth for four pieces.
 """
 
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,19 +19,19 @@ from hopgraph.kernels.jit import inlined
 from hopgraph.kernels.tables import private
 from hopgraph.puzzle.rules import Rules
 
-_NEVER = 1 << 20
-_MOST_PIECES = 7  # the work for each state doubles with every piece
+_MOST_PIECES = 6  # 720 matchings
+_BYTE_MAX = 127  # a byte's top bit is kept free for the test
+_ONES = 0x0101010101010101
+_TOP_BITS = ~0x7F7F7F7F7F7F7F7F
 
 
 class Bound(NamedTuple):
-    """One thread's working space. Sets of goal cells are bit masks."""
+    """One thread's working space."""
 
-    fewest: Array  # [cell, cell]: the fewest moves for one piece
-    ends: Array  # [side, piece]: the cells that each side of the search is heading for
-    splits: Array  # rows of (piece, goal, set): a set of `piece` goal cells, without `goal`
-    head: Array  # [set]: the cheapest matching of the first pieces to this set
-    tail: Array  # [set]: the same for the last pieces
-    others: Array  # [piece, goal]: the cheapest matching of all other pieces to all other goals
+    fewest: Array  # [cell, cell]: the fewest moves for one piece, capped so that sums fit a byte
+    pairs: Array  # [goal, piece and word]: 1 in the bytes of the matchings that pair these two
+    shares: Array  # [side, cell, piece and word]: what a piece on this cell adds to each matching
+    totals: Array  # [word]: the matchings' costs for one position
 
 
 def helps(rules: Rules) -> bool:
@@ -37,59 +41,59 @@ def helps(rules: Rules) -> bool:
 
 def bound_for(rules: Rules | None) -> Bound:
     """Working space for these rules, or with None the empty Bound, which drops nothing."""
-    k = rules.pieces if rules else 0
-    splits = [
-        (subset.bit_count(), goal, subset)
-        for subset in range(1 << k)
-        for goal in range(k)
-        if not subset >> goal & 1
-    ]
-    return Bound(
-        _fewest_moves(rules) if rules else np.zeros((0, 0), np.int32),
-        private(2 * k, np.uint16).reshape(2, k),
-        np.array(splits, np.uint16).reshape(-1, 3),
-        private(1 << k, np.int32),
-        private(1 << k, np.int32),
-        private(k * k, np.int32).reshape(k, k),
-    )
+    if rules is None:
+        return Bound(*(np.zeros((0,) * dimensions, np.int64) for dimensions in (2, 2, 3, 1)))
+    fewest, pairs = _tables(rules)
+    shares = np.zeros((2, len(fewest), pairs.shape[1]), np.int64)
+    return Bound(fewest, pairs, shares, private(pairs.shape[1] // rules.pieces, np.int64))
 
 
 @lru_cache(maxsize=16)
-def _fewest_moves(rules: Rules) -> Array:
-    cells = len(rules._rays)
-    fewest = np.full((cells + 1, cells + 1), _NEVER, np.int32)
+def _tables(rules: Rules) -> tuple[Array, Array]:
+    cells, pieces = len(rules._rays), rules.pieces
+    fewest = np.full((cells + 1, cells + 1), _BYTE_MAX // pieces)
     for cell, rays in enumerate(rules._rays):
         fewest[cell, np.ravel(rays)] = 1
     fewest = fewest[:cells, :cells].copy()
     np.fill_diagonal(fewest, 0)
     for via in range(cells):  # Floyd-Warshall
         np.minimum(fewest, fewest[:, via, None] + fewest[via], out=fewest)
-    return fewest
+
+    matchings = list(permutations(range(pieces)))
+    matchings += matchings[:1] * (-len(matchings) % 8)  # whole words
+    paired = np.arange(pieces)[:, None, None] == np.array(matchings).T  # [goal, piece, matching]
+    return fewest, np.ascontiguousarray(paired).view(np.int64).reshape(pieces, -1)
 
 
 @inlined
-def prepare(bound: Bound, cells: Array, side: int) -> None:
-    """Fill `others` for one position, after which each of its moves is bounded in k steps."""
-    fewest, ends, splits, head, tail, others = bound
-    last, everything = len(cells) - 1, len(head) - 1
-    for subset in range(1, len(head)):
-        head[subset] = tail[subset] = _NEVER
-    for row in range(len(splits)):  # a set comes before its supersets
-        piece, goal, subset = splits[row, 0], splits[row, 1], splits[row, 2]
-        larger, costs = subset | 1 << goal, fewest[ends[side, goal]]
-        head[larger] = min(head[larger], head[subset] + costs[cells[piece]])
-        tail[larger] = min(tail[larger], tail[subset] + costs[cells[last - piece]])
-        others[piece, goal] = _NEVER
-    for row in range(len(splits)):
-        piece, goal, subset = splits[row, 0], splits[row, 1], splits[row, 2]
-        rest = everything ^ subset ^ 1 << goal
-        others[piece, goal] = min(others[piece, goal], head[subset] + tail[rest])
+def aim(bound: Bound, side: int, goal_cells: Array) -> None:
+    """Fill one side's `shares` for the position that it is heading for."""
+    for cell in range(len(bound.fewest)):
+        shares = bound.shares[side, cell]
+        for at in range(len(shares)):
+            share = 0
+            for goal, goal_cell in enumerate(goal_cells):
+                share += bound.fewest[goal_cell, cell] * bound.pairs[goal, at]
+            shares[at] = share
 
 
 @inlined
-def after_move(bound: Bound, side: int, piece: int, landing: int) -> int:
-    """The bound for the prepared position with one piece moved."""
-    least = _NEVER
-    for goal, end in enumerate(bound.ends[side]):
-        least = min(least, bound.others[piece, goal] + bound.fewest[end, landing])
-    return least
+def prepare(bound: Bound, side: int, cells: Array, moves_left: int) -> None:
+    """Fill `totals`, biased so that a byte's top bit says that its matching costs too much."""
+    words = len(bound.totals)
+    for word in range(words):
+        total = (_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES
+        for piece, cell in enumerate(cells):
+            total += bound.shares[side, cell, np.uint32(piece * words + word)]
+        bound.totals[word] = total
+
+
+@inlined
+def admits(bound: Bound, side: int, piece: int, origin: int, landing: int) -> bool:
+    """Whether the prepared position, with one piece moved, might reach its goal in time."""
+    words, too_much = len(bound.totals), _TOP_BITS
+    for word in range(words):
+        at = np.uint32(piece * words + word)  # unsigned, which spares the test for a negative index
+        change = bound.shares[side, landing, at] - bound.shares[side, origin, at]
+        too_much &= bound.totals[word] + change
+    return too_much != _TOP_BITS

@@ -4,14 +4,13 @@ numba will not reliably vectorise a loop over eight words, so this spells it as 
 which becomes one, two or four machine registers as the processor allows.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
-from hopgraph.kernels.bits import element
+from hopgraph.kernels.bits import element, intrinsic
 
 WORDS = 8
 WIDTH = 64 * WORDS
@@ -32,18 +31,13 @@ register_model(LanesType)(_LanesModel)
 _LANES = LanesType()
 
 
-def _intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
-    compiled: Callable[..., Any] = intrinsic(function)
-    return compiled
-
-
 def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     first_word = builder.mul(args[1], ir.Constant(ir.IntType(64), WORDS))
     address = element(context, builder, signature.args[0], args[0], first_word)
     return builder.bitcast(address, _VECTOR.as_pointer())
 
 
-@_intrinsic
+@intrinsic
 def load(typing_context: Any, rows: Any, index: Any) -> Any:
     """`load(rows, index)` reads a row of an array of shape (n, WORDS)."""
 
@@ -53,7 +47,7 @@ def load(typing_context: Any, rows: Any, index: Any) -> Any:
     return _LANES(rows, types.int64), generate
 
 
-@_intrinsic
+@intrinsic
 def store(typing_context: Any, rows: Any, index: Any, lanes: Any) -> Any:
     """`store(rows, index, lanes)` writes one."""
 
@@ -63,7 +57,7 @@ def store(typing_context: Any, rows: Any, index: Any, lanes: Any) -> Any:
     return types.none(rows, types.int64, _LANES), generate
 
 
-@_intrinsic
+@intrinsic
 def union(typing_context: Any, first: Any, second: Any) -> Any:
     """`union(a, b)` has the lanes that are set in either."""
 
@@ -73,7 +67,7 @@ def union(typing_context: Any, first: Any, second: Any) -> Any:
     return _LANES(_LANES, _LANES), generate
 
 
-@_intrinsic
+@intrinsic
 def count(typing_context: Any, lanes: Any) -> Any:
     """`count(lanes)` is how many are set."""
 

@@ -9,14 +9,11 @@ _PIECE, _LANDED = 1, 2
 
 @inlined
 def unrank(binomials: Array, state: int, cells: Array) -> None:
-    """Write a state's cells, ascending. Each is found by a binary search without branches."""
+    """Write a state's cells, ascending. Counting vectorises, and so beats a binary search."""
     for piece in range(len(cells) - 1, -1, -1):
-        row = binomials[piece]
-        cell, span = 0, len(row)
-        while span > 1:
-            half = span >> 1
-            cell += half * (row[cell + half] <= state)
-            span -= half
+        row, cell = binomials[piece], -1
+        for candidate in range(len(row)):
+            cell += row[candidate] <= state
         cells[piece] = cell
         state -= row[cell]
 
@@ -24,7 +21,7 @@ def unrank(binomials: Array, state: int, cells: Array) -> None:
 @inlined
 def legal_moves(tables: Tables, scratch: Scratch, state: int) -> int:
     """Fill `scratch` with a state's cells and moves, in the plain generator's order; count them."""
-    cells, occupied, movers, landings = scratch
+    cells, occupied, movers, landings, _ = scratch
     unrank(tables.binomials, state, cells)
     for cell in cells:
         occupied[cell] = _PIECE
@@ -46,7 +43,7 @@ def legal_moves(tables: Tables, scratch: Scratch, state: int) -> int:
 @inlined
 def _chain_on(tables: Tables, scratch: Scratch, origin: int, first: int, count: int) -> int:
     """Add the further jumps from the landings among one piece's moves, breadth first."""
-    _, occupied, movers, landings = scratch
+    _, occupied, movers, landings, _ = scratch
     for move in range(first, count):
         occupied[landings[move]] = _LANDED
     move = first
@@ -88,18 +85,17 @@ def expand(tables: Tables, scratch: Scratch, states: Array, degrees: Array, rows
     """Write (source, target, from cell, to cell) for every move, each state's sorted by target."""
     count = 0
     for index, state in enumerate(states):
-        first = count
         degrees[index] = legal_moves(tables, scratch, state)
-        for move in range(degrees[index]):
-            target = state_after(tables.binomials, scratch, state, move)
+        targets = scratch.targets[: degrees[index]]
+        for move in range(len(targets)):
+            targets[move] = state_after(tables.binomials, scratch, state, move)
+        for move, target in enumerate(targets):
             at = count
-            while at > first and rows[at - 1, 1] > target:
-                for column in range(4):
-                    rows[at, column] = rows[at - 1, column]
-                at -= 1
+            for other in targets:
+                at += other < target
             rows[at, 0], rows[at, 1] = state, target
             rows[at, 2], rows[at, 3] = scratch.cells[scratch.movers[move]], scratch.landings[move]
-            count += 1
+        count += len(targets)
     return count
 
 

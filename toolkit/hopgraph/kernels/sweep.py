@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels import lanes
+from hopgraph.kernels.bits import prefetch
 from hopgraph.kernels.jit import kernel
 
 ASLEEP, AWAKE, FINISHED = 0, 1, 2
+_AHEAD = 8
 
 
 class Sweep(NamedTuple):
@@ -55,10 +57,16 @@ def advance(
         band[awake] = vertex
         awake += status[vertex] == AWAKE
     pairs = 0
-    for vertex in band[:awake]:
+    for index in range(awake):
+        vertex = band[index]
         neighbours = targets[offsets[vertex] : offsets[vertex + 1]]
+        # The rows are too many to stay in the cache, so ask for them some vertices ahead.
+        soon = band[min(index + _AHEAD, awake - 1)]
+        prefetch(after, soon * lanes.WORDS)
+        upcoming = targets[min(offsets[soon], len(targets) - len(neighbours)) :]
         found = lanes.load(before, vertex)
-        for neighbour in neighbours:
+        for at, neighbour in enumerate(neighbours):
+            prefetch(before, upcoming[at] * lanes.WORDS)
             found = lanes.union(found, lanes.load(before, neighbour))
         lanes.store(after, vertex, found)
         total = lanes.count(found)

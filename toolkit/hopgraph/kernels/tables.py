@@ -22,7 +22,8 @@ class Scratch(NamedTuple):
     cells: Array  # the pieces, ascending
     occupied: Array  # a mark for each cell; between calls only the always-blocked cell has one
     movers: Array  # for each legal move: which piece, ...
-    landings: Array  # ... and the cell where it stops
+    landings: Array  # ... the cell where it stops, ...
+    targets: Array  # ... and room for the state that results
 
 
 @lru_cache(maxsize=16)
@@ -47,6 +48,7 @@ def scratch_for(rules: Rules) -> Scratch:
         occupied,
         private(room, np.uint16),
         private(room, np.uint16),
+        private(room, np.int64),
     )
 
 

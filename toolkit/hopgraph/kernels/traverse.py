@@ -1,21 +1,37 @@
 """Passes over a stored graph, one source or one step at a time."""
 
 from hopgraph.arrays import Adjacency, Array
+from hopgraph.kernels.bits import prefetch
 from hopgraph.kernels.jit import inlined, kernel
+
+
+@inlined
+def look_ahead(graph: Adjacency, queue: Array, at: int, end: int) -> None:
+    """A queued vertex's row is two cache misses away, so ask for each in good time."""
+    prefetch(graph.offsets, queue[min(at + 12, end - 1)])
+    row = graph.offsets[queue[min(at + 6, end - 1)]]
+    prefetch(graph.targets, row)
+    prefetch(graph.targets, row + 15)
 
 
 @kernel
 def breadth_first(graph: Adjacency, source: int, depths: Array, order: Array) -> int:
-    """Fill in `depths`, which start at -1; list the vertices reached in `order`; count them."""
+    """Fill in `depths`, which start at -1; list the vertices reached in `order`; count them.
+
+    `order` needs room for one more than all the vertices.
+    """
     depths[source], order[0] = 0, source
     done, count = 0, 1
     while done < count:
         vertex = order[done]
-        done += 1
+        done, depth = done + 1, depths[vertex] + 1
+        look_ahead(graph, order, done, count)
         for neighbour in graph.targets[graph.offsets[vertex] : graph.offsets[vertex + 1]]:
-            if depths[neighbour] < 0:
-                depths[neighbour], order[count] = depths[vertex] + 1, neighbour
-                count += 1
+            # Written whether or not it is new: a branch here would be mispredicted too often.
+            order[count] = neighbour
+            is_new = depths[neighbour] < 0
+            depths[neighbour] += is_new * (depth + 1)
+            count += is_new
     return count
 
 
@@ -34,7 +50,8 @@ def dependencies(
     settled[order[0]] = 1.0
     for depth in range(1, layers):
         layer = order[starts[depth] : starts[depth + 1]]
-        for vertex in layer:
+        for at, vertex in enumerate(layer):
+            look_ahead(graph, layer, at, len(layer))
             paths[vertex] = _sum_around(graph, vertex, settled)
         for vertex in layer:
             settled[vertex] = paths[vertex]
@@ -43,7 +60,8 @@ def dependencies(
         settled[vertex] = 0.0
     for depth in range(layers - 1, 0, -1):
         layer = order[starts[depth] : starts[depth + 1]]
-        for vertex in layer:
+        for at, vertex in enumerate(layer):
+            look_ahead(graph, layer, at, len(layer))
             out[vertex] = paths[vertex] * _sum_around(graph, vertex, settled)
         for vertex in layer:
             settled[vertex] = (1.0 + out[vertex]) / paths[vertex]

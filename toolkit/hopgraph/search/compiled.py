@@ -8,6 +8,7 @@ import numpy as np
 from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
 from hopgraph.errors import over_budget
 from hopgraph.kernels import bound, search
+from hopgraph.kernels.memory import Memory, memory_for
 from hopgraph.kernels.pool import Pool
 from hopgraph.kernels.tables import most_moves, private, scratch_for, tables_for
 from hopgraph.puzzle.notation import Cells
@@ -18,7 +19,7 @@ from hopgraph.search.plain import DISCONNECTED, TOO_FAR, Found
 _QUICK = 1 << 16  # a search of this many states ends before anyone can press Ctrl-C
 _GROWTH = 64
 _CASES_PER_CALL = 512
-_NO_STATE = -2
+_NO_STATE = -1
 _NO_ADJACENCY = Adjacency(np.zeros(0, np.int64), np.zeros(0, np.uint32))
 _REASONS = {search.TOO_FAR: TOO_FAR, search.DISCONNECTED: DISCONNECTED}
 
@@ -34,7 +35,7 @@ class Searcher:
         self, rules: Rules, adjacency: Adjacency | None = None, *, bounded: bool = False
     ) -> None:
         degree = int(adjacency.degrees.max()) if adjacency else most_moves(rules)
-        self._states = rules.states
+        self._states = adjacency.vertices if adjacency else rules.states
         self._space = search.Space(
             tables_for(rules),
             scratch_for(rules),
@@ -42,7 +43,7 @@ class Searcher:
             adjacency or _NO_ADJACENCY,
             private(degree, np.int64),
         )
-        self._memory = search.memory_for(_QUICK)
+        self._memory = memory_for(_QUICK, self._states)
         self.expanded = 0  # by the latest `find`
         self._never = np.zeros(1, bool)
 
@@ -54,11 +55,10 @@ class Searcher:
         memory = self._quick_memory(max_states)
         found = search.search(self._space, memory, *question, self._never)
         while found[0] == search.FULL:
-            if len(memory.states) >= max_states:
+            capacity = len(memory.states) - 1
+            if capacity >= max_states:
                 raise over_budget("the search", max_states)
-            memory = search.memory_for(
-                min(len(memory.states) * _GROWTH, max_states, self._states + 1)
-            )
+            memory = memory_for(min(capacity * _GROWTH, max_states, self._states + 1), self._states)
             with Pool(1) as pool:  # the calling thread stays free to hear Ctrl-C
                 found = pool.submit(
                     lambda memory: search.search(self._space, memory, *question, pool.stop), memory
@@ -77,8 +77,10 @@ class Searcher:
         search.search_each(self._space, memory, cases, _limit(max_moves), one_way, stop, out)
         return out
 
-    def _quick_memory(self, max_states: int) -> search.Memory:
-        return self._memory if max_states >= _QUICK else search.memory_for(max(max_states, 2))
+    def _quick_memory(self, max_states: int) -> Memory:
+        return (
+            self._memory if max_states >= _QUICK else memory_for(max(max_states, 2), self._states)
+        )
 
 
 def count_moves(
@@ -140,7 +142,7 @@ def _limit(max_moves: int | None) -> int:
     return search.NO_LIMIT if max_moves is None else min(int(max_moves), search.NO_LIMIT)
 
 
-def _way_back(memory: search.Memory, entry: int) -> list[int]:
+def _way_back(memory: Memory, entry: int) -> list[int]:
     path = []
     while entry >= 0:
         path.append(memory.states.item(entry))
