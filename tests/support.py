@@ -1,13 +1,15 @@
 """Values and helpers that several test files share."""
 
+import ctypes
+import os
 import subprocess
 import sys
 from itertools import pairwise
 from math import comb
 
-import naive
 from hypothesis import strategies as st
 
+import naive
 from hopgraph import Rules
 
 S, G = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
@@ -60,3 +62,11 @@ def puzzles(draw, most_states=400):
 def positions_of(puzzle):
     chosen = st.permutations(sorted(puzzle.open)).map(lambda squares: squares[: puzzle.pieces])
     return chosen.map(naive.text)
+
+
+def obey_permissions():
+    """For `preexec_fn`: a child of root gives up its right to ignore the permission bits."""
+    drop_from_bounding_set, dac_override, dac_read_search = 24, 1, 2
+    if os.geteuid() == 0 and sys.platform == "linux":
+        for capability in dac_override, dac_read_search:
+            ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0)

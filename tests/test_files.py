@@ -1,6 +1,5 @@
 """Files that are not ours, damaged, too new, old, read-only or oddly named."""
 
-import ctypes
 import json
 import os
 import random
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from hopgraph import DatabaseError, StateGraph
-from support import G, S, error_of, run_process
+from support import G, S, error_of, obey_permissions, run_process
 
 READERS = {
     "info": [],
@@ -26,14 +25,6 @@ READERS = {
     "verify": [],
 }
 BUILDERS = {"build": ["--seed", G, "--radius", "1"], "explore": [S, G, "--radius", "1"]}
-
-
-def obey_permissions():
-    """For `preexec_fn`: a child of root gives up its right to ignore the permission bits."""
-    drop_from_bounding_set, dac_override, dac_read_search = 24, 1, 2
-    if os.geteuid() == 0 and sys.platform == "linux":
-        for capability in dac_override, dac_read_search:
-            ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0)
 
 
 def require_unwritable(folder):

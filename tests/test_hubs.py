@@ -1,18 +1,20 @@
 import json
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from math import comb
 
 import igraph
-import naive
 import networkx
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import S, error_of, positions_of, puzzles, rules_of
 
+import naive
 from hopgraph import Rules, StateGraph
 from hopgraph.analysis import betweenness
+from support import S, error_of, positions_of, puzzles, rules_of
 
 
 def assert_measures_agree(graph, puzzle, held):
@@ -156,3 +158,14 @@ def test_betweenness_is_sampled_where_exact_would_be_slow(small_db, monkeypatch)
 )
 def test_flags_that_do_not_fit(run, small_db, flags, message):
     assert message in error_of(run("hubs", small_db, *flags))
+
+
+@pytest.mark.parametrize(
+    "damage", ["twin_of = -5", "pagerank = 'x'", "state = -state - 1", "pagerank = NULL"]
+)
+def test_garbled_saved_scores_are_computed_again(small_db, damage):
+    with StateGraph.open(small_db) as graph:
+        first = graph.hubs("pagerank")
+        with closing(sqlite3.connect(small_db)) as db, db:
+            db.execute(f"UPDATE centralities SET {damage} WHERE state % 7 = 0")
+        assert graph.hubs("pagerank") == first

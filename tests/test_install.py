@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from hopgraph import __version__
-from support import G, S
-from test_files import obey_permissions
+from support import G, S, obey_permissions
 
 ROOT = Path(__file__).parents[1]
 

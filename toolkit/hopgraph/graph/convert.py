@@ -26,7 +26,7 @@ def to_igraph(store: Store) -> igraph.Graph:
     lower, higher = columns.edge_list(store)
     return igraph.Graph(
         n=len(columns.ids(store)),
-        edges=zip(lower.tolist(), higher.tolist(), strict=True),
+        edges=zip(lower.data, higher.data, strict=True),  # igraph reads an array far more slowly
         vertex_attrs={"name": attributes["position"], **attributes},
     )
 

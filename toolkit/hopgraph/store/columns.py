@@ -1,10 +1,13 @@
 """Whole columns as arrays. One `group_concat` is several times as fast as a cursor over rows."""
 
+import sqlite3
 from collections.abc import Iterator
+from queue import SimpleQueue
 
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, chunks, frozen, locate, offsets_of
+from hopgraph.kernels.pool import Pool, cores
 from hopgraph.store import files
 from hopgraph.store.reader import Store
 
@@ -69,10 +72,22 @@ def _read_adjacency(store: Store, condition: str) -> Adjacency:
 
 
 def _joined(store: Store, expression: str) -> Iterator[str]:
-    """An expression's values over all states, joined by commas, some thousands at a time."""
+    """An expression's values over all states, joined by commas, in runs read on all cores."""
     sql = f"SELECT group_concat({expression}) FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
-    for part in chunks(ids(store), _STATES_PER_QUERY):
-        yield store.execute(sql, int(part[0]), int(part[-1])).fetchone()[0]
+    parts = list(chunks(ids(store), _STATES_PER_QUERY))
+    idle = SimpleQueue[sqlite3.Connection]()
+
+    def read(part: Array) -> str:
+        connection = idle.get()
+        try:
+            return str(connection.execute(sql, (part.item(0), part.item(-1))).fetchone()[0])
+        finally:
+            idle.put(connection)
+
+    with store.connections(min(cores(), len(parts))) as connections, Pool(len(connections)) as pool:
+        for connection in connections:
+            idle.put(connection)
+        yield from pool.map(read, parts)
 
 
 def _parse(store: Store, text: str | None) -> Array:

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -88,6 +88,17 @@ class Store:
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         assert self._connection.in_transaction, "reads belong in a snapshot"
         return self._connection.execute(sql, parameters)
+
+    @contextmanager
+    def connections(self, most: int) -> Iterator[list[sqlite3.Connection]]:
+        """Connections for as many threads. The snapshot's lock keeps writers out for them all."""
+        with ExitStack() as stack:
+            others = [
+                stack.enter_context(closing(files.connect_read_only(self._anchored)))
+                for _ in range(most - 1)
+            ]
+            same_file = files.identity(self._anchored) == self.identity
+            yield [self._connection, *others] if same_file else [self._connection]
 
     def cached(self, make: Callable[["Store"], T]) -> T:
         """`make(self)`, remembered until the file changes."""

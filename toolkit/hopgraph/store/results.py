@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from hopgraph.arrays import Array
+from hopgraph.arrays import Array, locate
 from hopgraph.store import files
+from hopgraph.store.columns import ids
 from hopgraph.store.reader import Store
 
 _PATIENCE = 10.0
@@ -29,14 +30,19 @@ def pair_counts(store: Store) -> list[int]:
 
 
 def scores(store: Store, columns: Sequence[str]) -> dict[str, Array] | None:
-    """These columns of `centralities`, with `state` and `twin_of`, if every state has them."""
+    """These columns of `centralities`, with `state` and `twin_of`, if they are all there."""
     names = ["state", "twin_of", *columns]
     whole = ("state", "twin_of", "eccentricity")
     rows = store.execute(
         f"SELECT {', '.join(names)} FROM centralities WHERE {' + '.join(columns)} NOT NULL"
     )
-    table = np.fromiter(rows, [(name, np.int64 if name in whole else float) for name in names])
-    return {name: table[name].copy() for name in names} if len(table) == store.info.states else None
+    try:
+        table = np.fromiter(rows, [(name, np.int64 if name in whole else float) for name in names])
+    except (TypeError, ValueError, OverflowError):
+        return None
+    found = {name: table[name].copy() for name in names}
+    is_whole = np.array_equal(found["state"], ids(store))
+    return found if is_whole and (locate(found["state"], found["twin_of"]) >= 0).all() else None
 
 
 def save(
