@@ -1,13 +1,8 @@
-"""A path request, beside the library call and Datasette's own empty request.
+"""A path request, beside the library call and Datasette's own empty request."""
 
-python benchmarks/web.py db/classic.db
-"""
-
-import argparse
 import json
 import re
 import signal
-import statistics
 import subprocess
 import sys
 import time
@@ -18,31 +13,34 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from hopgraph import StateGraph
+from measure import Timing
 
-SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
-EMPTY = "/-/actor.json"
-"""One of Datasette's own routes. It reads nothing from the database."""
+_EMPTY = "/-/actor.json"  # one of Datasette's own routes; it reads nothing from the database
+_ROUNDS = 30
 
 
-def measure(db: Path, ends: tuple[str, str] = SAMPLE, rounds: int = 50) -> dict[str, float]:
-    """Median seconds for "request", "library" and "empty", taken in turn after a warm-up."""
-    path = "/-/path.json?" + urlencode({"start": ends[0], "goal": ends[1]})
+def path_request(db: Path, start: str, goal: str) -> tuple[Timing, Timing]:
+    """The request, and what it is allowed: twice the library call plus an empty request."""
+
+    def timed(work: Callable[[], object]) -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    path = "/-/path.json?" + urlencode({"start": start, "goal": goal})
     with StateGraph.open(db) as graph, _served(db) as get:
-        work: dict[str, Callable[[], object]] = {
-            "request": lambda: get(path),
-            "library": lambda: graph.reach(*ends, max_moves=None),
-            "empty": lambda: get(EMPTY),
-        }
-        if json.loads(get(path))["moves"] != graph.reach(*ends, max_moves=None).moves:
-            raise RuntimeError("the server and the library disagree")
-        get(EMPTY)
-        times: dict[str, list[float]] = {name: [] for name in work}
-        for _ in range(rounds):
-            for name, call in work.items():
-                began = time.perf_counter()
-                call()
-                times[name].append(time.perf_counter() - began)
-    return {name: statistics.median(taken) for name, taken in times.items()}
+
+        def library() -> int | None:
+            return graph.reach(start, goal, max_moves=None).moves
+
+        if json.loads(get(path))["moves"] != library():
+            raise SystemExit("the server and the library disagree")
+        rounds = [
+            (timed(lambda: get(path)), 2 * timed(library) + timed(lambda: get(_EMPTY)))
+            for _ in range(_ROUNDS)
+        ]
+    request, allowed = (Timing(list(seconds), None, None) for seconds in zip(*rounds, strict=True))
+    return request, allowed
 
 
 @contextmanager
@@ -71,19 +69,3 @@ def _served(db: Path) -> Iterator[Callable[[str], bytes]]:
                 yield reconnecting
         finally:
             server.send_signal(signal.SIGTERM)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("db", type=Path, help="made by `hopgraph build DB --all`")
-    parser.add_argument("--ends", nargs=2, default=SAMPLE, metavar=("START", "GOAL"))
-    parser.add_argument("--rounds", type=int, default=50)
-    options = parser.parse_args()
-    seconds = measure(options.db, tuple(options.ends), options.rounds)
-    seconds["2 x library + empty"] = 2 * seconds["library"] + seconds["empty"]
-    for name, taken in seconds.items():
-        print(f"{name:20} {1000 * taken:8.2f} ms")
-
-
-if __name__ == "__main__":
-    main()

@@ -9,7 +9,7 @@ import numpy as np
 from hopgraph.analysis.batches import Runner, Totals
 from hopgraph.analysis.paths import depths_from
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Adjacency, Array, offsets_of
 from hopgraph.kernels import lanes, sweep
 from hopgraph.kernels.pool import Pool
 
@@ -25,7 +25,7 @@ class AllPairs:
 
 
 def all_pairs(graph: Adjacency, twins: Twins, runner: Runner) -> AllPairs:
-    totals = runner.run("Sweeping all pairs", sweep_from, graph, twins, plan(graph, twins))
+    totals = runner.run("Sweeping all pairs", sweep_from, padded(graph), twins, plan(graph, twins))
     # The distances from every source to a class are those from the class to every source.
     moves, others = twins.share(totals["moves"]), twins.share(totals["reached"]) - 1
     eccentricity = totals["max_moves"][twins.class_of].astype(np.int64)
@@ -37,13 +37,14 @@ def all_pairs(graph: Adjacency, twins: Twins, runner: Runner) -> AllPairs:
 
 
 def sweep_from(graph: Adjacency, twins: Twins, sources: Array, stop: Array) -> Totals:
-    """Search from up to 512 sources, each standing for its class. The classes are of one size."""
-    size, classes = graph.vertices, len(twins.sizes)
+    """Search from up to 512 sources, each standing for its class.
+
+    The classes must be of one size, and the graph `padded`.
+    """
+    size = graph.vertices
     before, after = _aligned_rows(size), _aligned_rows(size)
-    state = sweep.Sweep(
-        np.zeros(size, np.uint8), np.zeros(size, np.int16), np.empty(size + 1, np.uint32)
-    )
-    tally = sweep.Tally(twins.class_of, np.zeros(classes, np.int64), np.zeros(classes, np.int32))
+    per_vertex = (np.zeros(size, dtype) for dtype in (np.uint8, np.int16, np.int64, np.int32))
+    state = sweep.Sweep._make((*per_vertex, np.empty(size + 1, np.uint32)))
     word, bit = np.divmod(np.arange(len(sources)), 64)
     before[sources, word] = 1 << bit
     state.reached[sources] = 1
@@ -53,29 +54,43 @@ def sweep_from(graph: Adjacency, twins: Twins, sources: Array, stop: Array) -> T
 
     pairs = [0]
     while not stop[0] and (
-        found := sweep.advance(graph, state, before, after, len(sources), len(pairs), tally)
+        found := sweep.advance(graph, state, before, after, len(sources), len(pairs))
     ):
         pairs.append(found)
         before, after = after, before
+    farthest = np.zeros(len(twins.sizes), np.int32)
+    np.maximum.at(farthest, twins.class_of, state.farthest)
     weight = twins.sizes[twins.class_of[sources[0]]]
     return {
         "pairs": weight * np.array(pairs),
-        "moves": weight * tally.moves,
-        "reached": weight * twins.totals(state.reached).astype(np.int64),
-        "max_moves": tally.farthest,
+        "moves": weight * twins.totals(state.moves),
+        "reached": weight * twins.totals(state.reached),
+        "max_moves": farthest,
     }
+
+
+def padded(graph: Adjacency) -> Adjacency:
+    """The same distances, with loops added until each degree is a multiple of the sweep's block."""
+    loops = -graph.degrees % sweep.BLOCK
+    offsets = offsets_of(graph.degrees + loops)
+    targets = np.repeat(np.arange(graph.vertices, dtype=np.uint32), np.diff(offsets))
+    runs = np.column_stack((graph.degrees, loops)).ravel()
+    targets[np.repeat(np.tile([True, False], graph.vertices), runs)] = graph.targets
+    return Adjacency(offsets, targets)
 
 
 def plan(graph: Adjacency, twins: Twins) -> list[Array]:
     """One source from each class, in sweeps whose sources lie close together.
 
-    Distances from a few landmarks serve as coordinates. Each class sends the member nearest to the
-    first landmark, which gathers the sources in one part of the graph.
+    Distances from a few landmarks serve as coordinates. Each class sends its member that lies
+    farthest in one direction, which gathers the sources in one part of the graph.
     """
     landmarks = np.random.default_rng(0).integers(graph.vertices, size=_LANDMARKS)
     with Pool() as pool:
-        coordinates = np.column_stack([*pool.map(partial(depths_from, graph), landmarks)])
-    by_class = np.lexsort((*coordinates.T[2::-1], twins.class_of))
+        coordinates = np.column_stack([*pool.map(partial(depths_from, graph), landmarks)]).astype(
+            np.float32
+        )
+    by_class = np.lexsort((_along_widest(coordinates), twins.class_of))
     sources = by_class[np.cumsum(twins.sizes) - twins.sizes]
     return [
         cluster
@@ -90,10 +105,16 @@ def _halve(sources: Array, coordinates: Array) -> Iterator[Array]:
     if sweeps == 1:
         yield sources
         return
-    points = coordinates[sources] - coordinates[sources].mean(axis=0)
-    axis = np.linalg.eigh(points.T @ points).eigenvectors[:, -1]
-    for part in np.split(sources[np.argsort(points @ axis)], [sweeps // 2 * lanes.WIDTH]):
+    in_line = sources[np.argsort(_along_widest(coordinates[sources]))]
+    for part in np.split(in_line, [sweeps // 2 * lanes.WIDTH]):
         yield from _halve(part, coordinates)
+
+
+def _along_widest(points: Array) -> Array:
+    """Where each point lies on their first principal axis."""
+    centred = points - points.mean(axis=0)
+    places: Array = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
+    return places
 
 
 def _aligned_rows(count: int) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels import traverse
+from hopgraph.kernels.pool import Pool
 
 
 class Twins(NamedTuple):
@@ -23,9 +24,15 @@ class Twins(NamedTuple):
         A candidate gives each vertex's image, or -1 where the image is no vertex.
         """
         least = np.arange(graph.vertices)
-        for image in candidates:
-            if image.min() >= 0 and traverse.keeps_edges(graph, image, np.full(len(image), -1)):
-                least = np.minimum(least, image)
+
+        def checked(image: Array) -> Array | None:
+            fits = image.min() >= 0 and traverse.keeps_edges(graph, image, np.full(len(image), -1))
+            return image if fits else None
+
+        with Pool() as pool:
+            for image in pool.map(checked, candidates):
+                if image is not None:
+                    least = np.minimum(least, image)
         is_leader = least == np.arange(graph.vertices)
         class_of = (np.cumsum(is_leader) - 1)[least].astype(np.uint32)
         return cls(class_of, np.flatnonzero(is_leader), np.bincount(class_of))

@@ -15,6 +15,7 @@ from hopgraph.store import files
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
+    from hopgraph.arrays import Array
     from hopgraph.graph.convert import Lookup
     from hopgraph.search.compiled import Searcher
 
@@ -102,9 +103,9 @@ def _search_arrays(
     store: Store, start: int, goal: int, max_moves: int | None, max_states: int
 ) -> tuple[plain.Found[int], tuple[int, int]]:
     """Where the rules are never needed, the whole search can run compiled."""
-    from hopgraph.store import columns
-
-    ids, searcher = columns.ids(store), store.cached(_searcher)
+    ids, searcher = store.cached(_load_arrays)
+    if len(ids) == store.info.rules.states:  # each id is its own vertex number
+        return searcher.find(start, goal, max_moves, max_states), (searcher.expanded, 0)
     first, last = ids.searchsorted((start, goal)).clip(max=len(ids) - 1).tolist()
     if (ids[first], ids[last]) != (start, goal):
         raise files.damaged(store.path, "a state is missing")
@@ -112,8 +113,8 @@ def _search_arrays(
     return plain.Found(ids[vertices].tolist(), reason, visited), (searcher.expanded, 0)
 
 
-def _searcher(store: Store) -> Searcher:
+def _load_arrays(store: Store) -> tuple[Array, Searcher]:
     from hopgraph.search.compiled import Searcher
     from hopgraph.store import columns
 
-    return Searcher(store.info.rules, columns.adjacency(store))
+    return columns.ids(store), Searcher(store.info.rules, columns.adjacency(store))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.jit import inlined
+from hopgraph.kernels.jit import inlined, unsigned
 from hopgraph.kernels.tables import private
 from hopgraph.puzzle.rules import Rules
 
@@ -84,7 +84,7 @@ def prepare(bound: Bound, side: int, cells: Array, moves_left: int) -> None:
     for word in range(words):
         total = (_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES
         for piece, cell in enumerate(cells):
-            total += bound.shares[side, cell, np.uint32(piece * words + word)]
+            total += bound.shares[side, cell, unsigned(piece * words + word)]
         bound.totals[word] = total
 
 
@@ -93,7 +93,7 @@ def admits(bound: Bound, side: int, piece: int, origin: int, landing: int) -> bo
     """Whether the prepared position, with one piece moved, might reach its goal in time."""
     words, too_much = len(bound.totals), _TOP_BITS
     for word in range(words):
-        at = np.uint32(piece * words + word)  # unsigned, which spares the test for a negative index
+        at = unsigned(piece * words + word)
         change = bound.shares[side, landing, at] - bound.shares[side, origin, at]
         too_much &= bound.totals[word] + change
     return too_much != _TOP_BITS

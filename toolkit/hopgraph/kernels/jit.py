@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need no reference counting, which is costly in inner loops.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+unsigned: Callable[[int], Any] = np.uint64
+"""Wrapped round an index, this spares the test for a negative one, which tells in inner loops."""
 
 
 def _cache_folder() -> str:

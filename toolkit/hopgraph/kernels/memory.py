@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.jit import inlined
+from hopgraph.kernels.jit import inlined, unsigned
 
 _MOST_OWNERS = 1 << 24
 _FIRST_SLOTS = 1 << 10
@@ -53,8 +53,8 @@ def claim(memory: Memory, size: int, state: int, claimant: int) -> int:
     """Give a state to the claimant if it has no owner, and return the owner that it had."""
     _, _, owners, slots = memory
     if len(owners):
-        owner: int = owners[np.uint32(state)]
-        owners[np.uint32(state)] = owner + claimant * (owner == 0)
+        owner: int = owners[unsigned(state)]
+        owners[unsigned(state)] = owner + claimant * (owner == 0)
         return owner
     slot = _find(slots, size, state)
     if slots[slot]:

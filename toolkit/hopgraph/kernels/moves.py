@@ -1,7 +1,7 @@
 """The one compiled move generator. `puzzle.moves` and `puzzle.ids` are its definition."""
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.jit import inlined, kernel
+from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.tables import Scratch, Tables
 
 _PIECE, _LANDED = 1, 2
@@ -11,11 +11,12 @@ _PIECE, _LANDED = 1, 2
 def unrank(binomials: Array, state: int, cells: Array) -> None:
     """Write a state's cells, ascending. Counting vectorises, and so beats a binary search."""
     for piece in range(len(cells) - 1, -1, -1):
-        row, cell = binomials[piece], -1
+        row = binomials[unsigned(piece)]
+        cell = -1
         for candidate in range(len(row)):
             cell += row[candidate] <= state
-        cells[piece] = cell
-        state -= row[cell]
+        cells[unsigned(piece)] = cell
+        state -= row[unsigned(cell)]
 
 
 @inlined
@@ -28,10 +29,9 @@ def legal_moves(tables: Tables, scratch: Scratch, state: int) -> int:
     count = 0
     for piece, origin in enumerate(cells):
         first = count
-        for direction in range(tables.near.shape[1]):
-            near = tables.near[origin, direction]
-            target = tables.far[origin, direction] if occupied[near] else near
-            movers[count], landings[count] = piece, target
+        for near, far in zip(tables.near[origin], tables.far[origin]):  # noqa: B905
+            target = far if occupied[near] else near
+            movers[unsigned(count)], landings[unsigned(count)] = piece, target
             count += not occupied[target]
         if tables.chain:
             count = _chain_on(tables, scratch, origin, first, count)

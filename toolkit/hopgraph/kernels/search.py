@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels.bound import Bound, admits, aim, prepare
-from hopgraph.kernels.jit import inlined, kernel
+from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.memory import Memory, begin, claim, forget, make_room
 from hopgraph.kernels.moves import legal_moves, state_after, unrank
 from hopgraph.kernels.tables import Scratch, Tables
@@ -60,6 +60,9 @@ def search(
             depth, other_depth = other_depth, depth
         moves, depth, layer = moves + 1, depth + 1, count
         for entry in range(first, end):
+            if stop[0]:
+                forget(memory, count)
+                return FULL, count, expanded, 0, 0
             expanded += 1
             if len(space.adjacency.offsets):
                 look_ahead(space.adjacency, states, entry, end)
@@ -67,7 +70,7 @@ def search(
             size = make_room(memory, size, count, found)
             for state in space.neighbours[:found]:
                 # Written whether or not it is new: a branch here would be mispredicted too often.
-                states[count], parents[count] = state, entry
+                states[unsigned(count)], parents[unsigned(count)] = state, entry
                 owner = claim(memory, size, state, side + 1)
                 count += owner == 0
                 if owner == 2 - side:
@@ -75,7 +78,7 @@ def search(
                     near, far = (met, entry) if side else (entry, met)
                     forget(memory, count)
                     return moves, count, expanded, near, far
-                if count == len(states) or stop[0]:
+                if count == len(states):
                     forget(memory, count)
                     return FULL, count, expanded, 0, 0
         first, end = layer, count
@@ -110,7 +113,7 @@ def _neighbours(space: Space, state: int, side: int, moves_left: int) -> int:
         moves, count = count, 0
         for move in range(moves):
             piece, landing = movers[move], landings[move]
-            movers[count], landings[count] = piece, landing
+            movers[unsigned(count)], landings[unsigned(count)] = piece, landing
             count += admits(bound, side, piece, cells[piece], landing)
     for move in range(count):
         neighbours[move] = state_after(tables.binomials, scratch, state, move)

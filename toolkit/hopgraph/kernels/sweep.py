@@ -9,9 +9,12 @@ from typing import NamedTuple
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels import lanes
 from hopgraph.kernels.bits import prefetch
-from hopgraph.kernels.jit import kernel
+from hopgraph.kernels.jit import kernel, unsigned
 
-ASLEEP, AWAKE, FINISHED = 0, 1, 2
+ASLEEP, AWAKE, FINISHED = 0, 1, 3  # waking sets a bit, and so leaves FINISHED as it is
+BLOCK = 8
+"""Every degree must be a multiple of this. A loop of nearly fixed length is well predicted."""
+
 _AHEAD = 8
 
 
@@ -24,15 +27,9 @@ class Sweep(NamedTuple):
 
     status: Array
     reached: Array  # how many of its lanes are set
+    moves: Array  # the sum of its distances from those sources, ...
+    farthest: Array  # ... and the greatest
     band: Array  # room to list the vertices that are awake
-
-
-class Tally(NamedTuple):
-    """Totals over the sources, for each class of vertices."""
-
-    class_of: Array
-    moves: Array  # the sum of the distances
-    farthest: Array  # the greatest
 
 
 @kernel
@@ -43,7 +40,6 @@ def advance(
     after: Array,
     sources: int,
     level: int,
-    tally: Tally,
 ) -> int:
     """Move on to `level`, and return how many (source, vertex) pairs are that far apart.
 
@@ -51,34 +47,40 @@ def advance(
     within `level - 1` moves. A finished vertex goes stale, but only after its neighbours finish.
     """
     offsets, targets = graph
-    status, reached, band = sweep
+    status, reached, moves, farthest, band = sweep
     awake = 0
     for vertex in range(len(status)):
-        band[awake] = vertex
+        band[unsigned(awake)] = vertex
         awake += status[vertex] == AWAKE
     pairs = 0
     for index in range(awake):
         vertex = band[index]
-        neighbours = targets[offsets[vertex] : offsets[vertex + 1]]
+        first, end = offsets[vertex], offsets[vertex + 1]
         # The rows are too many to stay in the cache, so ask for them some vertices ahead.
-        soon = band[min(index + _AHEAD, awake - 1)]
+        soon = band[unsigned(min(index + _AHEAD, awake - 1))]
+        ahead = min(offsets[soon] - first, len(targets) - end)
+        later = offsets[band[unsigned(min(index + 4 * _AHEAD, awake - 1))]]
+        prefetch(targets, later)
+        prefetch(targets, later + 15)
+        prefetch(before, soon * lanes.WORDS)
         prefetch(after, soon * lanes.WORDS)
-        upcoming = targets[min(offsets[soon], len(targets) - len(neighbours)) :]
         found = lanes.load(before, vertex)
-        for at, neighbour in enumerate(neighbours):
-            prefetch(before, upcoming[at] * lanes.WORDS)
-            found = lanes.union(found, lanes.load(before, neighbour))
+        block = first
+        while block < end:
+            for edge in range(BLOCK):
+                prefetch(before, targets[unsigned(block + edge + ahead)] * lanes.WORDS)
+                found = lanes.union(found, lanes.load(before, targets[unsigned(block + edge)]))
+            block += BLOCK
         lanes.store(after, vertex, found)
-        total = lanes.count(found)
-        new = total - reached[vertex]
-        if new:
-            if new == total:
-                for neighbour in neighbours:
-                    status[neighbour] = max(status[neighbour], AWAKE)
-            if total == sources:
-                status[vertex] = FINISHED
-            reached[vertex] = total
-            tally.moves[tally.class_of[vertex]] += new * level
-            tally.farthest[tally.class_of[vertex]] = level
-            pairs += new
+
+        total, known = lanes.count(found), reached[vertex]
+        if known == 0:
+            for edge in range(first, end):
+                neighbour = targets[unsigned(edge)]
+                status[neighbour] |= AWAKE
+        status[vertex] = AWAKE + (FINISHED - AWAKE) * (total == sources)
+        reached[vertex] = total
+        moves[vertex] += (total - known) * level
+        farthest[vertex] += (total > known) * (level - farthest[vertex])
+        pairs += total - known
     return pairs

@@ -110,6 +110,11 @@ class Board:
         """The `row col` text of each cell."""
         return tuple(f"{row} {col}" for row, col in self.squares)
 
+    @cached_property
+    def cells_by_text(self) -> dict[tuple[str, str], int]:
+        """The cell of each row and column as they are usually written."""
+        return {(str(row), str(col)): cell for (row, col), cell in self.cells.items()}
+
     def mark(self, row: int, col: int) -> str:
         """What is on a square. Beyond the edge it is all wall."""
         inside = 1 <= row <= self.rows and 1 <= col <= self.cols

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from math import comb
+from operator import getitem
 
 from hopgraph.puzzle.notation import Cells
 
@@ -20,13 +21,13 @@ def binomials(cells: int, pieces: int) -> Binomials:
 
 
 def rank(table: Binomials, cells: Iterable[int]) -> int:
-    return sum(row[cell] for row, cell in zip(table, cells, strict=True))
+    return sum(map(getitem, table, cells))
 
 
 def unrank(table: Binomials, state: int) -> Cells:
-    cells = []
-    for row in reversed(table):
+    cells: Cells = ()
+    for row in table[::-1]:
         cell = bisect_right(row, state) - 1
-        cells.append(cell)
+        cells = (cell, *cells)
         state -= row[cell]
-    return tuple(reversed(cells))
+    return cells

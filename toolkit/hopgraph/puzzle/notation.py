@@ -48,8 +48,22 @@ def numbers(line: str) -> list[str]:
     return found
 
 
+def bare(line: str, board: Board) -> Cells | None:
+    """The quick way through the usual line: its cells, if it is a position in bare numbers."""
+    coordinates = iter(line.split())
+    try:
+        cells = tuple(
+            map(board.cells_by_text.__getitem__, zip(coordinates, coordinates, strict=True))
+        )
+    except (KeyError, ValueError):
+        return None
+    return cells if len(set(cells)) == len(cells) else None
+
+
 def parse(line: str, board: Board) -> Cells:
     """One position, of any number of pieces."""
+    if cells := bare(line, board):
+        return tuple(sorted(cells))
     found = [word for part in line.splitlines() for word in numbers(part)]
     if len(found) == 1 and is_key(found[0], board, len(found[0]) // 2):
         found = list(found[0])

@@ -40,7 +40,6 @@ class _Reader:
     def __init__(self, source: str, rules: Rules, note: Note, per_case: int) -> None:
         self.source, self.board, self.pieces = source, rules.board, rules.pieces
         self.note, self.per_case = note, per_case
-        self.cell_at = {(str(row), str(col)): cell for (row, col), cell in self.board.cells.items()}
         self.titles: list[tuple[int, str]] = []
         self.data_lines = 0
         self.announced: tuple[int, str] | None = None  # the line and text of a leading count
@@ -52,8 +51,11 @@ class _Reader:
         self.wrapped_lines = 0  # lines that ended inside a position
 
     def feed(self, number: int, line: str) -> None:
-        if self.data_lines > 1 and not self.partial and self._feed_plain(number, line):
-            return
+        if self.data_lines > 1 and not self.partial:
+            cells = notation.bare(line, self.board)
+            if cells and len(cells) == self.pieces:
+                self._add(number, cells)
+                return
         words = notation.words(line)
         if not words:
             return
@@ -97,20 +99,6 @@ class _Reader:
             raise self._half_a_case()
         if self.announced and int(self.announced[1]) != self.total // self.per_case:
             raise self._miscounted(f"{self.total // self.per_case:,}")
-
-    def _feed_plain(self, number: int, line: str) -> bool:
-        """The quick way through the usual line: one valid position, in bare numbers."""
-        words = line.split()
-        if len(words) != 2 * self.pieces:
-            return False
-        coordinates = iter(words)
-        try:
-            cells = tuple(map(self.cell_at.__getitem__, zip(coordinates, coordinates, strict=True)))
-        except KeyError:
-            return False
-        if valid := len(set(cells)) == self.pieces:
-            self._add(number, cells)
-        return valid
 
     def _require_aligned(self, number: int, words: list[str]) -> None:
         """An empty cell or an extra column in a table must not shift the rows that follow."""

@@ -23,11 +23,18 @@ class Draft:
         self.target, self.path, self._descriptor = target, _draft_path(target), descriptor
 
     def connect(self) -> sqlite3.Connection:
-        """Nobody else reads a draft, and a failed one is thrown away, so it needs no safety."""
-        connection = files.connect(self.path, "mode=rw&nolock=1")
-        for setting in "journal_mode", "synchronous", "secure_delete":
-            connection.execute(f"PRAGMA {setting} = OFF")
-        return connection
+        return _connect_unsafely(self.path)
+
+    def annex(self, db: sqlite3.Connection) -> sqlite3.Connection:
+        """A scratch database for another thread to fill, which `db` can then read as `annex`."""
+        path = files.beside(self.path, "-annex")
+        path.unlink(missing_ok=True)
+        try:
+            path.touch()
+            db.execute("ATTACH ? AS annex", [f"{path.as_uri()}?mode=ro&nolock=1"])
+            return _connect_unsafely(path)
+        finally:
+            path.unlink(missing_ok=True)  # it lasts while it is open, so a kill leaves nothing
 
     def publish(self) -> None:
         os.fsync(self._descriptor)
@@ -58,6 +65,14 @@ def drafting(target: Path, *, replace: bool) -> Iterator[Draft]:
                 old.execute("PRAGMA journal_mode = DELETE")  # folds in a user's write-ahead log
                 old.execute("BEGIN IMMEDIATE")  # rolls back a leftover journal, too
         yield Draft(target, descriptor)
+
+
+def _connect_unsafely(path: Path) -> sqlite3.Connection:
+    """Nobody else reads a draft, and a failed one is thrown away, so it needs no safety."""
+    connection = files.connect(path, "mode=rw&nolock=1")
+    for setting in "journal_mode", "synchronous", "secure_delete":
+        connection.execute(f"PRAGMA {setting} = OFF")
+    return connection
 
 
 def _draft_path(target: Path) -> Path:

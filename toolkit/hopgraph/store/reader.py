@@ -16,6 +16,8 @@ from hopgraph.store import files
 
 T = TypeVar("T")
 
+_MAP_INTO_MEMORY = "PRAGMA mmap_size = 268435456"  # scattered lookups then make no system calls
+
 
 @dataclass(frozen=True)
 class Info:
@@ -80,6 +82,7 @@ class Store:
                 connection.execute("BEGIN")
                 version = files.begin_reading(connection, self._anchored)
                 if version != self._version:
+                    connection.execute(_MAP_INTO_MEMORY)
                     self._version, self._cache = version, {}
                 yield
         finally:
@@ -117,15 +120,16 @@ class Store:
 
     def neighbours(self, states: list[int], with_rim: bool) -> dict[int, list[int]]:
         """The stored neighbours of those states that are held."""
-        rows = self.execute(
-            """SELECT states.id,
-                      (SELECT json_group_array(target) FROM edges WHERE source = states.id)
-               FROM json_each(?) AS frontier CROSS JOIN states ON states.id = frontier.value
-               WHERE ? OR NOT rim""",
-            json.dumps(states),
-            with_rim,
-        )
-        return {state: json.loads(targets) for state, targets in rows}
+        held = f"CROSS JOIN states ON states.id = f.value AND ({int(with_rim)} OR NOT rim)"
+        if self.info.states == self.info.rules.states:
+            held = ""
+        targets = "coalesce((SELECT group_concat(target) FROM edges WHERE source = f.value), '')"
+        sql = f"SELECT group_concat('[' || f.value || ',[' || {targets} || ']]') FROM json_each(?)"
+        (text,) = self.execute(f"{sql} AS f {held}", json.dumps(states)).fetchone()
+        try:
+            return dict(json.loads(f"[{text or ''}]", parse_float=int))
+        except ValueError:
+            raise files.damaged(self.path, "an edge's target is no state id") from None
 
     def states_among(self, states: list[int] | None) -> sqlite3.Cursor:
         """(id, position, depth, degree, rim) for these states, or with None for all."""

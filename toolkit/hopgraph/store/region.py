@@ -77,11 +77,12 @@ class Region:
         return Rows(states, edges, int(rim.sum()))
 
     def estimated_bytes(self) -> int:
-        """About how large the file will be, from a sample of its rows."""
+        """About how much disk the build takes, from a sample of its rows."""
         sample = self.ids[:: len(self.ids) // 500 + 1]
         states, edges, _ = self.rows(sample)
         per_id = (int(self.ids[-1]).bit_length() + 8) // 8
-        size = len(edges) * (2 * per_id + 13) + sum(
+        # The states are on disk twice for a while: see the writer's annex.
+        size = len(edges) * (2 * per_id + 13) + 2 * sum(
             2 * (len(position) + self.rules.pieces) + 3 * per_id + 24 for position in states[:, 1]
         )
         return size * len(self.ids) // len(sample)

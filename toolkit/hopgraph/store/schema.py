@@ -11,7 +11,8 @@ FORMAT_VERSION = 1
 GRAPH_TABLES = ("states", "edges", "seeds", "cells")
 RESULT_TABLES = ("analyses", "pair_distances", "centralities")
 VIEWS = ("moves", "pieces")
-POSITION_INDEX = "CREATE UNIQUE INDEX IF NOT EXISTS states_by_position ON states (position)"
+POSITION_INDEX_NAME = "states_by_position"
+POSITION_INDEX = f"CREATE UNIQUE INDEX {POSITION_INDEX_NAME} ON states (position)"
 
 
 def columns(rules: Rules) -> dict[str, list[str]]:
@@ -30,7 +31,7 @@ def key_columns(rules: Rules, table: str) -> list[str]:
 
 
 def create(connection: sqlite3.Connection, rules: Rules) -> None:
-    """Mark the file and create whatever is missing, but for the index, which is best made last."""
+    """Mark the file and create whatever is missing, except the index."""
     cells = [name for name in columns(rules)["states"] if name.startswith("cell_")]
     script = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -37,7 +37,12 @@ def _faults(store: Store, progress: Progress) -> Generator[str]:
         if message != "ok":
             yield f"file: {' '.join(message.split())}"
     present = {name for (name,) in store.execute("SELECT name FROM sqlite_schema")}
-    for name in (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, *schema.VIEWS, "states_by_position"):
+    for name in (
+        *schema.GRAPH_TABLES,
+        *schema.RESULT_TABLES,
+        *schema.VIEWS,
+        schema.POSITION_INDEX_NAME,
+    ):
         if name not in present:
             yield f"schema: {name} is missing"
     squares = [(cell, *square) for cell, square in enumerate(info.rules.board.squares)]

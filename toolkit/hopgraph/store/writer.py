@@ -1,24 +1,19 @@
 """Filling a draft with a region's rows."""
 
 import json
-import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
+from functools import lru_cache
 
 from hopgraph.arrays import Array, chunks
-from hopgraph.errors import HopgraphError
 from hopgraph.kernels.pool import Pool
 from hopgraph.progress import Progress
-from hopgraph.puzzle.rules import Rules
-from hopgraph.store import files, schema
+from hopgraph.store import additions, files, schema
 from hopgraph.store.draft import Draft
 from hopgraph.store.reader import Info
-from hopgraph.store.region import Region
+from hopgraph.store.region import Region, Rows
 
-_VALUES_PER_STATEMENT = 2000
-_OUR_TABLES = (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta")
-_FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)", re.I | re.S)
+_VALUES_PER_STATEMENT = 4000
 
 
 def write(
@@ -37,7 +32,7 @@ def write(
                 source.backup(db)
         schema.create(db, rules)
         db.execute("BEGIN")
-        with _emptied(db, rules):
+        with additions.emptied(db, rules):
             if old and old.states != len(region.ids):
                 for table in schema.RESULT_TABLES:
                     db.execute(f"DELETE FROM {table}")
@@ -46,101 +41,57 @@ def write(
                 "INSERT INTO cells (id, row, col) VALUES (?, ?, ?)",
                 ((cell, *square) for cell, square in enumerate(rules.board.squares)),
             )
-            totals = _insert_graph(db, region, progress)
-            progress("Indexing", 0, None)
-        db.execute(schema.POSITION_INDEX)
+            with closing(draft.annex(db)) as annex:
+                totals = _insert_graph(db, annex, region, progress)
         db.executemany(
             "INSERT INTO meta (key, value) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2",
             {"rules": json.dumps(rules.to_dict()), "radius": radius, **totals}.items(),
         )
         if old:
-            _refresh_derived(db)
+            additions.refresh_derived(db)
         db.execute("COMMIT")
 
 
-def _insert_graph(db: sqlite3.Connection, region: Region, progress: Progress) -> dict[str, int]:
+def _insert_graph(
+    db: sqlite3.Connection, annex: sqlite3.Connection, region: Region, progress: Progress
+) -> dict[str, int]:
+    """A file takes one writer at a time, so the states go to the annex while the edges go here."""
     columns = schema.columns(region.rules)
+    schema.create(annex, region.rules)
+    annex.execute(schema.POSITION_INDEX)
+    annex.execute("PRAGMA cache_size = -32000")  # the index is not filled in order
+    annex.execute("BEGIN")
+
+    def insert_states(run: Array) -> Rows:
+        rows = region.rows(run)
+        _insert(annex, "states", columns["states"], rows.states)
+        return rows
+
     states = edge_rows = rim = 0
     with Pool(1) as pool:
-        for rows in pool.map(region.rows, region.runs()):
-            _insert(db, "states", columns["states"], rows.states)
+        for rows in pool.map(insert_states, region.runs()):
             _insert(db, "edges", columns["edges"], rows.edges)
             states, edge_rows = states + len(rows.states), edge_rows + len(rows.edges)
             rim += rows.rim
             progress("Writing states and edges", states, len(region.ids))
+    annex.execute("COMMIT")
+
+    progress("Finishing", 0, None)
+    db.execute(schema.POSITION_INDEX)
+    (width,) = db.execute("SELECT count(*) FROM pragma_table_xinfo('states', 'main')").fetchone()
+    # Given no list of columns, SQLite copies the rows and the index without decoding them.
+    names = "" if width == len(columns["states"]) else f"({','.join(columns['states'])})"
+    db.execute(f"INSERT INTO main.states {names} SELECT * FROM annex.states")
     return {"states": states, "edges": edge_rows // 2, "rim": rim}
 
 
 def _insert(db: sqlite3.Connection, table: str, columns: list[str], rows: Array) -> None:
     """Hundreds of rows a statement, in key order: several times the rate of `executemany`."""
-    row = f"({','.join('?' * len(columns))})"
-    insert = f"INSERT OR FAIL INTO {table} ({','.join(columns)}) VALUES "
     for part in chunks(rows, _VALUES_PER_STATEMENT // len(columns)):
-        db.execute(insert + ",".join([row] * len(part)), part.ravel().tolist())
+        db.execute(_statement(table, ",".join(columns), *part.shape), part.ravel().tolist())
 
 
-@contextmanager
-def _emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
-    """Empty the graph tables, and afterwards put back the indexes, triggers and added columns."""
-    attached = db.execute(
-        """SELECT type, name, sql FROM sqlite_schema
-           WHERE type IN ('index', 'trigger') AND sql NOT NULL
-             AND lower(tbl_name) IN (SELECT value FROM json_each(?))
-           ORDER BY type""",
-        [json.dumps(_OUR_TABLES)],
-    ).fetchall()
-    for kind, name, _ in attached:
-        db.execute(f"DROP {kind} {schema.quote(name)}")
-    restore = [_set_aside(db, rules, table) for table in schema.GRAPH_TABLES]
-    for table in schema.GRAPH_TABLES:
-        db.execute(f"DELETE FROM {table}")
-    yield
-    for statement in filter(None, restore):
-        db.execute(statement)
-    for kind, name, sql in attached:
-        try:
-            db.execute(sql)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (
-                sqlite3.SQLITE_CONSTRAINT,
-                sqlite3.SQLITE_ERROR,
-            ):
-                raise
-            raise HopgraphError(
-                f"nothing was changed: your {kind} {name!r} does not fit the grown graph ({error})"
-            ) from None
-
-
-def _refresh_derived(db: sqlite3.Connection) -> None:
-    """Update what other tools work out from our tables. No trigger fired as they were refilled."""
-    tables = dict(db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"))
-    for name, sql in tables.items():
-        content = _FULL_TEXT_CONTENT.search(sql)
-        if content and content[1].lower() in _OUR_TABLES:
-            index = schema.quote(name)
-            db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
-    counts = [name for (name,) in db.execute("SELECT name FROM pragma_table_info('_counts')")]
-    for table in _OUR_TABLES:
-        if counts == ["table", "count"]:  # from `sqlite-utils enable-counts`
-            db.execute(
-                f'UPDATE _counts SET count = (SELECT count(*) FROM {table}) WHERE "table" = ?',
-                [table],
-            )
-        if "sqlite_stat1" in tables:  # from ANALYZE
-            db.execute("DELETE FROM sqlite_stat1 WHERE tbl = ?", [table])
-
-
-def _set_aside(db: sqlite3.Connection, rules: Rules, table: str) -> str | None:
-    """Save the columns that the user added to a table, and give the statement to restore them."""
-    added = [
-        schema.quote(name)
-        for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])
-        if name not in schema.columns(rules)[table]
-    ]
-    if not added:
-        return None
-    key = schema.key_columns(rules, table)
-    db.execute(f"CREATE TEMP TABLE kept_{table} AS SELECT {', '.join(key + added)} FROM {table}")
-    return f"""UPDATE {table} SET {", ".join(f"{name} = kept.{name}" for name in added)}
-               FROM temp.kept_{table} AS kept
-               WHERE {" AND ".join(f"{table}.{name} = kept.{name}" for name in key)}"""
+@lru_cache(maxsize=8)
+def _statement(table: str, columns: str, height: int, width: int) -> str:
+    row = f"({','.join('?' * width)})"
+    return f"INSERT OR FAIL INTO {table} ({columns}) VALUES {','.join([row] * height)}"

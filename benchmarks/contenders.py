@@ -1,0 +1,173 @@
+"""The work that is timed inside a process. Each function sets up, and returns the part to time."""
+
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import hopgraph
+from hopgraph import Rules, StateGraph
+from hopgraph.graph import queries
+
+Work = Callable[[], Any]
+Pairs = list[tuple[str, str]]
+
+
+def hopgraph_paths(db: Path, pairs: Pairs, via: str, limit: int) -> Work:
+    graph = StateGraph.open(db)
+    graph.reach(*pairs[0], via=via)
+    return lambda: [graph.reach(*pair, via=via, max_moves=limit).moves for pair in pairs]
+
+
+def networkit_paths(db: Path, pairs: Pairs) -> Work:
+    import networkit
+
+    networkit.setNumberOfThreads(1)
+    graph = networkit.Graph(Rules().states)
+    for edge in _edges(db):
+        graph.addEdge(*edge)
+    ids = _ids(pairs)
+
+    def moves(start: int, goal: int) -> int:
+        search = networkit.distance.BidirectionalBFS(graph, start, goal, True)  # reuse crashes it
+        search.run()
+        return len(search.getPath()) + 1  # it leaves out the ends
+
+    return lambda: [moves(*pair) for pair in ids]
+
+
+def networkx_paths(db: Path, pairs: Pairs) -> Work:
+    import networkx
+
+    graph, ids = networkx.Graph(_edges(db)), _ids(pairs)
+    return lambda: [len(networkx.bidirectional_shortest_path(graph, *pair)) - 1 for pair in ids]
+
+
+def igraph_paths(db: Path, pairs: Pairs) -> Work:
+    graph, ids = _bare_igraph(db), _ids(pairs)
+    return lambda: [len(graph.get_shortest_path(*pair)) - 1 for pair in ids]
+
+
+def recursive_cte(db: Path, pairs: Pairs) -> Work:
+    connection, sql = sqlite3.connect(db), queries.named("reachable").sql
+    questions = [{"start": start, "goal": goal, "max_moves": 8} for start, goal in pairs]
+    return lambda: [connection.execute(sql, each).fetchone()[1] for each in questions]
+
+
+def whole_process(command: list[object], output: Path, template: Path | None = None) -> Work:
+    """Run a command that writes `output`, from nothing or from a copy of `template`.
+
+    Removing or copying the file is inside the time, and so counts against hopgraph.
+    """
+
+    def work() -> bytes:
+        output.unlink(missing_ok=True)
+        if template:
+            shutil.copy(template, output)
+        return subprocess.check_output(list(map(str, command)))
+
+    return work
+
+
+def insert_all(db: Path, below: int) -> Work:
+    """Insert the states with ids below a bound, and their edges, from lists that are ready."""
+    import sqlite_utils
+
+    source = sqlite_utils.Database(db)
+    keys = {"states": "id", "edges": "source"}
+    rows = {
+        name: list(source[name].rows_where(f"{key} < ?", [below])) for name, key in keys.items()
+    }
+
+    def work() -> int:
+        with tempfile.TemporaryDirectory(dir=db.parent) as folder:
+            target = sqlite_utils.Database(Path(folder, "copy.db"))
+            for name in rows:
+                target.execute(source[name].schema)
+                target.table(name).insert_all(rows[name])
+            return sum(target[name].count for name in rows)
+
+    return work
+
+
+def to_igraph(db: Path) -> Work:
+    import igraph  # noqa: F401 (the import is not timed on either side)
+
+    def work() -> tuple[int, int]:
+        with StateGraph.open(db) as graph:
+            loaded = graph.to_igraph()
+        return loaded.vcount(), loaded.ecount()
+
+    return work
+
+
+def tuple_list(db: Path) -> Work:
+    import igraph
+
+    def work() -> tuple[int, int]:
+        loaded = igraph.Graph.TupleList(_edges(db))
+        return loaded.vcount(), loaded.ecount()
+
+    return work
+
+
+def igraph_distance_sums(db: Path, sources: list[int]) -> Work:
+    """Closeness is igraph's quickest way through a whole search: it builds no list of distances."""
+    graph = _bare_igraph(db)
+    return lambda: [round(1 / each) for each in graph.closeness(sources, normalized=False)]
+
+
+def igraph_betweenness(db: Path, sources: list[int]) -> Work:
+    graph = _bare_igraph(db)
+    return lambda: graph.betweenness(sources=sources)[::1000]
+
+
+def hopgraph_betweenness(db: Path, sources: list[int]) -> Work:
+    import numpy as np
+
+    from hopgraph.analysis import betweenness
+    from hopgraph.analysis.batches import Runner
+    from hopgraph.analysis.twins import Twins
+    from hopgraph.store import columns
+    from hopgraph.store.reader import Store
+
+    store = Store(db)
+    with store.snapshot():
+        graph = columns.adjacency(store)
+    alone = Twins.under(graph, [])
+
+    def work(chosen: list[int] = sources) -> list[float]:
+        totals = betweenness.from_sources(
+            graph, alone, np.array(chosen), np.ones(len(chosen), int), Runner()
+        )
+        return list(totals["first"][::1000] / 2)
+
+    work(sources[:1])
+    return work
+
+
+def warm_solve(start: str, goal: str, rules: Rules, plain: bool) -> Work:
+    from hopgraph.search import solver
+
+    hopgraph.solve(start, goal, rules)
+    if plain:
+        solver._MOVES_ONCE_LOADED = 10**12
+    return lambda: hopgraph.solve(start, goal, rules).moves
+
+
+def _edges(db: Path) -> sqlite3.Cursor:
+    return sqlite3.connect(db).execute("SELECT source, target FROM edges WHERE source < target")
+
+
+def _ids(pairs: Pairs) -> list[tuple[int, int]]:
+    position = Rules().position
+    return [(position(start).id, position(goal).id) for start, goal in pairs]
+
+
+def _bare_igraph(db: Path) -> Any:
+    import igraph
+
+    return igraph.Graph(n=Rules().states, edges=_edges(db))

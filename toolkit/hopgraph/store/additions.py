@@ -1,0 +1,83 @@
+"""Keeping what users have added to hopgraph's tables while those are filled anew."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hopgraph.errors import HopgraphError
+from hopgraph.puzzle.rules import Rules
+from hopgraph.store import schema
+
+_OUR_TABLES = (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta")
+_FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)", re.I | re.S)
+
+
+@contextmanager
+def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
+    """Empty the graph tables, and afterwards put back the indexes, triggers and added columns."""
+    attached = db.execute(
+        """SELECT type, name, sql FROM sqlite_schema
+           WHERE type IN ('index', 'trigger') AND sql NOT NULL
+             AND lower(tbl_name) IN (SELECT value FROM json_each(?))
+           ORDER BY type""",
+        [json.dumps(_OUR_TABLES)],
+    ).fetchall()
+    for kind, name, _ in attached:
+        db.execute(f"DROP {kind} {schema.quote(name)}")
+    restore = [_set_aside(db, rules, table) for table in schema.GRAPH_TABLES]
+    for table in schema.GRAPH_TABLES:
+        db.execute(f"DELETE FROM {table}")
+    yield
+    for statement in filter(None, restore):
+        db.execute(statement)
+    for kind, name, sql in attached:
+        if name == schema.POSITION_INDEX_NAME:  # comes with the new rows
+            continue
+        try:
+            db.execute(sql)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (
+                sqlite3.SQLITE_CONSTRAINT,
+                sqlite3.SQLITE_ERROR,
+            ):
+                raise
+            raise HopgraphError(
+                f"nothing was changed: your {kind} {name!r} does not fit the grown graph ({error})"
+            ) from None
+
+
+def refresh_derived(db: sqlite3.Connection) -> None:
+    """Update what other tools work out from our tables. No trigger fired as they were refilled."""
+    tables = dict(db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"))
+    for name, sql in tables.items():
+        content = _FULL_TEXT_CONTENT.search(sql)
+        if content and content[1].lower() in _OUR_TABLES:
+            index = schema.quote(name)
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+    counts = [name for (name,) in db.execute("SELECT name FROM pragma_table_info('_counts')")]
+    for table in _OUR_TABLES:
+        if counts == ["table", "count"]:  # from `sqlite-utils enable-counts`
+            db.execute(
+                f'UPDATE _counts SET count = (SELECT count(*) FROM {table}) WHERE "table" = ?',
+                [table],
+            )
+        if "sqlite_stat1" in tables:  # from ANALYZE
+            db.execute("DELETE FROM sqlite_stat1 WHERE tbl = ?", [table])
+
+
+def _set_aside(db: sqlite3.Connection, rules: Rules, table: str) -> str | None:
+    """Save the columns that the user added to a table, and give the statement to restore them."""
+    added = [
+        schema.quote(name)
+        for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])
+        if name not in schema.columns(rules)[table]
+    ]
+    if not added:
+        return None
+    key = schema.key_columns(rules, table)
+    db.execute(f"CREATE TEMP TABLE kept_{table} AS SELECT {', '.join(key + added)} FROM {table}")
+    return f"""UPDATE {table} SET {", ".join(f"{name} = kept.{name}" for name in added)}
+               FROM temp.kept_{table} AS kept
+               WHERE {" AND ".join(f"{table}.{name} = kept.{name}" for name in key)}"""
