@@ -115,17 +115,19 @@ def sqlite(bench: Bench) -> Iterator[Row]:
 def build(bench: Bench) -> Iterator[Row]:
     target = bench.folder / "timed.db"
     command = [HOPGRAPH, "build", target, "--all", "--json"]
-    ours, theirs = functions(
+    ours, *others = functions(
         partial(contenders.whole_process, command, target),
-        partial(contenders.insert_all, bench.db, STATES // 10),
+        partial(contenders.insert_all, bench.db, STATES // 25, safely=True),
+        partial(contenders.insert_all, bench.db, STATES // 25, safely=False),
     )
     agree(json.loads(ours.answer)["edges"], EDGES)
-    yield Row(
-        f"`build --all`, a file of {target.stat().st_size / 1e6:.0f} MB",
-        ours,
-        "sqlite-utils `insert_all`, scaled from a tenth of the rows *",
-        theirs.scaled((STATES + 2 * EDGES) / theirs.answer),
+    work = f"`build --all`, a file of {target.stat().st_size / 1e6:.0f} MB"
+    names = (
+        "sqlite-utils `insert_all`, scaled from 4% of the rows *",
+        "the same with no journal or sync *",
     )
+    for name, theirs in zip(names, others, strict=True):
+        yield Row(work, ours, name, theirs.scaled((STATES + 2 * EDGES) / theirs.answer))
 
 
 def five_pieces(bench: Bench) -> Iterator[Row]:

@@ -19,7 +19,8 @@ Pairs = list[tuple[str, str]]
 def hopgraph_paths(db: Path, pairs: Pairs, via: str, limit: int) -> Work:
     graph = StateGraph.open(db)
     graph.reach(*pairs[0], via=via)
-    return lambda: [graph.reach(*pair, via=via, max_moves=limit).moves for pair in pairs]
+    ends = [tuple(map(graph.rules.position, pair)) for pair in pairs]  # the peers get ids
+    return lambda: [graph.reach(*pair, via=via, max_moves=limit).moves for pair in ends]
 
 
 def networkit_paths(db: Path, pairs: Pairs) -> Work:
@@ -72,7 +73,7 @@ def whole_process(command: list[object], output: Path, template: Path | None = N
     return work
 
 
-def insert_all(db: Path, below: int) -> Work:
+def insert_all(db: Path, below: int, safely: bool) -> Work:
     """Insert the states with ids below a bound, and their edges, from lists that are ready."""
     import sqlite_utils
 
@@ -85,6 +86,8 @@ def insert_all(db: Path, below: int) -> Work:
     def work() -> int:
         with tempfile.TemporaryDirectory(dir=db.parent) as folder:
             target = sqlite_utils.Database(Path(folder, "copy.db"))
+            if not safely:
+                target.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
             for name in rows:
                 target.execute(source[name].schema)
                 target.table(name).insert_all(rows[name])

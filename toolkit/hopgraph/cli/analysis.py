@@ -45,6 +45,8 @@ def distances(db: Path, picture: Path | None, form: str, **question: Any) -> Non
     plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.distances(progress=progress, **question)
+    if picture:
+        plot.distances(found, picture)
     if form == "json":
         output.print_json(found.to_dict())
     elif form == "csv":
@@ -54,8 +56,6 @@ def distances(db: Path, picture: Path | None, form: str, **question: Any) -> Non
     else:
         print_distances(found)
     _note_unsaved(found.saved, db)
-    if picture:
-        plot.distances(found, picture)
 
 
 @click.command()
@@ -85,6 +85,8 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
     plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.hubs(grouped=not ungrouped, progress=progress, **question)
+    if picture:
+        plot.hubs(found, picture)
     if form == "json":
         output.print_json(found.to_dict())
     elif form == "csv":
@@ -93,8 +95,6 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
     else:
         print_hubs(found)
     _note_unsaved(found.saved, db)
-    if picture:
-        plot.hubs(found, picture)
 
 
 def print_distances(found: Distances) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,10 +24,11 @@ def to_igraph(store: Store) -> igraph.Graph:
     import igraph
 
     attributes = _vertex_attributes(store)
-    lower, higher = columns.edge_list(store)
+    # igraph takes pairs from an iterator far more quickly than from an array.
+    runs = (zip(lower.data, higher.data, strict=True) for lower, higher in columns.edge_runs(store))
     return igraph.Graph(
         n=len(columns.ids(store)),
-        edges=zip(lower.data, higher.data, strict=True),  # igraph reads an array far more slowly
+        edges=chain.from_iterable(list(runs)),
         vertex_attrs={"name": attributes["position"], **attributes},
     )
 
@@ -41,8 +43,8 @@ def to_networkx(store: Store) -> networkx.Graph:
         (values[0], dict(zip(attributes, values, strict=True)))
         for values in zip(*attributes.values(), strict=True)
     )
-    lower, higher = columns.edge_list(store)
-    graph.add_edges_from(zip(names[lower], names[higher], strict=True))
+    for lower, higher in columns.edge_runs(store):
+        graph.add_edges_from(zip(names[lower], names[higher], strict=True))
     return graph
 
 

@@ -67,5 +67,8 @@ class Functions:
             except HopgraphError as error:
                 self.error = type(error)(f"{function.__name__}(): {error}")
                 raise
+            except Exception as error:  # or it would be mistaken for Ctrl-C, which leaves no trace
+                self.error = HopgraphError(f"{function.__name__}(): {error!r}")
+                raise
 
         return call

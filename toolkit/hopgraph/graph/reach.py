@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import require_at_least, require_choice
-from hopgraph.puzzle.position import Path
+from hopgraph.puzzle.ids import unrank
+from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.search import plain
 from hopgraph.search.solver import Solution, neighbours_by_rules
@@ -47,23 +48,22 @@ def reach(
     require_choice("via", via, VIAS)
     require_at_least(0, max_moves=max_moves)
     require_at_least(1, max_states=max_states)
-    info = store.info
-    ends = info.rules.position(start), info.rules.position(goal)
+    info, rules = store.info, store.info.rules
+    ends = rules.position(start), rules.position(goal)
     if stored_only:
         for end in ends:
             store.require_held(end)
     question = ends[0].id, ends[1].id, max_moves, max_states
 
-    if via == "arrays" and (stored_only or info.states == info.rules.states):
+    if via == "arrays" and (stored_only or info.states == rules.states):
         found, expanded = _search_arrays(store, *question)
     else:
         expand = _Expand(store, via, stored_only)
         found = plain.bidirectional(expand, *question)
         expanded = expand.by_edges, expand.by_rules
-    try:
-        path = Path(map(info.rules.from_id, found.path))
-    except ValueError as error:
-        raise files.damaged(store.path, error) from None
+    if found.path and not 0 <= min(found.path) <= max(found.path) < rules.states:
+        raise files.damaged(store.path, "an edge's target is no state id")
+    path = Path([Position(rules, unrank(rules._binomials, state)) for state in found.path])
     return Reach(
         path, found.reason, found.visited, "stored" if stored_only else "puzzle", *expanded
     )

@@ -49,18 +49,36 @@ def begin(memory: Memory, start: int, goal: int) -> int:
 
 
 @inlined
-def claim(memory: Memory, size: int, state: int, claimant: int) -> int:
-    """Give a state to the claimant if it has no owner, and return the owner that it had."""
-    _, _, owners, slots = memory
+def absorb(
+    memory: Memory, size: int, count: int, found: Array, parent: int, owner: int
+) -> tuple[int, int]:
+    """Enter the new states among `found`, and return the count of entries and a state or -1.
+
+    It stops early at a state of the other owner, which it returns, or when the memory is full.
+    """
+    states, parents, owners, slots = memory
     if len(owners):
-        owner: int = owners[unsigned(state)]
-        owners[unsigned(state)] = owner + claimant * (owner == 0)
-        return owner
-    slot = _find(slots, size, state)
-    if slots[slot]:
-        return 1 if slots[slot] > 0 else 2
-    slots[slot] = state + 1 if claimant == 1 else -1 - state
-    return 0
+        for state in found:
+            had = owners[unsigned(state)]
+            if had == 3 - owner:
+                return count, state
+            # Written whether or not it is new: a branch here would be mispredicted too often.
+            states[unsigned(count)], parents[unsigned(count)] = state, parent
+            owners[unsigned(state)] = owner
+            count += had == 0
+            if count == len(states):
+                break
+        return count, -1
+    for state in found:
+        slot, key = _find(slots, size, state), state + 1 if owner == 1 else -1 - state
+        if slots[slot] == -key:
+            return count, state
+        if slots[slot] == 0:
+            states[count], parents[count], slots[slot] = state, parent, key
+            count += 1
+            if count == len(states):
+                break
+    return count, -1
 
 
 @inlined

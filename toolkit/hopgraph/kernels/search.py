@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels.bound import Bound, admits, aim, prepare
 from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.memory import Memory, begin, claim, forget, make_room
+from hopgraph.kernels.memory import Memory, absorb, begin, forget, make_room
 from hopgraph.kernels.moves import legal_moves, state_after, unrank
 from hopgraph.kernels.tables import Scratch, Tables
 from hopgraph.kernels.traverse import look_ahead
@@ -27,7 +27,6 @@ class Space(NamedTuple):
     scratch: Scratch
     bound: Bound
     adjacency: Adjacency
-    neighbours: Array  # room for one state's
 
 
 @kernel
@@ -39,7 +38,7 @@ def search(
     Invariant: after each layer the sides share no state, so the ends are more moves apart than
     the layers grown so far, and the first meeting is on a shortest path.
     """
-    states, parents = memory.states, memory.parents
+    states = memory.states
     size = begin(memory, start, goal)
     if start == goal:
         forget(memory, 2)
@@ -60,27 +59,25 @@ def search(
             depth, other_depth = other_depth, depth
         moves, depth, layer = moves + 1, depth + 1, count
         for entry in range(first, end):
-            if stop[0]:
-                forget(memory, count)
-                return FULL, count, expanded, 0, 0
             expanded += 1
             if len(space.adjacency.offsets):
                 look_ahead(space.adjacency, states, entry, end)
-            found = _neighbours(space, states[entry], side, limit - depth)
-            size = make_room(memory, size, count, found)
-            for state in space.neighbours[:found]:
-                # Written whether or not it is new: a branch here would be mispredicted too often.
-                states[unsigned(count)], parents[unsigned(count)] = state, entry
-                owner = claim(memory, size, state, side + 1)
-                count += owner == 0
-                if owner == 2 - side:
-                    met = _entry_of(states, other_first, other_end, state)
-                    near, far = (met, entry) if side else (entry, met)
-                    forget(memory, count)
-                    return moves, count, expanded, near, far
-                if count == len(states):
-                    forget(memory, count)
-                    return FULL, count, expanded, 0, 0
+                row = space.adjacency.offsets[states[entry] :]
+                stored = space.adjacency.targets[row[0] : row[1]]
+                size = make_room(memory, size, count, len(stored))
+                count, contact = absorb(memory, size, count, stored, entry, side + 1)
+            else:
+                made = space.scratch.targets[: _by_rules(space, states[entry], side, limit - depth)]
+                size = make_room(memory, size, count, len(made))
+                count, contact = absorb(memory, size, count, made, entry, side + 1)
+            if contact >= 0:
+                met = _entry_of(states, other_first, other_end, contact)
+                near, far = (met, entry) if side else (entry, met)
+                forget(memory, count)
+                return moves, count, expanded, near, far
+            if count == len(states) or stop[0]:
+                forget(memory, count)
+                return FULL, count, expanded, 0, 0
         first, end = layer, count
     forget(memory, count)
     outcome = DISCONNECTED if first == end and not bounded else TOO_FAR
@@ -98,14 +95,9 @@ def search_each(
 
 
 @inlined
-def _neighbours(space: Space, state: int, side: int, moves_left: int) -> int:
-    """List a state's neighbours, less those that the bound puts beyond `moves_left`."""
-    tables, scratch, bound, adjacency, neighbours = space
-    if len(adjacency.offsets):
-        stored = adjacency.targets[adjacency.offsets[state] : adjacency.offsets[state + 1]]
-        for index, neighbour in enumerate(stored):
-            neighbours[index] = neighbour
-        return len(stored)
+def _by_rules(space: Space, state: int, side: int, moves_left: int) -> int:
+    """List and count a state's neighbours, less those that the bound puts beyond `moves_left`."""
+    tables, scratch, bound, _ = space
     count = legal_moves(tables, scratch, state)
     if len(bound.totals):
         cells, movers, landings = scratch.cells, scratch.movers, scratch.landings
@@ -116,7 +108,7 @@ def _neighbours(space: Space, state: int, side: int, moves_left: int) -> int:
             movers[unsigned(count)], landings[unsigned(count)] = piece, landing
             count += admits(bound, side, piece, cells[piece], landing)
     for move in range(count):
-        neighbours[move] = state_after(tables.binomials, scratch, state, move)
+        scratch.targets[move] = state_after(tables.binomials, scratch, state, move)
     return count
 
 

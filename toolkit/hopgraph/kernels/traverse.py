@@ -2,14 +2,14 @@
 
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels.bits import prefetch
-from hopgraph.kernels.jit import inlined, kernel
+from hopgraph.kernels.jit import inlined, kernel, unsigned
 
 
 @inlined
 def look_ahead(graph: Adjacency, queue: Array, at: int, end: int) -> None:
     """A queued vertex's row is two cache misses away, so ask for each in good time."""
-    prefetch(graph.offsets, queue[min(at + 12, end - 1)])
-    row = graph.offsets[queue[min(at + 6, end - 1)]]
+    prefetch(graph.offsets, queue[unsigned(min(at + 16, end - 1))])
+    row = graph.offsets[unsigned(queue[unsigned(min(at + 8, end - 1))])]
     prefetch(graph.targets, row)
     prefetch(graph.targets, row + 15)
 

@@ -10,7 +10,7 @@ from hopgraph.errors import over_budget
 from hopgraph.kernels import bound, search
 from hopgraph.kernels.memory import Memory, memory_for
 from hopgraph.kernels.pool import Pool
-from hopgraph.kernels.tables import most_moves, private, scratch_for, tables_for
+from hopgraph.kernels.tables import scratch_for, tables_for
 from hopgraph.puzzle.notation import Cells
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search.expansion import batches, expand
@@ -34,14 +34,12 @@ class Searcher:
     def __init__(
         self, rules: Rules, adjacency: Adjacency | None = None, *, bounded: bool = False
     ) -> None:
-        degree = int(adjacency.degrees.max()) if adjacency else most_moves(rules)
         self._states = adjacency.vertices if adjacency else rules.states
         self._space = search.Space(
             tables_for(rules),
             scratch_for(rules),
             bound.bound_for(rules if bounded and bound.helps(rules) else None),
             adjacency or _NO_ADJACENCY,
-            private(degree, np.int64),
         )
         self._memory = memory_for(_QUICK, self._states)
         self.expanded = 0  # by the latest `find`

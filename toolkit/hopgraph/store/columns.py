@@ -1,8 +1,13 @@
-"""Whole columns as arrays. One `group_concat` is several times as fast as a cursor over rows."""
+"""Whole columns as arrays. One `group_concat` is several times as fast as a cursor over rows.
+
+Each query is one scan of a table's key, so the values are joined in key order. There are no
+subqueries: they allocate for every row, and then threads wait for each other inside SQLite.
+"""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from queue import SimpleQueue
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +16,11 @@ from hopgraph.kernels.pool import Pool, cores
 from hopgraph.store import files
 from hopgraph.store.reader import Store
 
-_STATES_PER_QUERY = 1 << 15
+T = TypeVar("T")
+
+_STATES_PER_QUERY = 1 << 14
+_STATES = "FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
+_EDGES = "SELECT group_concat(source), group_concat(target) FROM edges WHERE source BETWEEN ? AND ?"
 
 
 def ids(store: Store) -> Array:
@@ -25,62 +34,60 @@ def adjacency(store: Store) -> Adjacency:
 
 def integers(store: Store, column: str) -> Array:
     """A column of `states`, with -1 for null."""
-    return np.concatenate(
-        [_parse(store, text) for text in _joined(store, f"coalesce({column}, -1)")]
-    )
+    sql = f"SELECT group_concat(coalesce({column}, -1)) {_STATES}"
+    values = np.concatenate([*_in_runs(store, sql, lambda text: _parse(store, text))])
+    if len(values) != len(ids(store)):
+        raise files.damaged(store.path, f"the {column} column does not match the states")
+    return values
 
 
 def positions(store: Store) -> list[str]:
-    return [position for text in _joined(store, "position") for position in text.split(",")]
+    runs = _in_runs(store, f"SELECT group_concat(position) {_STATES}", lambda text: text or "")
+    values = ",".join(runs).split(",")
+    if len(values) != len(ids(store)):
+        raise files.damaged(store.path, "the position column does not match the states")
+    return values
 
 
-def edge_list(store: Store) -> tuple[Array, Array]:
-    """The lower and the higher vertex of each edge."""
-    upward = _read_adjacency(store, "AND target > states.id")
-    return np.repeat(np.arange(upward.vertices), upward.degrees), upward.targets
+def edge_runs(store: Store, condition: str = "source < target") -> Iterator[tuple[Array, Array]]:
+    """Sources and targets as vertex numbers, in runs. By default each edge comes once."""
+    held = ids(store)
+
+    def vertices(*texts: str | None) -> tuple[Array, Array]:
+        sources, targets = (locate(held, _parse(store, text)) for text in texts)
+        if len(sources) != len(targets) or (np.minimum(sources, targets) < 0).any():
+            raise files.damaged(store.path, "an edge leads to a state that is not held")
+        return sources, targets
+
+    return _in_runs(store, f"{_EDGES} AND {condition}", vertices)
 
 
 def _ids(store: Store) -> Array:
-    # With no index to tempt it, SQLite scans the table, and so joins the values in order of id.
     (text,) = store.execute("SELECT group_concat(id) FROM states NOT INDEXED").fetchone()
     found = _parse(store, text)
-    if len(found) == 0 or found[0] < 0 or found[-1] >= store.info.rules.states:
+    in_range = len(found) and found[0] >= 0 and found[-1] < store.info.rules.states
+    if not in_range or (np.diff(found) <= 0).any():
         raise files.damaged(store.path, "its states do not fit its rules")
     return frozen(found)
 
 
 def _adjacency(store: Store) -> Adjacency:
-    return _read_adjacency(store, "")
+    degrees, rows = np.zeros(len(ids(store)), np.int64), []
+    for sources, targets in edge_runs(store, "TRUE"):
+        np.add.at(degrees, sources, 1)
+        rows.append(targets.astype(np.uint32))
+    return Adjacency(offsets_of(degrees), np.concatenate(rows))
 
 
-def _read_adjacency(store: Store, condition: str) -> Adjacency:
-    # Each state's targets are followed by -1, which spares reading the source of every row.
-    row = f"(SELECT group_concat(target) FROM edges WHERE source = states.id {condition})"
-    degrees, targets = [], []
-    for text in _joined(store, f"coalesce({row} || ',-1', '-1')"):
-        values = _parse(store, text)
-        is_end = values == -1
-        degrees.append(np.diff(np.flatnonzero(is_end), prepend=-1) - 1)
-        vertices = locate(ids(store), values[~is_end])
-        if (vertices < 0).any():
-            raise files.damaged(store.path, "an edge leads to a state that is not held")
-        targets.append(vertices.astype(np.uint32))
-    graph = Adjacency(offsets_of(np.concatenate(degrees)), np.concatenate(targets))
-    if graph.vertices != len(ids(store)):
-        raise files.damaged(store.path, "an edge leads to a state that is not held")
-    return graph
-
-
-def _joined(store: Store, expression: str) -> Iterator[str]:
-    """An expression's values over all states, joined by commas, in runs read on all cores."""
-    sql = f"SELECT group_concat({expression}) FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
+def _in_runs(store: Store, sql: str, convert: Callable[..., T]) -> Iterator[T]:
+    """Run a one-row query for each range of ids, on all cores, and convert its values."""
     parts = list(chunks(ids(store), _STATES_PER_QUERY))
     idle = SimpleQueue[sqlite3.Connection]()
 
-    def read(part: Array) -> str:
+    def read(part: Array) -> T:
         connection = idle.get()
         try:
-            return str(connection.execute(sql, (part.item(0), part.item(-1))).fetchone()[0])
+            return convert(*connection.execute(sql, (part.item(0), part.item(-1))).fetchone())
         finally:
             idle.put(connection)
 
