@@ -1,10 +1,10 @@
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
-from support import G, S
 
 from hopgraph import StateGraph
 from hopgraph.cli import cli
+from support import G, S
 
 settings.register_profile(
     "seeded",

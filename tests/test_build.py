@@ -2,13 +2,13 @@ import json
 import shutil
 from collections import Counter
 
-import naive
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import G, S, error_of, positions_of, puzzles, rules_of
 
+import naive
 from hopgraph import Rules, StateGraph
+from support import G, S, error_of, positions_of, puzzles, rules_of
 
 
 def rows(path, sql):
@@ -84,7 +84,8 @@ def test_the_region_around_one_end_and_then_both(run, tmp_path):
     assert run("build", db, "--seed", S).stdout == f"Built {db}: 131,815 states, 790,275 edges\n"
     assert rows(
         db,
-        """SELECT count(*) / 2 FROM edges JOIN states a ON a.id = source JOIN states b ON b.id = target
+        """SELECT count(*) / 2 FROM edges
+           JOIN states a ON a.id = source JOIN states b ON b.id = target
            WHERE a.depth = 8 AND b.depth = 8""",
     ) == [(125_629,)]
     assert run("build", db, "--seed", G).stdout == f"Grew {db}: 191,870 states, 1,177,103 edges\n"

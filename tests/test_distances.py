@@ -7,12 +7,12 @@ from math import comb
 import networkx
 import numpy as np
 import pytest
-from support import G, S, error_of
 
 from hopgraph import Rules, StateGraph, solve
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.sampling import sample_pairs
 from hopgraph.store import columns
+from support import G, S, error_of
 
 
 def numbers(text):

@@ -5,9 +5,9 @@ import sys
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from support import HOPGRAPH, G, S, error_of, positions_of, puzzles, rules_of, run_process
 
 from hopgraph import Rules, solve, solve_many
+from support import HOPGRAPH, G, S, error_of, positions_of, puzzles, rules_of, run_process
 
 FAR = "1 1 1 2 2 1 2 2\n7 7 7 8 8 7 8 8\n"
 

@@ -2,14 +2,14 @@ import json
 import resource
 from collections import Counter
 
-import naive
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import G, S, error_of, positions_of, puzzles, rules_of, run_process
 
+import naive
 from hopgraph import Rules, layers
 from hopgraph.search import wave
+from support import G, S, error_of, positions_of, puzzles, rules_of, run_process
 
 TEN = "1 1 1 2 1 3 1 4 2 1 2 2 2 3 3 1 3 2 4 1"
 TEN_ACROSS = "6 9 7 8 7 9 8 7 8 8 8 9 9 6 9 7 9 8 9 9"

@@ -9,9 +9,9 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from support import S, error_of
 
 from hopgraph import StateGraph
+from support import S, error_of
 
 # The command line, but saving a checkpoint after every batch and then waiting to be stopped.
 PAUSING = """

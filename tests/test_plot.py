@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+
 from support import error_of
 
 

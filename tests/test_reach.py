@@ -2,15 +2,15 @@ import json
 import sqlite3
 from contextlib import closing
 
-import naive
 import networkx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
 
+import naive
 from hopgraph import StateGraph, solve
 from hopgraph.graph.reach import VIAS
+from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
 
 
 @given(st.data(), puzzles(), st.none() | st.integers(0, 4), st.none() | st.integers(0, 7))
@@ -90,10 +90,8 @@ def test_deleting_a_stored_edge_changes_the_answer(small_db, via):
 def test_json_and_pairs(run, sample_db):
     lines = run("reach", sample_db, "--pairs", "-", "--json", input=f"{S} {G}\n{G} {G}").stdout
     first, second = map(json.loads, lines.splitlines())
-    assert (
-        list(first)
-        == "reachable moves path reason visited scope expanded_stored expanded_rules".split()
-    )
+    of_solve = ["reachable", "moves", "path", "reason", "visited", "scope"]
+    assert list(first) == [*of_solve, "expanded_stored", "expanded_rules"]
     assert (first["moves"], first["path"][0], first["path"][-1], second["moves"]) == (7, S, G, 0)
 
 

@@ -1,15 +1,15 @@
 from itertools import combinations
 from math import comb
 
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import G, S, error_of, positions_of, puzzles, rules_of
 
+import naive
 from hopgraph import InputError, Rules, solve
 from hopgraph.search.expansion import cells_and_images, expand
+from support import G, S, error_of, positions_of, puzzles, rules_of
 
 
 def test_ids_of_the_sample():

@@ -2,16 +2,17 @@ import json
 import subprocess
 import sys
 
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
 
+import naive
 from hopgraph import BudgetError, InputError, Rules, solve, solve_many
+from hopgraph.kernels import memory
 from hopgraph.search import solver
 from hopgraph.search.compiled import count_moves
+from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
 
 OBSTACLES = "..*...\n.#..*.\n...#..\n.*....\n..#.*.\n......"
 limits = st.none() | st.integers(0, 9)
@@ -19,7 +20,9 @@ limits = st.none() | st.integers(0, 9)
 
 def solve_with(engine, *args, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solver, "_MOVES_ONCE_LOADED", {"plain": 10**12, "compiled": -1}[engine])
+        patch.setattr(solver, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
+        if engine == "hashed":  # as the compiled search is for a large puzzle
+            patch.setattr(memory, "_MOST_OWNERS", 0)
         return solve(*args, **options)
 
 
@@ -30,7 +33,8 @@ def test_both_engines_agree_with_the_naive_search(data, puzzle, limit, method):
     for goal in [data.draw(positions_of(puzzle)), max(depths, key=depths.get)]:
         question = start, goal, rules_of(puzzle)
         found = solve_with("plain", *question, max_moves=limit, method=method)
-        assert solve_with("compiled", *question, max_moves=limit, method=method) == found
+        for engine in "compiled", "hashed":
+            assert solve_with(engine, *question, max_moves=limit, method=method) == found
         if goal in depths and (limit is None or depths[goal] <= limit):
             assert (found.moves, found.reason) == (depths[goal], None)
             assert_replays(puzzle, found.path, start, goal)
@@ -80,6 +84,11 @@ def test_visited_counts_distinct_states():
     assert solve(S, G).visited * 5 < solve(S, G, method="bfs").visited
 
 
+def test_the_hash_table_grows_without_losing_a_state():
+    ends = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
+    assert solve_with("hashed", *ends) == solve_with("compiled", *ends)
+
+
 def test_corner_to_corner():
     assert solve("1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8").moves == 24
 
@@ -113,7 +122,7 @@ def test_a_wall_disconnects(run):
     assert result.stdout.startswith("NO: disconnected")
 
 
-@pytest.mark.parametrize("engine", ["plain", "compiled"])
+@pytest.mark.parametrize("engine", ["plain", "compiled", "hashed"])
 def test_the_budget_is_exact_and_never_a_no(engine):
     visited = solve(S, G).visited
     assert solve_with(engine, S, G, max_states=visited).moves == 7
@@ -183,7 +192,8 @@ from hopgraph.cli import cli
 for command in ["solve"], ["reach", {str(sample_db)!r}]:
     cli([*command, {S!r}, {G!r}], standalone_mode=False)
 cli(["info", {str(sample_db)!r}], standalone_mode=False)
-sys.exit(sorted({{"numpy", "numba", "igraph", "networkx", "rich", "sqlite_utils"}} & set(sys.modules)) or 0)
+heavy = {{"numpy", "numba", "igraph", "networkx", "rich", "sqlite_utils"}}
+sys.exit(sorted(heavy & set(sys.modules)) or 0)
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stderr, result.stdout.count("YES")) == (0, "", 2)
