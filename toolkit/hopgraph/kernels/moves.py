@@ -100,6 +100,17 @@ def expand(tables: Tables, scratch: Scratch, states: Array, degrees: Array, rows
 
 
 @kernel
+def list_targets(tables: Tables, scratch: Scratch, states: Array, targets: Array) -> int:
+    """Write only where each move leads, in no order, which is several times less work."""
+    count = 0
+    for state in states:
+        for move in range(legal_moves(tables, scratch, state)):
+            targets[count] = state_after(tables.binomials, scratch, state, move)
+            count += 1
+    return count
+
+
+@kernel
 def turn(binomials: Array, symmetries: Array, states: Array, cells: Array, images: Array) -> None:
     """Write each state's cells, and its id under each symmetry to `images[symmetry, index]`."""
     for index, state in enumerate(states):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hopgraph.arrays import Array, chunks
+from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import moves
 from hopgraph.kernels.tables import most_moves, scratch_for, tables_for
 from hopgraph.puzzle.rules import Rules
@@ -23,6 +23,13 @@ def expand(rules: Rules, states: Array) -> tuple[Array, Array]:
     rows = np.empty((len(states) * most_moves(rules), 4), np.int64)
     count = moves.expand(tables_for(rules), scratch_for(rules), _plain(states), degrees, rows)
     return degrees, rows[:count]
+
+
+def neighbours(rules: Rules, states: Array) -> Array:
+    """The distinct states one move from any of these, ascending."""
+    targets = np.empty(len(states) * most_moves(rules), np.int64)
+    count = moves.list_targets(tables_for(rules), scratch_for(rules), _plain(states), targets)
+    return distinct(targets[:count])
 
 
 def cells_and_images(rules: Rules, states: Array) -> tuple[Array, Array]:

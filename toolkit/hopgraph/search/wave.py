@@ -8,7 +8,7 @@ from hopgraph.kernels import marks
 from hopgraph.kernels.pool import Pool
 from hopgraph.kernels.tables import scratch_for, tables_for
 from hopgraph.puzzle.rules import Rules
-from hopgraph.search.expansion import batches, expand
+from hopgraph.search.expansion import batches, neighbours
 
 MOST_MARKS = 2**33
 """The largest puzzle that may take two bits for every state: 2 GB."""
@@ -66,7 +66,7 @@ class Wave:
 
     def _advance_arrays(self, pool: Pool) -> int:
         def new_neighbours(states: Array) -> Array:
-            targets = distinct(expand(self._rules, states)[1][:, 1])
+            targets = neighbours(self._rules, states)
             targets = targets[locate(self._current, targets) < 0]
             return targets[locate(self._previous, targets) < 0]
 
