@@ -27,7 +27,7 @@ install: .venv/dev
 
 # Each stamp file records that one set of extras is installed.
 EXTRAS_dev := [plot,web,cluster,dev]
-EXTRAS_bench := [bench]
+EXTRAS_bench := [web,bench]
 .venv/core .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS_$*)"
 	touch $@

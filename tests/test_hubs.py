@@ -169,3 +169,11 @@ def test_garbled_saved_scores_are_computed_again(small_db, damage):
         with closing(sqlite3.connect(small_db)) as db, db:
             db.execute(f"UPDATE centralities SET {damage} WHERE state % 7 = 0")
         assert graph.hubs("pagerank") == first
+
+
+def test_the_tie_break_in_a_puzzle_too_large_for_a_byte_a_state(tmp_path):
+    puzzle, seed = naive.Puzzle(["." * 9] * 9, 10), "1 1 1 2 1 3 1 4 2 1 2 2 2 3 3 1 3 2 4 1"
+    with StateGraph.build(tmp_path / "x.db", [seed], radius=2, rules=rules_of(puzzle)) as graph:
+        (hub,) = graph.hubs(top=1).hubs
+    sizes = Counter(puzzle.depths(str(hub.position), radius=2).values())
+    assert (hub.score, hub.two_away) == (sizes[1], sizes[2])
