@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hopgraph.search.compiled import Searcher
 
 MAX_STATES = 5_000_000
-"""The default budget: about 600 MB of Python objects."""
+"""The default budget: about 700 MB of Python objects."""
 
 VIAS = ("sqlite", "igraph", "networkx", "arrays")
 
