@@ -30,7 +30,7 @@ class Bound(NamedTuple):
 
     fewest: Array  # [cell, cell]: the fewest moves for one piece, capped so that sums fit a byte
     pairs: Array  # [goal, piece and word]: 1 in the bytes of the matchings that pair these two
-    shares: Array  # [side, cell, piece and word]: what a piece on this cell adds to each matching
+    shares: Array  # [side, piece and word, cell]: what a piece on this cell adds to each matching
     totals: Array  # [word]: the matchings' costs for one position
 
 
@@ -44,7 +44,7 @@ def bound_for(rules: Rules | None) -> Bound:
     if rules is None:
         return Bound(*(np.zeros((0,) * dimensions, np.int64) for dimensions in (2, 2, 3, 1)))
     fewest, pairs = _tables(rules)
-    shares = np.zeros((2, len(fewest), pairs.shape[1]), np.int64)
+    shares = np.zeros((2, pairs.shape[1], len(fewest)), np.int64)
     return Bound(fewest, pairs, shares, private(pairs.shape[1] // rules.pieces, np.int64))
 
 
@@ -68,13 +68,14 @@ def _tables(rules: Rules) -> tuple[Array, Array]:
 @inlined
 def aim(bound: Bound, side: int, goal_cells: Array) -> None:
     """Fill one side's `shares` for the position that it is heading for."""
-    for cell in range(len(bound.fewest)):
-        shares = bound.shares[side, cell]
-        for at in range(len(shares)):
-            share = 0
-            for goal, goal_cell in enumerate(goal_cells):
-                share += bound.fewest[goal_cell, cell] * bound.pairs[goal, at]
-            shares[at] = share
+    for at in range(bound.pairs.shape[1]):
+        shares = bound.shares[side, at]
+        for cell in range(len(shares)):
+            shares[cell] = 0
+        for goal, goal_cell in enumerate(goal_cells):
+            fewest, paired = bound.fewest[goal_cell], bound.pairs[goal, at]
+            for cell in range(len(shares)):  # innermost, so that it vectorises
+                shares[cell] += fewest[cell] * paired
 
 
 @inlined
@@ -84,7 +85,7 @@ def prepare(bound: Bound, side: int, cells: Array, moves_left: int) -> None:
     for word in range(words):
         total = (_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES
         for piece, cell in enumerate(cells):
-            total += bound.shares[side, cell, unsigned(piece * words + word)]
+            total += bound.shares[side, unsigned(piece * words + word), cell]
         bound.totals[word] = total
 
 
@@ -93,7 +94,6 @@ def admits(bound: Bound, side: int, piece: int, origin: int, landing: int) -> bo
     """Whether the prepared position, with one piece moved, might reach its goal in time."""
     words, too_much = len(bound.totals), _TOP_BITS
     for word in range(words):
-        at = unsigned(piece * words + word)
-        change = bound.shares[side, landing, at] - bound.shares[side, origin, at]
-        too_much &= bound.totals[word] + change
+        shares = bound.shares[side, unsigned(piece * words + word)]
+        too_much &= bound.totals[word] + shares[landing] - shares[origin]
     return too_much != _TOP_BITS

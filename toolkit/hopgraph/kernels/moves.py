@@ -10,13 +10,14 @@ _PIECE, _LANDED = 1, 2
 @inlined
 def unrank(binomials: Array, state: int, cells: Array) -> None:
     """Write a state's cells, ascending. Counting vectorises, and so beats a binary search."""
-    for piece in range(len(cells) - 1, -1, -1):
+    for piece in range(len(cells) - 1, 0, -1):
         row = binomials[unsigned(piece)]
         cell = -1
         for candidate in range(len(row)):
             cell += row[candidate] <= state
         cells[unsigned(piece)] = cell
         state -= row[unsigned(cell)]
+    cells[0] = state  # comb(cell, 1)
 
 
 @inlined
