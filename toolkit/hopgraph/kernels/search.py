@@ -12,7 +12,7 @@ from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.memory import Memory, absorb, begin, forget, make_room
 from hopgraph.kernels.moves import legal_moves, state_after, unrank
 from hopgraph.kernels.tables import Scratch, Tables
-from hopgraph.kernels.traverse import look_ahead
+from hopgraph.kernels.traverse import look_ahead, look_at_first
 
 TOO_FAR, DISCONNECTED, FULL = -1, -2, -3
 """What a search returns in place of a number of moves. A stopped search also says FULL."""
@@ -58,6 +58,8 @@ def search(
             first, other_first, end, other_end = other_first, first, other_end, end
             depth, other_depth = other_depth, depth
         moves, depth, layer = moves + 1, depth + 1, count
+        if len(space.adjacency.offsets):
+            look_at_first(space.adjacency, states, first, end)
         for entry in range(first, end):
             expanded += 1
             if len(space.adjacency.offsets):

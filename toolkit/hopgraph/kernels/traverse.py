@@ -4,12 +4,28 @@ from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels.bits import prefetch
 from hopgraph.kernels.jit import inlined, kernel, unsigned
 
+_OFFSETS_AHEAD, _ROWS_AHEAD = 16, 8
+
 
 @inlined
 def look_ahead(graph: Adjacency, queue: Array, at: int, end: int) -> None:
     """A queued vertex's row is two cache misses away, so ask for each in good time."""
-    prefetch(graph.offsets, queue[unsigned(min(at + 16, end - 1))])
-    row = graph.offsets[unsigned(queue[unsigned(min(at + 8, end - 1))])]
+    prefetch(graph.offsets, queue[unsigned(min(at + _OFFSETS_AHEAD, end - 1))])
+    _prefetch_row(graph, queue[unsigned(min(at + _ROWS_AHEAD, end - 1))])
+
+
+@inlined
+def look_at_first(graph: Adjacency, queue: Array, first: int, end: int) -> None:
+    """Ask for the head of a queue, which `look_ahead` skips. A short queue is mostly head."""
+    for at in range(first, min(first + _OFFSETS_AHEAD, end)):
+        prefetch(graph.offsets, queue[at])
+    for at in range(first, min(first + _ROWS_AHEAD, end)):
+        _prefetch_row(graph, queue[at])
+
+
+@inlined
+def _prefetch_row(graph: Adjacency, vertex: int) -> None:
+    row = graph.offsets[unsigned(vertex)]
     prefetch(graph.targets, row)
     prefetch(graph.targets, row + 15)
 
