@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hopgraph.errors import require_at_least, require_choice
-from hopgraph.puzzle.ids import unrank
-from hopgraph.puzzle.position import Path, Position
+from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.search import plain
 from hopgraph.search.solver import Solution, neighbours_by_rules
@@ -61,9 +60,10 @@ def reach(
         expand = _Expand(store, via, stored_only)
         found = plain.bidirectional(expand, *question)
         expanded = expand.by_edges, expand.by_rules
-    if found.path and not 0 <= min(found.path) <= max(found.path) < rules.states:
-        raise files.damaged(store.path, "an edge's target is no state id")
-    path = Path([Position(rules, unrank(rules._binomials, state)) for state in found.path])
+    try:
+        path = Path(map(rules.from_id, found.path))
+    except InputError:
+        raise files.damaged(store.path, "an edge's target is no state id") from None
     return Reach(
         path, found.reason, found.visited, "stored" if stored_only else "puzzle", *expanded
     )
