@@ -97,3 +97,14 @@ def test_json_and_pairs(run, sample_db):
 
 def test_the_budget_is_never_a_no(run, sample_db):
     assert "--max-states" in error_of(run("reach", sample_db, S, G, "--max-states", 100), status=1)
+
+
+@pytest.mark.parametrize(
+    ("via", "stray"),  # igraph and networkx load only the rows that lead to a greater id
+    [*((via, "id + 1e12") for via in VIAS), ("sqlite", "-1 - id"), ("arrays", "-1 - id")],
+)
+def test_a_stray_edge_is_damage_and_never_reaches_a_kernel(run, small_db, via, stray):
+    with closing(sqlite3.connect(small_db)) as db, db:
+        db.execute(f"INSERT INTO edges SELECT id, {stray}, 0, 0 FROM states WHERE depth = 1")
+    far = "1 1 1 8 8 1 8 8"
+    assert "is damaged" in error_of(run("reach", small_db, S, far, "--via", via))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.errors import DatabaseError, InputError, require_at_least, require_choice
 from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.search import plain
@@ -63,7 +63,7 @@ def reach(
     try:
         path = Path(map(rules.from_id, found.path))
     except InputError:
-        raise files.damaged(store.path, "an edge's target is no state id") from None
+        raise _stray_edge(store) from None
     return Reach(
         path, found.reason, found.visited, "stored" if stored_only else "puzzle", *expanded
     )
@@ -73,7 +73,7 @@ class _Expand:
     """A frontier's neighbours: from the adjacency for a state whose edges are all stored."""
 
     def __init__(self, store: Store, via: str, stored_only: bool) -> None:
-        self.rules, self.stored_only = store.info.rules, stored_only
+        self.store, self.rules, self.stored_only = store, store.info.rules, stored_only
         self.by_edges = self.by_rules = 0
         self.lookup: Lookup
         if via == "sqlite":
@@ -94,9 +94,15 @@ class _Expand:
                 yield item
             if not self.stored_only:
                 beyond = [state for state in part if state not in stored]
+                if not all(0 <= state < self.rules.states for state in beyond):
+                    raise _stray_edge(self.store)  # kernels check no bounds
                 for item in neighbours_by_rules(self.rules, beyond):
                     self.by_rules += 1
                     yield item
+
+
+def _stray_edge(store: Store) -> DatabaseError:
+    return files.damaged(store.path, "an edge's target is no state id")
 
 
 def _search_arrays(
