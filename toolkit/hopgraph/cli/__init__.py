@@ -10,13 +10,13 @@ from typing import Any, NoReturn
 import click
 
 from hopgraph import __version__
-from hopgraph.cli import analysis, contest, database, explore, search, serve, sql
+from hopgraph.cli import analysis, contest, database, explore, layers, search, serve, sql
 from hopgraph.cli.output import printable
 from hopgraph.errors import DatabaseError, HopgraphError, InputError
 
 _SECTIONS = {
     "Start here": [explore.explore],
-    "Without a database": [search.solve, search.layers],
+    "Without a database": [search.solve, layers.layers],
     "Databases": [database.build, database.info, database.verify, database.export],
     "Questions for a database": [
         search.reach,
@@ -91,9 +91,8 @@ def main() -> None:
     for ending in signal.SIGTERM, signal.SIGHUP:  # unwind, so that drafts and children are removed
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
-    if sys.argv[1:2] == [
-        "judge"
-    ]:  # numba would load SciPy's BLAS, if there, for a fifth of a second
+    if sys.argv[1:2] == ["judge"]:
+        # If SciPy is installed, numba spends a fifth of a second loading its BLAS.
         sys.modules["scipy"] = None  # type: ignore[assignment]
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

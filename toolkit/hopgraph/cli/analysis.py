@@ -10,6 +10,7 @@ from hopgraph import Distances, Hubs, StateGraph
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
+from hopgraph.cli.tables import Figure, print_bars, print_rows
 from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, score_text
 
 _MOST_DRAWN = 24
@@ -52,7 +53,7 @@ def distances(db: Path, picture: Path | None, form: str, **question: Any) -> Non
     elif form == "csv":
         columns = {"moves": range(len(found.counts)), _unit(found): found.counts}
         columns |= {"error": found.errors} if found.errors else {}
-        output.print_rows(list(columns), zip(*columns.values(), strict=True), form)
+        print_rows(list(columns), zip(*columns.values(), strict=True), form)
     else:
         print_distances(found)
     _note_unsaved(found.saved, db)
@@ -91,7 +92,7 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
         output.print_json(found.to_dict())
     elif form == "csv":
         records = [hub.to_dict() for hub in found.hubs]
-        output.print_rows(list(records[0]), (list(record.values()) for record in records), form)
+        print_rows(list(records[0]), (list(record.values()) for record in records), form)
     else:
         print_hubs(found)
     _note_unsaved(found.saved, db)
@@ -107,7 +108,7 @@ def print_distances(found: Distances) -> None:
         "so far": [f"{size / total:.1%}" for size in accumulate(found.counts)],
     }
     first = int(found.kind == "pairs")  # no pair is 0 moves apart
-    output.print_bars(
+    print_bars(
         list(columns), list(zip(*columns.values(), strict=True))[first:], found.counts[first:]
     )
     figures = []
@@ -138,16 +139,14 @@ def print_hubs(found: Hubs) -> None:
     columns: dict[str, list[Any]] = {
         "#": list(range(1, len(found.hubs) + 1)),
         "position": [str(hub.position) for hub in found.hubs],
-        found.by: [
-            hub.score if isinstance(hub.score, int) else score_text(hub.score) for hub in found.hubs
-        ],
-        "+/-": [hub.error and f"{hub.error:.2g}" for hub in found.hubs],
+        found.by: [Figure(score_text(hub.score)) for hub in found.hubs],
+        "+/-": [hub.error and Figure(f"{hub.error:.2g}") for hub in found.hubs],
         "two away": [hub.two_away for hub in found.hubs],
     }
     if any(hub.twins > 1 for hub in found.hubs):
         columns["twins"] = [hub.twins for hub in found.hubs]
     columns = {name: cells for name, cells in columns.items() if cells != [None] * len(cells)}
-    output.print_rows(list(columns), zip(*columns.values(), strict=True), "text")
+    print_rows(list(columns), zip(*columns.values(), strict=True), "text")
     print_boards(
         [Panel(f"#{n}", hub.position) for n, hub in enumerate(found.hubs[:_MOST_DRAWN], 1)]
     )

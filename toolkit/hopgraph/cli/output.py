@@ -1,24 +1,18 @@
 """Results to standard output; notes and progress to standard error."""
 
-import csv
 import json
-import math
 import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice, zip_longest
 from typing import Any
 
 import click
 
 from hopgraph.progress import Progress, silent
 
-Row = Sequence[Any]
-
-_ROWS_TO_MEASURE = 200
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
@@ -33,10 +27,8 @@ def printable(text: str) -> str:
 
 def say(text: str = "", **style: Any) -> None:
     """Print a paragraph, wrapped to the terminal."""
-    for line in textwrap.wrap(text, width(), break_long_words=False, break_on_hyphens=False) or [
-        ""
-    ]:
-        click.echo(click.style(line, **style) if style else line)
+    wrapped = textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False)
+    click.echo(click.style(wrapped, **style) if style else wrapped)
 
 
 def note(message: str) -> None:
@@ -45,24 +37,6 @@ def note(message: str) -> None:
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value))
-
-
-def print_rows(columns: Sequence[str], rows: Iterable[Row], form: str) -> None:
-    """Stream rows as an aligned table, as a JSON list of objects, or as CSV."""
-    {"text": _print_table, "json": _print_json_rows, "csv": _print_csv}[form](columns, iter(rows))
-
-
-def print_bars(heading: Sequence[str], rows: Sequence[Row], sizes: Sequence[int]) -> None:
-    """A table of right-aligned cells, with a bar for each row."""
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    room = max(min(width(), 100) - sum(widths) - 2 * len(widths), 1)
-    block = "\u2588" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
-    click.secho("  ".join(map(str.rjust, heading, widths)), bold=True)
-    for row, size in zip(rows, sizes, strict=True):
-        bar = block * round(room * size / max(*sizes, 1))
-        click.echo(
-            "  ".join([*map(str.rjust, row, widths), *[click.style(bar, fg="blue")] * bool(bar)])
-        )
 
 
 @contextmanager
@@ -94,61 +68,3 @@ def progress() -> Iterator[Progress]:
             bar.update(bar.tasks[0].id, completed=done, count=f"{done:,}" if done else "")
 
         yield report
-
-
-def _print_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
-    """Columns are as wide as the first rows need, so that the rest can stream."""
-    from rich.cells import cell_len
-
-    def lines_of(value: Any) -> list[str]:
-        text = (
-            ""
-            if value is None
-            else f"{value:.10g}"
-            if isinstance(value, float)
-            else str(_plain(value))
-        )
-        return [printable(line) for line in text.split("\n")]
-
-    def pad(text: str, size: int, right: bool) -> str:
-        space = " " * (size - cell_len(text))
-        return space + text if right else text + space
-
-    first = list(islice(rows, _ROWS_TO_MEASURE))
-    by_column = list(zip(columns, *first, strict=True))
-    sizes = [
-        max(cell_len(line) for cell in cells for line in lines_of(cell)) for cells in by_column
-    ]
-    numeric = [any(isinstance(cell, int | float) for cell in cells) for cells in by_column]
-    for row in chain([columns, ["-" * size for size in sizes]], first, rows):
-        cells = [lines_of(value) for value in row]
-        for line in zip_longest(*cells, fillvalue=""):
-            sys.stdout.write("  ".join(map(pad, line, sizes, numeric)).rstrip() + "\n")
-        if row is not columns and max(map(len, cells)) > 1:
-            sys.stdout.write("\n")
-
-
-def _print_json_rows(columns: Sequence[str], rows: Iterator[Row]) -> None:
-    before = "["
-    for row in rows:
-        sys.stdout.write(before + json.dumps(dict(zip(columns, map(_plain, row), strict=True))))
-        before = ",\n "
-    sys.stdout.write("[]\n" if before == "[" else "]\n")
-
-
-def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
-    def inert(value: Any) -> Any:
-        """A spreadsheet would run text that starts like a formula, unless it has an apostrophe."""
-        is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        return "'" + value if is_formula else _plain(value)
-
-    csv.writer(sys.stdout, lineterminator="\n").writerows(
-        map(inert, row) for row in chain([columns], rows)
-    )
-
-
-def _plain(value: Any) -> Any:
-    """Blobs as hexadecimal, and the infinities, which JSON lacks, as text."""
-    if isinstance(value, bytes):
-        return value.hex()
-    return str(value) if isinstance(value, float) and math.isinf(value) else value

@@ -1,4 +1,4 @@
-"""solve, reach and layers."""
+"""solve and reach."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,16 +9,13 @@ import click
 import hopgraph
 from hopgraph import InputError, Position, Reach, Rules, Solution, StateGraph
 from hopgraph.cli import options, output
-from hopgraph.cli.boards import Panel, print_boards, print_path
+from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.graph.reach import MAX_STATES, VIAS
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
 from hopgraph.search import solver
-from hopgraph.search.layers import MAX_STATES_AS_ARRAYS, MAX_STATES_AS_MARKS
 from hopgraph.search.plain import DISCONNECTED
-
-_MOST_DRAWN = 12
 
 _ends = options.stack(
     click.argument("start", required=False),
@@ -87,62 +84,6 @@ def reach(
         questions = _questions(start, goal, pairs, graph.rules)
         solutions = (graph.reach(*ends, **search) for ends in questions)
         _report(solutions, search["max_moves"], form, brief=pairs is not None)
-
-
-def _layer(context: click.Context, option: click.Parameter, value: str | None) -> int | str | None:
-    if value is None or value == "last":
-        return value
-    if not (value.isdecimal() and len(value) < 19):
-        raise click.BadParameter(f"{value!r} is neither a whole number from 0 up nor 'last'")
-    return int(value)
-
-
-@click.command()
-@click.argument("position")
-@options.number("--radius", help="Stop at this distance.")
-@click.option("--show", metavar="N|last", callback=_layer, help="List the positions of one layer.")
-@options.rules
-@options.max_states(
-    None,
-    f"  [default: {MAX_STATES_AS_MARKS:_}; {MAX_STATES_AS_ARRAYS:_} for a huge puzzle]",
-)
-@options.formats(csv=True)
-def layers(position: str, flags: options.RuleFlags, form: str, **extent: Any) -> None:
-    """Count the states at each distance from a position.
-
-    \b
-    Examples:
-      hopgraph layers "4 4 4 5 5 4 6 5" --show last
-      hopgraph layers "1 1 1 2 1 3 2 1 2 2" --board 9x9 --radius 6
-    """
-    with output.progress() as progress:
-        found = hopgraph.layers(position, flags.resolve(position), progress=progress, **extent)
-    if form == "json":
-        output.print_json(found.to_dict())
-    elif form == "csv" and found.shown is None:
-        output.print_rows(["moves", "states"], enumerate(found.counts), form)
-    elif form == "csv":
-        output.print_rows(
-            ["moves", "position"], ((found.shown, str(p)) for p in found.positions()), form
-        )
-    else:
-        last = len(found.counts) - 1
-        extent_text = (
-            "can be reached from" if found.complete else f"lie within {count(last, 'move')} of"
-        )
-        say(f"{count(sum(found.counts), 'state')} {extent_text} {found.source}", bold=True)
-        rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
-        output.print_bars(["moves", "states"], rows, found.counts)
-        if found.shown is not None:
-            say()
-            say(
-                f"{count(found.counts[found.shown], 'state')} at {count(found.shown, 'move')}",
-                bold=True,
-            )
-            for each in found.positions():
-                click.echo(str(each))
-            if found.counts[found.shown] <= _MOST_DRAWN:
-                print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.positions(), 1)])
 
 
 def print_solution(solution: Solution, max_moves: int | None) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from hopgraph import InputError, StateGraph
-from hopgraph.cli import options, output
+from hopgraph.cli import options
+from hopgraph.cli.tables import print_rows
 from hopgraph.graph import queries
 from hopgraph.puzzle.text import MAX_LINE, read_lines
 
@@ -44,7 +45,7 @@ def sql(
         given = _bound(parameters)
         text = _read(statement)
         optional = dict.fromkeys(queries.Query("", text).optional)
-        output.print_rows(*graph._rows(text, optional | given), form)
+        print_rows(*graph._rows(text, optional | given), form)
 
 
 @click.command()
@@ -80,14 +81,14 @@ def query(
     else:
         named = queries.named(name)
         with StateGraph.open(db) as graph:
-            output.print_rows(*graph._rows(named, _bound(parameters)), form)
+            print_rows(*graph._rows(named, _bound(parameters)), form)
 
 
 def _list_queries(form: str) -> None:
     every = queries.every().values()
     if form != "text":
         rows = [(each.name, " ".join(each.parameters), each.summary) for each in every]
-        output.print_rows(["name", "parameters", "summary"], rows, form)
+        print_rows(["name", "parameters", "summary"], rows, form)
         return
     for each in every:
         flags = {

@@ -13,6 +13,7 @@ from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.options import RuleFlags
 from hopgraph.cli.output import printable, say
+from hopgraph.cli.tables import print_rows
 from hopgraph.contest.case import SECONDS_PER_CASE, input_text
 from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
@@ -39,7 +40,7 @@ def show(report: Report, program: Program, flags: RuleFlags, save: Path | None, 
         _print_by_distance(report)
         if covered:
             say()
-            output.print_rows(["also covered", "cases"], sorted(covered.items()), "text")
+            print_rows(["also covered", "cases"], sorted(covered.items()), "text")
 
 
 def _facts(
@@ -157,4 +158,4 @@ def _print_by_distance(report: Report) -> None:
             ("more" if moves is None else moves, *tally)
             for moves, tally in report.by_distance.items()
         ]
-        output.print_rows(["moves", "right", "wrong"], rows, "text")
+        print_rows(["moves", "right", "wrong"], rows, "text")

@@ -4,13 +4,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import require_at_least, require_choice, within_memory
 from hopgraph.puzzle import ids, moves
 from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
 from hopgraph.search import plain
+
+if TYPE_CHECKING:
+    from hopgraph.search.compiled import Searcher
 
 MAX_STATES = 40_000_000
 """The default budget of one search: about 1 GB."""
@@ -73,8 +76,8 @@ def solve(
     >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6", max_moves=6).reason
     'too far'
     """
-    options = {"max_moves": max_moves, "method": method, "max_states": max_states}
-    return next(solve_many([(start, goal)], rules, **options))  # type: ignore[arg-type]
+    pairs = [(start, goal)]
+    return next(solve_many(pairs, rules, max_moves=max_moves, method=method, max_states=max_states))
 
 
 def solve_many(
@@ -127,7 +130,7 @@ class _Solver:
     def __init__(self, max_moves: int | None, max_states: int, one_way: bool) -> None:
         self.limits, self.one_way = (max_moves, max_states), one_way
         self.allowance = _MOVES_ONCE_LOADED if compiled_is_loaded() else _MOVES_BEFORE_LOADING
-        self.searchers: dict[Rules, Any] = {}
+        self.searchers: dict[Rules, Searcher] = {}
 
     def find(self, start: Position, goal: Position) -> plain.Found[Position]:
         try:
