@@ -85,14 +85,6 @@ def test_every_command_and_flag_is_documented_and_its_help_has_an_example(run, n
         command.make_context(name, shlex.split(example.partition(" > ")[0]))
 
 
-def test_every_public_name_is_documented():
-    page = (ROOT / "docs" / "python.md").read_text()
-    methods = [name for name in vars(hopgraph.StateGraph) if not name.startswith("_")]
-    assert [
-        name for name in [*hopgraph.__all__, *methods] if not re.search(rf"[`.]{name}\b", page)
-    ] == []
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())

@@ -11,7 +11,7 @@ import pydot
 import pytest
 
 import naive
-from hopgraph import StateGraph
+from hopgraph import Export, StateGraph
 from support import S, error_of, rules_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
@@ -55,7 +55,8 @@ def test_the_whole_graph_reads_back(tmp_path, suffix, read, puzzle, seed):
     rules, depths = rules_of(puzzle), puzzle.depths(seed, radius=1)
     expected = edge_set((a, b) for a in depths for b in puzzle.neighbours(a) if b in depths)
     with StateGraph.build(tmp_path / "g.db", [seed], radius=1, rules=rules) as graph:
-        assert graph.export(tmp_path / f"g{suffix}") == (len(depths), len(expected))
+        file = tmp_path / f"g{suffix}"
+        assert graph.export(file) == Export(file, len(depths), len(expected))
     nodes, edges = read(tmp_path / f"g{suffix}")
     assert (edge_set(edges), len(edges)) == (expected, len(expected))
     assert {name: int(node["depth"]) for name, node in nodes.items()} == depths

@@ -152,7 +152,7 @@ def test_betweenness_is_sampled_where_exact_would_be_slow(small_db, monkeypatch)
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--sample", 5], "goes with --by betweenness"),
+        (["--sample", 5], "--sample goes with betweenness"),
         (["--exact", "--sample", 5], "exclude each other"),
     ],
 )

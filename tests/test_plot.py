@@ -9,7 +9,7 @@ def test_a_distribution_has_its_bars_and_the_8_move_line(run, small_db, tmp_path
     assert run("distances", small_db, "--plot", tmp_path / "d.svg").exit_code == 0
     picture = (tmp_path / "d.svg").read_text()
     assert picture.count("fill: #3b7dd8") == 4
-    assert "100.0% within 8 moves" in picture
+    assert "100.0% of those held within 8 moves" in picture
     assert "stroke-dasharray" in picture
 
 

@@ -227,7 +227,7 @@ def test_show_prints_a_query_that_describes_its_parameters(run, db, name):
     ("arguments", "message"),
     [
         (["nothing"], "there is no query 'nothing'"),
-        (["legal_moves"], "needs -p position"),
+        (["legal_moves"], "give -p position VALUE"),
         (["legal_moves", "-p", "position", "11121314"], "is not held"),
         (["legal_moves", "-p", "position", "1 1"], "has 1 piece"),
         (["hubs", "-p", "top", "-1"], "top must be a whole number"),

@@ -90,7 +90,7 @@ def test_deleting_a_stored_edge_changes_the_answer(small_db, via):
 def test_json_and_pairs(run, sample_db):
     lines = run("reach", sample_db, "--pairs", "-", "--json", input=f"{S} {G}\n{G} {G}").stdout
     first, second = map(json.loads, lines.splitlines())
-    of_solve = ["reachable", "moves", "path", "reason", "visited", "scope"]
+    of_solve = ["reachable", "moves", "path", "reason", "visited", "scope", "max_moves"]
     assert list(first) == [*of_solve, "expanded_stored", "expanded_rules"]
     assert (first["moves"], first["path"][0], first["path"][-1], second["moves"]) == (7, S, G, 0)
 

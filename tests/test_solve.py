@@ -126,7 +126,7 @@ def test_a_wall_disconnects(run):
 def test_the_budget_is_exact_and_never_a_no(engine):
     visited = solve(S, G).visited
     assert solve_with(engine, S, G, max_states=visited).moves == 7
-    with pytest.raises(BudgetError, match="raise --max-states"):
+    with pytest.raises(BudgetError, match="raise `max_states`"):
         solve_with(engine, S, G, max_states=visited - 1)
 
 
@@ -145,6 +145,7 @@ def test_json(run):
         "path": [],
         "reason": "too far",
         "scope": "puzzle",
+        "max_moves": 6,
     }
 
 

@@ -235,7 +235,7 @@ def test_every_canned_query_finishes_on_the_full_database(serve, classic_db):
 def test_a_canned_query_checks_its_parameters(serve, small_db):
     client = serve(small_db)
     assert 'name="goal"' in client.ask("/db/reachable")
-    assert "needs a position for goal" in client.ask("/db/reachable", 400, start=S)
+    assert "needs a value for :goal" in client.ask("/db/reachable", 400, start=S)
     assert "is not held" in client.ask("/db/legal_moves", 400, position=FAR_CORNER)
     assert "whole number" in client.ask("/db/hubs", 400, top="many")
 

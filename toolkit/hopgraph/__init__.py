@@ -2,7 +2,7 @@
 
 from hopgraph.errors import BudgetError, DatabaseError, HopgraphError, InputError
 from hopgraph.graph.reach import Reach
-from hopgraph.graph.reports import Distances, Hub, Hubs, Verification
+from hopgraph.graph.reports import Distances, Export, Hub, Hubs, Rows, Verification
 from hopgraph.graph.state_graph import StateGraph
 from hopgraph.puzzle.position import Move, Path, Position
 from hopgraph.puzzle.rules import Rules
@@ -16,6 +16,7 @@ __all__ = [
     "BudgetError",
     "DatabaseError",
     "Distances",
+    "Export",
     "HopgraphError",
     "Hub",
     "Hubs",
@@ -26,6 +27,7 @@ __all__ = [
     "Path",
     "Position",
     "Reach",
+    "Rows",
     "Rules",
     "Solution",
     "StateGraph",

@@ -1,8 +1,13 @@
-"""Everything hopgraph raises on purpose. Each message is one line that names the cause."""
+"""Everything hopgraph raises on purpose. Each message is one line that names the cause.
 
+A message names an argument in backticks. The command line puts the flag of that name in its place.
+"""
+
+import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from typing import Any
 
 
 class HopgraphError(Exception):
@@ -22,7 +27,7 @@ class BudgetError(HopgraphError):
 
 
 def over_budget(work: str, max_states: int) -> BudgetError:
-    return BudgetError(f"{work} needs more than {max_states:,} states; raise --max-states")
+    return BudgetError(f"{work} needs more than {max_states:,} states; raise `max_states`")
 
 
 @contextmanager
@@ -32,7 +37,7 @@ def within_memory(work: str) -> Iterator[None]:
         yield
     except MemoryError:
         raise BudgetError(
-            f"{work} ran out of memory before it reached --max-states; "
+            f"{work} ran out of memory before it reached `max_states`; "
             "ask for less, or allow the process more memory"
         ) from None
 
@@ -42,11 +47,18 @@ def require_choice(name: str, value: object, choices: tuple[object, ...]) -> Non
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
 
 
-def require_at_least(least: int, **values: int | None) -> None:
-    """Check optional whole-number arguments, which are named by their keywords."""
-    for name, value in values.items():
-        if value is not None and not (hasattr(value, "__index__") and value >= least):
-            raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+def whole(name: str, value: Any, least: int = 0) -> int:
+    """An argument as a plain int. SQLite would store one of numpy's as a blob."""
+    try:
+        if (number := operator.index(value)) >= least:
+            return number
+    except TypeError:
+        pass
+    raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def whole_or_none(name: str, value: Any, least: int = 0) -> int | None:
+    return None if value is None else whole(name, value, least)
 
 
 def require_extra(extra: str, module: str) -> None:

@@ -39,6 +39,8 @@ class _Group(click.Group):
                 formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
+        if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+            ctx.color = False
         try:
             try:
                 return super().invoke(ctx)
@@ -49,7 +51,8 @@ class _Group(click.Group):
                 raise
             _fail(f"'{error.option_name}' is negative; rows and columns count from 1", 2)
         except HopgraphError as error:
-            _fail(error, 2 if isinstance(error, InputError | DatabaseError) else 1)
+            message = _with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
+            _fail(message, 2 if isinstance(error, InputError | DatabaseError) else 1)
         except MemoryError:
             _fail("out of memory; ask for less, or lower --max-states", 1)
         except KeyboardInterrupt:
@@ -60,6 +63,13 @@ class _Group(click.Group):
             if isinstance(error, BrokenPipeError):
                 sys.exit(128 + signal.SIGPIPE)
             _fail(f"{error.filename or 'output'}: {error.strerror or error}", 1)
+
+
+def _with_flags(message: str, command: click.Command) -> str:
+    """The library names its arguments, and each option has the name of the one that it sets."""
+    for option in command.params:
+        message = message.replace(f"`{option.name}`", max(option.opts, key=len))
+    return message
 
 
 def _fail(message: object, status: int) -> NoReturn:

@@ -121,7 +121,8 @@ def print_distances(found: Distances) -> None:
         error = "" if found.exact else f" +/- {found.within_8_error:.2%}"
         figures.append(f"{found.within_8:.2%}{error} within {CONTEST_MOVES} moves")
     figures.append(f"{'' if found.exact else 'about '}{found.unreachable:,} unreachable")
-    say("; ".join(figures).capitalize() + ".")
+    summary = "; ".join(figures) + "."
+    say(summary.capitalize() if found.complete else f"Of the {_unit(found)} held: {summary}")
     if found.farthest and found.diameter:
         say()
         say(f"A farthest pair: {found.farthest[0]} and {found.farthest[1]}")

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hopgraph import DatabaseError, Info, InputError, StateGraph, Verification
+from hopgraph import DatabaseError, Export, Info, InputError, StateGraph, Verification
 from hopgraph.cli import options, output
 from hopgraph.cli.output import say
 from hopgraph.puzzle.notation import count
@@ -76,8 +76,7 @@ def grow(
     if request["radius"] not in (None, after.radius):
         output.note(f"{db} already holds more than radius {request['radius']}; it never shrinks")
     did = "Built" if before is None else "Nothing to add to" if before == after else "Grew"
-    totals = f"{count(after.states, 'state')}, {count(after.edges, 'edge')}"
-    return graph, output.printable(f"{did} {db}: {totals}")
+    return graph, _summary(did, db, after)
 
 
 @click.command()
@@ -159,10 +158,14 @@ def export(db: Path, file: Path, form: str, **part: Any) -> None:
       hopgraph export db/sample.db near.graphml --around 44455465 --radius 2
     """
     with StateGraph.open(db) as graph:
-        states, edges = graph.export(file, **part)
+        done = graph.export(file, **part)
     if form == "json":
-        output.print_json({"file": str(file), "states": states, "edges": edges})
+        output.print_json(done.to_dict())
     else:
-        click.echo(
-            output.printable(f"Wrote {file}: {count(states, 'state')}, {count(edges, 'edge')}")
-        )
+        click.echo(_summary("Wrote", file, done))
+
+
+def _summary(did: str, file: Path, totals: Info | Export) -> str:
+    return output.printable(
+        f"{did} {file}: {count(totals.states, 'state')}, {count(totals.edges, 'edge')}"
+    )

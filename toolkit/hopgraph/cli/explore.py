@@ -42,12 +42,13 @@ def explore(
     with graph:
         solution = graph.reach(start, goal, max_moves=max_moves, max_states=max_states)
         distances, hubs = graph.distances(), graph.hubs(top=_HUBS_SHOWN)
-        parts = {"info": graph.info(), "reach": solution, "distances": distances, "hubs": hubs}
+        info = graph.info()
     if form == "json":
-        output.print_json({name: part.to_dict() for name, part in parts.items()})  # type: ignore[attr-defined]
+        parts = {"info": info.to_dict(), "reach": solution.to_dict()}
+        output.print_json(parts | {"distances": distances.to_dict(), "hubs": hubs.to_dict()})
         return
     click.echo(summary + "\n")
-    print_solution(solution, max_moves)
+    print_solution(solution)
     click.echo()
     print_distances(distances)
     click.echo()

@@ -12,7 +12,8 @@ import click
 
 from hopgraph.cli.output import note
 from hopgraph.errors import InputError
-from hopgraph.puzzle import moves, text
+from hopgraph.puzzle import moves, notation, text
+from hopgraph.puzzle.board import CLASSIC, Board
 from hopgraph.puzzle.notation import Cells
 from hopgraph.puzzle.reader import read_positions
 from hopgraph.puzzle.rules import Rules
@@ -52,7 +53,9 @@ class RuleFlags:
         if stored:
             return Rules(**stored.to_dict() | self.given())
         if position is not None and self.pieces is None:
-            return Rules.fitting(position, **self.given())
+            board = Board.of(CLASSIC if self.board is None else self.board)
+            own: dict[str, Any] = {"board": board, "pieces": len(notation.parse(position, board))}
+            return Rules(**self.given() | own)
         return Rules(**self.given())
 
 
@@ -66,20 +69,17 @@ def rules(command: Command) -> Command:
 
     return stack(
         click.option(
-            "--board", metavar="ROWSxCOLS|FILE", help="A size, or a drawing.  [default: 8x8]"
+            "--board", metavar="ROWSxCOLS|FILE", help=f"A size, or a drawing.  [default: {CLASSIC}]"
         ),
-        click.option(
-            "--pieces",
-            type=click.IntRange(1),
-            metavar="N",
-            help="How many.  [default: as in the position given, or 4]",
-        ),
+        number("--pieces", least=1, help="How many.  [default: 4, or as in a position given]"),
         click.option(
             "--directions",
             type=click.Choice(list(moves.DIRECTIONS)),
             help="6 is Chinese checkers, 8 is Halma.  [default: 4]",
         ),
-        click.option("--jumps", type=click.Choice(moves.JUMPS), help="[default: single]"),
+        click.option(
+            "--jumps", type=click.Choice(moves.JUMPS), help="Jumps in one move.  [default: single]"
+        ),
     )(with_flags)
 
 
@@ -117,7 +117,7 @@ def max_moves(default: int | None) -> Decorator:
 
 def max_states(default: int | None, more_help: str = "") -> Decorator:
     return number(
-        "--max-states", least=1, default=default, help="Give up past this many." + more_help
+        "--max-states", least=1, default=default, help="Give up after this many states." + more_help
     )
 
 

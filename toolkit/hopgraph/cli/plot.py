@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _BLUE, _PALE, _ORANGE, _GREY = "#3b7dd8", "#a9c4ea", "#d9661f", "#777777"
 _MOST_BOARDS, _ACROSS = 30, 5
+_LABEL_WIDTH = 28
 
 
 def check(path: Path | None) -> None:
@@ -37,8 +39,9 @@ def distances(found: Distances, path: Path) -> None:
     colours = [_BLUE if each <= CONTEST_MOVES else _PALE for each in moves]
     axes.bar(moves, found.counts, color=colours, yerr=found.errors, ecolor=_GREY)
     axes.axvline(CONTEST_MOVES + 0.5, color=_ORANGE, linestyle="--")
+    among = "" if found.complete else " of those held"
     axes.annotate(
-        f"{found.within_8 or 0:.1%} within {CONTEST_MOVES} moves",
+        f"{found.within_8 or 0:.1%}{among} within {CONTEST_MOVES} moves",
         (CONTEST_MOVES + 0.5, 1),
         (-6, -4),
         xycoords=("data", "axes fraction"),
@@ -66,9 +69,11 @@ def hubs(found: Hubs, path: Path) -> None:
         axes = figure.add_subplot(down, across, number)
         _board(axes, hub.position)
         error = f" \u00b1 {hub.error:.2g}" if hub.error else ""
-        twins = f"  \u00d7{hub.twins}" if hub.twins > 1 else ""
+        twins = f", {hub.twins} twins" if hub.twins > 1 else ""
         axes.set_title(f"#{number}  {score_text(hub.score)}{error}{twins}", fontsize="small")
-        axes.set_xlabel(str(hub.position), fontsize="x-small", color=_GREY)
+        axes.set_xlabel(
+            textwrap.fill(str(hub.position), _LABEL_WIDTH), fontsize="x-small", color=_GREY
+        )
     figure.savefig(path)
 
 

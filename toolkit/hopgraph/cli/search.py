@@ -15,7 +15,7 @@ from hopgraph.graph.reach import MAX_STATES, VIAS
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
 from hopgraph.search import solver
-from hopgraph.search.plain import DISCONNECTED
+from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 
 _ends = options.stack(
     click.argument("start", required=False),
@@ -30,7 +30,10 @@ _ends = options.stack(
 @_ends
 @options.max_moves(None)
 @click.option(
-    "--method", type=click.Choice(solver.METHODS), default="bidirectional", show_default=True
+    "--method",
+    type=click.Choice(solver.METHODS),
+    default="bidirectional",
+    help="From both ends, or from the start only.  [default: bidirectional]",
 )
 @options.rules
 @options.max_states(solver.MAX_STATES)
@@ -52,7 +55,7 @@ def solve(
     """
     rules = flags.resolve(start)
     solutions = hopgraph.solve_many(_questions(start, goal, pairs, rules), rules, **search)
-    _report(solutions, search["max_moves"], form, brief=pairs is not None)
+    _report(solutions, form, brief=pairs is not None)
 
 
 @click.command()
@@ -83,14 +86,16 @@ def reach(
     with StateGraph.open(db) as graph:
         questions = _questions(start, goal, pairs, graph.rules)
         solutions = (graph.reach(*ends, **search) for ends in questions)
-        _report(solutions, search["max_moves"], form, brief=pairs is not None)
+        _report(solutions, form, brief=pairs is not None)
 
 
-def print_solution(solution: Solution, max_moves: int | None) -> None:
-    say(_verdict(solution, max_moves), bold=True, fg="green" if solution.reachable else "red")
+def print_solution(solution: Solution) -> None:
+    say(_verdict(solution), bold=True, fg="green" if solution.reachable else "red")
     if solution.reachable:
         print_path(solution.path)
         say()
+    elif solution.reason == TOO_FAR:
+        say("To look further, add --max-moves none.")
     effort = f"Visited {count(solution.visited, 'state')}"
     if isinstance(solution, Reach):
         effort += f"; expanded {solution.expanded_stored:,} by stored edges"
@@ -98,23 +103,23 @@ def print_solution(solution: Solution, max_moves: int | None) -> None:
     say(effort + ".", dim=True)
 
 
-def _verdict(solution: Solution, max_moves: int | None) -> str:
+def _verdict(solution: Solution) -> str:
     where = " by stored edges" if solution.scope == "stored" else ""
     if solution.moves is not None:
         return f"YES: {count(solution.moves, 'move')}{where}"
     if solution.reason == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
-    return f"NO: too far; there is no path{where} within {count(max_moves or 0, 'move')}"
+    return f"NO: too far; there is no path{where} within {count(solution.max_moves or 0, 'move')}"
 
 
-def _report(solutions: Iterable[Solution], max_moves: int | None, form: str, brief: bool) -> None:
+def _report(solutions: Iterable[Solution], form: str, brief: bool) -> None:
     for solution in solutions:
         if form == "json":
             output.print_json(solution.to_dict())
         elif brief:
-            click.echo(_verdict(solution, max_moves))
+            click.echo(_verdict(solution))
         else:
-            print_solution(solution, max_moves)
+            print_solution(solution)
 
 
 def _questions(

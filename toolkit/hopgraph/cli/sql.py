@@ -2,11 +2,12 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from hopgraph import InputError, StateGraph
+from hopgraph import InputError, Rows, StateGraph
 from hopgraph.cli import options
 from hopgraph.cli.tables import print_rows
 from hopgraph.graph import queries
@@ -45,7 +46,7 @@ def sql(
         given = _bound(parameters)
         text = _read(statement)
         optional = dict.fromkeys(queries.Query("", text).optional)
-        print_rows(*graph._rows(text, optional | given), form)
+        _print(lambda: graph.sql(text, optional | given), form)
 
 
 @click.command()
@@ -79,9 +80,16 @@ def query(
     elif show:
         click.echo(queries.named(name).sql, nl=False)
     else:
-        named = queries.named(name)
         with StateGraph.open(db) as graph:
-            print_rows(*graph._rows(named, _bound(parameters)), form)
+            _print(lambda: graph.query(name, **_bound(parameters)), form)
+
+
+def _print(run: Callable[[], Rows], form: str) -> None:
+    try:
+        rows = run()
+    except queries.MissingParameter as error:
+        raise InputError(f"{error}; give -p {error.name} VALUE") from None
+    print_rows(rows.columns, (list(row.values()) for row in rows), form)
 
 
 def _list_queries(form: str) -> None:

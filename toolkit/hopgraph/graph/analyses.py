@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, locate
-from hopgraph.errors import InputError, require_at_least, require_extra
+from hopgraph.errors import InputError, require_extra, whole, whole_or_none
 from hopgraph.graph.reports import CONTEST_MOVES
-from hopgraph.progress import Progress, silent
+from hopgraph.progress import Progress
 from hopgraph.store import columns, files, results
 from hopgraph.store.reader import Info, Store
 
@@ -24,23 +24,23 @@ if TYPE_CHECKING:
 DEFAULT_SAMPLE = 500
 
 
-@dataclass(frozen=True)
+@dataclass
 class Effort:
     """How thoroughly, and where, to compute."""
 
-    sample: int | None = None
-    random_seed: int = 0
-    jobs: int | None = None
-    scheduler: str | None = None
-    progress: Progress = silent
+    sample: int | None
+    random_seed: int
+    jobs: int | None
+    scheduler: str | None
+    progress: Progress
     exact: bool = False
 
     def __post_init__(self) -> None:
-        require_at_least(2, sample=self.sample)
-        require_at_least(1, jobs=self.jobs)
-        require_at_least(0, random_seed=self.random_seed)
+        self.sample = whole_or_none("sample", self.sample, 2)
+        self.jobs = whole_or_none("jobs", self.jobs, 1)
+        self.random_seed = whole("random_seed", self.random_seed)
         if self.exact and self.sample:
-            raise InputError("--exact and --sample exclude each other")
+            raise InputError("`exact` and `sample` exclude each other")
         if self.scheduler:
             require_extra("cluster", "distributed")
 

@@ -27,12 +27,19 @@ def from_source(store: Store, source: PositionLike | None) -> Distances:
             depths = columns.integers(store, "depth")
         else:
             raise InputError(
-                f"{store.path} has no seeds to measure from; give --from or --all-pairs"
+                f"{store.path} has no seeds to measure from; give `source` or `all_pairs`"
             )
     unreachable, *counts = np.bincount(np.maximum(depths, -1) + 1).tolist()
     kind, scope = ("seeds", "puzzle") if source is None else ("source", info.scope)
     return Distances(
-        kind, scope, tuple(counts), unreachable, source, ids=ids, depths=frozen(depths)
+        kind,
+        scope,
+        not info.rim,
+        tuple(counts),
+        unreachable,
+        source,
+        ids=ids,
+        depths=frozen(depths),
     )
 
 
@@ -53,5 +60,11 @@ def between_pairs(store: Store, effort: analyses.Effort) -> Distances:
     if sampling and unreachable <= len(counts):  # no more than the rounding of the estimates
         unreachable = 0
     return Distances(
-        "pairs", found.info.scope, tuple(counts), unreachable, saved=found.saved, **figures
+        "pairs",
+        found.info.scope,
+        not found.info.rim,
+        tuple(counts),
+        unreachable,
+        saved=found.saved,
+        **figures,
     )

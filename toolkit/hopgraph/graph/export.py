@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
-from hopgraph.errors import HopgraphError, InputError, require_at_least
+from hopgraph.errors import HopgraphError, InputError, whole_or_none
+from hopgraph.graph.reports import Export
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.store import files
 from hopgraph.store.reader import Store
@@ -17,15 +18,13 @@ _MOVE_COLUMNS = ("source", "target", "from_row", "from_col", "to_row", "to_col",
 Rows = Iterable[tuple[Any, ...]]
 
 
-def export(
-    store: Store, path: Path, around: PositionLike | None, radius: int | None
-) -> tuple[int, int]:
+def export(store: Store, path: Path, around: PositionLike | None, radius: int | None) -> Export:
     write = _WRITERS.get(path.suffix.lower())
     if write is None:
         raise InputError(f"cannot tell the format of {path}; end it in {', '.join(_WRITERS)}")
-    require_at_least(0, radius=radius)
+    radius = whole_or_none("radius", radius)
     if around is None and radius is not None:
-        raise InputError("--radius goes with --around")
+        raise InputError("`radius` goes with `around`")
     if path.exists() and path.samefile(store.file):
         raise InputError(f"{path} is the database itself")
     states = None if around is None else _ball(store, around, radius)
@@ -51,7 +50,7 @@ def export(
             part.unlink(missing_ok=True)
     except OSError as error:
         raise HopgraphError(f"cannot write {path}: {error.strerror}") from None
-    return store.info.states if states is None else len(states), edges
+    return Export(path, store.info.states if states is None else len(states), edges)
 
 
 def _ball(store: Store, around: PositionLike, radius: int | None) -> list[int]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from hopgraph.arrays import Array, frozen, locate
-from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.errors import InputError, require_choice, whole
 from hopgraph.graph import analyses
 from hopgraph.graph.reports import MEASURES, Hub, Hubs
 from hopgraph.store import columns
@@ -29,9 +29,9 @@ class _Scores:
 
 def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort) -> Hubs:
     require_choice("by", by, MEASURES)
-    require_at_least(1, top=top)
+    top = whole("top", top, 1)
     if effort.sample and by != "betweenness":
-        raise InputError(f"--sample goes with --by betweenness; {by} is always exact")
+        raise InputError(f"`sample` goes with betweenness; {by} is always exact")
     found = _by_degree(store, top, grouped) if by == "degree" else _by_analysis(store, by, effort)
     merit = _rounded(-found.scores if by == "eccentricity" else found.scores)
     listed = _listed(found.ids, found.twin_of, grouped)

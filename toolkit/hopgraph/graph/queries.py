@@ -14,6 +14,14 @@ _POSITIONS = ("position", "start", "goal")
 """The parameters that hold a position. They are required; all others are optional numbers."""
 
 
+class MissingParameter(InputError):
+    """Each caller has its own way to give one, and can add that to the message."""
+
+    def __init__(self, asker: str, name: str) -> None:
+        super().__init__(f"{asker} needs a value for :{name}")
+        self.name = name
+
+
 @dataclass(frozen=True)
 class Query:
     name: str
@@ -41,7 +49,7 @@ class Query:
         for name, value in bound.items():
             if name in _POSITIONS:
                 if value is None:
-                    raise InputError(f"{self.name} needs -p {name} POSITION")
+                    raise MissingParameter(self.name, name)
                 with store.snapshot():
                     position = store.info.rules.position(value)
                     store.require_held(position)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
-from hopgraph.errors import DatabaseError, InputError, require_at_least, require_choice
+from hopgraph.errors import DatabaseError, InputError, require_choice, whole, whole_or_none
 from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.search import plain
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 MAX_STATES = 5_000_000
 """The default budget: about 700 MB of Python objects."""
 
-VIAS = ("sqlite", "igraph", "networkx", "arrays")
+Via = Literal["sqlite", "igraph", "networkx", "arrays"]
+VIAS = get_args(Via)
 
 _FIRST_LOOKUP, _LARGEST_LOOKUP = 64, 1 << 14
 
@@ -45,14 +46,13 @@ def reach(
     max_states: int,
 ) -> Reach:
     require_choice("via", via, VIAS)
-    require_at_least(0, max_moves=max_moves)
-    require_at_least(1, max_states=max_states)
+    max_moves = whole_or_none("max_moves", max_moves)
     info, rules = store.info, store.info.rules
     ends = rules.position(start), rules.position(goal)
     if stored_only:
         for end in ends:
             store.require_held(end)
-    question = ends[0].id, ends[1].id, max_moves, max_states
+    question = ends[0].id, ends[1].id, max_moves, whole("max_states", max_states, 1)
 
     if via == "arrays" and (stored_only or info.states == rules.states):
         found, expanded = _search_arrays(store, *question)
@@ -64,9 +64,8 @@ def reach(
         path = Path(map(rules.from_id, found.path))
     except InputError:
         raise _stray_edge(store) from None
-    return Reach(
-        path, found.reason, found.visited, "stored" if stored_only else "puzzle", *expanded
-    )
+    scope = "stored" if stored_only else "puzzle"
+    return Reach(path, found.reason, found.visited, scope, max_moves, *expanded)
 
 
 class _Expand:

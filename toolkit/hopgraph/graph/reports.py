@@ -1,9 +1,11 @@
-"""The frozen results of analyses. Arrays of per-state figures line up with `ids`."""
+"""What a StateGraph's methods return. Arrays of per-state figures line up with `ids`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from hopgraph.puzzle.position import Position
 
@@ -11,18 +13,21 @@ if TYPE_CHECKING:
     from hopgraph.arrays import Array
 
 CONTEST_MOVES = 8
-MEASURES = ("degree", "closeness", "betweenness", "pagerank", "eccentricity")
+Measure = Literal["degree", "closeness", "betweenness", "pagerank", "eccentricity"]
+MEASURES = get_args(Measure)
 
 
 @dataclass(frozen=True)
 class Distances:
     """`counts[n]` is the number of states, or of unordered pairs, at n moves.
 
+    Unless `complete`, the graph goes on beyond the states held, which alone are counted.
     An estimate has its `sample` size, and errors that are half the width of 95% intervals.
     """
 
     kind: str  # "seeds", "source" or "pairs"
     scope: str
+    complete: bool
     counts: tuple[int, ...]
     unreachable: int
     source: Position | None = None
@@ -65,7 +70,7 @@ class Distances:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        names = ["kind", "scope", "exact", "counts", "mean", "within_8", "unreachable"]
+        names = ["kind", "scope", "exact", "complete", "counts", "mean", "within_8", "unreachable"]
         if not self.exact:
             names += ["sample", "errors", "mean_error", "within_8_error"]
         elif self.kind == "pairs":
@@ -134,6 +139,29 @@ class Verification:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {"ok": self.ok, "faults": list(self.faults), "complete": self.complete}
+
+
+@dataclass(frozen=True)
+class Export:
+    """The file that was written, and how much is in it."""
+
+    file: Path
+    states: int
+    edges: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {**vars(self), "file": str(self.file)}
+
+
+class Rows(Iterator[dict[str, Any]]):
+    """A statement's rows as dicts, read as they are wanted. `columns` is there even if none is."""
+
+    def __init__(self, columns: list[str], values: Iterator[tuple[Any, ...]]) -> None:
+        self.columns, self._values = columns, values
+
+    def __next__(self) -> dict[str, Any]:
+        return dict(zip(self.columns, next(self._values), strict=True))
 
 
 def score_text(score: float) -> str:

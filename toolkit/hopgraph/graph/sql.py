@@ -1,28 +1,23 @@
 """Running users' SQL, read-only."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlite_utils
 from sqlite_utils.utils import dedupe_keys
 
 from hopgraph.errors import InputError
 from hopgraph.graph.functions import Functions
+from hopgraph.graph.queries import MissingParameter
+from hopgraph.graph.reports import Rows
+from hopgraph.puzzle.position import Position
 from hopgraph.store import files
 from hopgraph.store.reader import Store
 
 _STEPS_BETWEEN_SIGNALS = 200_000
 _REFUSALS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH)
-
-
-class Rows(NamedTuple):
-    columns: list[str]
-    values: Iterator[tuple[Any, ...]]
-
-    def records(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self.columns, row, strict=True)) for row in self.values)
 
 
 class Console:
@@ -39,14 +34,14 @@ class Console:
         self._functions = Functions(lambda: rules)
         self._functions.register(connection)
 
-    def run(self, statement: str, parameters: Mapping[str, Any]) -> Rows:
+    def run(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]) -> Rows:
         def values() -> Iterator[tuple[Any, ...]]:
             with self._explained(statement):
                 # `yield from cursor` would close it later, when its connection may have gone.
                 yield from iter(cursor.fetchone, None)
 
         with self._explained(statement):
-            cursor = self.db.execute(statement, _Parameters(parameters))
+            cursor = self.db.execute(statement, _bindable(parameters))
         if cursor.description is None:
             self.db.conn.rollback()
             raise InputError("there is no statement that returns rows, such as a SELECT")
@@ -76,4 +71,19 @@ class Console:
 
 class _Parameters(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
-        raise InputError(f"the statement needs a value for :{name}; give -p {name} VALUE")
+        raise MissingParameter("the statement", name)
+
+
+def _bindable(parameters: Mapping[str, Any] | Sequence[Any]) -> Any:
+    if isinstance(parameters, Mapping):
+        return _Parameters({name: _plain(value) for name, value in parameters.items()})
+    if isinstance(parameters, str) or not isinstance(parameters, Iterable):
+        raise InputError(f"`parameters` must be a dict or a list, not {parameters!r}")
+    return list(map(_plain, parameters)) or _Parameters()
+
+
+def _plain(value: Any) -> Any:
+    """SQLite would take one of numpy's numbers for a blob, which matches nothing."""
+    if isinstance(value, Position):
+        return str(value)
+    return value.tolist() if hasattr(value, "dtype") else value

@@ -7,14 +7,23 @@ longer to load than one question takes to answer.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from hopgraph.errors import InputError, require_at_least, within_memory
+from hopgraph.errors import InputError, whole, whole_or_none, within_memory
 from hopgraph.graph import queries, reach
-from hopgraph.graph.reports import CONTEST_MOVES, Distances, Hubs, Verification
+from hopgraph.graph.reports import (
+    CONTEST_MOVES,
+    Distances,
+    Export,
+    Hubs,
+    Measure,
+    Rows,
+    Verification,
+)
 from hopgraph.progress import Progress, silent
+from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
 from hopgraph.store import builder
 from hopgraph.store.reader import Info, Store
@@ -24,7 +33,7 @@ if TYPE_CHECKING:
     import networkx
     import sqlite_utils
 
-    from hopgraph.graph.sql import Console, Rows
+    from hopgraph.graph.sql import Console
 
 PathLike = str | os.PathLike[str]
 
@@ -55,7 +64,7 @@ class StateGraph:
         rules: Rules | None = None,
         replace: bool = False,
         max_states: int = builder.MAX_STATES,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> Self:
         """Store the states within `radius` moves of the seeds, or all states, and open the result.
 
@@ -63,19 +72,18 @@ class StateGraph:
         out. For a new one the radius is 8, and the rules are the classic ones with the seeds' piece
         count. `replace` starts afresh.
         """
-        require_at_least(0, radius=radius)
-        require_at_least(1, max_states=max_states)
+        radius, max_states = whole_or_none("radius", radius), whole("max_states", max_states, 1)
         if all_states and radius is not None:
-            raise InputError("--all holds every state, so it takes no --radius")
-        if isinstance(seeds, str):
-            raise InputError(f"seeds is a list of positions; for one, write [{seeds!r}]")
+            raise InputError("`all_states` holds every state, so it takes no `radius`")
+        if isinstance(seeds, str | Position):
+            raise InputError(f"seeds is a list of positions; for one, write [{str(seeds)!r}]")
         path, seeds = Path(path), list(seeds)
-        if rules is None:
-            old = None if replace else builder.existing(path)
-            rules = old.rules if old else rules_for(seeds[0], None) if seeds else Rules()
+        if rules is None and not replace and (old := builder.existing(path)):
+            rules = old.rules
+        rules = rules_for(seeds, rules)
         ids = frozenset(rules.position(seed).id for seed in seeds)
         request = builder.Request(rules, ids, radius, all_states)
-        builder.build(path, request, replace, max_states, progress)
+        builder.build(path, request, replace, max_states, progress or silent)
         return cls(path)
 
     @property
@@ -97,7 +105,7 @@ class StateGraph:
         goal: PositionLike,
         *,
         max_moves: int | None = CONTEST_MOVES,
-        via: str = "sqlite",
+        via: reach.Via = "sqlite",
         stored_only: bool = False,
         max_states: int = reach.MAX_STATES,
     ) -> reach.Reach:
@@ -119,7 +127,7 @@ class StateGraph:
         random_seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> Distances:
         """The distribution of path lengths: from the nearest seed, from `source`, or of all pairs.
 
@@ -131,8 +139,8 @@ class StateGraph:
 
         pairs = all_pairs or sample is not None
         if pairs and source is not None:
-            raise InputError("--from goes with neither --all-pairs nor --sample")
-        effort = Effort(sample, random_seed, jobs, scheduler, progress)
+            raise InputError("`source` goes with neither `all_pairs` nor `sample`")
+        effort = Effort(sample, random_seed, jobs, scheduler, progress or silent)
         with within_memory("the analysis"):
             if pairs:
                 return distances.between_pairs(self._store, effort)
@@ -140,7 +148,7 @@ class StateGraph:
 
     def hubs(
         self,
-        by: str = "degree",
+        by: Measure = "degree",
         *,
         top: int = 10,
         grouped: bool = True,
@@ -149,7 +157,7 @@ class StateGraph:
         random_seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> Hubs:
         """The best states by degree, closeness, betweenness, pagerank or eccentricity.
 
@@ -159,16 +167,16 @@ class StateGraph:
         from hopgraph.graph import hubs
         from hopgraph.graph.analyses import Effort
 
-        effort = Effort(sample, random_seed, jobs, scheduler, progress, exact)
+        effort = Effort(sample, random_seed, jobs, scheduler, progress or silent, exact)
         with within_memory("the analysis"):
             return hubs.rank(self._store, by, top, grouped, effort)
 
-    def verify(self, *, progress: Progress = silent) -> Verification:
+    def verify(self, *, progress: Progress | None = None) -> Verification:
         """Check the file, and every state and edge against the rules."""
         from hopgraph.store.verify import first_faults
 
         with within_memory("the check"):
-            return Verification(*first_faults(self._store, progress))
+            return Verification(*first_faults(self._store, progress or silent))
 
     def to_igraph(self) -> igraph.Graph:
         """A new undirected graph whose vertices are named by position, in order of state id."""
@@ -186,8 +194,8 @@ class StateGraph:
 
     def export(
         self, path: PathLike, *, around: PositionLike | None = None, radius: int | None = None
-    ) -> tuple[int, int]:
-        """Write GraphML, DOT or CSV, by extension, and return the numbers of states and edges.
+    ) -> Export:
+        """Write GraphML, DOT or CSV, by extension.
 
         With `around`, only the states within `radius` stored moves of it, 2 by default.
         """
@@ -201,15 +209,14 @@ class StateGraph:
         """The database through sqlite-utils: read-only, with hopgraph's SQL functions."""
         return self._sql_console().db
 
-    def sql(
-        self, statement: str, parameters: Mapping[str, Any] | None = None
-    ) -> Iterator[dict[str, Any]]:
+    def sql(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any] = ()) -> Rows:
         """Stream the rows of one read-only statement. Unlike `db`, it raises HopgraphErrors."""
-        return self._rows(statement, parameters or {}).records()
+        return self._sql_console().run(statement, parameters)
 
-    def query(self, name: str, /, **parameters: Any) -> Iterator[dict[str, Any]]:
+    def query(self, name: str, /, **parameters: Any) -> Rows:
         """Stream the rows of a named query from `queries/`."""
-        return self._rows(queries.named(name), parameters).records()
+        query = queries.named(name)
+        return self.sql(query.sql, query.bind(self._store, parameters))
 
     def close(self) -> None:
         self._store.close()
@@ -224,11 +231,6 @@ class StateGraph:
 
     def __repr__(self) -> str:
         return f"StateGraph.open({str(self.path)!r})"
-
-    def _rows(self, statement: str | queries.Query, parameters: Mapping[str, Any]) -> Rows:
-        if isinstance(statement, queries.Query):
-            return self._rows(statement.sql, statement.bind(self._store, parameters))
-        return self._sql_console().run(statement, parameters)
 
     def _sql_console(self) -> Console:
         from hopgraph.graph.sql import Console

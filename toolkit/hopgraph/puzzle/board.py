@@ -13,6 +13,7 @@ from hopgraph.puzzle import text
 
 OPEN, WALL, STONE = ".", "#", "*"
 MAX_SIDE = 19
+CLASSIC = "8x8"
 
 Square = tuple[int, int]
 """A row and a column, both counted from 1."""
@@ -123,6 +124,3 @@ class Board:
     def __str__(self) -> str:
         """The text that `Board.of` reads back: the size if every square is open, else a drawing."""
         return self.size if len(self.squares) == self.rows * self.cols else "\n".join(self.marks)
-
-    def __repr__(self) -> str:
-        return f"Board.of({str(self)!r})"

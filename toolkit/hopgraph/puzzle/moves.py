@@ -4,6 +4,7 @@ A set of cells is a bit mask here, which is the quickest set that plain Python h
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
 
 from hopgraph.puzzle.board import WALL, Board
 
@@ -13,7 +14,8 @@ DIRECTIONS = {
     6: (*_ORTHOGONAL, (-1, 1), (1, -1)),
     8: (*_ORTHOGONAL, (-1, 1), (1, -1), (-1, -1), (1, 1)),
 }
-JUMPS = ("none", "single", "chain")
+Jumps = Literal["none", "single", "chain"]
+JUMPS = get_args(Jumps)
 
 Rays = tuple[tuple[tuple[int, int], ...], ...]
 """For each cell and direction: the cell a step reaches, and the cell a jump reaches.

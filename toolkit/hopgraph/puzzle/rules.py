@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
-from typing import Any
+from typing import Any, SupportsIndex
 
-from hopgraph.errors import InputError, require_at_least, require_choice
+from hopgraph.errors import InputError, require_choice, whole
 from hopgraph.puzzle import ids, moves, notation, symmetry
-from hopgraph.puzzle.board import Board
-from hopgraph.puzzle.moves import Rays
+from hopgraph.puzzle.board import CLASSIC, Board
+from hopgraph.puzzle.moves import Jumps, Rays
 from hopgraph.puzzle.notation import count, quoted
 from hopgraph.puzzle.position import Move, Position
 
@@ -34,27 +35,21 @@ class Rules:
     board: Board
     pieces: int
     directions: int
-    jumps: str
+    jumps: Jumps
 
     def __init__(
         self,
-        board: Board | str | os.PathLike[str] = "8x8",
+        board: Board | str | os.PathLike[str] = CLASSIC,
         pieces: int = 4,
         directions: int = 4,
-        jumps: str = "single",
+        jumps: Jumps = "single",
     ) -> None:
         board = Board.of(board)
         require_choice("directions", directions, tuple(moves.DIRECTIONS))
         require_choice("jumps", jumps, moves.JUMPS)
-        require_at_least(1, pieces=pieces or 0)
+        pieces = whole("pieces", pieces, 1)
         _require_room(len(board.squares), pieces)
-        vars(self).update(board=board, pieces=int(pieces), directions=int(directions), jumps=jumps)
-
-    @classmethod
-    def fitting(cls, position: PositionLike, **options: Any) -> Rules:
-        """The rules with these options and as many pieces as the position has."""
-        board = Board.of(options.pop("board", "8x8"))
-        return cls(board, len(notation.parse(_text(position), board)), **options)
+        vars(self).update(board=board, pieces=pieces, directions=int(directions), jumps=jumps)
 
     @cached_property
     def states(self) -> int:
@@ -73,11 +68,14 @@ class Rules:
             )
         return Position(self, cells)
 
-    def from_id(self, state: int) -> Position:
+    def from_id(self, state: SupportsIndex) -> Position:
         """The position with this state id."""
-        if not hasattr(state, "__index__") or not 0 <= state < self.states:
-            raise InputError(f"{state!r} is no state id: they run from 0 to {self.states - 1}")
-        return Position(self, ids.unrank(self._binomials, state))
+        try:
+            if 0 <= (number := operator.index(state)) < self.states:
+                return Position(self, ids.unrank(self._binomials, number))
+        except TypeError:
+            pass
+        raise InputError(f"{state!r} is no state id: they run from 0 to {self.states - 1}")
 
     def _at(self, cells: Iterable[int]) -> Position:
         """The position on these cells, which the caller has checked."""
@@ -115,6 +113,9 @@ class Rules:
             f"{count(self.pieces, 'piece')} on {board}, {self.directions} directions, {jumps} jumps"
         )
 
+    def __repr__(self) -> str:
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.to_dict().items())})"
+
     # The tables that the rules compile to. The engines share them; they are no public API.
 
     @cached_property
@@ -130,13 +131,23 @@ class Rules:
         return symmetry.symmetries(self.board, self.directions)
 
 
-def rules_for(position: PositionLike, rules: Rules | None) -> Rules:
-    """The rules given, or else the position's own, or else the classic ones with its pieces."""
-    if rules is not None:
+def rules_for(positions: Sequence[PositionLike], rules: Rules | None) -> Rules:
+    """The rules given, or else the positions' own, or else the classic ones with their pieces."""
+    if isinstance(rules, Rules):
         return rules
-    if isinstance(position, Position):
-        return position.rules
-    return _classic(len(notation.parse(_text(position), _classic(1).board)))
+    if rules is not None:
+        raise InputError(f"rules must be a Rules, such as Rules('5x5', pieces=3), not {rules!r}")
+    own = {each.rules for each in positions if isinstance(each, Position)}
+    if len(own) > 1:
+        raise InputError(
+            f"the positions have different rules ({'; '.join(sorted(map(str, own)))}); "
+            "choose with `rules`"
+        )
+    if own:
+        return own.pop()
+    if not positions:
+        return Rules()
+    return _classic(len(notation.parse(_text(positions[0]), _classic(1).board)))
 
 
 @lru_cache

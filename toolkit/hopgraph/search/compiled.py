@@ -137,7 +137,7 @@ def _search_all(
 
 
 def _limit(max_moves: int | None) -> int:
-    return search.NO_LIMIT if max_moves is None else min(int(max_moves), search.NO_LIMIT)
+    return search.NO_LIMIT if max_moves is None else min(max_moves, search.NO_LIMIT)
 
 
 def _way_back(memory: Memory, entry: int) -> list[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from hopgraph.errors import InputError, require_at_least, within_memory
+from hopgraph.errors import InputError, whole_or_none, within_memory
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
@@ -38,41 +38,43 @@ class Layers:
 
     def positions(self) -> Iterator[Position]:
         """The positions of layer `shown`."""
-        return (
-            self.source.rules.from_id(int(state))
-            for state in (() if self.ids is None else self.ids)
-        )
+        if self.ids is None:
+            raise InputError("no layer was kept; name one with `show`")
+        return map(self.source.rules.from_id, self.ids)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        shown = {"shown": self.shown, "positions": [str(each) for each in self.positions()]}
-        return {
+        facts = {
+            "source": str(self.source),
             "scope": self.scope,
             "exact": self.exact,
             "counts": list(self.counts),
             "complete": self.complete,
-            **({} if self.shown is None else shown),
         }
+        if self.shown is not None:
+            facts |= {"shown": self.shown, "positions": [str(each) for each in self.positions()]}
+        return facts
 
 
 def layers(
-    position: PositionLike,
+    source: PositionLike,
     rules: Rules | None = None,
     *,
     radius: int | None = None,
     show: int | Literal["last"] | None = None,
     max_states: int | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Layers:
     """Count the states at each distance, out to `radius`, and keep the layer named by `show`.
 
     >>> layers("4 4 4 5 5 4 6 5", radius=3).counts
     (1, 16, 134, 715)
     """
-    rules = rules_for(position, rules)
-    source = rules.position(position)
-    require_at_least(0, radius=radius, show=None if show == "last" else show)
-    require_at_least(1, max_states=max_states)
+    rules, progress = rules_for([source], rules), progress or silent
+    source = rules.position(source)
+    radius, max_states = whole_or_none("radius", radius), whole_or_none("max_states", max_states, 1)
+    if show != "last":
+        show = whole_or_none("show", show)
     if isinstance(show, int) and radius is not None and show > radius:
         raise InputError(f"layer {show} lies beyond the radius, {radius}")
 

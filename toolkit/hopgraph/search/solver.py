@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from hopgraph.errors import require_at_least, require_choice, within_memory
+from hopgraph.errors import InputError, require_choice, whole, whole_or_none, within_memory
 from hopgraph.puzzle import ids, moves
 from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import PositionLike, Rules, rules_for
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 MAX_STATES = 40_000_000
 """The default budget of one search: about 1 GB."""
 
-METHODS = ("bidirectional", "bfs")
+Method = Literal["bidirectional", "bfs"]
+METHODS = get_args(Method)
 
 # Plain Python looks at this many moves in about half the time that numba takes to load. Changing
 # engines then keeps any search within twice the time of the better one.
@@ -31,7 +32,7 @@ _STATES_BEFORE_LOADING, _STATES_ONCE_LOADED = 4000, 32
 class Solution:
     """A shortest path, or the reason why there is none.
 
-    `reason` is "too far" if there is no path within the limit, which claims nothing about longer
+    `reason` is "too far" if there is no path within `max_moves`, which claims nothing about longer
     ones, or "disconnected" if there is none at all within `scope`.
     """
 
@@ -39,6 +40,7 @@ class Solution:
     reason: str | None
     visited: int
     scope: str
+    max_moves: int | None
 
     @property
     def reachable(self) -> bool:
@@ -66,7 +68,7 @@ def solve(
     rules: Rules | None = None,
     *,
     max_moves: int | None = None,
-    method: str = "bidirectional",
+    method: Method = "bidirectional",
     max_states: int = MAX_STATES,
 ) -> Solution:
     """Find a shortest path. Without `rules`, the classic ones apply with the start's piece count.
@@ -85,22 +87,25 @@ def solve_many(
     rules: Rules | None = None,
     *,
     max_moves: int | None = None,
-    method: str = "bidirectional",
+    method: Method = "bidirectional",
     max_states: int = MAX_STATES,
 ) -> Iterator[Solution]:
     """`solve` for each (start, goal), lazily. A long run moves to the compiled search for good."""
     require_choice("method", method, METHODS)
-    require_at_least(0, max_moves=max_moves)
-    require_at_least(1, max_states=max_states)
-    solver = _Solver(max_moves, max_states, one_way=method == "bfs")
+    max_moves = whole_or_none("max_moves", max_moves)
+    solver = _Solver(max_moves, whole("max_states", max_states, 1), one_way=method == "bfs")
 
-    def answer(start: PositionLike, goal: PositionLike) -> Solution:
-        in_play = rules_for(start, rules)
+    def answer(pair: tuple[PositionLike, PositionLike]) -> Solution:
+        try:
+            start, goal = pair
+        except (TypeError, ValueError):
+            raise InputError(f"each of `pairs` is a start and a goal, not {pair!r}") from None
+        in_play = rules_for((start, goal), rules)
         with within_memory("the search"):
             path, reason, visited = solver.find(in_play.position(start), in_play.position(goal))
-        return Solution(Path(path), reason, visited, "puzzle")
+        return Solution(Path(path), reason, visited, "puzzle", max_moves)
 
-    return (answer(start, goal) for start, goal in pairs)
+    return map(answer, pairs)
 
 
 def neighbours_by_rules(rules: Rules, states: list[int]) -> Iterator[tuple[int, list[int]]]:

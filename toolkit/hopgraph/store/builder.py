@@ -29,7 +29,7 @@ class Request:
         """The seeds and radius of the union, or None if the database holds all of it already."""
         if old is None:
             if not self.seeds and not self.everything:
-                raise InputError("nothing to build: give --seed, --seeds or --all")
+                raise InputError("nothing to build: give `seeds` or `all_states`")
             radius = DEFAULT_RADIUS if self.radius is None else self.radius
             return sorted(self.seeds), None if self.everything else radius
         if old.rules != self.rules:
@@ -90,6 +90,6 @@ def _write(
     if needed > free:
         raise BudgetError(
             f"{len(region.ids):,} states need about {needed / 1e6:,.0f} MB, and the disk has "
-            f"{free / 1e6:,.0f} MB free; make room, or ask for a smaller --radius or fewer --pieces"
+            f"{free / 1e6:,.0f} MB free; make room, or ask for a smaller radius or fewer pieces"
         )
     writer.write(draft, region, seeds, radius, old, progress)

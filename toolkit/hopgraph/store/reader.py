@@ -51,6 +51,7 @@ class Store:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._anchored = self.path.absolute()  # the process may change folder later
+        self._closed = False
         self._connect()
         try:
             with self.snapshot():
@@ -62,6 +63,7 @@ class Store:
     def close(self) -> None:
         self._connection.close()
         self._cache.clear()
+        self._closed = True
 
     @property
     def file(self) -> Path:
@@ -71,6 +73,8 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Every read inside the block sees the same graph."""
+        if self._closed:
+            raise InputError(f"the graph is closed; open {self.path} again")
         if self._connection.in_transaction:
             yield
             return

@@ -73,7 +73,7 @@ class Overview:
         except _NotSaved:
             return graph.distances(all_pairs=True, **self._saved("sampled_pairs"))
 
-    def _hubs(self, graph: StateGraph, by: str) -> Hubs:
+    def _hubs(self, graph: StateGraph, by: Any) -> Hubs:
         if by != "degree":
             analysis = by if by in ("betweenness", "pagerank") else "all_pairs"
             return graph.hubs(by, top=_GALLERY, **self._saved(analysis))

@@ -82,7 +82,8 @@ function loadDistances(section, kind, noun) {
       unreachable && `${count(unreachable, noun)} with no path`,
       diameter && `diameter ${diameter}`,
     ];
-    const summary = note(facts.filter(Boolean).join(" · "));
+    const among = figure.complete ? "" : `Of the ${noun}s held: `;
+    const summary = note(among + facts.filter(Boolean).join(" · "));
     if (diameter) {
       const href = address({ start: farthest[0], goal: farthest[1] });
       summary.append(" · ", html("a", { href }, "a farthest pair"));
