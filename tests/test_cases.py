@@ -1,5 +1,6 @@
 """`hopgraph cases`. Distances and verdicts are derived again by code that shares none with it."""
 
+import subprocess
 from collections import Counter
 
 import pytest
@@ -196,13 +197,41 @@ def test_formats(run, tmp_path):
     assert (tmp_path / "all.in").read_text() == plain
     run(*request, "--format", "single", "--out", tmp_path / "poj")
     for suffix, whole in ("in", plain), ("out", (tmp_path / "answers").read_text()):
-        files = [tmp_path / "poj" / f"{number:02}.{suffix}" for number in range(1, 11)]
+        files = [tmp_path / "poj" / f"{number:03}.{suffix}" for number in range(1, 11)]
         assert "".join(file.read_text() for file in files) == whole
+
+
+def test_old_cases_are_not_left_among_new_ones(run, tmp_path):
+    request = "cases", "--moves", 2, "--format", "single", "--out", tmp_path, "--count"
+    assert [run(*request, count).exit_code for count in (3, 3, 4)] == [0, 0, 0]
+    before = {path: path.read_text() for path in tmp_path.iterdir()}
+    assert "003.in would be left" in error_of(run(*request, 2, "--random-seed", 1))
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("flag", ["--out", "--answers"])
+def test_a_database_is_not_overwritten(run, small_db, flag):
+    before = small_db.read_bytes()
+    assert "is a database" in error_of(run("cases", flag, small_db))
+    assert small_db.read_bytes() == before
+
+
+def test_the_answers_do_not_overwrite_the_cases(tmp_path):
+    with (tmp_path / "both").open("w") as both:
+        streams = {"capture_output": False, "stdout": both, "stderr": subprocess.PIPE}
+        done = run_process("cases", "--answers", both.name, **streams)
+    assert (done.returncode, "would overwrite" in done.stderr) == (2, True)
+
+
+def test_answers_can_go_down_a_pipe():
+    done = run_process("cases", "--count", 1, "--moves", 2, "--answers", "/dev/stderr")
+    assert (done.returncode, done.stderr) == (0, "YES\n")
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        (["--out", "nowhere/cases.in"], "there is no folder nowhere"),
         (["--format", "single"], "give --out FOLDER"),
         (["--count", 10**11], "--count can be at most 1,000,000"),
         (["--out", "same", "--answers", "./same"], "--answers would overwrite same"),

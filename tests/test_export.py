@@ -106,8 +106,8 @@ def test_a_link_is_written_through(run, small_db, tmp_path):
         (["g.png"], "cannot tell the format", 2),
         (["g.dot", "--radius", "1"], "--radius goes with --around", 2),
         (["g.dot", "--around", "11121314"], "is not held", 2),
-        (["nowhere/g.dot"], "cannot write", 1),
-        (["small.db/g.dot"], "cannot write", 1),
+        (["nowhere/g.dot"], "there is no folder nowhere", 2),
+        (["small.db/g.dot"], "there is no folder small.db", 2),
     ],
 )
 def test_a_refused_export_leaves_no_file(run, small_db, monkeypatch, arguments, message, status):

@@ -33,7 +33,8 @@ def scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def stress(run):
     def stress(fault, *flags):
-        return run("stress", *SMALL, "--count", 60, "--timeout", 60, *flags, "--", *solver(fault))
+        count = [] if "--input" in flags else ["--count", 60]
+        return run("stress", *SMALL, *count, "--timeout", 60, *flags, "--", *solver(fault))
 
     return stress
 
@@ -159,7 +160,41 @@ def test_state_left_over_gives_the_shortest_sequence(stress):
 
 
 def test_a_program_that_reads_one_case_is_pointed_to_the_format(stress):
-    assert "add --format single" in " ".join(stress("reads-one").stdout.split())
+    assert "try --format single" in " ".join(stress("reads-one").stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("fault", "layout", "other"), [("reads-count", "eof", "count"), ("none", "count", "eof")]
+)
+def test_a_right_program_is_pointed_to_its_format(stress, fault, layout, other):
+    assert f"try --format {other}." in " ".join(stress(fault, "--format", layout).stdout.split())
+
+
+def test_flags_after_the_program_are_not_passed_on_without_dashes(run):
+    Path("yes.sh").write_text("echo YES")
+    result = run("stress", "sh", "yes.sh", *given(f"{S} {G}\n{G} {S}"), "--format", "single")
+    assert result.stdout.startswith("OK: all 2 answers")
+    assert "put -- before it" in error_of(run("stress", "sh", "-c", "echo YES"))
+
+
+def test_a_fault_that_a_batch_hides_is_still_shrunk(run):
+    result = run("stress", *SMALL, "--count", 9, "--json", "--", "echo", "Case 1: YES")
+    failure = json.loads(result.stdout)["failure"]
+    assert (failure["kind"], failure["moves"]) == ("not a verdict", 0)
+
+
+@pytest.mark.parametrize(
+    ("program", "advice"),
+    [
+        ("a.py", "did you mean python3 a.py?"),
+        ("./a.cpp", "compile it first"),
+        ("python3 a.py", "leave out the quotes"),
+    ],
+)
+def test_advice_on_running_a_program(run, program, advice):
+    for name in "a.py", "a.cpp":
+        Path(name).touch()
+    assert advice in error_of(run("stress", *given(f"{S} {G}"), "--", program))
 
 
 def test_the_report(stress):
@@ -208,10 +243,14 @@ def test_saving_destroys_nothing(stress, failure_of):
     assert Path("failing-1.in").read_text() == ELSEWHERE + IN_CORNER
 
 
-def test_a_failure_is_reported_even_if_it_cannot_be_saved(stress):
-    result = stress("chatty", *given(ELSEWHERE), "--save", "missing/case.in")
+def test_a_failure_is_reported_even_if_it_cannot_be_saved(run):
+    request = "stress", *given(f"{S} {G}"), "--save", "gone/case.in", "--"
+    program = "sh", "-c", "rmdir gone; echo YES; echo YES"
+    assert "there is no folder gone" in error_of(run(*request, *program))
+    Path("gone").mkdir()
+    result = run(*request, *program)
     assert (result.exit_code, result.stdout[:22]) == (1, "FAILED: too many lines")
-    assert "could not save the input to missing/case.in" in result.stderr
+    assert "could not save the input: cannot write gone/case.in" in result.stderr
 
 
 def test_a_child_of_the_program_is_neither_awaited_nor_left(stress):
@@ -248,6 +287,7 @@ def test_nothing_outlives_an_interrupted_run(ending):
 def test_bad_requests(run, stress):
     assert error_of(stress("none", *given(""))) == "given.in holds no cases"
     assert "half a case" in error_of(stress("none", *given("1 1 2 2 3 3")))
+    assert "exclude each other" in error_of(stress("none", *given(IN_CORNER), "--count", 1))
     assert "not nan" in error_of(stress("none", "--timeout", "nan"))
     Path("solution").touch()
     assert error_of(run("stress", *given(f"{S} {G}"), "--", "solution")).endswith(

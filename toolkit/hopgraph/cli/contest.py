@@ -1,21 +1,22 @@
 """judge, cases and stress."""
 
-import math
-import os
 import re
 import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource as Source
 
 from hopgraph import InputError
-from hopgraph.cli import options, output
+from hopgraph.cli import options, output, targets
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.search.solver import MAX_STATES
+from hopgraph.writing import write_text
 
 _MOST_CASES = 1_000_000  # all are held in memory, to keep them distinct and to shuffle them
+_LONGEST_TIMEOUT = 86_400
 
 _test_data = options.stack(
     options.number("--count", "wanted", least=1, default=200, help="How many cases."),
@@ -70,25 +71,13 @@ def _check_count(wanted: int) -> None:
         raise InputError(f"--count can be at most {_MOST_CASES:,}, not {wanted:,}")
 
 
-def _check_target(flag: str, target: Path | None, *in_use: Path | str | None) -> None:
-    """Refuse to write over a file that this command needs for something else."""
-    if target is None:
-        return
-    if str(target) == "-":
-        raise InputError(f"{flag} takes the name of a file, not '-'")
-    for other in filter(None, in_use):
-        try:
-            same = os.path.samefile(target, "/dev/stdin" if str(other) == "-" else other)
-        except OSError:
-            same = isinstance(other, Path) and os.path.realpath(target) == os.path.realpath(other)
-        if same:
-            raise InputError(f"{flag} would overwrite {target}, which is in use; name another file")
-
-
 @click.command()
 @click.option("--moves", metavar="N|N-M", callback=_distances, help="Only cases this far apart.")
 @click.option(
-    "--out", type=options.FILE, metavar="PATH", help="A file; for --format single, a folder."
+    "--out",
+    type=options.FILE,
+    metavar="PATH",
+    help="Write the cases to this file, or for --format single to this folder.",
 )
 @click.option("--answers", type=options.FILE, metavar="FILE", help="Write the verdicts here.")
 @_test_data
@@ -117,8 +106,12 @@ def cases(
     if layout == "single" and wanted > 1 and out is None:
         raise InputError("--format single writes one case a file; give --out FOLDER, or --count 1")
     _check_count(wanted)
-    _check_target("--out", out, flags.board)
-    _check_target("--answers", answers, flags.board, out)
+    if out and layout == "single":
+        targets.check_folder(out, wanted)
+        out.mkdir(parents=True, exist_ok=True)  # now, since --answers may go into it
+    else:
+        targets.check_file("--out", out, flags.board)
+    targets.check_file("--answers", answers, flags.board, out)
     from hopgraph.contest import generate
     from hopgraph.contest.finder import Finder
 
@@ -131,27 +124,25 @@ def cases(
             else generate.full_mix(finder, limit, wanted)
         )
     if answers:
-        answers.write_text(answer_text(found, limit))
+        write_text(answers, answer_text(found, limit))
     if out is None:
         click.echo(input_text(found, rules, layout), nl=False)
     elif layout != "single":
-        out.write_text(input_text(found, rules, layout))
+        write_text(out, input_text(found, rules, layout))
     else:
-        out.mkdir(parents=True, exist_ok=True)
-        for number, case in enumerate(found, 1):
-            stem = out / str(number).zfill(len(str(wanted)))
-            stem.with_suffix(".in").write_text(input_text([case], rules, layout))
-            stem.with_suffix(".out").write_text(answer_text([case], limit))
+        for stem, case in zip(targets.numbered(out, wanted), found, strict=True):
+            write_text(stem.with_suffix(".in"), input_text([case], rules, layout))
+            write_text(stem.with_suffix(".out"), answer_text([case], limit))
 
 
-@click.command(context_settings={"allow_interspersed_args": False})
+@click.command()
 @click.argument("command", metavar="-- PROGRAM [ARGS]...", nargs=-1, required=True)
 @click.option(
     "--input", "file", type=options.FILE, metavar="FILE", help="Use these cases, not the mix."
 )
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, 86400, min_open=True),
+    type=float,
     default=SECONDS_PER_CASE,
     metavar="SECONDS",
     help="The time allowed for each case.",
@@ -161,7 +152,7 @@ def cases(
     "--save",
     type=options.FILE,
     metavar="FILE",
-    help="For the failing input.  [default: a new failing-N.in]",
+    help="Write the failing input here.  [default: a new failing-N.in]",
 )
 @_test_data
 @options.formats()
@@ -183,14 +174,17 @@ def stress(
     Runs PROGRAM, without a shell, on the mix that `cases` writes. Exits with 1 if it fails.
 
     \b
-    Example:
-      hopgraph stress --count 30 -- hopgraph judge
+    Examples:
+      hopgraph stress -- ./solution
+      hopgraph stress --format single --timeout 1 -- python3 solution.py
     """
     rules = flags.resolve()
-    if math.isnan(timeout):
-        raise InputError("--timeout must be a number of seconds, not nan")
+    if not 0 < timeout <= _LONGEST_TIMEOUT:
+        raise InputError(f"--timeout must be above 0 and at most a day's seconds, not {timeout:g}")
+    if file and click.get_current_context().get_parameter_source("wanted") != Source.DEFAULT:
+        raise InputError("--input and --count exclude each other")
     _check_count(wanted)
-    _check_target("--save", save, file, flags.board, *command)
+    targets.check_file("--save", save, file, flags.board, *command)
     ends = (
         [end for batch in options.positions_in(file, rules, per_case=2) for end in batch]
         if file

@@ -10,6 +10,7 @@ from hopgraph import Distances, Hubs, InputError, Position
 from hopgraph.errors import require_extra
 from hopgraph.graph.reports import CONTEST_MOVES, score_text
 from hopgraph.puzzle.board import STONE, WALL
+from hopgraph.writing import require_writable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,8 +26,7 @@ def check(path: Path | None) -> None:
     if path:
         if path.suffix.lower() not in (".png", ".svg"):
             raise InputError(f"cannot tell the format of {path}; end it in .png or .svg")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        require_writable(path)
         require_extra("plot", "matplotlib")
 
 

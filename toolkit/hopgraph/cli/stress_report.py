@@ -17,8 +17,10 @@ from hopgraph.cli.tables import print_rows
 from hopgraph.contest.case import SECONDS_PER_CASE, input_text
 from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
+from hopgraph.errors import HopgraphError
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
+from hopgraph.writing import write_text
 
 _LINES_SHOWN = 10
 
@@ -31,7 +33,8 @@ def show(report: Report, program: Program, flags: RuleFlags, save: Path | None, 
             {"moves": moves, "right": right, "wrong": wrong}
             for moves, (right, wrong) in report.by_distance.items()
         ]
-        totals = {"ok": not facts, "cases": len(report.cases), "covered": covered}
+        purposes = [{"purpose": name, "cases": cases} for name, cases in sorted(covered.items())]
+        totals = {"ok": not facts, "cases": len(report.cases), "covered": purposes}
         output.print_json({**totals, "by_distance": by_distance, "failure": facts})
     elif report.failure and facts:
         _print_failure(report, report.failure, facts)
@@ -80,9 +83,9 @@ def _save(text: str, chosen: Path | None) -> Path | None:
     file = chosen or next(name for name in names if not os.path.lexists(name) or _holds(name, text))
     try:
         if not _holds(file, text):
-            file.write_text(text)
-    except OSError as error:
-        output.note(f"could not save the input to {file}: {error.strerror}")
+            write_text(file, text)
+    except (OSError, HopgraphError) as error:
+        output.note(f"could not save the input: {error}")
         return None
     return file
 
@@ -132,8 +135,10 @@ def _clues(failure: Failure) -> list[str]:
     clues = []
     if not failure.repeats:
         clues.append("It did not fail that way again: look for randomness or uninitialised memory.")
+    elif failure.passes_as:
+        clues.append(f"It passes on another input format: try --format {failure.passes_as}.")
     elif failure.smallest.fault == TOO_FEW_LINES and len(failure.smallest.lines) == 1:
-        clues.append("It answers one case only. If it is meant to, as on POJ, add --format single.")
+        clues.append("It answers one case only. If it is meant to, as on POJ, try --format single.")
     elif len(failure.smallest.cases) > 1:
         clues.append("The case fails only after another: look for state left over between cases.")
     if failure.depends_on_order is not None:

@@ -41,12 +41,8 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
                 start_new_session=True,
             )
         except OSError as error:
-            here = (
-                f"; did you mean ./{command[0]}?"
-                if os.sep not in command[0] and os.path.isfile(command[0])
-                else ""
-            )
-            raise InputError(f"cannot run {command[0]}: {error.strerror}{here}") from None
+            problem = f"cannot run {command[0]}: {error.strerror}"
+            raise InputError(problem + _advice(command[0])) from None
     began = time.monotonic()
     with process:
         try:
@@ -63,6 +59,16 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
         timed_out=running and not flooded,
         flooded=flooded,
     )
+
+
+def _advice(program: str) -> str:
+    if not os.path.isfile(program):
+        return "; leave out the quotes, as no shell splits the words" if " " in program else ""
+    if program.endswith(".py"):
+        return f"; did you mean python3 {program}?"
+    if program.endswith((".c", ".cc", ".cpp", ".go", ".java", ".pas", ".rs")):
+        return "; compile it first"
+    return "" if os.sep in program else f"; did you mean ./{program}?"
 
 
 def _kill_session(leader: int) -> None:

@@ -26,6 +26,8 @@ def shrink(program: Program, finder: Finder, failing: Run) -> Run:
             break
         for cases in _nearer(program, finder, last, path, moves):
             run = program.run(cases)
+            if run.fault not in (None, best.fault):  # a batch may fail in a way that hides it
+                run = program.run(cases[:1])
             if run.fault == best.fault:
                 run = _fewest_cases(program, run)
                 if len(run.cases) <= len(best.cases):

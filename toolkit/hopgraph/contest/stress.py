@@ -14,6 +14,7 @@ from hopgraph.puzzle.position import Path
 from hopgraph.search.compiled import ids_of
 
 _MEASURED_BEYOND_LIMIT = 2
+_FIRST_FEW = 8
 _SHUFFLES = 8
 _MOST_TO_EXPLAIN = 300
 
@@ -23,6 +24,7 @@ class Failure:
     smallest: Run
     path: Path  # for the last of its cases
     repeats: bool  # whether it failed the same way when run again
+    passes_as: str | None  # another layout of the input, on which it does not fail
     depends_on_order: bool | None  # None if that was not tried
     explanations: list[str]  # the misreadings that give all of the program's answers
     explained: int  # how many answers they were held against
@@ -57,6 +59,7 @@ def stress(program: Program, finder: Finder, cases: list[Case], progress: Progre
     path = shortest_path(program.rules, smallest.cases[-1], finder.max_states)
     progress("Looking for the cause", 0, None)
     repeats = program.run(smallest.cases).fault == smallest.fault
+    passes_as = _other_layout(program, smallest, cases) if repeats else None
     order = None
     if repeats and len(smallest.cases) == 1 and smallest.fault in (WRONG_ANSWER, CRASH):
         order = _depends_on_order(program, finder, smallest, path)
@@ -66,15 +69,14 @@ def stress(program: Program, finder: Finder, cases: list[Case], progress: Progre
         for reading in misreadings(program.rules, program.limit)
         if answers and all(_gives(reading, program.limit, *answer) for answer in answers)
     ]
-    return Report(
-        cases, by_distance, Failure(smallest, path, repeats, order, explanations, len(answers))
-    )
+    failure = Failure(smallest, path, repeats, passes_as, order, explanations, len(answers))
+    return Report(cases, by_distance, failure)
 
 
 def _first_run(program: Program, cases: list[Case]) -> Run:
     """Short runs first: they show the program's pace, and a crash or a hang costs less to find."""
     runs = []
-    for size in sorted({min(size, len(cases)) for size in (1, 8, len(cases))}):
+    for size in sorted({min(size, len(cases)) for size in (1, _FIRST_FEW, len(cases))}):
         runs.append(program.run(cases[:size]))
         if not runs[-1].is_answered:
             break
@@ -89,6 +91,16 @@ def _by_distance(program: Program, run: Run) -> dict[int | None, tuple[int, int]
         is_right = line == program.expected(case)
         tally[case.moves] = right + is_right, wrong + (not is_right)
     return dict(sorted(tally.items(), key=lambda item: (item[0] is None, item[0])))
+
+
+def _other_layout(program: Program, failing: Run, cases: list[Case]) -> str | None:
+    """A right program that expects a case count, or none, gives no answers that can be marked."""
+    if failing.is_answered:
+        return None
+    layout = "eof" if program.layout == "count" else "count"
+    other = Program(program.command, program.rules, program.limit, layout, program.seconds_per_case)
+    trials = failing.cases, cases[:_FIRST_FEW]
+    return layout if all(other.run(trial).fault is None for trial in trials) else None
 
 
 def _depends_on_order(program: Program, finder: Finder, failing: Run, path: Path) -> bool:

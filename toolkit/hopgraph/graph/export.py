@@ -1,16 +1,16 @@
 """The stored graph as GraphML, DOT or CSV. States are named by their canonical text."""
 
 import csv
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
-from hopgraph.errors import HopgraphError, InputError, whole_or_none
+from hopgraph.errors import InputError, whole_or_none
 from hopgraph.graph.reports import Export
 from hopgraph.puzzle.rules import PositionLike
 from hopgraph.store import files
 from hopgraph.store.reader import Store
+from hopgraph.writing import replacing, require_writable
 
 _DEFAULT_RADIUS = 2
 _MOVE_COLUMNS = ("source", "target", "from_row", "from_col", "to_row", "to_col", "kind")
@@ -26,7 +26,8 @@ def export(store: Store, path: Path, around: PositionLike | None, radius: int | 
     if around is None and radius is not None:
         raise InputError("`radius` goes with `around`")
     if path.exists() and path.samefile(store.file):
-        raise InputError(f"{path} is the database itself")
+        raise InputError(f"{path} is the database itself")  # opening it would drop SQLite's lock
+    require_writable(path)
     states = None if around is None else _ball(store, around, radius)
     # The writers quote nothing, which is safe for digits and spaces only.
     if store.has_stray_text(states):
@@ -39,17 +40,8 @@ def export(store: Store, path: Path, around: PositionLike | None, radius: int | 
             edges += 1
             yield row
 
-    target = Path(os.path.realpath(path))  # write through a link, as other tools do
-    part = files.beside(target, f".{os.getpid()}.part")  # a failed export leaves an old one whole
-    try:
-        try:
-            with part.open("x", encoding="utf-8", newline="") as file:
-                write(file, store.states_among(states), moves())
-            os.replace(part, target)
-        finally:
-            part.unlink(missing_ok=True)
-    except OSError as error:
-        raise HopgraphError(f"cannot write {path}: {error.strerror}") from None
+    with replacing(path) as file:
+        write(file, store.states_among(states), moves())
     return Export(path, store.info.states if states is None else len(states), edges)
 
 
