@@ -213,7 +213,22 @@ def test_the_list_names_every_query_within_80_columns(run):
     lines = run("query").stdout.splitlines()
     assert [line.split()[0] for line in lines[::2]] == NAMES
     assert max(map(len, lines)) <= 80
-    assert [row["name"] for row in json.loads(run("query", "--json").stdout)] == NAMES
+    listed = {row["name"]: row for row in json.loads(run("query", "--json").stdout)}
+    assert list(listed) == NAMES
+    assert listed["reachable"]["required"] == ["start", "goal"]
+    assert listed["reachable"]["optional"] == ["max_moves"]
+
+
+@pytest.mark.parametrize("name", ["path_to_seed", "shortest_path_count"])
+def test_a_query_about_seeds_says_when_there_are_none(run, classic_db, name):
+    result = run("query", classic_db, name, "-p", "position", S)
+    assert (result.exit_code, "has no seeds" in result.stderr) == (0, True)
+
+
+def test_a_query_s_text_can_be_given_to_sql(run, small_db):
+    text = run("query", "--show", "hubs").stdout
+    assert run("sql", small_db, text).stdout == run("query", small_db, "hubs").stdout != ""
+    assert "no parameter :tpo" in error_of(run("sql", small_db, text, "-p", "tpo", 1))
 
 
 @pytest.mark.parametrize("name", NAMES)

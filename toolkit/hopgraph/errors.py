@@ -31,14 +31,14 @@ def over_budget(work: str, max_states: int) -> BudgetError:
 
 
 @contextmanager
-def within_memory(work: str) -> Iterator[None]:
+def within_memory(work: str, *, budgeted: bool = True) -> Iterator[None]:
     """Report running out of memory as one more exhausted budget."""
     try:
         yield
     except MemoryError:
+        when = " before it reached `max_states`" if budgeted else ""
         raise BudgetError(
-            f"{work} ran out of memory before it reached `max_states`; "
-            "ask for less, or allow the process more memory"
+            f"{work} ran out of memory{when}; ask for less, or allow the process more memory"
         ) from None
 
 

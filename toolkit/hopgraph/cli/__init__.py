@@ -46,10 +46,10 @@ class _Group(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
-        except click.NoSuchOption as error:
-            if not re.fullmatch(r"-\d", error.option_name):
-                raise
-            _fail(f"'{error.option_name}' is negative; rows and columns count from 1", 2)
+        except click.UsageError as error:
+            if plainer := _plainer(error, ctx.invoked_subcommand):
+                _fail(plainer, 2)
+            raise
         except HopgraphError as error:
             message = _with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
             _fail(message, 2 if isinstance(error, InputError | DatabaseError) else 1)
@@ -63,6 +63,18 @@ class _Group(click.Group):
             if isinstance(error, BrokenPipeError):
                 sys.exit(128 + signal.SIGPIPE)
             _fail(f"{error.filename or 'output'}: {error.strerror or error}", 1)
+
+
+def _plainer(error: click.UsageError, command: str | None) -> str | None:
+    """The likely cause of a usage error, where click's own words would hide it."""
+    if isinstance(error, click.NoSuchOption):
+        if re.fullmatch(r"-\d", error.option_name):
+            return f"'{error.option_name}' is negative; rows and columns count from 1"
+        if command == "stress" and not error.possibilities:
+            return f"no such option: {error.option_name}; for the program's own, put -- before it"
+    elif re.fullmatch(r"Got unexpected extra arguments? \([\d ]+\)", error.message):
+        return 'too many arguments; put each position in quotes, as in "4 4 4 5 5 4 6 5"'
+    return None
 
 
 def _with_flags(message: str, command: click.Command) -> str:

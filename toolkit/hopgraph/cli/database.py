@@ -140,6 +140,7 @@ def verify(db: Path, form: str) -> None:
             click.echo(output.printable(fault))
         found = count(len(result.faults), "fault")
         say(f"FAILED: {found if result.complete else f'stopped after {found}'}.", fg="red")
+        output.note("to rebuild it, give `hopgraph build --replace` the seeds and rules again")
     if not result.ok:
         sys.exit(1)
 

@@ -1,6 +1,7 @@
 """sql and query."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import click
 
 from hopgraph import InputError, Rows, StateGraph
-from hopgraph.cli import options
+from hopgraph.cli import options, output
 from hopgraph.cli.tables import print_rows
 from hopgraph.graph import queries
 from hopgraph.puzzle.text import MAX_LINE, read_lines
@@ -24,7 +25,7 @@ _parameters = click.option(
 )
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True})  # SQL may start with `--`
 @options.database
 @click.argument("statement", metavar="[SQL]", required=False)
 @_parameters
@@ -45,6 +46,8 @@ def sql(
     with StateGraph.open(db) as graph:
         given = _bound(parameters)
         text = _read(statement)
+        for name in given.keys() - re.findall(r"[:@$](\w+)", text):
+            raise InputError(f"the statement has no parameter :{name}")
         optional = dict.fromkeys(queries.Query("", text).optional)
         _print(lambda: graph.sql(text, optional | given), form)
 
@@ -82,6 +85,8 @@ def query(
     else:
         with StateGraph.open(db) as graph:
             _print(lambda: graph.query(name, **_bound(parameters)), form)
+            if "nearest seed" in queries.named(name).summary and not graph.info().seeds:
+                output.note(f"{db} has no seeds to measure from; add one with `build --seed`")
 
 
 def _print(run: Callable[[], Rows], form: str) -> None:
@@ -95,14 +100,13 @@ def _print(run: Callable[[], Rows], form: str) -> None:
 def _list_queries(form: str) -> None:
     every = queries.every().values()
     if form != "text":
-        rows = [(each.name, " ".join(each.parameters), each.summary) for each in every]
-        print_rows(["name", "parameters", "summary"], rows, form)
+        listed = list if form == "json" else " ".join
+        rows = [(q.name, listed(q.required), listed(q.optional), q.summary) for q in every]
+        print_rows(["name", "required", "optional", "summary"], rows, form)
         return
     for each in every:
-        flags = {
-            name: f"-p {name} {'N' if name in each.optional else 'POS'}" for name in each.parameters
-        }
-        usage = [f"[{flag}]" if name in each.optional else flag for name, flag in flags.items()]
+        usage = [f"-p {name} POS" for name in each.required]
+        usage += [f"[-p {name} N]" for name in each.optional]
         click.echo(" ".join([click.style(each.name, bold=True), *usage]) + f"\n    {each.summary}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from hopgraph.errors import HopgraphError, InputError
+from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search.solver import solve
@@ -45,7 +45,10 @@ class Functions:
 
     def distance(self, start: object, goal: object) -> int | None:
         """The fewest moves in the puzzle, whatever is stored, or null if there is no path."""
-        return solve(self._read(start), self._read(goal)).moves
+        try:
+            return solve(self._read(start), self._read(goal)).moves
+        except BudgetError:
+            raise BudgetError("too many states; try `hopgraph solve --max-states`") from None
 
     @cached_property
     def rules(self) -> Rules:

@@ -37,6 +37,10 @@ class Query:
         return dict(re.findall(r"^--   :(\w+) +(.+)$", self.sql, re.MULTILINE))
 
     @property
+    def required(self) -> list[str]:
+        return [name for name in self.parameters if name in _POSITIONS]
+
+    @property
     def optional(self) -> list[str]:
         return [name for name in self.parameters if name not in _POSITIONS]
 

@@ -141,7 +141,7 @@ class StateGraph:
         if pairs and source is not None:
             raise InputError("`source` goes with neither `all_pairs` nor `sample`")
         effort = Effort(sample, random_seed, jobs, scheduler, progress or silent)
-        with within_memory("the analysis"):
+        with within_memory("the analysis", budgeted=False):
             if pairs:
                 return distances.between_pairs(self._store, effort)
             return distances.from_source(self._store, source)
@@ -168,28 +168,28 @@ class StateGraph:
         from hopgraph.graph.analyses import Effort
 
         effort = Effort(sample, random_seed, jobs, scheduler, progress or silent, exact)
-        with within_memory("the analysis"):
+        with within_memory("the analysis", budgeted=False):
             return hubs.rank(self._store, by, top, grouped, effort)
 
     def verify(self, *, progress: Progress | None = None) -> Verification:
         """Check the file, and every state and edge against the rules."""
         from hopgraph.store.verify import first_faults
 
-        with within_memory("the check"):
+        with within_memory("the check", budgeted=False):
             return Verification(*first_faults(self._store, progress or silent))
 
     def to_igraph(self) -> igraph.Graph:
         """A new undirected graph whose vertices are named by position, in order of state id."""
         from hopgraph.graph import convert
 
-        with within_memory("loading the graph"), self._store.snapshot():
+        with within_memory("loading the graph", budgeted=False), self._store.snapshot():
             return convert.to_igraph(self._store)
 
     def to_networkx(self) -> networkx.Graph:
         """A new undirected graph whose nodes are the positions' canonical texts."""
         from hopgraph.graph import convert
 
-        with within_memory("loading the graph"), self._store.snapshot():
+        with within_memory("loading the graph", budgeted=False), self._store.snapshot():
             return convert.to_networkx(self._store)
 
     def export(

@@ -151,6 +151,6 @@ def _row_count(handle: Handle, table: str) -> int:
 def _bound(query: queries.Query, handle: Handle, params: Any) -> Any:
     """A named query's checked parameters. A blank is a default, or a form not yet filled in."""
     given = {name: value for name in query.parameters if (value := params.get(name, "").strip())}
-    if not given and query.parameters.keys() - query.optional:
+    if not given and query.required:
         return dict.fromkeys(query.parameters, "")
     return query.bind(handle.store, given)

@@ -1,0 +1,62 @@
+"""What the commands look like, and how they answer a slip on the command line."""
+
+import os
+import pty
+import subprocess
+
+import click
+import pytest
+
+from hopgraph.cli import cli
+from support import HOPGRAPH, G, S, error_of
+
+
+def on_a_terminal(*args, **environment):
+    ours, theirs = pty.openpty()
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        environment = {**os.environ, "NO_COLOR": "", "TERM": "xterm", **environment}
+        subprocess.run([*HOPGRAPH, *args], stdout=terminal, stderr=terminal, env=environment)
+        return screen.read(4096).decode()
+
+
+@pytest.mark.parametrize(("goal", "word"), [("1 2", "YES"), ("1 3", "Error")])
+@pytest.mark.parametrize(
+    ("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
+)
+def test_colour_can_be_turned_off(goal, word, environment, coloured):
+    shown = on_a_terminal("solve", "1 1", goal, "--board", "1x2", **environment)
+    assert (word in shown, "\x1b" in shown) == (True, coloured)
+
+
+@pytest.mark.parametrize("name", cli.commands)
+def test_every_flag_explains_itself(name):
+    options = [each for each in cli.commands[name].params if isinstance(each, click.Option)]
+    assert [each.name for each in options if not (each.help or "")[:1].isalnum()] == []
+
+
+def test_positions_without_quotes(run, tmp_path):
+    assert "in quotes" in error_of(run("solve", *S.split(), *G.split()))
+    assert "in quotes" in error_of(run("build", tmp_path / "g.db", "--seed", *S.split()))
+
+
+def test_errors_name_flags_where_python_has_arguments(run, small_db, tmp_path):
+    assert error_of(run("build", tmp_path / "g.db")) == "nothing to build: give --seed or --all"
+    assert error_of(run("distances", small_db, "--from", S, "--all-pairs")) == (
+        "--from goes with neither --all-pairs nor --sample"
+    )
+
+
+def test_too_far_says_how_to_look_further(run, small_db):
+    assert "add --max-moves none" in run("reach", small_db, S, "1 1 1 8 8 1 8 8").stdout
+
+
+def test_scores_align_as_numbers(run, tmp_path):
+    run("build", tmp_path / "g.db", "--all", "--board", "1x5", "--pieces", 1)
+    lines = run("hubs", tmp_path / "g.db", "--by", "betweenness").stdout.splitlines()
+    assert lines[1:6] == [
+        "#  position  betweenness  twins",
+        "-  --------  -----------  -----",
+        "1  1 3          0.666667      1",
+        "2  1 2          0.500000      2",
+        "3  1 1           0.00000      2",
+    ]
