@@ -28,7 +28,7 @@ _test_data = options.stack(
         show_default=True,
         help="As on HDU and ZOJ, after a count as on SPOJ, or one a file as on POJ.",
     ),
-    options.number("--random-seed", default=0, help="The same seed gives the same cases."),
+    options.number("--random-seed", default=0, help="Same seed, same cases."),
     options.number("--max-moves", "limit", default=CONTEST_MOVES, help="The most moves for a YES."),
     options.rules,
     options.max_states(MAX_STATES),

@@ -71,11 +71,11 @@ def rules(command: Command) -> Command:
         click.option(
             "--board", metavar="ROWSxCOLS|FILE", help=f"A size, or a drawing.  [default: {CLASSIC}]"
         ),
-        number("--pieces", least=1, help="How many.  [default: 4, or as in a position given]"),
+        number("--pieces", least=1, help="How many.  [default: a position's, or 4]"),
         click.option(
             "--directions",
             type=click.Choice(list(moves.DIRECTIONS)),
-            help="6 is Chinese checkers, 8 is Halma.  [default: 4]",
+            help="6: Chinese checkers; 8: Halma.  [default: 4]",
         ),
         click.option(
             "--jumps", type=click.Choice(moves.JUMPS), help="Jumps in one move.  [default: single]"
@@ -117,7 +117,7 @@ def max_moves(default: int | None) -> Decorator:
 
 def max_states(default: int | None, more_help: str = "") -> Decorator:
     return number(
-        "--max-states", least=1, default=default, help="Give up after this many states." + more_help
+        "--max-states", least=1, default=default, help="The budget, in states." + more_help
     )
 
 

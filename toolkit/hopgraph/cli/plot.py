@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hopgraph import Distances, Hubs, InputError, Position
+from hopgraph import Distances, Hub, Hubs, InputError, Position
 from hopgraph.errors import require_extra
 from hopgraph.graph.reports import CONTEST_MOVES, score_text
 from hopgraph.puzzle.board import STONE, WALL
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 _BLUE, _PALE, _ORANGE, _GREY = "#3b7dd8", "#a9c4ea", "#d9661f", "#777777"
 _MOST_BOARDS, _ACROSS = 30, 5
-_LABEL_WIDTH = 28
+_PAIRS_A_LINE = 5
 
 
 def check(path: Path | None) -> None:
@@ -63,18 +62,21 @@ def hubs(found: Hubs, path: Path) -> None:
     shown = found.hubs[:_MOST_BOARDS]
     across = min(len(shown), _ACROSS)
     down = -(-len(shown) // across)
-    figure = _figure(max(2 * across, 7), 2.3 * down + 0.4)
+    figure = _figure(max(2 * across, 7), 2.5 * down + 0.4)
     figure.suptitle(found.title, fontsize="medium")
     for number, hub in enumerate(shown, 1):
         axes = figure.add_subplot(down, across, number)
         _board(axes, hub.position)
         error = f" \u00b1 {hub.error:.2g}" if hub.error else ""
-        twins = f", {hub.twins} twins" if hub.twins > 1 else ""
-        axes.set_title(f"#{number}  {score_text(hub.score)}{error}{twins}", fontsize="small")
-        axes.set_xlabel(
-            textwrap.fill(str(hub.position), _LABEL_WIDTH), fontsize="x-small", color=_GREY
-        )
+        axes.set_title(f"#{number}  {score_text(hub.score)}{error}", fontsize="small")
+        axes.set_xlabel(_caption(hub), fontsize="x-small", color=_GREY)
     figure.savefig(path)
+
+
+def _caption(hub: Hub) -> str:
+    pairs = [f"{row} {col}" for row, col in hub.position.squares]
+    lines = [" ".join(pairs[at : at + _PAIRS_A_LINE]) for at in range(0, len(pairs), _PAIRS_A_LINE)]
+    return "\n".join(lines) + (f"\none of {hub.twins} twins" if hub.twins > 1 else "")
 
 
 def _figure(width: float, height: float) -> Figure:
