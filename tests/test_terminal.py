@@ -46,6 +46,11 @@ def test_errors_name_flags_where_python_has_arguments(run, small_db, tmp_path):
     )
 
 
+def test_an_empty_file_of_pairs_is_noted(run):
+    result = run("solve", "--pairs", "-", input="")
+    assert (result.exit_code, result.output) == (0, "Note: --pairs was given no positions\n")
+
+
 def test_too_far_says_how_to_look_further(run, small_db):
     assert "add --max-moves none" in run("reach", small_db, S, "1 1 1 8 8 1 8 8").stdout
 

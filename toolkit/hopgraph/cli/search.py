@@ -128,7 +128,10 @@ def _questions(
     if pairs is None and start is not None and goal is not None:
         yield rules.position(start), rules.position(goal)
     elif pairs is not None and start is None:
+        batch = None
         for batch in options.positions_in(pairs, rules, per_case=2):
             yield from zip(map(rules._at, batch[::2]), map(rules._at, batch[1::2]), strict=True)
+        if batch is None:
+            output.note("--pairs was given no positions")
     else:
         raise InputError("give either START and GOAL, each in quotes, or --pairs FILE")
