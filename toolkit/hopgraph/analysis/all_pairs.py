@@ -42,7 +42,7 @@ def sweep_from(graph: Adjacency, twins: Twins, sources: Array, stop: Array) -> T
     The classes must be of one size, and the graph `padded`.
     """
     size = graph.vertices
-    before, after = _aligned_rows(size), _aligned_rows(size)
+    before, after = lanes.empty_rows(size), lanes.empty_rows(size)
     per_vertex = (np.zeros(size, dtype) for dtype in (np.uint8, np.int16, np.int64, np.int32))
     state = sweep.Sweep._make((*per_vertex, np.empty(size + 1, np.uint32)))
     word, bit = np.divmod(np.arange(len(sources)), 64)
@@ -115,10 +115,3 @@ def _along_widest(points: Array) -> Array:
     centred = points - points.mean(axis=0)
     places: Array = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
     return places
-
-
-def _aligned_rows(count: int) -> Array:
-    """Empty lanes for each vertex, each row within one cache line."""
-    words = np.zeros((count + 1) * lanes.WORDS, np.int64)
-    first = -words.ctypes.data // 8 % lanes.WORDS
-    return words[first : first + count * lanes.WORDS].reshape(count, lanes.WORDS)

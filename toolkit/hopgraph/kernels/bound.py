@@ -4,8 +4,8 @@ A piece needs at least as many moves as it would if there were always something 
 each piece must end on its own goal cell. So the cheapest matching of pieces to goal cells never
 overestimates. It also changes by at most one a move, so no state on a short enough path is dropped.
 
-Every matching has a byte, eight to a word. A move changes one piece's share of each byte, so all
-matchings are updated and tested in a few additions: three words' worth for four pieces.
+Every matching has a byte, in blocks of 64. A move changes one piece's share of each byte, so a
+whole block is updated by one subtraction and one addition. Four pieces need only one block.
 """
 
 from functools import lru_cache
@@ -15,23 +15,24 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.kernels import lanes
 from hopgraph.kernels.jit import inlined, unsigned
-from hopgraph.kernels.tables import private
+from hopgraph.kernels.tables import Scratch, most_moves, private
 from hopgraph.puzzle.rules import Rules
 
 _MOST_PIECES = 6  # 720 matchings
 _BYTE_MAX = 127  # a byte's top bit is kept free for the test
 _ONES = 0x0101010101010101
-_TOP_BITS = ~0x7F7F7F7F7F7F7F7F
 
 
 class Bound(NamedTuple):
     """One thread's working space."""
 
+    blocks: int
     fewest: Array  # [cell, cell]: the fewest moves for one piece, capped so that sums fit a byte
-    pairs: Array  # [goal, piece and word]: 1 in the bytes of the matchings that pair these two
-    shares: Array  # [side, piece and word, cell]: what a piece on this cell adds to each matching
-    totals: Array  # [word]: the matchings' costs for one position
+    pairs: Array  # lanes by block, piece and goal: 255 for each matching that pairs these two
+    shares: Array  # lanes by side, block, piece and cell: what that piece adds to each matching
+    in_time: Array  # a flag for each move; all false between calls
 
 
 def helps(rules: Rules) -> bool:
@@ -42,10 +43,12 @@ def helps(rules: Rules) -> bool:
 def bound_for(rules: Rules | None) -> Bound:
     """Working space for these rules, or with None the empty Bound, which drops nothing."""
     if rules is None:
-        return Bound(*(np.zeros((0,) * dimensions, np.int64) for dimensions in (2, 2, 3, 1)))
+        nothing = np.zeros((0, 0), np.int64)
+        return Bound(0, nothing, nothing, nothing, np.zeros(0, bool))
     fewest, pairs = _tables(rules)
-    shares = np.zeros((2, pairs.shape[1], len(fewest)), np.int64)
-    return Bound(fewest, pairs, shares, private(pairs.shape[1] // rules.pieces, np.int64))
+    blocks = len(pairs) // rules.pieces**2
+    shares = lanes.empty_rows(2 * blocks * rules.pieces * len(fewest))
+    return Bound(blocks, fewest, pairs, shares, private(most_moves(rules), bool))
 
 
 @lru_cache(maxsize=16)
@@ -60,40 +63,46 @@ def _tables(rules: Rules) -> tuple[Array, Array]:
         np.minimum(fewest, fewest[:, via, None] + fewest[via], out=fewest)
 
     matchings = list(permutations(range(pieces)))
-    matchings += matchings[:1] * (-len(matchings) % 8)  # whole words
-    paired = np.arange(pieces)[:, None, None] == np.array(matchings).T  # [goal, piece, matching]
-    return fewest, np.ascontiguousarray(paired).view(np.int64).reshape(pieces, -1)
+    matchings += matchings[:1] * (-len(matchings) % lanes.BYTES)  # whole blocks
+    goals = np.array(matchings).reshape(-1, lanes.BYTES, pieces).transpose(0, 2, 1)
+    paired = goals[:, :, None] == np.arange(pieces)[:, None]  # [block, piece, goal, matching]
+    return fewest, (255 * paired).astype(np.uint8, "C").view(np.int64).reshape(-1, lanes.WORDS)
 
 
 @inlined
 def aim(bound: Bound, side: int, goal_cells: Array) -> None:
     """Fill one side's `shares` for the position that it is heading for."""
-    for at in range(bound.pairs.shape[1]):
-        shares = bound.shares[side, at]
-        for cell in range(len(shares)):
-            shares[cell] = 0
-        for goal, goal_cell in enumerate(goal_cells):
-            fewest, paired = bound.fewest[goal_cell], bound.pairs[goal, at]
-            for cell in range(len(shares)):  # innermost, so that it vectorises
-                shares[cell] += fewest[cell] * paired
+    size, pieces = len(bound.fewest), len(goal_cells)
+    for row in range(bound.blocks * pieces):
+        for cell in range(size):
+            share = lanes.spread(0)
+            for goal in range(pieces):
+                moves = lanes.spread(bound.fewest[goal_cells[goal], cell] * _ONES)
+                paired = lanes.load(bound.pairs, row * pieces + goal)
+                share = lanes.add(share, lanes.overlap(moves, paired))
+            lanes.store(bound.shares, (side * bound.blocks * pieces + row) * size + cell, share)
 
 
 @inlined
-def prepare(bound: Bound, side: int, cells: Array, moves_left: int) -> None:
-    """Fill `totals`, biased so that a byte's top bit says that its matching costs too much."""
-    words = len(bound.totals)
-    for word in range(words):
-        total = (_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES
-        for piece, cell in enumerate(cells):
-            total += bound.shares[side, unsigned(piece * words + word), cell]
-        bound.totals[word] = total
-
-
-@inlined
-def admits(bound: Bound, side: int, piece: int, origin: int, landing: int) -> bool:
-    """Whether the prepared position, with one piece moved, might reach its goal in time."""
-    words, too_much = len(bound.totals), _TOP_BITS
-    for word in range(words):
-        shares = bound.shares[side, unsigned(piece * words + word)]
-        too_much &= bound.totals[word] + shares[landing] - shares[origin]
-    return too_much != _TOP_BITS
+def prune(bound: Bound, side: int, scratch: Scratch, count: int, moves_left: int) -> int:
+    """Keep those of `scratch`'s moves after which the goal might be reached in time; count them."""
+    cells, _, movers, landings, _ = scratch
+    size, shares, in_time = len(bound.fewest), bound.shares, bound.in_time
+    for block in range(bound.blocks):
+        first = (side * bound.blocks + block) * len(cells) * size
+        # Biased so that a byte's top bit says that its matching costs too much.
+        costs = lanes.spread((_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES)
+        for piece in range(len(cells)):
+            costs = lanes.add(costs, lanes.load(shares, first + piece * size + cells[piece]))
+        for move in range(count):
+            piece = movers[move]
+            row = first + piece * size
+            others = lanes.subtract(costs, lanes.load(shares, row + cells[piece]))
+            after = lanes.add(others, lanes.load(shares, row + landings[move]))
+            in_time[move] |= lanes.any_byte_below_128(after)
+    kept = 0
+    for move in range(count):
+        movers[unsigned(kept)], landings[unsigned(kept)] = movers[move], landings[move]
+        kept += in_time[move]
+        in_time[move] = False
+    return kept

@@ -1,19 +1,22 @@
-"""`Lanes`: 512 bits as one value, a lane for each source of a sweep.
+"""`Lanes`: 512 bits as one value: a bit for each source of a sweep, or a byte for each matching.
 
 numba will not reliably vectorise a loop over eight words, so this spells it as an LLVM vector,
 which becomes one, two or four machine registers as the processor allows.
 """
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
+from hopgraph.arrays import Array
 from hopgraph.kernels.bits import element, intrinsic
 
 WORDS = 8
-WIDTH = 64 * WORDS
+BYTES, WIDTH = 8 * WORDS, 64 * WORDS
 _VECTOR = ir.VectorType(ir.IntType(64), WORDS)
 
 
@@ -29,6 +32,13 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 register_model(LanesType)(_LanesModel)
 _LANES = LanesType()
+
+
+def empty_rows(count: int) -> Array:
+    """Zeros for `load` and `store`, each row within one cache line."""
+    words = np.zeros((count + 1) * WORDS, np.int64)
+    first = -words.ctypes.data // 8 % WORDS
+    return words[first : first + count * WORDS].reshape(count, WORDS)
 
 
 def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -58,13 +68,42 @@ def store(typing_context: Any, rows: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def union(typing_context: Any, first: Any, second: Any) -> Any:
-    """`union(a, b)` has the lanes that are set in either."""
+def spread(typing_context: Any, word: Any) -> Any:
+    """`spread(word)` has that word in every place."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.or_(*args)
+        lanes = _VECTOR(None)
+        for place in range(WORDS):
+            lanes = builder.insert_element(lanes, args[0], ir.IntType(32)(place))
+        return lanes
 
-    return _LANES(_LANES, _LANES), generate
+    return _LANES(types.int64), generate
+
+
+def _word_by_word(instruction: str) -> Callable[[Any, Any], Any]:
+    def combine(typing_context: Any, first: Any, second: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, instruction)(*args)
+
+        return _LANES(_LANES, _LANES), generate
+
+    return intrinsic(combine)
+
+
+union, overlap, add, subtract = map(_word_by_word, ("or_", "and_", "add", "sub"))
+
+
+@intrinsic
+def any_byte_below_128(typing_context: Any, lanes: Any) -> Any:
+    """`any_byte_below_128(lanes)` looks at the top bits of all 64 bytes at once."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        as_bytes = ir.VectorType(ir.IntType(8), BYTES)
+        below = builder.icmp_signed(">=", builder.bitcast(args[0], as_bytes), as_bytes(None))
+        mask = builder.bitcast(below, ir.IntType(BYTES))
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+    return types.boolean(_LANES), generate
 
 
 @intrinsic

@@ -7,8 +7,8 @@ give identical answers, paths and counts.
 from typing import NamedTuple
 
 from hopgraph.arrays import Adjacency, Array
-from hopgraph.kernels.bound import Bound, admits, aim, prepare
-from hopgraph.kernels.jit import inlined, kernel, unsigned
+from hopgraph.kernels.bound import Bound, aim, prune
+from hopgraph.kernels.jit import inlined, kernel
 from hopgraph.kernels.memory import Memory, absorb, begin, forget, make_room
 from hopgraph.kernels.moves import legal_moves, state_after, unrank
 from hopgraph.kernels.tables import Scratch, Tables
@@ -43,7 +43,7 @@ def search(
     if start == goal:
         forget(memory, 2)
         return 0, 1, 0, 0, -1
-    bounded = len(space.bound.totals) > 0
+    bounded = space.bound.blocks > 0
     if bounded:
         for side, target in enumerate((goal, start)):
             unrank(space.tables.binomials, target, space.scratch.cells)
@@ -101,14 +101,8 @@ def _by_rules(space: Space, state: int, side: int, moves_left: int) -> int:
     """List and count a state's neighbours, less those that the bound puts beyond `moves_left`."""
     tables, scratch, bound, _ = space
     count = legal_moves(tables, scratch, state)
-    if len(bound.totals):
-        cells, movers, landings = scratch.cells, scratch.movers, scratch.landings
-        prepare(bound, side, cells, moves_left)
-        moves, count = count, 0
-        for move in range(moves):
-            piece, landing = movers[move], landings[move]
-            movers[unsigned(count)], landings[unsigned(count)] = piece, landing
-            count += admits(bound, side, piece, cells[piece], landing)
+    if bound.blocks:
+        count = prune(bound, side, scratch, count, moves_left)
     for move in range(count):
         scratch.targets[move] = state_after(tables.binomials, scratch, state, move)
     return count
