@@ -113,9 +113,6 @@ def main() -> None:
     for ending in signal.SIGTERM, signal.SIGHUP:  # unwind, so that drafts and children are removed
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
-    if sys.argv[1:2] == ["judge"]:
-        # If SciPy is installed, numba spends a fifth of a second loading its BLAS.
-        sys.modules["scipy"] = None  # type: ignore[assignment]
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         cli(prog_name="hopgraph")

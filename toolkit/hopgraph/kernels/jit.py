@@ -3,11 +3,13 @@
 import os
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,15 +33,34 @@ def _cache_folder() -> str:
 _CACHE_FOLDER = _cache_folder()
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first loading numba's whole library of things to compile.
+
+    That takes as long again as `import numba`, and code that allocates nothing calls none of it.
+    """
+
+    TESTED_WITH = (0, 68)  # it leans on numba's internals, so other releases take the usual way
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        with suppress(OSError):
+            return self._load_overload(signature, target_context)
+        return None
+
+
 def kernel(function: F) -> F:
     """Compile a function that Python calls, on its first call, and keep the result on disk."""
+    compiled = numba.njit(**_OPTIONS)(function)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+        if numba.version_info.short == _QuickCache.TESTED_WITH:
+            compiled._cache = _QuickCache(function)
+        else:
+            compiled.enable_caching()
     except RuntimeError:  # there is nowhere to write a cache
-        return cast(F, numba.njit(**_OPTIONS)(function))
+        pass
     finally:
         numba.config.CACHE_DIR = users_folder
+    return cast(F, compiled)
 
 
 def inlined(function: F) -> F:
