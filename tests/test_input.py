@@ -5,12 +5,14 @@ import json
 import re
 import subprocess
 from subprocess import PIPE
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules
+from hopgraph.puzzle import reader
 from hopgraph.puzzle.reader import read_positions
 from hopgraph.puzzle.text import MAX_LINE
 from support import HOPGRAPH, G, S, error_of
@@ -240,3 +242,26 @@ def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
     alone = outcome(lambda: [str(rules.position(data))]) if isinstance(data, str) else None
     for text in in_file + (alone or []):
         assert str(rules.position(text)) == text
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from([[], ["1"], ["3"], ["a title"]]),
+    st.lists(
+        st.sampled_from([*[S, G, f"{G} {S}", ""] * 5, "4 4", "1 1 " * 4, "9 9 " + S[4:], "#"])
+    ),
+    st.integers(1, 4),
+    st.integers(1, 2),
+)
+def test_reading_many_lines_at_once_changes_no_position_and_no_error(head, lines, size, per_case):
+    def outcome(lines_at_once):
+        found, stream = [], io.BytesIO("\n".join([*head, S, G, *lines, ""]).encode())
+        with mock.patch.object(reader, "_LINES_AT_ONCE", lines_at_once):
+            try:
+                for batch in read_positions(stream, "f", CLASSIC, print, per_case=per_case):
+                    found += batch
+            except InputError as error:
+                found.append(str(error))
+        return found
+
+    assert outcome(size) == outcome(10**6)  # a file's first lines are always read one by one

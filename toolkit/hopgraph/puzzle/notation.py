@@ -1,7 +1,7 @@
 """Text to cells: every way to write one position. Nothing is guessed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle.board import STONE, Board
@@ -48,22 +48,21 @@ def numbers(line: str) -> list[str]:
     return found
 
 
-def bare(line: str, board: Board) -> Cells | None:
-    """The quick way through the usual line: its cells, if it is a position in bare numbers."""
-    coordinates = iter(line.split())
+def bare(coordinates: Iterable[str], board: Board, pieces: int) -> list[Cells] | None:
+    """The quick way through the usual input: its positions, if it is nothing but bare numbers."""
+    pairs = zip(*[iter(coordinates)] * 2, strict=True)
     try:
-        cells = tuple(
-            map(board.cells_by_text.__getitem__, zip(coordinates, coordinates, strict=True))
-        )
+        positions = list(zip(*[map(board.cells_by_text.__getitem__, pairs)] * pieces, strict=True))
     except (KeyError, ValueError):
         return None
-    return cells if len(set(cells)) == len(cells) else None
+    return positions if set(map(len, map(set, positions))) == {pieces} else None
 
 
 def parse(line: str, board: Board) -> Cells:
     """One position, of any number of pieces."""
-    if cells := bare(line, board):
-        return tuple(sorted(cells))
+    found = line.split()
+    if usual := bare(found, board, len(found) // 2):
+        return tuple(sorted(usual[0]))
     found = [word for part in line.splitlines() for word in numbers(part)]
     if len(found) == 1 and is_key(found[0], board, len(found[0]) // 2):
         found = list(found[0])

@@ -1,7 +1,9 @@
 """Files of positions: seeds, pairs and contest input. All are streams of numbers."""
 
 import io
+import math
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle import notation, text
@@ -10,6 +12,7 @@ from hopgraph.puzzle.rules import Rules
 
 _MAX_TITLES = 20
 _LONG_KEY = 8
+_LINES_AT_ONCE = 128
 
 Note = Callable[[str], None]
 
@@ -25,8 +28,8 @@ def read_positions(
     reader = _Reader(source, rules, note, per_case)
     try:
         for lines in text.read_lines(stream, source):
-            for number, line in lines:
-                reader.feed(number, line)
+            for at in range(0, len(lines), _LINES_AT_ONCE):
+                reader.feed(lines[at : at + _LINES_AT_ONCE])
             yield from reader.take()
         reader.finish()
     except InputError:
@@ -50,12 +53,25 @@ class _Reader:
         self.partial_line = 0
         self.wrapped_lines = 0  # lines that ended inside a position
 
-    def feed(self, number: int, line: str) -> None:
-        if self.data_lines > 1 and not self.partial:
-            cells = notation.bare(line, self.board)
-            if cells and len(cells) == self.pieces:
-                self._add(number, cells)
-                return
+    def feed(self, lines: list[tuple[int, str]]) -> None:
+        if not (self.data_lines > 1 and not self.partial and self._feed_bare(lines)):
+            for number, line in lines:
+                self._feed_line(number, line)
+
+    def _feed_bare(self, lines: list[tuple[int, str]]) -> bool:
+        """Take the lines all at once if each holds whole positions and nothing is amiss."""
+        rows = {number: row for number, line in lines if (row := line.split())}
+        if any(size % (2 * self.pieces) for size in set(map(len, rows.values()))):
+            return False
+        positions = notation.bare(chain.from_iterable(rows.values()), self.board, self.pieces)
+        if not positions or self.total + len(positions) > self._most():
+            return False
+        self.positions += positions
+        self.total += len(positions)
+        self.case_line = max(rows)  # a case has two positions at most
+        return True
+
+    def _feed_line(self, number: int, line: str) -> None:
         words = notation.words(line)
         if not words:
             return
@@ -137,10 +153,14 @@ class _Reader:
     def _add(self, number: int, cells: Cells) -> None:
         if self.total % self.per_case == 0:
             self.case_line = number
-            if self.announced and self.total == int(self.announced[1]) * self.per_case:
+            if self.total == self._most():
                 raise self._miscounted(f"more, from line {number} on")
         self.positions.append(cells)
         self.total += 1
+
+    def _most(self) -> float:
+        """How many positions there may be."""
+        return int(self.announced[1]) * self.per_case if self.announced else math.inf
 
     def _is_packed(self, word: str) -> bool:
         if not notation.is_key(word, self.board, self.pieces):
