@@ -1,4 +1,7 @@
-"""The one compiled move generator. `puzzle.moves` and `puzzle.ids` are its definition."""
+"""The one compiled move generator. `puzzle.moves` and `puzzle.ids` are its definition.
+
+The inner loops choose by arithmetic, since a branch there would often be mispredicted.
+"""
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.jit import inlined, kernel, unsigned
@@ -30,8 +33,10 @@ def legal_moves(tables: Tables, scratch: Scratch, state: int) -> int:
     count = 0
     for piece, origin in enumerate(cells):
         first = count
-        for near, far in zip(tables.near[origin], tables.far[origin]):  # noqa: B905
-            target = far if occupied[near] else near
+        nears, fars = tables.near[origin], tables.far[origin]
+        for direction in range(len(nears)):
+            near, far = nears[direction], fars[direction]
+            target = unsigned(near + occupied[near] * (far - near))  # a jump, or else a step
             movers[unsigned(count)], landings[unsigned(count)] = piece, target
             count += not occupied[target]
         if tables.chain:
