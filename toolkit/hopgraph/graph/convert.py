@@ -24,13 +24,17 @@ def to_igraph(store: Store) -> igraph.Graph:
     import igraph
 
     attributes = _vertex_attributes(store)
-    # igraph takes pairs from an iterator far more quickly than from an array.
+    # igraph takes pairs from an iterator far more quickly than from an array, and while it takes
+    # one run, threads read the next.
     runs = (zip(lower.data, higher.data, strict=True) for lower, higher in columns.edge_runs(store))
-    return igraph.Graph(
-        n=len(columns.ids(store)),
-        edges=chain.from_iterable(list(runs)),
-        vertex_attrs={"name": attributes["position"], **attributes},
-    )
+    try:
+        return igraph.Graph(
+            n=len(columns.ids(store)),
+            edges=chain.from_iterable(runs),
+            vertex_attrs={"name": attributes["position"], **attributes},
+        )
+    except SystemError as error:  # igraph overlooks an error from the iterator, and Python wraps it
+        raise error.__cause__ or error from None
 
 
 def to_networkx(store: Store) -> networkx.Graph:

@@ -18,7 +18,7 @@ from hopgraph.store.reader import Store
 
 T = TypeVar("T")
 
-_STATES_PER_QUERY = 1 << 14
+_STATES_PER_QUERY = 1 << 12
 _STATES = "FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
 _EDGES = "SELECT group_concat(source), group_concat(target) FROM edges WHERE source BETWEEN ? AND ?"
 
