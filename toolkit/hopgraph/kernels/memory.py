@@ -58,7 +58,8 @@ def absorb(
     """
     states, parents, owners, slots = memory
     if len(owners):
-        for state in found:
+        for at in range(len(found)):
+            state = found[at]
             had = owners[unsigned(state)]
             if had == 3 - owner:
                 return count, state
@@ -93,7 +94,7 @@ def make_room(memory: Memory, size: int, count: int, more: int) -> int:
 def forget(memory: Memory, count: int) -> None:
     if len(memory.owners):
         for state in memory.states[:count]:
-            memory.owners[state] = 0
+            memory.owners[unsigned(state)] = 0
 
 
 @inlined

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels.bound import Bound, aim, prune
-from hopgraph.kernels.jit import inlined, kernel
+from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.memory import Memory, absorb, begin, forget, make_room
 from hopgraph.kernels.moves import legal_moves, state_after, unrank
 from hopgraph.kernels.tables import Scratch, Tables
@@ -64,8 +64,8 @@ def search(
             expanded += 1
             if len(space.adjacency.offsets):
                 look_ahead(space.adjacency, states, entry, end)
-                row = space.adjacency.offsets[states[entry] :]
-                stored = space.adjacency.targets[row[0] : row[1]]
+                (offsets, targets), vertex = space.adjacency, states[unsigned(entry)]
+                stored = targets[offsets[unsigned(vertex)] : offsets[unsigned(vertex + 1)]]
                 size = make_room(memory, size, count, len(stored))
                 count, contact = absorb(memory, size, count, stored, entry, side + 1)
             else:

@@ -26,8 +26,8 @@ def rank(table: Binomials, cells: Iterable[int]) -> int:
 
 def unrank(table: Binomials, state: int) -> Cells:
     cells: Cells = ()
-    for row in table[::-1]:
+    for row in table[:0:-1]:
         cell = bisect_right(row, state) - 1
         cells = (cell, *cells)
         state -= row[cell]
-    return cells
+    return (state, *cells)  # comb(cell, 1)
