@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import random
 import shutil
 import sqlite3
@@ -17,12 +18,13 @@ from pathlib import Path
 import contenders
 import web
 from hopgraph import Rules
-from measure import Timing, functions, processes
+from measure import ROUNDS, Timing, functions, processes
 
 HOPGRAPH = Path(sys.executable).with_name("hopgraph")
 SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
 ACROSS_9X9 = "1 1 1 2 2 1 2 2", "8 8 8 9 9 8 9 9"
 STATES, EDGES = 635_376, 4_411_520
+_QUICK_ROUNDS = 7  # a run of a second or two is at the mercy of a busy machine
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ def paths(bench: Bench) -> Iterator[Row]:
     ours, *others = functions(
         partial(contenders.hopgraph_paths, bench.db, bench.pairs, "arrays", 9),
         *(partial(peer, bench.db, bench.pairs[:count]) for _, peer, count in peers),
+        rounds=_QUICK_ROUNDS,
     )
     for (name, _, count), theirs in zip(peers, others, strict=True):
         agree(ours.answer[:count], theirs.answer)
@@ -106,6 +109,7 @@ def sqlite(bench: Bench) -> Iterator[Row]:
     ours, theirs = functions(
         partial(contenders.hopgraph_paths, bench.db, pairs, "sqlite", 8),
         partial(contenders.recursive_cte, bench.db, pairs),
+        rounds=_QUICK_ROUNDS,
     )
     agree(ours.answer, theirs.answer)
     work = "20 of them over SQLite adjacency, a pair *"
@@ -113,15 +117,14 @@ def sqlite(bench: Bench) -> Iterator[Row]:
 
 
 def build(bench: Bench) -> Iterator[Row]:
-    target = bench.folder / "timed.db"
-    command = [HOPGRAPH, "build", target, "--all", "--json"]
+    targets = [bench.folder / f"built-{number}.db" for number in range(ROUNDS)]
     ours, *others = functions(
-        partial(contenders.whole_process, command, target),
+        partial(contenders.whole_process, [HOPGRAPH, "build", "--all", "--json"], targets),
         partial(contenders.insert_all, bench.db, STATES // 25, safely=True),
         partial(contenders.insert_all, bench.db, STATES // 25, safely=False),
     )
     agree(json.loads(ours.answer)["edges"], EDGES)
-    work = f"`build --all`, a file of {target.stat().st_size / 1e6:.0f} MB"
+    work = f"`build --all`, a file of {targets[0].stat().st_size / 1e6:.0f} MB"
     names = (
         "sqlite-utils `insert_all`, scaled from 4% of the rows *",
         "the same with no journal or sync *",
@@ -142,20 +145,23 @@ def five_pieces(bench: Bench) -> Iterator[Row]:
 
 def load(bench: Bench) -> Iterator[Row]:
     ours, theirs = functions(
-        partial(contenders.to_igraph, bench.db), partial(contenders.tuple_list, bench.db)
+        partial(contenders.to_igraph, bench.db),
+        partial(contenders.tuple_list, bench.db),
+        rounds=_QUICK_ROUNDS,
     )
     agree(ours.answer, theirs.answer)
     yield Row("database file to igraph object *", ours, "a cursor into `Graph.TupleList` *", theirs)
 
 
 def all_pairs(bench: Bench) -> Iterator[Row]:
-    copy, sources = bench.folder / "swept.db", random.Random(0).sample(range(STATES), 50)
-    command = [HOPGRAPH, "distances", copy, "--all-pairs"]
+    sources = random.Random(0).sample(range(STATES), 50)
+    copies = [shutil.copy(bench.db, bench.folder / f"swept-{n}.db") for n in range(ROUNDS)]
+    os.sync()  # or saving the result would also wait for the whole copy to reach the disk
     ours, theirs = functions(
-        partial(contenders.whole_process, command, copy, bench.db),
+        partial(contenders.whole_process, [HOPGRAPH, "distances", "--all-pairs"], copies),
         partial(contenders.igraph_distance_sums, bench.db, sources),
     )
-    with closing(sqlite3.connect(copy)) as db:
+    with closing(sqlite3.connect(copies[-1])) as db:
         sql = "SELECT round(? / closeness) FROM centralities WHERE state = ?"
         agree(
             [db.execute(sql, (STATES - 1, each)).fetchone()[0] for each in sources], theirs.answer

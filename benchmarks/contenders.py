@@ -1,6 +1,5 @@
 """The work that is timed inside a process. Each function sets up, and returns the part to time."""
 
-import shutil
 import sqlite3
 import subprocess
 import tempfile
@@ -58,19 +57,10 @@ def recursive_cte(db: Path, pairs: Pairs) -> Work:
     return lambda: [connection.execute(sql, each).fetchone()[1] for each in questions]
 
 
-def whole_process(command: list[object], output: Path, template: Path | None = None) -> Work:
-    """Run a command that writes `output`, from nothing or from a copy of `template`.
-
-    Removing or copying the file is inside the time, and so counts against hopgraph.
-    """
-
-    def work() -> bytes:
-        output.unlink(missing_ok=True)
-        if template:
-            shutil.copy(template, output)
-        return subprocess.check_output(list(map(str, command)))
-
-    return work
+def whole_process(command: list[object], files: list[Path]) -> Work:
+    """Run the command on the next of the files, so that no run finds another's results."""
+    unused = iter(files)
+    return lambda: subprocess.check_output([*map(str, command), next(unused)])
 
 
 def insert_all(db: Path, below: int, safely: bool) -> Work:

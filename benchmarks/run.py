@@ -28,7 +28,7 @@ _BY_NAME = {comparison.__name__: comparison for comparison in COMPARISONS}
     "--write", type=click.Path(exists=True, path_type=Path), help="Replace this page's table."
 )
 def main(peer: Path | None, only: tuple[str, ...], write: Path | None) -> None:
-    """Time hopgraph beside its peers. The whole run takes about 13 minutes and 4 GB of disk."""
+    """Time hopgraph beside its peers. The whole run takes about 20 minutes and 5 GB of disk."""
     compileall.compile_dir(Path(hopgraph.__file__).parent, quiet=1)
     lines = ["| work | hopgraph | against | its figures | ratio |", "|---|---|---|---|---|"]
     click.echo("\n".join(lines))
