@@ -1,6 +1,7 @@
 """What Python callers pass: numpy's numbers, positions from elsewhere, and ordinary mistakes."""
 
 import json
+import pickle
 import re
 
 import numpy as np
@@ -78,8 +79,9 @@ def test_positions_with_different_rules_need_a_choice():
     ],
 )
 def test_a_mistake_is_named_in_python_s_terms(graph, mistake, message):
-    with pytest.raises(InputError, match=re.escape(message)):
+    with pytest.raises(InputError, match=re.escape(message)) as raised:
         mistake(graph)
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
 
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(".#.\n..*", 2, 6, "chain")])

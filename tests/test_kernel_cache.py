@@ -30,3 +30,8 @@ def test_a_second_process_gives_the_same_answers_without_the_compiler(tmp_path):
     command = [sys.executable, "-c", EVERY_KERNEL, tmp_path / "g.db"]
     first, second = (subprocess.check_output(command, text=True).splitlines() for _ in range(2))
     assert second == [*first[:2], "unused [] True", "compiler False"]
+
+    command[2] = "import numba; numba.version_info = numba.version_info._replace(short=(0, 0))\n"
+    command[2] += EVERY_KERNEL
+    on_another_numba = subprocess.check_output(command, text=True).splitlines()
+    assert on_another_numba == [*second[:3], "compiler True"]

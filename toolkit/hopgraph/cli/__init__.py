@@ -72,7 +72,7 @@ def _plainer(error: click.UsageError, command: str | None) -> str | None:
             return f"'{error.option_name}' is negative; rows and columns count from 1"
         if command == "stress" and not error.possibilities:
             return f"no such option: {error.option_name}; for the program's own, put -- before it"
-    elif re.fullmatch(r"Got unexpected extra arguments? \([\d ]+\)", error.message):
+    elif re.fullmatch(r"Got unexpected extra arguments \([\d ]+\)", error.message):
         return 'too many arguments; put each position in quotes, as in "4 4 4 5 5 4 6 5"'
     return None
 

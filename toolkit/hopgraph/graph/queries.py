@@ -18,8 +18,11 @@ class MissingParameter(InputError):
     """Each caller has its own way to give one, and can add that to the message."""
 
     def __init__(self, asker: str, name: str) -> None:
-        super().__init__(f"{asker} needs a value for :{name}")
-        self.name = name
+        super().__init__(asker, name)  # as they were given, so that it can be pickled
+        self.asker, self.name = asker, name
+
+    def __str__(self) -> str:
+        return f"{self.asker} needs a value for :{self.name}"
 
 
 @dataclass(frozen=True)
