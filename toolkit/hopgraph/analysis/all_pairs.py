@@ -25,7 +25,8 @@ class AllPairs:
 
 
 def all_pairs(graph: Adjacency, twins: Twins, runner: Runner) -> AllPairs:
-    totals = runner.run("Sweeping all pairs", sweep_from, padded(graph), twins, plan(graph, twins))
+    task = partial(sweep_from, spare=[])
+    totals = runner.run("Sweeping all pairs", task, padded(graph), twins, plan(graph, twins))
     # The distances from every source to a class are those from the class to every source.
     moves, others = twins.share(totals["moves"]), twins.share(totals["reached"]) - 1
     eccentricity = totals["max_moves"][twins.class_of].astype(np.int64)
@@ -36,13 +37,21 @@ def all_pairs(graph: Adjacency, twins: Twins, runner: Runner) -> AllPairs:
     return AllPairs((totals["pairs"] // 2).tolist(), closeness, eccentricity, farthest)
 
 
-def sweep_from(graph: Adjacency, twins: Twins, sources: Array, stop: Array) -> Totals:
+def sweep_from(
+    graph: Adjacency, twins: Twins, sources: Array, stop: Array, spare: list[Array]
+) -> Totals:
     """Search from up to 512 sources, each standing for its class.
 
-    The classes must be of one size, and the graph `padded`.
+    The classes must be of one size, and the graph `padded`. Sweeps hand their rows on through
+    `spare`, because clearing memory is much quicker than getting it from the system.
     """
     size = graph.vertices
-    before, after = lanes.empty_rows(size), lanes.empty_rows(size)
+    try:
+        rows = spare.pop()
+        rows.fill(0)
+    except IndexError:
+        rows = lanes.empty_rows(2 * size)
+    before, after = np.split(rows, 2)
     per_vertex = (np.zeros(size, dtype) for dtype in (np.uint8, np.int16, np.int64, np.int32))
     state = sweep.Sweep._make((*per_vertex, np.empty(size + 1, np.uint32)))
     word, bit = np.divmod(np.arange(len(sources)), 64)
@@ -58,6 +67,7 @@ def sweep_from(graph: Adjacency, twins: Twins, sources: Array, stop: Array) -> T
     ):
         pairs.append(found)
         before, after = after, before
+    spare.append(rows)
     farthest = np.zeros(len(twins.sizes), np.int32)
     np.maximum.at(farthest, twins.class_of, state.farthest)
     weight = twins.sizes[twins.class_of[sources[0]]]

@@ -39,7 +39,7 @@ class Runner:
     def run(
         self, stage: str, task: Task, graph: Adjacency, twins: Twins, batches: Sequence[Array]
     ) -> Totals:
-        fingerprint = _fingerprint(task, *graph, twins.class_of, *batches)
+        fingerprint = _fingerprint(stage, *graph, twins.class_of, *batches)
         totals, done = self._resume(fingerprint) or ({}, np.zeros(len(batches), bool))
         todo = {index: batch for index, batch in enumerate(batches) if not done[index]}
         self.progress(stage, int(done.sum()), len(done))
@@ -102,9 +102,9 @@ def _merge(name: str, total: Array | None, new: Array) -> Array:
     return merged
 
 
-def _fingerprint(task: Task, *arrays: Array) -> Array:
+def _fingerprint(stage: str, *arrays: Array) -> Array:
     """Tells a checkpoint of this very work from one of another graph or another sample."""
-    digest = hashlib.sha256(task.__name__.encode())
+    digest = hashlib.sha256(stage.encode())
     for array in arrays:
         digest.update(len(array).to_bytes(8))
         digest.update(np.ascontiguousarray(array).data)
