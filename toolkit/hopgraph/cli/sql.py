@@ -94,7 +94,7 @@ def _print(run: Callable[[], Rows], form: str) -> None:
         rows = run()
     except queries.MissingParameter as error:
         raise InputError(f"{error}; give -p {error.name} VALUE") from None
-    print_rows(rows.columns, (list(row.values()) for row in rows), form)
+    print_rows(rows.columns, rows._values, form)
 
 
 def _list_queries(form: str) -> None:
