@@ -29,6 +29,7 @@ class Model:
         self.board, self.kinds, self.offsets = board, tuple(kinds), tuple(offsets)
         self.jumps, self.slides = jumps, slides
         self.cells = len(board.squares)
+        self.marks = "".join(kind.marks for kind in kinds)  # each piece's mark in a drawing
         self.kind_of = tuple(index for index, kind in enumerate(kinds) for _ in kind.marks)
         self.pieces = len(self.kind_of)
         ends = accumulate((len(kind.marks) for kind in kinds), initial=0)

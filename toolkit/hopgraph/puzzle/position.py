@@ -101,7 +101,6 @@ class Path(tuple[Position, ...]):
 
 def moves_from(position: Position) -> list[Move]:
     model, cells = position.rules._model, position.cells
-    marks = "".join(kind.marks for kind in model.kinds)
     return [
         Move(
             tuple(model.board.squares[cell] for cell in route),
@@ -109,7 +108,7 @@ def moves_from(position: Position) -> list[Move]:
                 position.rules, model.in_order((*cells[:piece], route[-1], *cells[piece + 1 :]))
             ),
             kind,
-            None if model.is_dense else marks[piece],
+            None if model.is_dense else model.marks[piece],
         )
         for piece, route, kind in model.moves(cells)
     ]

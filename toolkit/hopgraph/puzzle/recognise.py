@@ -41,7 +41,7 @@ def takes_numbers(model: Model) -> bool:
 
 
 def own_marks(model: Model, spelling: Spelling) -> str:
-    return "".join(spelling) + "".join(kind.marks for kind in model.kinds if not model.is_dense)
+    return "".join(spelling) + ("" if model.is_dense else model.marks)
 
 
 def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:

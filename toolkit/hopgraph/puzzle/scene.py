@@ -45,7 +45,7 @@ class Scene(NamedTuple):
 
 def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
     """Within a kind, the pieces take its marks in the order of `cells`, sorted or not."""
-    marks, anchors = "".join(kind.marks for kind in model.kinds), model.board.squares
+    anchors = model.board.squares
     pieces = (
         Piece(
             mark,
@@ -53,7 +53,7 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
             tuple(model.kinds[kind].squares_at(anchors[cell])),
             moved=anchors[cell] in route[-1:],
         )
-        for mark, kind, cell in zip(marks, model.kind_of, cells, strict=True)
+        for mark, kind, cell in zip(model.marks, model.kind_of, cells, strict=True)
     )
     is_hexagonal = set(model.offsets) == set(NAMED[6])
     return Scene(model.board, tuple(pieces), model.is_dense, tuple(route), is_hexagonal)

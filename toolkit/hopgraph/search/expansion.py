@@ -120,8 +120,7 @@ def texts_of(rules: Rules, cells: Array) -> list[str]:
         return list(map(" ".join, np.array(board.labels, object)[cells].tolist()))
     drawings = np.tile(np.array([*"/".join(board.marks)]), (len(cells), 1))
     places = (np.array(board.squares) - 1) @ (stride := (board.cols + 1, 1))
-    marks = "".join(kind.marks for kind in model.kinds)
-    for anchors, kind, mark in zip(cells.T, model.kind_of, marks, strict=True):
+    for anchors, kind, mark in zip(cells.T, model.kind_of, model.marks, strict=True):
         squares = places[anchors, None] + np.array(model.kinds[kind].shape) @ stride
         np.put_along_axis(drawings, squares, mark, axis=1)
     texts: list[str] = drawings.view(f"U{drawings.shape[1]}").ravel().tolist()

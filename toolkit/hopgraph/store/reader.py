@@ -187,7 +187,7 @@ class Store:
     def has_stray_text(self, states: list[int] | None) -> bool:
         """Whether these rows of `states` have anything but numbers, and marks in a drawing."""
         model = model_of(self.info.rules)
-        marks = "" if model.is_dense else ".#*/" + "".join(kind.marks for kind in model.kinds)
+        marks = "" if model.is_dense else ".#*/" + model.marks
         sql = f"""SELECT 1 FROM states WHERE {among("id", states)}
                   AND (position GLOB ?2
                        OR coalesce(depth, '') || degree || rim || symmetry_class GLOB '*[^0-9]*')"""

@@ -69,8 +69,8 @@ def create(connection: sqlite3.Connection, rules: Rules) -> None:
 
 def _parts(rules: Rules) -> Iterator[str]:
     """SQL rows of (piece, kind, mark, down, right) for each square of each piece."""
-    marks = "".join(kind.marks for kind in rules.kinds)  # letters and digits, so safe in quotes
-    for piece, (mark, kind) in enumerate(zip(marks, model_of(rules).kind_of, strict=True), 1):
+    model = model_of(rules)  # its marks are letters and digits, so they are safe in quotes
+    for piece, (mark, kind) in enumerate(zip(model.marks, model.kind_of, strict=True), 1):
         for down, right in rules.kinds[kind].shape:
             yield f"({piece}, {kind + 1}, '{mark}', {down}, {right})"
 

@@ -10,6 +10,7 @@ from hopgraph import InputError, Position, Rules
 from hopgraph.puzzle import draw
 from hopgraph.puzzle.drawing import SCENERY
 from hopgraph.puzzle.position import scene_of
+from hopgraph.puzzle.rules import model_of
 from hopgraph.web.visit import current
 
 _PAIRS = re.compile(r"[0-9]{1,2} [0-9]{1,2}( [0-9]{1,2} [0-9]{1,2})*")
@@ -62,7 +63,7 @@ def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
 
 def _is_drawn(rules: Rules, text: str, separator: str) -> bool:
     """Whether text is the board's rows, in the puzzle's own marks."""
-    marks = {*SCENERY, *"".join(kind.marks for kind in rules.kinds)}
+    marks = {*SCENERY, *model_of(rules).marks}
     rows = text.split(separator, rules.board.rows)
     return len(rows) == rules.board.rows and all(
         len(row) == rules.board.cols and marks.issuperset(row) for row in rows
