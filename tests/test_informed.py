@@ -5,6 +5,7 @@ import random
 import threading
 from collections import Counter
 from contextlib import contextmanager
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -253,6 +254,18 @@ def test_reach_judge_and_sql_gain_from_it_too(run, tmp_path):
     for limit, verdict in (67, "NO\n"), (68, "YES\n"), ("none", "YES\n"):
         flags = "--board", "19x19", "--max-moves", limit, "--max-states", 200_000
         assert run("judge", *flags, input="\n".join(CORNERS)).stdout == verdict
+
+
+@given(st.data(), puzzles(), limits, st.integers(0, 30))
+def test_reach_may_hand_over_to_it_at_any_state(tmp_path, data, puzzle, limit, by_rules):
+    start, goal = data.draw(positions_of(puzzle)), data.draw(positions_of(puzzle))
+    request = {"radius": 1, "rules": rules_of(puzzle), "replace": True}
+    with (
+        StateGraph.build(tmp_path / "g.db", [start], **request) as graph,
+        informed_at_once(beam=False),
+        mock.patch("hopgraph.graph.reach._MOST_BY_RULES", by_rules),
+    ):
+        assert_answers(puzzle, graph.reach(start, goal, max_moves=limit), start, [goal], limit)
 
 
 def test_out_of_budget_it_says_what_it_knows(run):

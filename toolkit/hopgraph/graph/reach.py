@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from hopgraph.errors import DatabaseError, InputError, require_choice, whole, whole_or_none
 from hopgraph.puzzle.goal import Goal, exact_positions, fits, listed, patterns_of
@@ -12,7 +13,7 @@ from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.search import plain
 from hopgraph.search.budget import Budget
-from hopgraph.search.solver import SMALL_PUZZLE, Solution, Solver, neighbours_by_rules, with_proof
+from hopgraph.search.solver import Solution, Solver, is_large, neighbours_by_rules, with_proof
 from hopgraph.store import files
 from hopgraph.store.reader import Store
 
@@ -49,10 +50,8 @@ def reach(
     max_states: int,
 ) -> Reach:
     require_choice("via", via, VIAS)
-    max_moves, max_states = (
-        whole_or_none("max_moves", max_moves),
-        whole("max_states", max_states, 1),
-    )
+    max_moves = whole_or_none("max_moves", max_moves)
+    max_states = whole("max_states", max_states, 1)
     info, model = store.info, model_of(store.info.rules)
     start, goal = info.rules.position(start), info.rules.goal(goal)
     cells = listed(goal)
@@ -68,7 +67,7 @@ def reach(
                 store, start, goal, goals, max_moves, Budget(max_states)
             )
         else:
-            expand = _Expand(store, via, stored_only)
+            expand = _Neighbours(store, via, stored_only)
             found = _search_plain(expand, start, goal, goals, max_moves, max_states)
             expanded = expand.by_edges, expand.by_rules
     except plain.Unfinished as error:
@@ -89,46 +88,39 @@ def _stays_inside(store: Store, start: Position, goals: list[int] | None) -> boo
 
 
 def _search_plain(
-    expand: _Expand,
+    expand: _Neighbours,
     start: Position,
     goal: Goal,
     goals: list[int] | None,
     max_moves: int | None,
     max_states: int,
 ) -> plain.Found[int]:
-    try:
-        if goals is None:
-            return plain.unidirectional(expand, start.id, _Fitting(goal), max_moves, max_states)
-        return plain.bidirectional(expand, start.id, goals, max_moves, max_states)
-    except _LeftBehind:
-        pass
+    """Search in plain Python, and hand over to informed search if most states are not held."""
+    model = model_of(goal.rules)
+    most_by_rules = _MOST_BY_RULES if is_large(model) else math.inf
+
+    def is_goal(state: int) -> bool:
+        return fits(patterns_of(goal), model.placements(model.decode(state)))
+
+    limits = max_moves, max_states, lambda: expand.by_rules > most_by_rules
+    if goals is None:
+        found = plain.unidirectional(expand, start.id, is_goal, *limits)
+    else:
+        found = plain.bidirectional(expand, start.id, goals, *limits)
+    if found.reason != plain.GAVE_UP:
+        return found
     solver = Solver("auto", max_moves, Budget(max_states))
-    path, reason, visited, _ = solver.informed(start, goal, expand.layers, 0)
+    path, reason, visited, _ = solver.informed(start, goal, len(found.layers) + 1, 0)
     expand.by_rules += visited
     return plain.Found([each.id for each in path], reason, expand.by_edges + expand.by_rules)
 
 
-class _LeftBehind(Exception):
-    """So many states lie outside the stored region that the informed search will be faster."""
-
-
-@dataclass(frozen=True)
-class _Fitting:
-    """The set of the ids that fit a goal."""
-
-    goal: Goal
-
-    def __contains__(self, state: Any) -> bool:
-        model = model_of(self.goal.rules)
-        return fits(patterns_of(self.goal), model.placements(model.decode(state)))
-
-
-class _Expand:
+class _Neighbours:
     """A frontier's neighbours: from the adjacency for a state whose edges are all stored."""
 
     def __init__(self, store: Store, via: str, stored_only: bool) -> None:
         self.store, self.rules, self.stored_only = store, store.info.rules, stored_only
-        self.layers = self.by_edges = self.by_rules = 0
+        self.by_edges = self.by_rules = 0
         self.id_limit = model_of(self.rules).id_limit
         self.lookup: Lookup
         if via == "sqlite":
@@ -139,9 +131,6 @@ class _Expand:
             self.lookup = store.cached(convert.LOOKUPS[via])
 
     def __call__(self, frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
-        self.layers += 1
-        if self.by_rules > _MOST_BY_RULES and self.id_limit > SMALL_PUZZLE:
-            raise _LeftBehind
         # The last layer is seldom needed whole, so the lookups start small.
         done, size = 0, _FIRST_LOOKUP
         while part := frontier[done : done + size]:

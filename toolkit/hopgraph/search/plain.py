@@ -4,7 +4,7 @@ The graph is a function from a whole frontier to its neighbours, so that a datab
 layer in one query. States are anything hashable.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from hopgraph.errors import BudgetError, over_budget
@@ -14,7 +14,10 @@ S = TypeVar("S", bound=Hashable)
 Expand = Callable[[list[S]], Iterable[tuple[S, Iterable[S]]]]
 """Given a frontier, yields each of its states with that state's neighbours."""
 
-TOO_FAR, DISCONNECTED = "too far", "disconnected"
+GivesUp = Callable[[], bool]
+"""Asked for each state expanded. Once it says yes, it must go on saying so."""
+
+TOO_FAR, DISCONNECTED, GAVE_UP = "too far", "disconnected", "gave up"
 FORWARD, BACKWARD = 0, 1
 
 
@@ -26,13 +29,21 @@ class Found(NamedTuple, Generic[S]):
 
 
 def bidirectional(
-    expand: Expand[S], start: S, goals: Sequence[S], max_moves: int | None, max_states: int
+    expand: Expand[S],
+    start: S,
+    goals: Sequence[S],
+    max_moves: int | None,
+    max_states: int,
+    gives_up: GivesUp = lambda: False,
 ) -> Found[S]:
     """Grow a ball around each end, a layer at a time, until the two touch.
 
     While the balls are disjoint, the ends are more moves apart than the layers grown so far. So
     the first contact is on a shortest path, and it is free to grow whichever side is cheaper. Two
     balls of half the radius hold far fewer states than one that reaches all the way.
+
+    A caller that has a faster engine for large searches passes `gives_up`. The reason is then
+    GAVE_UP, which is no answer, and `layers` are those that were finished.
     """
     if start in goals:
         return Found([start], None, 1)
@@ -42,9 +53,13 @@ def bidirectional(
     while len(layers) != max_moves and reason == TOO_FAR and not path:
         side = FORWARD if len(forward.frontier) <= len(backward.frontier) else BACKWARD
         ball, other = balls[side], balls[1 - side]
-        contact = ball.grow(expand, other.parents, max_states - len(other.parents))
+        room = max_states - len(other.parents)
+        contact = ball.grow(expand, other.parents.__contains__, room, gives_up)
         if ball.is_full:
             raise unfinished(max_states, layers)
+        if not contact and gives_up():
+            reason = GAVE_UP
+            break
         layers.append((len(ball.frontier), side))
         if contact:
             near, far = contact if side == FORWARD else reversed(contact)
@@ -56,17 +71,24 @@ def bidirectional(
 
 
 def unidirectional(
-    expand: Expand[S], start: S, goals: Container[S], max_moves: int | None, max_states: int
+    expand: Expand[S],
+    start: S,
+    is_goal: Callable[[S], bool],
+    max_moves: int | None,
+    max_states: int,
+    gives_up: GivesUp = lambda: False,
 ) -> Found[S]:
     """Grow one ball around the start until it touches a goal. Goals need only be recognised."""
-    if start in goals:
+    if is_goal(start):
         return Found([start], None, 1)
     ball = Ball([start])
     layers: list[tuple[int, int]] = []
     while len(layers) != max_moves:
-        contact = ball.grow(expand, goals, max_states - 1)
+        contact = ball.grow(expand, is_goal, max_states - 1, gives_up)
         if ball.is_full:
             raise unfinished(max_states, layers)
+        if not contact and gives_up():
+            return Found([], GAVE_UP, len(ball.parents), layers)
         layers.append((len(ball.frontier) + bool(contact), FORWARD))
         if contact:
             path = [*ball.way_back(contact[0])[::-1], contact[1]]
@@ -96,14 +118,18 @@ class Ball(Generic[S]):
         self.frontier = list(centres)
         self.is_full = False
 
-    def grow(self, expand: Expand[S], theirs: Container[S], room: int) -> tuple[S, S] | None:
-        """Add a layer, or stop at the first edge that leads to one of `theirs` and return it."""
+    def grow(
+        self, expand: Expand[S], is_target: Callable[[S], bool], room: int, gives_up: GivesUp
+    ) -> tuple[S, S] | None:
+        """Add a layer, or stop at the first edge that leads to a target and return it."""
         parents, frontier = self.parents, self.frontier
         layer = self.frontier = []
         for state, neighbours in expand(frontier):
+            if gives_up():
+                break
             for neighbour in neighbours:
                 if neighbour not in parents:
-                    if neighbour in theirs:
+                    if is_target(neighbour):
                         return state, neighbour
                     if len(parents) >= room:
                         self.is_full = True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from hopgraph.errors import (
@@ -147,9 +148,14 @@ def neighbours_by_rules(rules: Rules, states: list[int]) -> Iterator[tuple[int, 
         yield from zip(states, neighbour_lists(rules, states), strict=True)
 
 
+def is_large(model: Model) -> bool:
+    """Whether a search can grow enough to repay the start-up cost of informed search."""
+    return model.id_limit > SMALL_PUZZLE
+
+
 def gains_from_bounds(model: Model) -> bool:
     """Whether informed search can beat the pure one. Long slides have no bound, only symmetry."""
-    return model.id_limit > SMALL_PUZZLE and (model.slides == "step" or len(model.symmetries) > 1)
+    return is_large(model) and (model.slides == "step" or len(model.symmetries) > 1)
 
 
 def compiled_is_loaded() -> bool:
@@ -161,6 +167,7 @@ class Solver:
 
     def __init__(self, method: str, max_moves: int | None, budget: Budget) -> None:
         self.method, self.max_moves, self.budget = method, max_moves, budget
+        # How many more moves plain Python may look at, over all of this solver's searches.
         self._allowance = _MOVES_ONCE_LOADED if compiled_is_loaded() else _MOVES_BEFORE_LOADING
         self._searcher: tuple[object, Searcher] | None = None
 
@@ -184,13 +191,15 @@ class Solver:
 
     def find(self, start: Position, goal: Goal) -> plain.Found[Position]:
         """Only a pure search has `layers` to show."""
-        may_turn = self.method == "auto" and gains_from_bounds(model_of(start.rules))
-        most = min(self.budget.max_states, SMALL_SEARCH) if may_turn else self.budget.max_states
+        may_use_bounds = self.method == "auto" and gains_from_bounds(model_of(start.rules))
+        most = (
+            min(self.budget.max_states, SMALL_SEARCH) if may_use_bounds else self.budget.max_states
+        )
         with within_memory("the search"):
             try:
                 return self._pure(start, goal, replace(self.budget, max_states=most))
             except plain.Unfinished as error:
-                if not may_turn:
+                if not may_use_bounds:
                     raise with_proof(error, error.at_least or 0) from None
                 at_least = error.at_least or 0
             return self.informed(start, goal, at_least, most)
@@ -214,11 +223,8 @@ class Solver:
         return plain.Found(positions, None if path else reason, visited + search.visited)
 
     def _pure(self, start: Position, goal: Goal, budget: Budget) -> plain.Found[Position]:
-        try:
-            return self._plain(start, goal, budget)
-        except _Outgrown:
-            pass
-        return self._compiled(start, goal, budget)
+        found = self._plain(start, goal, budget)
+        return self._compiled(start, goal, budget) if found.reason == plain.GAVE_UP else found
 
     def _plain(self, start: Position, goal: Goal, budget: Budget) -> plain.Found[Position]:
         model = model_of(start.rules)
@@ -227,18 +233,17 @@ class Solver:
         def expand(frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
             budget.heed_stop()
             for state in frontier:
-                if self._allowance < 0:
-                    raise _Outgrown
                 neighbours = model.neighbours(state)
                 self._allowance -= len(neighbours) + overhead
                 yield state, neighbours
 
         here, goals = model.placements(start.cells), listed(goal)
-        limits = self.max_moves, budget.max_states
+        limits = self.max_moves, budget.max_states, lambda: self._allowance < 0
         if goals is None:
-            found = plain.unidirectional(expand, here, _Fitting(patterns_of(goal)), *limits)
+            found = plain.unidirectional(expand, here, partial(fits, patterns_of(goal)), *limits)
         elif self.method == "bfs":
-            found = plain.unidirectional(expand, here, set(map(model.placements, goals)), *limits)
+            is_goal = set(map(model.placements, goals)).__contains__
+            found = plain.unidirectional(expand, here, is_goal, *limits)
         else:
             found = plain.bidirectional(expand, here, list(map(model.placements, goals)), *limits)
         path = [Position(start.rules, model.cells_of(state)) for state in found.path]
@@ -268,17 +273,3 @@ def with_proof(error: BudgetError, at_least: int, path: Sequence[Position] = ())
     error.args = (f"{known}, but {error}",)
     error.at_least, error.path = at_least, Path(path) or None
     return error
-
-
-class _Outgrown(Exception):
-    """The plain engine has used up its allowance."""
-
-
-@dataclass(frozen=True)
-class _Fitting:
-    """The set of the placements that fit some patterns."""
-
-    patterns: list[Pattern]
-
-    def __contains__(self, placements: Any) -> bool:
-        return fits(self.patterns, placements)
