@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import naive
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, layers, solve
-from hopgraph.kernels.tables import turns_for
+from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import patterns_of as compiled_patterns
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search import bounds, informed, solver, wave
@@ -63,7 +63,7 @@ def estimates(rules, texts, estimator):
     """(position, estimate) for the result of every move from these positions."""
     states = np.array([rules.position(text).id for text in texts])
     for targets, figures, _ in targets_of(
-        rules, states, turns_for(model_of(rules), ()), estimator, 1 << 61
+        rules, states, symmetry_table(model_of(rules), ()), estimator, 1 << 61
     ):
         yield from zip(map(str, map(rules.from_id, targets)), figures.tolist(), strict=True)
 

@@ -176,7 +176,7 @@ def test_a_column_of_distances_takes_few_searches_and_one_row_no_wave(sample_db,
     monkeypatch.setattr(oracle.Solver, "find", lambda *ends: searches.append(1) or find(*ends))
     with StateGraph.open(sample_db) as graph:
         with monkeypatch.context() as patch:
-            patch.delattr(oracle, "_Ball")
+            patch.delattr(oracle, "_IndexedBall")
             assert pairs(graph, f"select 1, distance('{S}', '{G}')") == {1: 7}
         nearest = f"min(distance(id, '{S}'), distance('{G}', id))"
         assert pairs(graph, f"select {nearest} = depth, count(*) from states group by 1") == {

@@ -19,7 +19,7 @@ import numpy as np
 from hopgraph.arrays import Array
 from hopgraph.kernels import simd
 from hopgraph.kernels.jit import inlined, unsigned
-from hopgraph.kernels.tables import Generator, Hoppers, generator_for, private
+from hopgraph.kernels.tables import Hoppers, MoveGenerator, generator_for, unshared
 from hopgraph.puzzle.model import Model
 
 _MOST_PIECES = 6  # 720 matchings
@@ -38,7 +38,7 @@ class Bounded(NamedTuple):
     in_time: Array  # a flag for each move; all false between calls
 
 
-def bounded_where_it_helps(model: Model) -> Bounded | Generator:
+def bounded_where_it_helps(model: Model) -> Bounded | MoveGenerator:
     """A chain can cross the board, so the bound does not hold there."""
     generator = generator_for(model)
     is_simple = model.is_dense and model.pieces <= _MOST_PIECES and model.jumps != "chain"
@@ -47,7 +47,7 @@ def bounded_where_it_helps(model: Model) -> Bounded | Generator:
     fewest, pairs = _tables(model)
     blocks = len(pairs) // model.pieces**2
     shares = simd.empty_rows(2 * blocks * model.pieces * len(fewest))
-    return Bounded(generator, blocks, fewest, pairs, shares, private(model.most_moves, bool))
+    return Bounded(generator, blocks, fewest, pairs, shares, unshared(model.most_moves, bool))
 
 
 @lru_cache(maxsize=16)
@@ -74,9 +74,9 @@ def aim_at(bound: Bounded, side: int, goal_cells: Array) -> None:
     size, pieces = len(bound.fewest), len(goal_cells)
     for row in range(bound.blocks * pieces):
         for cell in range(size):
-            share = simd.spread(0)
+            share = simd.broadcast(0)
             for goal in range(pieces):
-                moves = simd.spread(bound.fewest[goal_cells[goal], cell] * _ONES)
+                moves = simd.broadcast(bound.fewest[goal_cells[goal], cell] * _ONES)
                 paired = simd.load(bound.pairs, row * pieces + goal)
                 share = simd.add(share, simd.overlap(moves, paired))
             simd.store(bound.shares, (side * bound.blocks * pieces + row) * size + cell, share)
@@ -90,7 +90,7 @@ def prune(bound: Bounded, side: int, count: int, moves_left: int) -> int:
     for block in range(bound.blocks):
         first = (side * bound.blocks + block) * len(cells) * size
         # Biased so that a byte's top bit says that its matching costs too much.
-        costs = simd.spread((_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES)
+        costs = simd.broadcast((_BYTE_MAX - min(moves_left, _BYTE_MAX)) * _ONES)
         for piece in range(len(cells)):
             costs = simd.add(costs, simd.load(shares, first + piece * size + cells[piece]))
         for move in range(count):

@@ -5,13 +5,13 @@ from hopgraph.kernels.estimates import Estimator, estimate
 from hopgraph.kernels.ids import image_of, state_after, unrank
 from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.moves import legal_moves
-from hopgraph.kernels.tables import Generator, Turns
+from hopgraph.kernels.tables import MoveGenerator, SymmetryTable
 
 NOTHING_DROPPED = 1 << 62
 
 
 @kernel
-def list_moves(generator: Generator, states: Array, degrees: Array, rows: Array) -> int:
+def list_moves(generator: MoveGenerator, states: Array, degrees: Array, rows: Array) -> int:
     """Write (source, target, from cell, to cell, kind) for every move, in order of both ids."""
     numbering, scratch = generator.numbering, generator.scratch
     count = 0
@@ -33,15 +33,15 @@ def list_moves(generator: Generator, states: Array, degrees: Array, rows: Array)
 
 @kernel
 def list_targets(
-    generator: Generator,
-    turns: Turns,
+    generator: MoveGenerator,
+    symmetries: SymmetryTable,
     estimator: Estimator | None,
     limit: int,
     states: Array,
     targets: Array,
     estimates: Array,
 ) -> tuple[int, int, int]:
-    """Write where the moves lead, in no order, each as the least of its images under `turns`.
+    """Write where the moves lead, in no order, each as the least of its images under `symmetries`.
 
     Moves whose estimate is above `limit` are dropped. It stops when `targets` is nearly full, and
     returns the states done, the targets written, and the least estimate that it dropped.
@@ -61,19 +61,21 @@ def list_targets(
                     continue
                 estimates[unsigned(count)] = scratch.targets[move]
             target = state_after(numbering, scratch, state, move)
-            for symmetry in range(len(turns.first)):
-                target = min(target, image_after(generator, turns, symmetry, move))
+            for symmetry in range(len(symmetries.first)):
+                target = min(target, image_after(generator, symmetries, symmetry, move))
             targets[unsigned(count)] = target
             count += 1
     return done, count, dropped
 
 
 @inlined
-def image_after(generator: Generator, turns: Turns, symmetry: int, move: int) -> int:
+def image_after(
+    generator: MoveGenerator, symmetries: SymmetryTable, symmetry: int, move: int
+) -> int:
     """The id, under a symmetry, of the state after one of the listed moves."""
     cells, piece = generator.scratch.cells, generator.scratch.movers[move]
     origin, cells[piece] = cells[piece], generator.scratch.landings[move]
-    image = image_of(generator.numbering, turns, symmetry, cells)
+    image = image_of(generator.numbering, symmetries, symmetry, cells)
     cells[piece] = origin
     return image
 

@@ -2,7 +2,7 @@
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.tables import Numbering, Scratch, Turns
+from hopgraph.kernels.tables import Numbering, Scratch, SymmetryTable
 
 
 @inlined
@@ -37,12 +37,12 @@ def state_after(numbering: Numbering, scratch: Scratch, state: int, move: int) -
 
 
 @inlined
-def image_of(numbering: Numbering, turns: Turns, symmetry: int, cells: Array) -> int:
+def image_of(numbering: Numbering, symmetries: SymmetryTable, symmetry: int, cells: Array) -> int:
     """The id under a symmetry. Within a kind, `cells` may be in any order."""
     image = 0
     for piece in range(len(cells)):
-        anchors = turns.anchors[unsigned(symmetry), piece]
-        anchor, place = anchors[cells[piece]], turns.first[unsigned(symmetry), piece] + 0
+        anchors = symmetries.anchors[unsigned(symmetry), piece]
+        anchor, place = anchors[cells[piece]], symmetries.first[unsigned(symmetry), piece] + 0
         for other in range(numbering.first[piece], numbering.end[piece]):
             place += anchors[cells[unsigned(other)]] < anchor
         image += numbering.weights[unsigned(place), anchor]
@@ -62,11 +62,13 @@ def fits(patterns: Array, cells: Array) -> bool:
 
 
 @kernel
-def turn(numbering: Numbering, turns: Turns, states: Array, cells: Array, images: Array) -> None:
+def list_images(
+    numbering: Numbering, symmetries: SymmetryTable, states: Array, cells: Array, images: Array
+) -> None:
     """Write each state's cells, and its id under each symmetry to `images[symmetry, index]`."""
     for index in range(len(states)):
         for piece in range(cells.shape[1] if index else 0):
             cells[index, piece] = cells[index - 1, piece]  # a head start for `unrank`
         unrank(numbering, states[index], cells[index])
         for symmetry in range(len(images)):
-            images[symmetry, index] = image_of(numbering, turns, symmetry, cells[index])
+            images[symmetry, index] = image_of(numbering, symmetries, symmetry, cells[index])

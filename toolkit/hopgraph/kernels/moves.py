@@ -7,15 +7,15 @@ from hopgraph.kernels.tables import (
     SLIDE,
     STEP,
     STRAIGHT,
-    Generator,
     Hoppers,
+    MoveGenerator,
     Sliders,
 )
 
 _PIECE, _LANDED = 1, 2
 
 
-def legal_moves(generator: Generator) -> int:
+def legal_moves(generator: MoveGenerator) -> int:
     """List in the scratch space the moves from the position in its `cells`, and count them."""
     raise NotImplementedError("only kernels call this")
 

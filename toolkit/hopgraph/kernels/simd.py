@@ -68,8 +68,8 @@ def store(typing_context: Any, rows: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def spread(typing_context: Any, word: Any) -> Any:
-    """`spread(word)` has that word in every place."""
+def broadcast(typing_context: Any, word: Any) -> Any:
+    """`broadcast(word)` has that word in every place."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = _VECTOR(None)

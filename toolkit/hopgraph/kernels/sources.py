@@ -5,10 +5,10 @@ from hopgraph.kernels.bound import Bounded, aim_at, prune
 from hopgraph.kernels.ids import fits, state_after, unrank
 from hopgraph.kernels.jit import implements, unsigned
 from hopgraph.kernels.moves import legal_moves
-from hopgraph.kernels.tables import Generator, Hoppers, Sliders
+from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders
 from hopgraph.kernels.traverse import look_ahead, look_at_first
 
-Source = Generator | Bounded | Adjacency
+Source = MoveGenerator | Bounded | Adjacency
 
 Span = tuple[Array, int, int]
 """An array, and where a part of it begins and ends. numba lets a step return no slice."""
@@ -43,7 +43,7 @@ def _aim_bound(source: Bounded, start: int, goals: Array) -> None:
 
 
 @implements(successors, Hoppers, Sliders)
-def _by_rules(source: Generator, frontier: Array, at: int, side: int, moves_left: int) -> Span:
+def _by_rules(source: MoveGenerator, frontier: Array, at: int, side: int, moves_left: int) -> Span:
     numbering, scratch = source.numbering, source.scratch
     unrank(numbering, frontier[at], scratch.cells)
     count = legal_moves(source)
@@ -72,7 +72,7 @@ def _stored(source: Adjacency, frontier: Array, at: int, side: int, moves_left: 
 
 
 @implements(first_fitting, Hoppers, Sliders)
-def _by_patterns(source: Generator, states: Array, first: int, end: int) -> int:
+def _by_patterns(source: MoveGenerator, states: Array, first: int, end: int) -> int:
     for index in range(first, end if len(source.patterns) else first):
         unrank(source.numbering, states[index], source.scratch.cells)
         if fits(source.patterns, source.scratch.cells):

@@ -66,29 +66,29 @@ class Sliders(NamedTuple):
     queue: Array
 
 
-Generator = Hoppers | Sliders
+MoveGenerator = Hoppers | Sliders
 
 
-class Turns(NamedTuple):
-    """Some symmetries. See puzzle.symmetry."""
+class SymmetryTable(NamedTuple):
+    """Some of a model's symmetries, as arrays: see puzzle.symmetry."""
 
     anchors: Array  # [symmetry, piece, cell]
     first: Array  # [symmetry, piece]: the first piece of the kind that it becomes
 
 
-def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> Generator:
+def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerator:
     """A move generator for one thread. A search that uses it ends at the `patterns`."""
-    occupied = private(model.cells + 1, np.uint8)
+    occupied = unshared(model.cells + 1, np.uint8)
     occupied[-1] = 1
     room = model.most_moves + 1  # a generator may write one entry ahead
-    per_move = (private(room, dtype) for dtype in (np.uint16, np.uint16, np.uint8, np.int64))
-    scratch = Scratch(private(model.pieces, np.uint16), occupied, *per_move)
+    per_move = (unshared(room, dtype) for dtype in (np.uint16, np.uint16, np.uint8, np.int64))
+    scratch = Scratch(unshared(model.pieces, np.uint16), occupied, *per_move)
     common = numbering_for(model), scratch, pattern_table(model, patterns)
     near, far = _rays(model)
     if model.only_hops:
         return Hoppers(*common, near, far, model.jumps == "chain")
     steps, footprints = _placements(model)
-    covered = private(footprints.shape[2], np.int64)
+    covered = unshared(footprints.shape[2], np.int64)
     covered[:] = footprints[0, -1]
     return Sliders(
         *common,
@@ -100,7 +100,7 @@ def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> Generator:
         np.array(model.kind_of, np.uint16),
         footprints,
         covered,
-        private(model.cells + 1, np.uint16),
+        unshared(model.cells + 1, np.uint16),
     )
 
 
@@ -115,10 +115,13 @@ def numbering_for(model: Model) -> Numbering:
     )
 
 
-def turns_for(model: Model, symmetries: Sequence[Symmetry]) -> Turns:
-    anchors = [[turn.anchors[kind] for kind in model.kind_of] for turn in symmetries]
-    first = [[model.spans[turn.kinds[kind]].start for kind in model.kind_of] for turn in symmetries]
-    return Turns(
+def symmetry_table(model: Model, symmetries: Sequence[Symmetry]) -> SymmetryTable:
+    anchors = [[symmetry.anchors[kind] for kind in model.kind_of] for symmetry in symmetries]
+    first = [
+        [model.spans[symmetry.kinds[kind]].start for kind in model.kind_of]
+        for symmetry in symmetries
+    ]
+    return SymmetryTable(
         np.array(anchors, np.uint16).reshape(-1, model.pieces, model.cells),
         np.array(first, np.uint16).reshape(-1, model.pieces),
     )
@@ -135,7 +138,7 @@ def pattern_table(model: Model, patterns: Sequence[Pattern]) -> Array:
     return table
 
 
-def private(size: int, dtype: type) -> Array:
+def unshared(size: int, dtype: type) -> Array:
     """Zeros that share no cache line with another thread's, which would slow both threads."""
     return np.zeros(size + 256, dtype)[128 : 128 + size]
 

@@ -11,7 +11,7 @@ from hopgraph.kernels.expand import image_after
 from hopgraph.kernels.ids import state_after, unrank
 from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.moves import legal_moves
-from hopgraph.kernels.tables import Generator, Turns
+from hopgraph.kernels.tables import MoveGenerator, SymmetryTable
 
 PER_WORD = 32
 DONE = 3
@@ -20,7 +20,12 @@ _LOW_BITS = 0x5555555555555555
 
 @kernel
 def spread(
-    generator: Generator, turns: Turns, words: Array, first: int, end: int, status: int
+    generator: MoveGenerator,
+    symmetries: SymmetryTable,
+    words: Array,
+    first: int,
+    end: int,
+    status: int,
 ) -> int:
     """Give the other status to new neighbours of the frontier in these words, and count them."""
     numbering, scratch = generator.numbering, generator.scratch
@@ -38,7 +43,7 @@ def spread(
             for move in range(moves):
                 target = scratch.targets[move]
                 if not words[unsigned(target >> 5)] >> 2 * (target & 31) & DONE:
-                    count += _enter(generator, turns, words, target, move, DONE - status)
+                    count += _enter(generator, symmetries, words, target, move, DONE - status)
     return count
 
 
@@ -66,18 +71,23 @@ def collect(words: Array, status: int, states: Array) -> int:
 
 @inlined
 def _enter(
-    generator: Generator, turns: Turns, words: Array, target: int, move: int, status: int
+    generator: MoveGenerator,
+    symmetries: SymmetryTable,
+    words: Array,
+    target: int,
+    move: int,
+    status: int,
 ) -> int:
     """Enter a state and its images, and count them, unless another thread has just done so."""
     least, fixed = target, 1
-    for symmetry in range(len(turns.first)):
-        image = image_after(generator, turns, symmetry, move)
+    for symmetry in range(len(symmetries.first)):
+        image = image_after(generator, symmetries, symmetry, move)
         fixed += image == target
         if image != least:
             greater, least = max(image, least), min(image, least)
             atomic_or(words, greater >> 5, DONE << 2 * (greater & 31))
     before = atomic_or(words, least >> 5, status << 2 * (least & 31))
-    return 0 if before >> 2 * (least & 31) & DONE else (len(turns.first) + 1) // fixed
+    return 0 if before >> 2 * (least & 31) & DONE else (len(symmetries.first) + 1) // fixed
 
 
 @inlined

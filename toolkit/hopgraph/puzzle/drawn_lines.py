@@ -49,7 +49,7 @@ def resembles_drawing(line: str, rules: Rules) -> bool:
     )
 
 
-class DrawnLines:
+class DrawingReader:
     """Reads drawings, and hands on those of a line only once it has checked them all."""
 
     def __init__(self, reading: Reading) -> None:

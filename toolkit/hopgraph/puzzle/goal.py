@@ -97,7 +97,7 @@ def several(value: object) -> list[PositionLike]:
         return list(texts_of(value))
     if isinstance(value, str | Position) or not isinstance(value, Iterable):
         return [value]  # type: ignore[list-item]
-    items = [each if isinstance(each, str | Position | Goal) else _listed(each) for each in value]
+    items = [each if isinstance(each, str | Position | Goal) else _as_list(each) for each in value]
     if not items:
         raise InputError("the list of positions is empty")
     if any(_is_position(each) for each in items):
@@ -138,7 +138,7 @@ def fits(patterns: Sequence[Pattern], placements: int) -> bool:
     return False
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else value
 
 

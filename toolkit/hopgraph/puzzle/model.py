@@ -5,10 +5,11 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from math import comb, prod
 
-from hopgraph.puzzle import ids, moves, symmetry
+from hopgraph.puzzle import ids, moves
 from hopgraph.puzzle.board import Board, Cells
 from hopgraph.puzzle.kinds import SINGLE_SQUARE, Kind, Offset, are_identical
 from hopgraph.puzzle.moves import Routes
+from hopgraph.puzzle.symmetry import Symmetry, symmetries
 
 
 class Model:
@@ -62,8 +63,8 @@ class Model:
         return moves.rays(self.board, self.offsets, self.jumps)
 
     @cached_property
-    def symmetries(self) -> tuple[symmetry.Symmetry, ...]:
-        return symmetry.symmetries(self.board, self.offsets, self.kinds)
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        return symmetries(self.board, self.offsets, self.kinds)
 
     @cached_property
     def most_moves(self) -> int:
@@ -91,12 +92,12 @@ class Model:
         masks = self.covered(cells)
         return sum(masks).bit_count() != sum(map(int.bit_count, masks))  # a carry loses a bit
 
-    def image(self, turn: symmetry.Symmetry, cells: Cells) -> Cells:
-        turned = (
-            (turn.kinds[kind], turn.anchors[kind][cell])
+    def image(self, symmetry: Symmetry, cells: Cells) -> Cells:
+        images = (
+            (symmetry.kinds[kind], symmetry.anchors[kind][cell])
             for kind, cell in zip(self.kind_of, cells, strict=True)
         )
-        return tuple(cell for _, cell in sorted(turned))
+        return tuple(cell for _, cell in sorted(images))
 
     def placement(self, kind: int, cell: int) -> int:
         return 1 << kind * self.cells + cell

@@ -17,7 +17,7 @@ _LINES_AT_ONCE = 128
 _ONE_PIECE = 2  # numbers
 
 
-class NumberStream:
+class NumberReader:
     """Cuts numbers into positions, and holds them back until a line ends where a case does.
 
     A stray or missing number shifts all that follow it, and the shifted numbers often make legal

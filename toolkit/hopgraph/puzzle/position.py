@@ -43,7 +43,7 @@ class Position:
     def images(self) -> list[Position]:
         """The position's symmetry class, least id first."""
         model = self.rules._model
-        found = {model.image(turn, self.cells) for turn in model.symmetries}
+        found = {model.image(symmetry, self.cells) for symmetry in model.symmetries}
         return [Position(self.rules, cells) for cells in sorted(found, key=model.encode)]
 
     def draw(self) -> str:

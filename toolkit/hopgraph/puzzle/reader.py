@@ -9,12 +9,12 @@ from itertools import chain, takewhile
 from hopgraph.errors import InputError
 from hopgraph.puzzle import notation, text
 from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.drawn_lines import DrawnLines, begins_drawing, resembles_drawing
+from hopgraph.puzzle.drawn_lines import DrawingReader, begins_drawing, resembles_drawing
 from hopgraph.puzzle.notation import quoted
-from hopgraph.puzzle.number_stream import NumberStream
-from hopgraph.puzzle.reading import Layout, Lines, Reading
+from hopgraph.puzzle.number_stream import NumberReader
+from hopgraph.puzzle.reading import LayoutReader, Lines, Reading
 from hopgraph.puzzle.recognise import takes_numbers
-from hopgraph.puzzle.records import Json, Table
+from hopgraph.puzzle.records import CsvReader, JsonReader
 from hopgraph.puzzle.rules import Rules, model_of
 
 _MAX_TITLES = 20
@@ -84,7 +84,7 @@ class _Lookahead:
                 yield line
 
 
-def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> Layout:
+def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> LayoutReader:
     """Drop any titles, comments and header from `ahead`, and return the reader for the rest."""
     titles: Lines = []
     while ahead.has(1):
@@ -101,28 +101,28 @@ def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> Layout:
     if titles:
         number, title = titles[0]
         raise reading.error(number, f"{quoted(title)} is not a position, and none follows it")
-    return NumberStream(reading, as_contest, has_heading=False)
+    return NumberReader(reading, as_contest, has_heading=False)
 
 
 def _layout_at(
     reading: Reading, ahead: _Lookahead, as_contest: bool, has_heading: bool
-) -> Layout | None:
+) -> LayoutReader | None:
     """The layout that begins on the next line, or None if that is a title or a comment."""
     (number, line), rules = ahead.lines[0], reading.rules
     if _begins_json(ahead.peek()):
-        return Json(reading)
-    if table := Table.under(line, number, reading):
+        return JsonReader(reading)
+    if table := CsvReader.under(line, number, reading):
         ahead.lines.popleft()
         return table
     if begins_drawing(ahead.peek(), rules):
-        return DrawnLines(reading)
+        return DrawingReader(reading)
     if not (words := notation.words(line)) or _is_title(words, rules):
         return None
     if _COUNT.fullmatch(line) and begins_drawing(ahead.peek(skip=1), rules):
         raise reading.error(number, "drawings and state ids take no case count; remove it")
     if _is_faulty_drawing(words, rules):
-        return DrawnLines(reading)
-    return NumberStream(reading, as_contest, has_heading)
+        return DrawingReader(reading)
+    return NumberReader(reading, as_contest, has_heading)
 
 
 def _begins_json(lines: Iterator[str]) -> bool:

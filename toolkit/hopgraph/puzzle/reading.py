@@ -54,7 +54,7 @@ class Reading:
         return self.error(line, "half a case: this start has no goal")
 
 
-class Layout(Protocol):
+class LayoutReader(Protocol):
     """A reader of one layout. It adds positions to `Reading.ready`, or raises InputError."""
 
     def feed(self, lines: Lines) -> None: ...

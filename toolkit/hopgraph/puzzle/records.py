@@ -27,7 +27,7 @@ def _wanted(names: Collection[str], per_case: int) -> tuple[str, ...]:
     return next((choice for choice in choices if all(name in names for name in choice)), ())
 
 
-class Table:
+class CsvReader:
     """Comma-separated values, or another delimiter's, read by the names in the header."""
 
     def __init__(self, reading: Reading, names: list[str], delimiter: str) -> None:
@@ -36,7 +36,7 @@ class Table:
         self.unfinished: Lines = []  # a row whose quoted cell goes on in a line yet to come
 
     @classmethod
-    def under(cls, line: str, number: int, reading: Reading) -> Table | None:
+    def under(cls, line: str, number: int, reading: Reading) -> CsvReader | None:
         """The table that this line heads, if it names the columns that hold positions."""
         if len(line) > _LONGEST_HEADER or re.match(r"\s*#[^,\t;|]", line):
             return None
@@ -100,7 +100,7 @@ def _names(cells: list[str]) -> list[str]:
     return [cell.strip().lower() for cell in cells]
 
 
-class Json:
+class JsonReader:
     """One JSON value a line, each read as it arrives, or else values that span lines."""
 
     def __init__(self, reading: Reading) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hopgraph.arrays import Array, locate
 from hopgraph.kernels.estimates import Matching
-from hopgraph.kernels.tables import turns_for
+from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search.bounds import NO_WAY
@@ -23,12 +23,12 @@ def beam_path(
 
     The path is empty if the search stalls, or would pass its budget.
     """
-    rules, no_turns = goal.rules, turns_for(model_of(goal.rules), ())
+    rules, no_symmetries = goal.rules, symmetry_table(model_of(goal.rules), ())
     layers = [seen := np.array([start])]
     best, best_depth = NO_WAY, 0
     while len(layers) - best_depth < _PATIENCE and len(seen) + width <= budget.max_states:
         budget.heed_stop()
-        runs = list(targets_of(rules, layers[-1], no_turns, estimator(), NO_WAY - 1))
+        runs = list(targets_of(rules, layers[-1], no_symmetries, estimator(), NO_WAY - 1))
         targets, estimates = (np.concatenate([run[part] for run in runs]) for part in (0, 1))
         order = np.lexsort((-estimates, targets))  # of two lower bounds, the higher is tighter
         order = order[np.diff(targets[order], prepend=-1) != 0]

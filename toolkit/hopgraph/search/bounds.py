@@ -7,7 +7,7 @@ import numpy as np
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import Advance, Matching
-from hopgraph.kernels.tables import private
+from hopgraph.kernels.tables import unshared
 from hopgraph.puzzle.board import STONE, Cells
 from hopgraph.puzzle.goal import Pattern
 from hopgraph.puzzle.model import Model
@@ -123,4 +123,4 @@ def _fewest(model: Model, kind: int, goals: Iterable[int]) -> list[int]:
 
 
 def _work(rows: int, model: Model) -> Array:
-    return private(rows * (model.pieces + 1), np.int64).reshape(rows, -1)
+    return unshared(rows * (model.pieces + 1), np.int64).reshape(rows, -1)

@@ -9,7 +9,13 @@ from hopgraph.arrays import Array, chunks, offsets_of
 from hopgraph.kernels import expand as kernels
 from hopgraph.kernels import ids
 from hopgraph.kernels.estimates import Estimator
-from hopgraph.kernels.tables import Turns, generator_for, numbering_for, pattern_table, turns_for
+from hopgraph.kernels.tables import (
+    SymmetryTable,
+    generator_for,
+    numbering_for,
+    pattern_table,
+    symmetry_table,
+)
 from hopgraph.puzzle.board import Cells
 from hopgraph.puzzle.goal import Goal, patterns_of
 from hopgraph.puzzle.rules import Rules, model_of
@@ -43,11 +49,15 @@ def neighbour_lists(rules: Rules, states: Sequence[int]) -> Iterator[list[int]]:
 
 
 def targets_of(
-    rules: Rules, states: Array, turns: Turns, estimator: Estimator | None = None, limit: int = 0
+    rules: Rules,
+    states: Array,
+    symmetries: SymmetryTable,
+    estimator: Estimator | None = None,
+    limit: int = 0,
 ) -> Iterator[tuple[Array, Array, int]]:
     """Runs of the states one move on, with their estimates and the least estimate above `limit`.
 
-    A state may come more than once. Each stands as the least of its images under `turns`.
+    A state may come more than once. Each stands as the least of its images under `symmetries`.
     """
     generator, states = generator_for(model_of(rules)), _plain(states)
     room = len(generator.scratch.targets)
@@ -55,7 +65,7 @@ def targets_of(
     while len(states):
         targets, estimates = np.empty(room, np.int64), np.empty(room if estimator else 0, np.int64)
         done, count, dropped = kernels.list_targets(
-            generator, turns, estimator, limit, states, targets, estimates
+            generator, symmetries, estimator, limit, states, targets, estimates
         )
         yield targets[:count], estimates[:count], dropped
         states = states[done:]
@@ -83,30 +93,30 @@ def two_moves_away(rules: Rules, states: Array) -> Array:
 
 
 def cells_and_images(
-    rules: Rules, states: Array, turns: Turns | None = None
+    rules: Rules, states: Array, symmetries: SymmetryTable | None = None
 ) -> tuple[Array, Array]:
     """A row of cells for each state, and a row of image ids for each symmetry: by default, all."""
     model = model_of(rules)
-    turns = turns or turns_for(model, model.symmetries)
+    symmetries = symmetries or symmetry_table(model, model.symmetries)
     cells = np.zeros((len(states), model.pieces), np.uint16)
-    images = np.empty((len(turns.first), len(states)), np.int64)
-    ids.turn(numbering_for(model), turns, _plain(states), cells, images)
+    images = np.empty((len(symmetries.first), len(states)), np.int64)
+    ids.list_images(numbering_for(model), symmetries, _plain(states), cells, images)
     return cells, images
 
 
-def images_of(rules: Rules, states: Array, turns: Turns) -> Iterator[Array]:
+def images_of(rules: Rules, states: Array, symmetries: SymmetryTable) -> Iterator[Array]:
     """The states' images, a row for each symmetry, in runs of columns."""
     for batch in chunks(states, _STATES_PER_BATCH):
-        yield cells_and_images(rules, batch, turns)[1]
+        yield cells_and_images(rules, batch, symmetries)[1]
 
 
 def fitting(goal: Goal, states: Array) -> Array:
     """Whether each state is one of the goal's."""
     model = model_of(goal.rules)
-    table, no_turns = pattern_table(model, patterns_of(goal)), turns_for(model, ())
+    table, no_symmetries = pattern_table(model, patterns_of(goal)), symmetry_table(model, ())
     flags = [np.zeros(0, bool)]
     for batch in chunks(states, _STATES_PER_BATCH):
-        cells, _ = cells_and_images(goal.rules, batch, no_turns)
+        cells, _ = cells_and_images(goal.rules, batch, no_symmetries)
         flags.append(np.zeros(len(batch), bool))
         for penalties in table:
             flags[-1] |= penalties[np.arange(model.pieces), cells].sum(axis=1) == 0

@@ -16,8 +16,8 @@ def mapping(rules: Rules, states: Array, onto: Array) -> list[Symmetry]:
     """The symmetries that take one set of states onto another."""
     _, images = cells_and_images(rules, states)
     return [
-        turn
-        for turn, image in zip(model_of(rules).symmetries, images, strict=True)
+        symmetry
+        for symmetry, image in zip(model_of(rules).symmetries, images, strict=True)
         if np.array_equal(np.sort(image), np.sort(onto))
     ]
 
@@ -32,12 +32,16 @@ def keeping_patterns(goal: Goal, candidates: Sequence[Symmetry]) -> list[Symmetr
     model = model_of(goal.rules)
     patterns = {pattern[:2] for pattern in patterns_of(goal)}
 
-    def image(turn: Symmetry, placements: int) -> int:
+    def image(symmetry: Symmetry, placements: int) -> int:
         pieces = (divmod(bit, model.cells) for bit in cells_in(placements))
-        return sum(model.placement(turn.kinds[kind], turn.anchors[kind][at]) for kind, at in pieces)
+        return sum(
+            model.placement(symmetry.kinds[kind], symmetry.anchors[kind][at]) for kind, at in pieces
+        )
 
     return [
-        turn
-        for turn in candidates
-        if all((image(turn, have), image(turn, lack)) in patterns for have, lack in patterns)
+        symmetry
+        for symmetry in candidates
+        if all(
+            (image(symmetry, have), image(symmetry, lack)) in patterns for have, lack in patterns
+        )
     ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.errors import BudgetError
-from hopgraph.kernels.tables import turns_for
+from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import Goal, Pattern, patterns_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import model_of
@@ -27,7 +27,7 @@ _NARROW_BEAM, _WIDE_BEAM = 200, 20_000
 _COSTLY_ROUND = 50_000  # states
 
 
-class _Run(NamedTuple):
+class _LineRun(NamedTuple):
     """What one run along a line has shown. Each list has an entry for each side."""
 
     meeting: Meeting | None
@@ -130,7 +130,7 @@ class InformedSearch:
         self.at_least = run.meeting.moves if run.meeting else max(self.at_least, 2 * half + 1)
         return run.meeting
 
-    def _run_along(self, line: Line, half: int, shortfalls: list[int]) -> _Run | None:
+    def _run_along(self, line: Line, half: int, shortfalls: list[int]) -> _LineRun | None:
         """Grow both sides to `half` moves, keeping what can come near enough to halfway by then.
 
         It gives None if it stopped early, because `at_least` and `best` already hold the answer.
@@ -161,12 +161,14 @@ class InformedSearch:
             max(-1, -dropped[side], lines[side].progress(ends[side]), *np.flatnonzero(seen[side]))
             for side in (FORWARD, BACKWARD)
         ]
-        return _Run(meeting, list(map(int, reach)), dropped)
+        return _LineRun(meeting, list(map(int, reach)), dropped)
 
     def _is_walled_off(self) -> bool:
         """Whether the pieces could not reach the goal's places even one at a time."""
-        rules, no_turns = self._ends.start.rules, turns_for(self._model, ())
-        runs = targets_of(rules, self._ends.seeds[FORWARD], no_turns, self._to_goal(), NO_WAY - 1)
+        rules, no_symmetries = self._ends.start.rules, symmetry_table(self._model, ())
+        runs = targets_of(
+            rules, self._ends.seeds[FORWARD], no_symmetries, self._to_goal(), NO_WAY - 1
+        )
         return not any(len(targets) for targets, _, _ in runs)
 
     def _longest_wanted(self) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array, distinct, locate
-from hopgraph.kernels.tables import Turns, turns_for
+from hopgraph.kernels.tables import SymmetryTable, symmetry_table
 from hopgraph.puzzle.board import Cells
 from hopgraph.puzzle.goal import Goal, listed
 from hopgraph.puzzle.position import Position
@@ -29,7 +29,7 @@ class Ends(NamedTuple):
     goals: list[Cells] | None  # None if they are too many to search from
     seeds: tuple[Array, Array]  # the ids of each end
     group: Sequence[Symmetry]  # those that keep each end
-    exchanges: Turns | None  # those that swap the two, if any
+    exchanges: SymmetryTable | None  # those that swap the two, if any
 
     @classmethod
     def of(cls, start: Position, goal: Goal) -> "Ends":
@@ -39,10 +39,12 @@ class Ends(NamedTuple):
         if goals is None:
             return cls(start, goal, goals, seeds, folding.keeping_patterns(goal, group), None)
         keeping_goals, back = folding.keeping(rules, there), folding.mapping(rules, there, here)
-        exchanges = [turn for turn in folding.mapping(rules, here, there) if turn in back]
-        group = [turn for turn in group if turn in keeping_goals]
-        turns = turns_for(model_of(rules), exchanges) if exchanges else None
-        return cls(start, goal, goals, seeds, group, turns)
+        exchanges = [
+            symmetry for symmetry in folding.mapping(rules, here, there) if symmetry in back
+        ]
+        group = [symmetry for symmetry in group if symmetry in keeping_goals]
+        table = symmetry_table(model_of(rules), exchanges) if exchanges else None
+        return cls(start, goal, goals, seeds, group, table)
 
 
 class Meeting(NamedTuple):
@@ -122,11 +124,13 @@ class Sides:
 
     def through(self, depths: tuple[int, int], middle: Array, most: int | None) -> list[Array]:
         """From the middle to both ends: in each layer, up to `most` of the states that lead on."""
-        no_turns = turns_for(model_of(self._rules), ())
+        no_symmetries = symmetry_table(model_of(self._rules), ())
         trails = [middle], [middle]
         for side, trail in enumerate(trails):
             for depth in reversed(range(depths[side])):
-                around = [distinct(run[0]) for run in targets_of(self._rules, trail[-1], no_turns)]
+                around = [
+                    distinct(run[0]) for run in targets_of(self._rules, trail[-1], no_symmetries)
+                ]
                 trail.append(self._among(side, depth, distinct(np.concatenate(around)))[:most])
         return trails[FORWARD][::-1] + trails[BACKWARD][1:]
 

@@ -31,7 +31,7 @@ class Oracle:
         self._rules, self._solver = rules, Solver("auto", None, budget)
         self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
         self._spent = OrderedDict[int, int]()  # by end, the least recently used first
-        self._balls: dict[int, _Ball] = {}
+        self._balls: dict[int, _IndexedBall] = {}
 
     def distance(self, start: int, goal: int) -> int | None:
         """None if there is no path. An id that is no state's is an InputError."""
@@ -58,12 +58,12 @@ class Oracle:
         # Until the solver has loaded numba, all the searches have cost less than loading it would.
         if self._spent[centre] > cost and compiled_is_loaded():
             if centre not in self._balls:
-                self._balls[centre] = _Ball(self._rules, centre, self._ball_budget)
+                self._balls[centre] = _IndexedBall(self._rules, centre, self._ball_budget)
             elsewhere = sum(ball.size for end, ball in self._balls.items() if end != centre)
             self._balls[centre].grow(self._spent[centre] // _COST_IN_A_BALL, elsewhere)
 
 
-class _Ball:
+class _IndexedBall:
     """The states within some distance of a centre, and the distance of each."""
 
     def __init__(self, rules: Rules, centre: int, budget: Budget) -> None:

@@ -17,14 +17,14 @@ from hopgraph.search import plain
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver, compiled_is_loaded, neighbours_by_rules, with_proof
 
-Layers = Sequence[Sequence[int]]
+PathLayers = Sequence[Sequence[int]]
 
 _STATES_PER_REPORT = 1 << 16
 
 
 def layers_on_paths(
     solver: Solver, start: Position, goal: Goal, found: plain.Found[Position]
-) -> Layers:
+) -> PathLayers:
     """For each move, the ids that some shortest path is at after it. `found` is one such path.
 
     A search stops at its first meeting. This one knows the length, so it takes all the states at
@@ -46,7 +46,7 @@ def layers_on_paths(
         raise with_proof(error, moves, found.path) from None
 
 
-def count_paths(rules: Rules, layers: Layers, budget: Budget) -> int:
+def count_paths(rules: Rules, layers: PathLayers, budget: Budget) -> int:
     """The paths to a state are those to its neighbours in the layer before, added up."""
     ways, done, total = dict.fromkeys(layers[0], 1), 1, sum(map(len, layers))
     for layer in layers[1:]:
@@ -59,7 +59,7 @@ def count_paths(rules: Rules, layers: Layers, budget: Budget) -> int:
     return sum(ways.values())
 
 
-def each_path(rules: Rules, layers: Layers) -> Iterator[list[int]]:
+def each_path(rules: Rules, layers: PathLayers) -> Iterator[list[int]]:
     """Depth first. No branch is a dead end, so each path costs at most its length."""
 
     @lru_cache(maxsize=1 << 16)
@@ -83,7 +83,7 @@ def _has(ascending: Sequence[int], state: int) -> bool:
     return at < len(ascending) and ascending[at] == state
 
 
-def _plain(start: Position, goal: Goal, sides: list[int]) -> Layers:
+def _plain(start: Position, goal: Goal, sides: list[int]) -> PathLayers:
     """Grow the sides in the order of the search that found a path, so that no more is held."""
     model = model_of(start.rules)
 

@@ -10,7 +10,7 @@ from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
-from hopgraph.kernels.tables import generator_for, turns_for
+from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.puzzle.symmetry import Symmetry
 from hopgraph.search.budget import Budget
@@ -58,7 +58,9 @@ class Wave:
     ) -> None:
         self._rules, self._budget, self._keep, self._may_pack = rules, budget, keep, may_pack
         model = model_of(rules)
-        self._group, self._turns = turns_for(model, symmetries), turns_for(model, symmetries[1:])
+        self._group = symmetry_table(model, symmetries)
+        self._others = symmetry_table(model, symmetries[1:])  # the group without the identity
+        self._is_folded = len(symmetries) > 1
         self._words: Array | None = None
         self._status = 1  # the frontier's, in `_words`
         self.layers = [distinct(self.least_images(seeds))]
@@ -93,7 +95,7 @@ class Wave:
 
     def size(self) -> int:
         """How many states the layer has, with all their images."""
-        if self._words is not None or not len(self._turns.first):
+        if self._words is not None or not self._is_folded:
             return self._sizes[-1]
         order = len(self._group.first)
         return sum(
@@ -109,14 +111,14 @@ class Wave:
 
     def unfolded(self, states: Array) -> Array:
         """Ascending states, joined by their images."""
-        if not len(self._turns.first):
+        if not self._is_folded:
             return states
         images = images_of(self._rules, states, self._group)
         return distinct(np.concatenate([_NONE, *map(np.ravel, images)]))
 
     def least_images(self, states: Array) -> Array:
         """The least id in each state's orbit, which represents it in a layer."""
-        if not len(self._turns.first):
+        if not self._is_folded:
             return states
         images = images_of(self._rules, states, self._group)
         return np.concatenate([_NONE, *(each.min(axis=0) for each in images)])
@@ -126,7 +128,7 @@ class Wave:
 
         def new_neighbours(states: Array) -> tuple[Array, int]:
             estimator, limit = (cut.estimator(), cut.limit) if cut else (None, 0)
-            runs = list(targets_of(self._rules, states, self._turns, estimator, limit))
+            runs = list(targets_of(self._rules, states, self._others, estimator, limit))
             return _merged([run[0] for run in runs], known), min(run[2] for run in runs)
 
         share = -(-len(current) // cores())
@@ -162,7 +164,7 @@ class Wave:
         def spread(first: int) -> int:
             generator, end = generator_for(model_of(self._rules)), first + _WORDS_PER_CALL
             return two_bit.spread(
-                generator, self._turns, words, first, min(end, len(words)), self._status
+                generator, self._others, words, first, min(end, len(words)), self._status
             )
 
         size = 0

@@ -75,7 +75,7 @@ class Store:
         self.path = Path(path)
         self._anchored = self.path.absolute()  # the process may change folder later
         self._closed = False
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         self._connect()
         try:
             with self.snapshot():
@@ -85,7 +85,7 @@ class Store:
             raise
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._connection.close()
             self._cache.clear()
             self._closed = True
@@ -98,7 +98,7 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Every read inside the block sees the same graph. Threads take turns at it."""
-        with self._turn, self._transaction():
+        with self._lock, self._transaction():
             yield
 
     @contextmanager

@@ -22,14 +22,16 @@ NAME = re.compile(r"[\w.-]{1,60}")
 Execute = Callable[[str], sqlite3.Cursor]
 
 
-class Kind(NamedTuple):
+class SavedTable(NamedTuple):
+    """A table of ours, and the view that users read it through."""
+
     table: str
     view: str
     table_sql: str
     view_sql: str
 
 
-COMPONENT_ROWS = Kind(
+COMPONENT_ROWS = SavedTable(
     "hopgraph_components",
     "components",
     f"""CREATE TABLE hopgraph_components (
@@ -42,7 +44,7 @@ COMPONENT_ROWS = Kind(
 SELECT saved.state, saved.component FROM hopgraph_components AS saved
 WHERE EXISTS (SELECT 1 FROM analyses WHERE analyses.name = '{COMPONENTS}')""",
 )
-DISTANCE_ROWS = Kind(
+DISTANCE_ROWS = SavedTable(
     "hopgraph_distances",
     "saved_distances",
     f"""CREATE TABLE hopgraph_distances (
@@ -117,9 +119,9 @@ def drop_distances(db: sqlite3.Connection, name: str) -> None:
 
 
 def empty(db: sqlite3.Connection) -> None:
-    for kind in COMPONENT_ROWS, DISTANCE_ROWS:
-        if is_ours(db.execute, kind.table):
-            db.execute(f"DELETE FROM {kind.table}")
+    for saved in COMPONENT_ROWS, DISTANCE_ROWS:
+        if is_ours(db.execute, saved.table):
+            db.execute(f"DELETE FROM {saved.table}")
 
 
 def _entry(execute: Execute, name: str) -> tuple[str, str] | None:
@@ -131,16 +133,16 @@ def _entry(execute: Execute, name: str) -> tuple[str, str] | None:
     return found
 
 
-def _create(db: sqlite3.Connection, kind: Kind) -> str | None:
-    table, view = _entry(db.execute, kind.table), _entry(db.execute, kind.view)
-    for name, found in (kind.table, table), (kind.view, view):
+def _create(db: sqlite3.Connection, saved: SavedTable) -> str | None:
+    table, view = _entry(db.execute, saved.table), _entry(db.execute, saved.view)
+    for name, found in (saved.table, table), (saved.view, view):
         if found and MARK not in found[1]:
             return f"your own {found[0]} is named {name}; rename it first"
     if table is None:
-        db.execute(kind.table_sql)
-    if view is None or view[1] != kind.view_sql:  # it follows a table that the user renames
-        db.execute(f"DROP VIEW IF EXISTS {kind.view}")
-        db.execute(kind.view_sql)
+        db.execute(saved.table_sql)
+    if view is None or view[1] != saved.view_sql:  # it follows a table that the user renames
+        db.execute(f"DROP VIEW IF EXISTS {saved.view}")
+        db.execute(saved.view_sql)
     return None
 
 
