@@ -96,14 +96,13 @@ def padded(graph: Adjacency) -> Adjacency:
 def plan(graph: Adjacency, twins: Twins) -> list[Array]:
     """One source from each class, in sweeps whose sources lie close together.
 
-    Distances from a few landmarks serve as coordinates. Each class sends its member that lies
-    farthest in one direction, which gathers the sources in one part of the graph.
+    Distances from a few landmarks serve as coordinates. A class's source is its member that lies
+    farthest along their principal axis, which gathers the sources in one part of the graph.
     """
     landmarks = np.random.default_rng(0).integers(graph.vertices, size=_LANDMARKS)
     with Pool() as pool:
-        coordinates = np.column_stack([*pool.map(partial(depths_from, graph), landmarks)]).astype(
-            np.float32
-        )
+        depths = list(pool.map(partial(depths_from, graph), landmarks))
+    coordinates = np.column_stack(depths).astype(np.float32)
     by_class = np.lexsort((_along_widest(coordinates), twins.class_of))
     sources = by_class[np.cumsum(twins.sizes) - twins.sizes]
     return [

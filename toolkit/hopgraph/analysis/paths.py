@@ -14,7 +14,7 @@ def depths_from(graph: Adjacency, source: int) -> Array:
 
 
 def depths_from_nearest(graph: Adjacency, sources: Array) -> Array:
-    """Search from one more vertex, which leads to every source."""
+    """Add a vertex with an edge to every source, and search from that."""
     if len(sources) == 1:
         return depths_from(graph, sources.item(0))
     targets = np.concatenate([graph.targets, sources.astype(np.uint32)])

@@ -9,5 +9,4 @@ Totals = dict[str, Array]
 """A batch's results by name. Checkpoints store these names, so they must not change."""
 
 Task = Callable[[Adjacency, Twins, Array, Array], Totals]
-"""From the graph, its twins and a batch of sources. It may give up once its last argument's only
-element is true."""
+"""Called with the graph, its twins, a batch of sources, and `Pool.stop`, which it should poll."""

@@ -133,7 +133,7 @@ def cli() -> None:
 def main() -> None:
     """Run `cli` with the settings that only a whole process may choose."""
     gc.set_threshold(200_000)  # collecting while numba loads takes longer than most commands
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, but each reserves much memory
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each idle BLAS thread reserves memory
     for ending in signal.SIGTERM, signal.SIGHUP:  # unwind, so that drafts and children are removed
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
@@ -141,4 +141,4 @@ def main() -> None:
     try:
         cli(prog_name="hopgraph")
     finally:
-        gc.freeze()  # spares the collection at exit
+        gc.freeze()  # so that Python skips its slow garbage collection at exit

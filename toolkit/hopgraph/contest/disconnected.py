@@ -29,9 +29,8 @@ def disconnected(finder: Finder, wanted: int) -> list[Case]:
     idle_rounds = 0
     while region.any() and len(cases) < wanted and idle_rounds < _ROUNDS:
         guesses = min(max(2 * wanted, _LEAST_GUESSES), _MOST_GUESSES)
-        starts, goals = (
-            cells_and_images(rules, random.integers(rules.states, size=guesses))[0] for _ in "sg"
-        )
+        starts = cells_and_images(rules, random.integers(rules.states, size=guesses))[0]
+        goals = cells_and_images(rules, random.integers(rules.states, size=guesses))[0]
         close = np.flatnonzero(random.random(guesses) < 0.5)
         goals[close] = starts[close]
         pieces = random.integers(rules.pieces, size=len(close))

@@ -159,14 +159,14 @@ def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> 
 
 
 def _wrong_no(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
-    """Cases at the limit have no move to spare, so many of them are lost to a stricter reading."""
+    """Try cases exactly at the limit. With no move to spare, a stricter reading often fails."""
     cases: list[Case] = []
     candidates = finder.at(limit, _ROUNDS * (wanted + 2))
     for case in candidates:
         says_yes = reading.says_yes(case)
         if says_yes is False:
             cases.append(case)
-        if says_yes is None or len(cases) == wanted:  # None: the others would cost as much
+        if says_yes is None or len(cases) == wanted:  # None is over budget, as the rest would be
             break
     for case in candidates:
         if case not in cases:

@@ -61,9 +61,8 @@ class Replay:
         pieces, ways = self._rules.pieces, len(order.directions) + 1
         # A chain of jumps may head where no single move does; it then comes last.
         way_of = np.full(len(_COMPASS), ways - 1, np.int16)
-        way_of[[_COMPASS.index(tuple(np.sign(each))) for each in order.directions]] = range(
-            ways - 1
-        )
+        for index, direction in enumerate(order.directions):
+            way_of[_COMPASS.index(tuple(np.sign(direction)))] = index
         cells = cells_and_images(self._rules, self._layers[0])[0].T  # a row for each piece
         place = np.zeros(1, np.int64)
         for moves in self._moves:

@@ -96,7 +96,7 @@ def _by_distance(program: Program, run: Run) -> dict[int | None, tuple[int, int]
 
 
 def _other_layout(program: Program, failing: Run, cases: list[Case]) -> str | None:
-    """A right program that expects a case count, or none, gives no answers that can be marked."""
+    """The input format on which the program passes, if its only fault is to expect another."""
     if failing.is_answered:
         return None
     layout = "eof" if program.layout == "count" else "count"

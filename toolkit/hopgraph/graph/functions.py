@@ -113,7 +113,7 @@ class Functions:
             except HopgraphError as error:
                 self.error = type(error)(f"{function.__name__}(): {error}")
                 raise
-            except Exception as error:  # or it would be mistaken for Ctrl-C, which leaves no trace
+            except Exception as error:  # a failure with no `error` is taken for Ctrl-C
                 self.error = HopgraphError(f"{function.__name__}(): {error!r}")
                 raise
 

@@ -1,4 +1,4 @@
-"""Machine instructions that numba has no word for. LLVM finds the nearest on any processor."""
+"""Intrinsics that numba lacks. LLVM compiles each to the best that the processor has."""
 
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +38,7 @@ def atomic_or(typing_context: Any, words: Any, index: Any, bits: Any) -> Any:
 
 @intrinsic
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
-    """`prefetch(array, index)` starts an element on its way to the cache. Any index is safe."""
+    """`prefetch(array, index)` asks for an element to be cached. It cannot fault on any index."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         byte_pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)

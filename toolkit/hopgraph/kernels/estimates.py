@@ -51,8 +51,9 @@ def estimate(estimator: Estimator, numbering: Numbering, scratch: Scratch, moves
 def _matchings(estimator: Matching, numbering: Numbering, scratch: Scratch, moves: int) -> None:
     """Solve the assignment problem once, and then price each move by its dual solution.
 
-    No piece is nearer a goal than their two prices add up to, so all the prices together are a
-    lower bound. That stays true after a move if the mover alone is priced again.
+    The Hungarian method gives each piece and each goal a price, such that no piece is nearer a goal
+    than the sum of their two prices. By duality, the total of all prices is then a lower bound. It
+    remains one after a move if only the mover's price is recomputed, which takes linear time.
     """
     fewest, (piece_price, goal_price) = estimator.fewest, (estimator.work[0], estimator.work[1])
     for piece in range(len(scratch.cells)):
@@ -102,10 +103,11 @@ def _assign(estimator: Matching, cells: Array, new: int, first: int, end: int) -
 
 @implements(estimate, Advance)
 def _advances(estimator: Advance, numbering: Numbering, scratch: Scratch, moves: int) -> None:
-    """A move lands at most one stride beyond the front piece or stone, which it may then be.
+    """Bound the progress after each listed move and `moves_left` more.
 
-    So of the moves left, the last lands at most that many strides ahead, the one before it one
-    fewer, and so on. At best they are all made by different pieces, the rearmost ones.
+    A chain needs something to jump over, so a move lands at most one stride beyond the front piece
+    or stone. The front therefore advances by at most one stride a move, and the n-th move from now
+    lands at most n strides ahead of it. The gain is greatest if the rearmost pieces make one each.
     """
     level, cells = estimator.level, scratch.cells
     ranked, others = estimator.work[0], estimator.work[1]

@@ -7,10 +7,14 @@ from hopgraph.kernels.tables import Numbering, Scratch, SymmetryTable
 
 @inlined
 def unrank(numbering: Numbering, state: int, cells: Array) -> None:
-    """Write a state's cells, walking from those of the last state, which is seldom far off."""
+    """Decode a state id into `cells`.
+
+    Each piece's cell is found by a linear scan from the value already in `cells`. Successive states
+    are usually alike, which makes that quicker than a binary search.
+    """
     for piece in range(len(cells) - 1, 0, -1):
         row = numbering.weights[unsigned(piece)]
-        cell = cells[unsigned(piece)] + 0
+        cell = cells[unsigned(piece)] + 0  # adding 0 widens a uint16 to a signed 64-bit integer
         while row[unsigned(cell + 1)] <= state:
             cell += 1
         while row[unsigned(cell)] > state:
@@ -68,7 +72,7 @@ def list_images(
     """Write each state's cells, and its id under each symmetry to `images[symmetry, index]`."""
     for index in range(len(states)):
         for piece in range(cells.shape[1] if index else 0):
-            cells[index, piece] = cells[index - 1, piece]  # a head start for `unrank`
+            cells[index, piece] = cells[index - 1, piece]  # where `unrank` begins its scan
         unrank(numbering, states[index], cells[index])
         for symmetry in range(len(images)):
             images[symmetry, index] = image_of(numbering, symmetries, symmetry, cells[index])

@@ -102,7 +102,7 @@ def _slide(generator: Sliders, piece: int, count: int) -> int:
                     reached[there] = _LANDED
                     landings[unsigned(count)], kinds[unsigned(count)] = there, how
                     count += 1
-                elif how == STEP:  # an earlier slide ended here, but one step is the truer name
+                elif how == STEP:  # a slide got here first, but a move of one step is a STEP
                     for move in range(done, count):
                         kinds[move] = STEP if landings[move] == there else kinds[move]
                 if generator.slides != STRAIGHT:
@@ -141,7 +141,7 @@ def _jump(generator: Sliders, piece: int, count: int) -> int:
 def _lift_or_drop(generator: Sliders, piece: int) -> None:
     kind, cell = generator.kind_of[piece], generator.scratch.cells[piece]
     covered, word = generator.covered, 0
-    while word < len(covered):  # a `for` would be vectorised, at a cost to the usual single word
+    while word < len(covered):  # LLVM would vectorise a `for`, which is slower for one word
         covered[unsigned(word)] ^= generator.footprints[kind, cell, unsigned(word)]
         word += 1
 

@@ -40,6 +40,7 @@ def search(
     first, end, depth = 0, 1, 0  # the frontier of the side that grows, and its distance
     other_first, other_end, other_depth = 1, count, 0
     while moves < limit and outcome == TOO_FAR:
+        # Grow the side with the smaller frontier, and on a tie the start's.
         if not from_start and (other_end - other_first, 1 - side) < (end - first, side):
             side = 1 - side
             first, other_first, end, other_end = other_first, first, other_end, end
@@ -80,7 +81,8 @@ def search_each(
     for case in range(len(cases)):
         out[case, 0], out[case, 1] = MET, 0
         if cases[case, 0] != cases[case, 1]:
-            from_start = limit < 0  # never; but a constant would have `search` compiled once more
+            # Always false. For a literal False, numba would compile a second copy of `search`.
+            from_start = limit < 0
             found = search(
                 source, visited, cases[case, 0], cases[case, 1:], limit, from_start, stop
             )

@@ -13,7 +13,7 @@ from hopgraph.kernels.jit import kernel, unsigned
 
 ASLEEP, AWAKE, FINISHED = 0, 1, 3  # waking sets a bit, and so leaves FINISHED as it is
 BLOCK = 8
-"""Every degree must be a multiple of this. A loop of nearly fixed length is well predicted."""
+"""Rows are padded to a multiple of this, so that the loop over one is seldom mispredicted."""
 
 _AHEAD = 8
 
@@ -56,7 +56,7 @@ def advance(
     for index in range(awake):
         vertex = band[index]
         first, end = offsets[vertex], offsets[vertex + 1]
-        # The rows are too many to stay in the cache, so ask for them some vertices ahead.
+        # The rows are too many to stay in the cache, so prefetch them some vertices ahead.
         soon = band[unsigned(min(index + _AHEAD, awake - 1))]
         ahead = min(offsets[soon] - first, len(targets) - end)
         later = offsets[band[unsigned(min(index + 4 * _AHEAD, awake - 1))]]

@@ -22,7 +22,7 @@ class Numbering(NamedTuple):
     """See puzzle.ids. The pieces of one kind are those from `first[piece]` up to `end[piece]`."""
 
     weights: Array  # [piece, cell]
-    lowest: Array  # the first piece's cell for each of its weights, which are 0, 1, 2...
+    lowest: Array  # [weight]: the cell of the first piece, whose weights are just 0, 1, 2...
     first: Array
     end: Array
 
@@ -55,7 +55,7 @@ class Sliders(NamedTuple):
     numbering: Numbering
     scratch: Scratch
     patterns: Array
-    steps: Array  # [kind, cell, direction]: like `near`, less the directions that never serve
+    steps: Array  # [kind, cell, direction]: `near`, less directions that the kind can never take
     near: Array
     far: Array  # has no directions if there are no jumps
     chain: bool

@@ -9,14 +9,14 @@ _OFFSETS_AHEAD, _ROWS_AHEAD = 16, 8
 
 @inlined
 def look_ahead(graph: Adjacency, queue: Array, at: int, end: int) -> None:
-    """A queued vertex's row is two cache misses away, so ask for each in good time."""
+    """Prefetch for the vertices further down a queue: first their offsets, and later their rows."""
     prefetch(graph.offsets, queue[unsigned(min(at + _OFFSETS_AHEAD, end - 1))])
     _prefetch_row(graph, queue[unsigned(min(at + _ROWS_AHEAD, end - 1))])
 
 
 @inlined
 def look_at_first(graph: Adjacency, queue: Array, first: int, end: int) -> None:
-    """Ask for the head of a queue, which `look_ahead` skips. A short queue is mostly head."""
+    """Prefetch for the first few vertices of a queue, which `look_ahead` never covers."""
     for at in range(first, min(first + _OFFSETS_AHEAD, end)):
         prefetch(graph.offsets, queue[at])
     for at in range(first, min(first + _ROWS_AHEAD, end)):
@@ -27,7 +27,7 @@ def look_at_first(graph: Adjacency, queue: Array, first: int, end: int) -> None:
 def _prefetch_row(graph: Adjacency, vertex: int) -> None:
     row = graph.offsets[unsigned(vertex)]
     prefetch(graph.targets, row)
-    prefetch(graph.targets, row + 15)
+    prefetch(graph.targets, row + 15)  # a row often straddles two cache lines
 
 
 @kernel

@@ -37,7 +37,7 @@ def spread(
             frontier &= frontier - 1
             unrank(numbering, state, scratch.cells)
             moves = legal_moves(generator)
-            for move in range(moves):  # the words are far apart, so ask for them all first
+            for move in range(moves):  # each word is a cache miss, so prefetch them all first
                 scratch.targets[move] = target = state_after(numbering, scratch, state, move)
                 prefetch(words, target >> 5)
             for move in range(moves):
@@ -87,6 +87,7 @@ def _enter(
             greater, least = max(image, least), min(image, least)
             atomic_or(words, greater >> 5, DONE << 2 * (greater & 31))
     before = atomic_or(words, least >> 5, status << 2 * (least & 31))
+    # By the orbit-stabiliser theorem, the orbit's size is the group's over the number that fix it.
     return 0 if before >> 2 * (least & 31) & DONE else (len(symmetries.first) + 1) // fixed
 
 

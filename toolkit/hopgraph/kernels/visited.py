@@ -14,7 +14,9 @@ _SPREAD = 0x61C8864680B583EB  # 2^64 over the golden ratio, negated: Fibonacci h
 
 
 class VisitedSet(NamedTuple):
-    """Entry 0 is the start, and the goals follow. A state's owner is 1 or 2 likewise, or 0.
+    """The states found so far, as entries in order of discovery: the start, the goals, the rest.
+
+    A state's owner is the side that found it: 1 for the start's, 2 for the goal's, 0 for neither.
 
     A small graph has a byte for every state's owner. A large one has a hash table instead, of
     which a search uses only as much as it needs.
@@ -105,7 +107,7 @@ def forget(visited: VisitedSet, first: int, end: int) -> None:
 @inlined
 def _find(slots: Array, size: int, state: int) -> int:
     """The slot that holds this state, or else the empty one where it belongs."""
-    # Only the top bits of the product depend on all of the id's, and ids differ in all of them.
+    # Use the product's top bits. They alone depend on the id's high bits, where ids often differ.
     slot: int = (state * _SPREAD) >> 64 - lowest_bit(size) & (size - 1)
     while slots[slot] != 0 and abs(slots[slot]) != state + 1:
         slot = (slot + 1) & (size - 1)

@@ -25,7 +25,7 @@ def steps_of(directions: Directions) -> tuple[Offset, ...]:
 
 
 def checked(value: Any) -> Directions:
-    """One spelling for each set of directions: its name if it has one, or else sorted offsets."""
+    """The canonical form of some directions: their name if they have one, or sorted offsets."""
     if isinstance(value, str) or not isinstance(value, Iterable):
         for name in NAMED:
             if value in (name, str(name)):

@@ -90,7 +90,9 @@ class Model:
 
     def overlaps(self, cells: Cells) -> bool:
         masks = self.covered(cells)
-        return sum(masks).bit_count() != sum(map(int.bit_count, masks))  # a carry loses a bit
+        return sum(masks).bit_count() != sum(
+            map(int.bit_count, masks)
+        )  # overlaps carry, and lose bits
 
     def image(self, symmetry: Symmetry, cells: Cells) -> Cells:
         images = (

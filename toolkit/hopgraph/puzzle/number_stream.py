@@ -94,7 +94,7 @@ class NumberReader:
             self.announced = number, words[0]
             return
         if alone and self.data_lines == 2 and self.announced:
-            # One number a line, so the first was a row and no count.
+            # The input has one number a line, so the first was a coordinate and not a count.
             (at, first), self.announced = self.announced, None
             self._feed_numbers(at, [first])
         width = self._width(words)

@@ -86,7 +86,8 @@ def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
 def grid_in(text: str, model: Model, spelling: Spelling) -> Grid:
     """A drawing on the model's board, in the usual marks."""
     if model.is_dense:
-        # A file's `empty = "o"` holds only beside its own pieces: `draw` prints pieces as o.
+        # `draw` prints pieces as o. So where a file has `empty = "o"`, an o means empty only in
+        # a drawing that also has the file's own mark for a piece.
         has_own = any(meaning == PIECE and mark in text for mark, meaning in spelling.items())
         spelling = {**BINARY, **spelling, **({} if has_own else {PIECE: PIECE})}
     elif are_labelled(model.kinds):

@@ -42,7 +42,7 @@ def beam_path(
         if len(arrived := nearest[fitting(goal, nearest)] if len(nearest) else nearest):
             return _way_to(int(arrived[0]), goal, layers)
         layers.append(np.sort(targets[chosen]))
-        seen = np.sort(np.concatenate((seen, layers[-1])), kind="stable")  # which merges the runs
+        seen = np.sort(np.concatenate((seen, layers[-1])), kind="stable")  # a linear merge here
     return []
 
 

@@ -64,7 +64,7 @@ class Line:
         shift = there - here * len(goals)
         if model.slides != "step" or not model.all_squares or not shift.any():
             return None
-        # Doubled, so that the middle of two ends is whole, and the ends are alike to the bound.
+        # Doubling makes `halfway` exact, so that the bound treats both ends alike.
         direction = 2 * np.rint(_FINEST_SLOPE * shift / np.abs(shift).max()).astype(int)
         halfway = (here @ direction + there @ direction // len(goals)) // 2
         return cls(model, tuple(direction.tolist()), int(halfway))
@@ -74,11 +74,11 @@ class Line:
         return Line(self.model, (-self.direction[0], -self.direction[1]), -self.halfway)
 
     def progress(self, positions: Sequence[Cells]) -> int:
-        """The most that any of these positions has."""
+        """The greatest progress of any of these positions."""
         return int(self._levels()[np.array(positions)].sum(axis=1).max()) - self.halfway
 
     def flags(self) -> Array:
-        """Room for an Advance's record of the progress that it sees."""
+        """A new `Advance.seen`: a flag for each value that progress can take, from 0 up."""
         most = np.sort(self._levels())[-self.model.pieces :].sum() - self.halfway
         return np.zeros(max(most, 0) + 1, bool)
 
@@ -112,13 +112,13 @@ def _fewest(model: Model, kind: int, goals: Iterable[int]) -> list[int]:
     costs = 1, 1 if matching_holds(model) else 2
     fits, reached = set(model.anchors[kind]), list(goals)
     moves = dict.fromkeys(reached, 0)
-    for cell in reached:  # grows as it goes, by each cell that a shorter way is found to
+    for cell in reached:  # a queue, which a cell joins whenever its distance falls
         for ray in model.rays[cell]:
             for landing, cost in zip(ray, costs, strict=True):
                 if landing in fits and moves[cell] + cost < moves.get(landing, NO_WAY):
                     moves[landing] = moves[cell] + cost
                     reached.append(landing)
-    # Twice NO_WAY, so that no difference of prices brings an estimate back below it.
+    # An estimate subtracts prices from these, and with twice NO_WAY it still stays above NO_WAY.
     return [moves.get(cell, 2 * NO_WAY) for cell in range(model.cells)]
 
 

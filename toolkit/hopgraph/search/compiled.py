@@ -17,7 +17,7 @@ from hopgraph.search.plain import DISCONNECTED, FORWARD, TOO_FAR, Found, unfinis
 from hopgraph.threads import Pool
 
 QUICK = 1 << 16
-"""A search of this many states ends before anyone can press Ctrl-C."""
+"""A search of up to this many states is so short that it needs no thread to watch for Ctrl-C."""
 
 _GROWTH = 64
 _SECONDS_BETWEEN_REPORTS = 0.05
@@ -63,7 +63,7 @@ class Searcher:
         if start in goals:
             return Found([start], None, 1)
         question = int(start), np.array(goals, np.int64), _limit(max_moves), from_start
-        # From the start only, the goals are entered too, but the plain search counts just one.
+        # A one-way search enters all the goals too, but counts only one, as the plain search does.
         uncounted = len(goals) - 1 if from_start else 0
         least = len(goals) + 1
         most = max(min(budget.max_states + uncounted, self._size + 1), least)

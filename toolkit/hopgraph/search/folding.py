@@ -1,4 +1,4 @@
-"""The symmetries that a search may use."""
+"""The symmetries by which a search may fold: it then keeps one state of each orbit."""
 
 from collections.abc import Sequence
 

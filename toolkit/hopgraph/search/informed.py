@@ -116,9 +116,10 @@ class InformedSearch:
     def _along(self, line: Line, length: int) -> Meeting | None:
         """A round that drops each state which cannot make enough progress by the middle move.
 
-        The middle of a path is short of halfway by no more than the other end can pass halfway in
-        half the moves. A first run allows no shortfall, and measures how far each end can come. If
-        that shows it to have dropped too much, a second run allows just enough.
+        Both sides must reach the middle state of a path. If the other side can get at most n past
+        halfway, this side may therefore drop every state that falls more than n short of halfway.
+        A first run supposes that n is 0, and measures it. If that shows the run to have dropped
+        too much, a second run uses the measured values.
         """
         half = (length + 1) // 2
         run = self._run_along(line, half, [0, 0])

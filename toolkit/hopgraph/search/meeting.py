@@ -28,7 +28,7 @@ class Ends(NamedTuple):
     goal: Goal
     goals: list[Cells] | None  # None if they are too many to search from
     seeds: tuple[Array, Array]  # the ids of each end
-    group: Sequence[Symmetry]  # those that keep each end
+    group: Sequence[Symmetry]  # the symmetries that fix both ends
     exchanges: SymmetryTable | None  # those that swap the two, if any
 
     @classmethod

@@ -37,12 +37,14 @@ Method = Literal["auto", "bidirectional", "bfs"]
 METHODS = get_args(Method)
 
 SMALL_PUZZLE, SMALL_SEARCH = 1 << 20, 1 << 16
-"""`auto` is the pure search in a puzzle of up to so many ids, and for so many states in others."""
+"""`auto` never uses bounds in a puzzle of up to SMALL_PUZZLE ids. In a larger one it turns to them
+once the pure search has visited SMALL_SEARCH states."""
 
 # Plain Python looks at this many moves in about half the time that numba takes to load. Changing
 # engines then keeps any search within twice the time of the better one.
 _MOVES_BEFORE_LOADING = 500_000
 _MOVES_ONCE_LOADED = 500
+# The same break-even points for `neighbours_by_rules`, in states.
 _STATES_BEFORE_LOADING, _STATES_ONCE_LOADED = 4000, 32
 
 

@@ -1,5 +1,6 @@
 """Breadth-first search a whole layer at a time, on all cores and without parent pointers."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -99,7 +100,7 @@ class Wave:
             return self._sizes[-1]
         order = len(self._group.first)
         return sum(
-            int((order // (images == images[0]).sum(axis=0)).sum())  # orbit and stabiliser
+            int((order // (images == images[0]).sum(axis=0)).sum())  # the orbit-stabiliser theorem
             for images in images_of(self._rules, self.layers[-1], self._group)
         )
 
@@ -131,7 +132,7 @@ class Wave:
             runs = list(targets_of(self._rules, states, self._others, estimator, limit))
             return _merged([run[0] for run in runs], known), min(run[2] for run in runs)
 
-        share = -(-len(current) // cores())
+        share = math.ceil(len(current) / cores())
         share = min(max(share, _STATES_PER_CALL.start), _STATES_PER_CALL.stop)
         parts, unmerged, self.dropped = [_NONE], 0, NOTHING_DROPPED
         with _mapper(in_threads=len(current) > share) as mapped:
@@ -194,7 +195,7 @@ def _merged(parts: list[Array], known: list[Array]) -> Array:
 
 @contextmanager
 def _mapper(in_threads: bool) -> Iterator[Callable[..., Iterator[Any]]]:
-    """Starting threads takes longer than a small layer does."""
+    """`map`, perhaps on a pool. Starting threads takes longer than expanding a small layer."""
     if in_threads:
         with Pool() as pool:
             yield pool.map

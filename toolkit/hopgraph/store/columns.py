@@ -26,7 +26,7 @@ _STATES_PER_QUERY = 1 << 12
 _IN_RUN = "source BETWEEN ?1 AND ?2"
 _PAIRS = "group_concat(source), group_concat(target)"
 _PACKED = "group_concat(target * (?2 - ?1 + 1) + source - ?1), ?1, ?2"
-"""Both ends of an edge as one number, which is a fifth quicker to read. It needs ids below 2^31."""
+"""Both ends of an edge as one number, which is quicker to parse. It needs ids below 2^31."""
 
 
 def ids(store: Store) -> Array:
@@ -129,7 +129,7 @@ def _unpacked(store: Store, text: str | None, first: int, last: int) -> tuple[Ar
     packed, span = _parse(store, text), last - first + 1
     targets = packed // span
     sources = packed - targets * span + first
-    if (targets <= sources).any():  # text passes `source < target`, and then counts as 0
+    if (targets <= sources).any():  # a text target passes `source < target`, and is read as 0
         raise files.damaged(store.path, "an edge's target is no state id")
     return sources, targets
 
