@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
-from hopgraph import InputError, Puzzle, Rules, StateGraph, solve
+from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve
 from hopgraph.search import oracle
 from hopgraph.store import columns
 from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
@@ -41,7 +41,7 @@ def stored(drawn, radius):
 
 
 def pairs(graph, sql):
-    return dict(graph.sql(sql).table()[1])
+    return dict(row.values() for row in graph.sql(sql))
 
 
 def edit(path, script):
@@ -154,7 +154,8 @@ def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step, few):
 def test_kinds_in_format_1_are_those_of_the_view(tmp_path):
     rules = Rules("4x4", 3, directions=8, jumps="chain")
     with StateGraph.build(tmp_path / "g.db", all_states=True, rules=rules) as graph:
-        rows = graph.sql("select position(source), position(target), kind from moves").table()[1]
+        moves = graph.sql("select position(source), position(target), kind from moves")
+        rows = [row.values() for row in moves]
         network = graph.to_networkx()
         assert Counter(network.edges[a, b]["kind"] == kind for a, b, kind in rows).keys() == {True}
 
@@ -291,7 +292,7 @@ def test_verify_finds_edited_rows_and_passes_a_layout(run, small_db):
         "saved components",
         "saved distances near",
     ]
-    run("components", small_db, "--recompute")
+    run("components", small_db)
     run("distances", small_db, "--from", S, "--save", "near")
     assert run("verify", small_db).exit_code == 0
 
@@ -324,6 +325,8 @@ def test_results_in_pandas_and_notebooks(small_db):
         }
         assert distances.title in distances._repr_html_()
         assert graph.components().to_pandas()["states"].tolist() == [866]
+        assert layers(S, radius=3).to_pandas().equals(distances.to_pandas())
+        assert layers(S, radius=0, show=0).to_pandas().values.tolist() == [[0, S]]
         rows = graph.sql("""select id, '<b>' as "<i>" from states""")
         page = rows._repr_html_()
         assert page.count("&lt;b&gt;") == 100 and "<i>" not in page and "first 100" in page

@@ -1,8 +1,10 @@
 """distances, hubs and components."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -14,6 +16,9 @@ from hopgraph.cli.tables import Figure, print_bars, print_rows
 from hopgraph.graph import pictures
 from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, has_contest_limit, score_text
 from hopgraph.puzzle.notation import count
+from hopgraph.tabular import table_of
+
+Result = TypeVar("Result", Distances, Hubs, Components)
 
 _MOST_DRAWN = 24
 
@@ -69,17 +74,10 @@ def distances(
         found = graph.distances(source or None, progress=progress, **question)
         if picture:
             plot.distances(found, graph.rules, picture)
-    if form == "json":
-        output.print_json(found.to_dict())
-    elif form == "csv":
-        print_rows(*found.table(), form)
-        _note_standing(found, found.complete)
-    else:
-        print_distances(found)
-        if name := question["save"]:
-            say()
-            say(f"Saved in saved_distances, under the name {name}.")
-    _note_unsaved(found, db)
+    _report(found, form, db, print_distances)
+    if form == "text" and (name := question["save"]):
+        say()
+        say(f"Saved in saved_distances, under the name {name}.")
 
 
 @click.command()
@@ -111,22 +109,14 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
         found = graph.hubs(grouped=not ungrouped, progress=progress, **question)
     if picture:
         plot.hubs(found, picture)
-    if form == "json":
-        output.print_json(found.to_dict())
-    elif form == "csv":
-        print_rows(*found.table(), form)
-        _note_standing(found, found.scope == "puzzle")
-    else:
-        print_hubs(found)
-    _note_unsaved(found, db)
+    _report(found, form, db, print_hubs)
 
 
 @click.command()
 @options.database
 @options.number("--top", least=1, default=10, help="How many to show; JSON and CSV have all.")
-@click.option("--recompute", is_flag=True, help="Replace the saved result.")
 @options.formats(csv=True)
-def components(db: Path, top: int, recompute: bool, form: str) -> None:
+def components(db: Path, top: int, form: str) -> None:
     """Show the connected components, largest first.
 
     Each state's component is saved for SQL, in `components`.
@@ -136,15 +126,8 @@ def components(db: Path, top: int, recompute: bool, form: str) -> None:
       hopgraph components db/klotski.db --top 4
     """
     with StateGraph.open(db) as graph:
-        found = graph.components(recompute=recompute)
-    if form == "json":
-        output.print_json(found.to_dict())
-    elif form == "csv":
-        print_rows(*found.table(), form)
-        _note_standing(found, found.scope == "puzzle")
-    else:
-        _print_components(found, min(top, found.count))
-    _note_unsaved(found, db)
+        found = graph.components()
+    _report(found, form, db, partial(_print_components, top=min(top, found.count)))
 
 
 def _print_components(found: Components, top: int) -> None:
@@ -152,7 +135,7 @@ def _print_components(found: Components, top: int) -> None:
     say(f"{count(found.count, 'component')} among the {count(len(found.ids), 'state')} held.")
     rows = [
         (number, Figure(f"{size:,}"), "yes" if touches_rim else "no", example)
-        for number, size, touches_rim, example in islice(found.table()[1], top)
+        for number, size, touches_rim, example in islice(table_of(found)[1], top)
     ]
     print_rows(["#", "states", "rim", "example"], rows, "text")
     if top < found.count:
@@ -229,14 +212,21 @@ def _unit(found: Distances) -> str:
     return "pairs" if found.kind == "pairs" else "states"
 
 
-def _note_standing(found: Distances | Hubs | Components, complete: bool) -> None:
+def _report(found: Result, form: str, db: Path, print_text: Callable[[Result], None]) -> None:
+    if form == "json":
+        output.print_json(found.to_dict())
+    elif form == "csv":
+        print_rows(*table_of(found), form)
+        _note_standing(found)
+    else:
+        print_text(found)
+    if found.why_unsaved:
+        output.note(f"not saved in {db}: {found.why_unsaved}")
+
+
+def _note_standing(found: Distances | Hubs | Components) -> None:
     """CSV has no place to say that its figures are estimates, or cover a part of the puzzle."""
-    if not complete:
+    if not (found.complete if isinstance(found, Distances) else found.scope == "puzzle"):
         output.note(f"{found.title}; the puzzle goes on beyond the states held")
     elif not isinstance(found, Components) and not found.exact:
         output.note(found.title)
-
-
-def _note_unsaved(found: Distances | Hubs | Components, db: Path) -> None:
-    if found.why_unsaved:
-        output.note(f"not saved in {db}: {found.why_unsaved}")

@@ -15,6 +15,7 @@ from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.graph import pictures
 from hopgraph.puzzle.notation import count
 from hopgraph.search.layers import MAX_STATES
+from hopgraph.tabular import table_of
 
 _MOST_DRAWN = 12
 
@@ -81,10 +82,8 @@ def _report(found: Layers, form: str, is_cut_short: bool) -> None:
         _print_layers(found)
         if is_cut_short:
             say("Incomplete: the budget ran out in the next layer.", fg="red")
-    elif found.shown is None:
-        print_rows(["moves", "states"], enumerate(found.counts), form)
     else:
-        print_rows(["moves", "position"], ((found.shown, str(p)) for p in found.positions()), form)
+        print_rows(*table_of(found), form)
 
 
 def _print_layers(found: Layers) -> None:

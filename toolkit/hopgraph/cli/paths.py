@@ -18,6 +18,7 @@ from hopgraph.graph import formats, pictures
 from hopgraph.puzzle.notation import count
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
+from hopgraph.tabular import table_of
 
 _MOST_DRAWN = 12
 
@@ -84,7 +85,7 @@ def paths(
             for step, move in enumerate(path.moves, 1):
                 say(f"{step:>3}. {move}")
     elif listed is None:
-        print_rows(*found.table(), form)
+        print_rows(*table_of(found), form)
     else:
         rows = (
             (number, moves, str(position))

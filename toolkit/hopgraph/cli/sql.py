@@ -13,6 +13,7 @@ from hopgraph.cli import options, output
 from hopgraph.cli.tables import print_rows
 from hopgraph.graph import queries
 from hopgraph.puzzle.text import MAX_LINE, read_lines
+from hopgraph.tabular import table_of
 
 _parameters = click.option(
     "-p",
@@ -97,7 +98,7 @@ def _print(run: Callable[[], Rows], form: str) -> None:
     if not rows.columns:
         output.note("the statement returns no rows; a temporary table ends with this command")
     if rows.columns or form == "json":
-        print_rows(*rows.table(), form)
+        print_rows(*table_of(rows), form)
 
 
 def _list_queries(form: str) -> None:

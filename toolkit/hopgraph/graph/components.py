@@ -7,20 +7,20 @@ import numpy as np
 from hopgraph.analysis.components import components
 from hopgraph.arrays import Array, frozen
 from hopgraph.graph.reports import Components
-from hopgraph.store import columns, results, saved_rows
+from hopgraph.store import attributes, columns, results, saved_rows
 from hopgraph.store.reader import Store
 
 
-def find(store: Store, recompute: bool) -> Components:
-    """They are found afresh, which is quicker than reading them back, and saved if need be."""
+def find(store: Store) -> Components:
+    """They are always found afresh, and saved unless the database has just these."""
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
         labels, sizes, least = components(columns.adjacency(store))
         touches_rim = np.zeros(len(sizes), bool)
         if info.rim:
             touches_rim[labels[store.cached(_rim)]] = True
-        is_saved = not recompute and store.cached(_is_saved)
-    labels += 1
+        labels += 1
+        is_saved = np.array_equal(store.cached(_saved), labels)
 
     def rows() -> Iterator[tuple[int, int]]:
         return zip(ids.tolist(), labels.tolist(), strict=True)
@@ -44,9 +44,11 @@ def _rim(store: Store) -> Array:
     return np.flatnonzero(columns.integers(store, "rim"))
 
 
-def _is_saved(store: Store) -> bool:
+def _saved(store: Store) -> Array:
+    """Each held state's saved component, or nothing unless SQL shows one row for each."""
     has_view = saved_rows.is_ours(store.execute, saved_rows.COMPONENT_ROWS.view)
-    if not (has_view and saved_rows.has_components(store.execute)):
-        return False
-    (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()
-    return bool(rows == store.info.states)
+    if has_view and saved_rows.has_components(store.execute):
+        (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()
+        if rows == store.info.states:
+            return columns.integers(store, attributes.saved(store)["component"].sql)
+    return np.zeros(0)

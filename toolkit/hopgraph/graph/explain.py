@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from hopgraph.graph.tabular import Table, Tabular
 from hopgraph.progress import Progress
 from hopgraph.puzzle.goal import Goal, listed
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.search import plain
 from hopgraph.search.solver import MAX_STATES, Solver, ends_of
+from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
     from threading import Event
@@ -52,7 +52,7 @@ class Explanation(Tabular):
     bidirectional: Trace | None
     bfs: Trace
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         traces = [(method, trace) for method, trace in vars(self).items() if trace]
         rows = [(method, *layer) for method, trace in traces for layer in trace.layers]
         return ["method", *_COLUMNS], rows

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 from hopgraph.errors import within_memory
 from hopgraph.graph import formats
 from hopgraph.graph.reports import Export
-from hopgraph.graph.tabular import Table, Tabular
 from hopgraph.progress import Progress
 from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.position import Move, Path, Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.search.paths import count_paths, each_path, layers_on_paths
 from hopgraph.search.solver import MAX_STATES, Solver, ends_of
+from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
     from threading import Event
@@ -74,7 +74,7 @@ class Paths(Tabular):
         # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
         return f"{Decimal(self.count):,} shortest {paths} of {count(self.moves, 'move')}"
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         return ["moves", "states"], enumerate(self.widths)
 
     def to_dict(self) -> dict[str, Any]:

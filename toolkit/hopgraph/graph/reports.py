@@ -8,10 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from hopgraph.graph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import Rules, is_contest_family
+from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
@@ -86,7 +86,7 @@ class Distances(Tabular):
         }
         return f"Distances {what[self.kind]} ({_standing(self.scope, self.sample)})"
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         unit = "pairs" if self.kind == "pairs" else "states"
         columns = {"moves": range(len(self.counts)), unit: self.counts}
         columns |= {"error": self.errors} if self.errors else {}
@@ -140,7 +140,7 @@ class Hubs(Tabular):
         """What the figures are, and how far they hold."""
         return f"Hubs by {self.by} ({_standing(self.scope, self.sample)})"
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         records = [hub.to_dict() for hub in self.hubs]
         return list(records[0]), [list(record.values()) for record in records]
 
@@ -185,7 +185,7 @@ class Components(Tabular):
         """What the figures are, and how far they hold."""
         return f"Components ({_standing(self.scope, None)})"
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         examples = (str(self._rules.from_id(state)) for state in self._least)
         columns = range(1, self.count + 1), self.sizes, self.touches_rim, examples
         return ["component", "states", "touches_rim", "example"], zip(*columns, strict=True)
@@ -237,7 +237,7 @@ class Rows(Iterator[dict[str, Any]], Tabular):
     def __next__(self) -> dict[str, Any]:
         return dict(zip(self.columns, next(self._values), strict=True))
 
-    def table(self) -> Table:
+    def _table(self) -> Table:
         """The rows that are left, as tuples. Reading them uses them up."""
         return self.columns, self._values
 

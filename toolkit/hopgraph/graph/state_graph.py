@@ -31,6 +31,7 @@ from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, rules_for
 from hopgraph.store import extent
 from hopgraph.store.reader import NO_RADIUS, Info, Store
+from hopgraph.tabular import table_of
 
 if TYPE_CHECKING:
     import igraph
@@ -194,15 +195,12 @@ class StateGraph:
 
         distances.drop(self._store, name)
 
-    def components(self, *, recompute: bool = False) -> Components:
-        """The connected components. Each state's is saved in SQL's `components`.
-
-        `recompute` saves them again, even if they seem to be there.
-        """
+    def components(self) -> Components:
+        """The connected components. Each state's is saved in SQL's `components`."""
         from hopgraph.graph import components
 
         with within_memory("the analysis", budgeted=False):
-            return components.find(self._store, recompute)
+            return components.find(self._store)
 
     def hubs(
         self,
@@ -345,9 +343,8 @@ class StateGraph:
         if not isinstance(where, str) or not where.strip():
             raise InputError(f"`where` takes a SQL condition on states, not {where!r}")
         # The line break ends any comment.
-        _, rows = self.sql(
-            f"SELECT id FROM main.states WHERE ({where.rstrip().rstrip(';')}\n)"
-        ).table()
+        statement = f"SELECT id FROM main.states WHERE ({where.rstrip().rstrip(';')}\n)"
+        _, rows = table_of(self.sql(statement))
         return [state for (state,) in rows if isinstance(state, int)]
 
     def _sql_console(self) -> Console:

@@ -72,7 +72,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
         from hopgraph.analysis.components import components
 
         if differs("component", components(columns.adjacency(store)).labels + 1):
-            mend = "`hopgraph components DB --recompute`"
+            mend = "`hopgraph components DB`"
             yield f"{SAVED_FAULT}components: they differ from fresh ones; replace them with {mend}"
     for name, texts in saved_rows.distance_sources(store.execute).items():
         try:

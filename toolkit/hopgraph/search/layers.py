@@ -14,6 +14,7 @@ from hopgraph.puzzle.goal import Goal, only_position, several
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, Rules, model_of, rules_for
 from hopgraph.search.budget import Budget
+from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
@@ -27,7 +28,7 @@ _WORK = "counting the layers"
 
 
 @dataclass(frozen=True)
-class Layers:
+class Layers(Tabular):
     """`counts[n]` states are n moves from `source`. If `complete`, no state is any farther.
 
     `source` is a Goal if there were several, or a pattern. `ids` are the states of layer `shown`,
@@ -47,6 +48,11 @@ class Layers:
         if self.ids is None:
             raise InputError("no layer was kept; name one with `show`")
         return map(self.source.rules.from_id, self.ids)
+
+    def _table(self) -> Table:
+        if self.shown is None:
+            return ["moves", "states"], enumerate(self.counts)
+        return ["moves", "position"], ((self.shown, str(each)) for each in self.positions())
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -21,8 +21,7 @@ Table = tuple[Sequence[str], Iterable[Sequence[Any]]]
 class Tabular:
     """A result that has one main table."""
 
-    def table(self) -> Table:
-        """The names of the columns, and rows of numbers and text. It is what `--csv` prints."""
+    def _table(self) -> Table:
         raise NotImplementedError
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -36,12 +35,17 @@ class Tabular:
             has_gaps = set(map(type, values)) == {int, type(None)}
             return pandas.array(values, "Int64") if has_gaps else list(values)
 
-        names, rows = self.table()
+        names, rows = self._table()
         columns = list(zip(*rows, strict=True)) or [()] * len(names)
         return pandas.DataFrame(dict(zip(names, map(column, columns), strict=True)))
 
     def _repr_html_(self) -> str:
-        return as_html(self.table(), getattr(self, "title", ""))
+        return as_html(self._table(), getattr(self, "title", ""))
+
+
+def table_of(result: Tabular) -> Table:
+    """The names of the columns, and rows of numbers and text. It is what `--csv` prints."""
+    return result._table()
 
 
 def as_html(table: Table, caption: str = "") -> str:
