@@ -20,7 +20,7 @@ from hopgraph import (
 from hopgraph.cli import options, output
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
-from hopgraph.graph.reports import SAVED_FAULT
+from hopgraph.graph.reports import needs_repair
 from hopgraph.puzzle.goal import exact_positions, texts_of
 from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.reader import read_positions
@@ -214,7 +214,7 @@ def verify(db: Path, form: str) -> None:
             click.echo(output.printable(fault))
         found = count(len(result.faults), "fault")
         say(f"FAILED: {found if result.complete else f'stopped after {found}'}.", fg="red")
-        if not all(fault.startswith(SAVED_FAULT) for fault in result.faults):
+        if needs_repair(result):
             output.note("`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours")
     if not result.ok:
         sys.exit(1)

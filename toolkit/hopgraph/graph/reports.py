@@ -28,8 +28,6 @@ PUZZLE_LIMIT = _Default(CONTEST_MOVES)
 
 Measure = Literal["degree", "closeness", "betweenness", "pagerank", "eccentricity"]
 MEASURES = get_args(Measure)
-SAVED_FAULT = "saved "
-"""How a fault in a saved result begins. Each one names the command that mends it."""
 
 
 @dataclass(frozen=True)
@@ -202,6 +200,7 @@ class Verification:
 
     faults: tuple[str, ...]
     complete: bool
+    _is_graph_sound: bool = field(default=False, repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -250,6 +249,11 @@ class Rows(Iterator[dict[str, Any]], Tabular):
 def has_contest_limit(found: Distances) -> bool:
     """Whether `within_8` is worth showing: the limit means nothing outside the contest's family."""
     return found._rules is not None and is_contest_family(found._rules)
+
+
+def needs_repair(found: Verification) -> bool:
+    """Whether the graph itself is at fault. A fault in a saved result names its own remedy."""
+    return not found._is_graph_sound
 
 
 def score_text(score: float) -> str:

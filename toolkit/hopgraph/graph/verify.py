@@ -5,7 +5,7 @@ The `analysis` package is imported only if there is a saved result to check.
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from math import comb
@@ -17,7 +17,7 @@ from hopgraph.arrays import Array, locate
 from hopgraph.errors import DatabaseError, InputError
 from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
-from hopgraph.graph.reports import CONTEST_MOVES, SAVED_FAULT, Verification
+from hopgraph.graph.reports import CONTEST_MOVES, Verification
 from hopgraph.progress import Progress
 from hopgraph.store import attributes, columns, results, saved_rows, verify
 from hopgraph.store.reader import Store
@@ -36,20 +36,17 @@ def check(store: Store, progress: Progress) -> Verification:
     """The first few faults."""
     found: list[str] = []
     try:
-        with store.snapshot(), closing(_faults(store, progress)) as faults:
+        with store.snapshot(), closing(verify.faults(store, progress)) as faults:
             found.extend(islice(faults, _MOST_FAULTS))
+            is_graph_sound = not found
+            if is_graph_sound:  # or else there is no graph to hold the results against
+                found.extend(islice(_saved_results(store, progress), _MOST_FAULTS))
     except DatabaseError as error:
         return Verification((*found, str(error)), False)
-    return Verification(tuple(found), len(found) < _MOST_FAULTS)
+    return Verification(tuple(found), len(found) < _MOST_FAULTS, is_graph_sound)
 
 
-def _faults(store: Store, progress: Progress) -> Generator[str]:
-    sound = True
-    for fault in verify.faults(store, progress):
-        sound = False
-        yield fault
-    if not sound:  # there is no graph to hold the results against
-        return
+def _saved_results(store: Store, progress: Progress) -> Iterator[str]:
     for name in results.names(store):
         progress("Checking saved results", 0, None)
         faults_of, command = _CHECKS[name]
@@ -57,7 +54,7 @@ def _faults(store: Store, progress: Progress) -> Generator[str]:
         if wrong := next(faults_of(store, saved), None) if saved else "it is incomplete":
             if name == "sampled_pairs":
                 command += f" --sample {saved.details['sample'] if saved else 'N'}"
-            yield f"{SAVED_FAULT}{name}: {wrong}; replace it with `hopgraph {command} --recompute`"
+            yield f"saved {name}: {wrong}; replace it with `hopgraph {command} --recompute`"
     yield from _saved_rows(store)
 
 
@@ -73,7 +70,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
 
         if differs("component", components(columns.adjacency(store)).labels + 1):
             mend = "`hopgraph components DB`"
-            yield f"{SAVED_FAULT}components: they differ from fresh ones; replace them with {mend}"
+            yield f"saved components: they differ from fresh ones; replace them with {mend}"
     for name, texts in saved_rows.distance_sources(store.execute).items():
         try:
             true = distances.depths_to(store, store.info.rules.goal(texts))
@@ -82,7 +79,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
             wrong = "their source is lost"
         if wrong:
             mend = f"`hopgraph distances DB --from POS --save {name}`"
-            yield f"{SAVED_FAULT}distances {name}: {wrong}; replace them with {mend}"
+            yield f"saved distances {name}: {wrong}; replace them with {mend}"
 
 
 def _all_pairs(store: Store, saved: Analysis) -> Iterator[str]:
