@@ -7,7 +7,7 @@ import click
 from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.cli.search import print_solution
+from hopgraph.cli.solutions import print_solution
 from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.goal import exact_positions
 from hopgraph.store import builder, extent

@@ -12,7 +12,7 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.cli.search import print_unfinished, verdict
+from hopgraph.cli.solutions import print_unfinished, verdict
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.graph import formats, pictures
 from hopgraph.puzzle.notation import count

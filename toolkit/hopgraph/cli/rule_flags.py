@@ -15,8 +15,9 @@ from hopgraph.puzzle import directions, notation
 from hopgraph.puzzle.board import CLASSIC
 from hopgraph.puzzle.drawing import ANYTHING
 from hopgraph.puzzle.goal import texts_of
+from hopgraph.puzzle.implied import implied_by
 from hopgraph.puzzle.puzzle import is_same_game, labelled, position_named, with_moves
-from hopgraph.puzzle.rules import JUMPS, SLIDES, implied_by
+from hopgraph.puzzle.rules import JUMPS, SLIDES
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,10 @@ from hopgraph.graph.reports import (
     Verification,
 )
 from hopgraph.progress import Progress, silent
+from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, rules_for
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.store import extent
 from hopgraph.store.reader import NO_RADIUS, Info, Store
 from hopgraph.tabular import table_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
@@ -13,13 +13,13 @@ from numbers import Integral
 from typing import Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
-from hopgraph.puzzle import arrangements, drawing, goal, ids, notation, recognise
+from hopgraph.puzzle import arrangements, goal, ids, notation, recognise
 from hopgraph.puzzle import directions as compass
-from hopgraph.puzzle.board import CLASSIC, OPEN, Board
+from hopgraph.puzzle.board import CLASSIC, Board
 from hopgraph.puzzle.directions import UNDIRECTED, Directions
 from hopgraph.puzzle.drawing import Spelling
 from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.kinds import PIECE, Kind, are_identical, identical, told_apart
+from hopgraph.puzzle.kinds import Kind, are_identical, identical, told_apart
 from hopgraph.puzzle.model import Model
 from hopgraph.puzzle.moves import Jumps, Slides
 from hopgraph.puzzle.notation import count
@@ -96,7 +96,7 @@ class Rules:
         """
         if isinstance(value, Position) and value.rules is self:
             return value
-        if _is_integer(value):
+        if is_integer(value):
             return _from_integer(self, value)
         text = text_of(value)
         if (state := notation.state_id(text)) is not None:
@@ -209,65 +209,6 @@ def is_contest_family(rules: Rules) -> bool:
     return are_identical(rules.kinds) and rules.slides == "step" and rules.directions in (4, 6, 8)
 
 
-def rules_for(positions: Sequence[object], rules: Rules | None) -> Rules:
-    """The rules given, or else the positions' own, or else those that the first one implies."""
-    if isinstance(rules, Rules):
-        return rules
-    if rules is not None:
-        raise InputError(f"rules must be a Rules, such as Rules('5x5', pieces=3), not {rules!r}")
-    own = {each.rules for each in positions if isinstance(each, Position | Goal)}
-    if len(own) > 1:
-        raise InputError(
-            f"the positions have different rules ({'; '.join(sorted(map(str, own)))}); "
-            "choose with `rules`"
-        )
-    if own:
-        return own.pop()
-    if any(map(_is_integer, positions)):
-        raise InputError(
-            "an integer is a state id, which needs `rules`; a packed key goes in quotes"
-        )
-    return _implied_by(text_of(positions[0])) if positions else Rules()
-
-
-def implied_by(position: str, **given: Any) -> Rules:
-    """The classic rules, changed by those `given`, with the pieces that a position brings.
-
-    A drawing also brings its board, unless one is given. A state id brings nothing.
-    """
-    if notation.state_id(position) is not None:
-        return Rules(**given)
-    board = Board.of(given.get("board", CLASSIC))
-    if not recognise.is_drawing(position, board):
-        try:
-            pieces = given.get("pieces") or len(notation.parse(position, board))
-        except InputError as error:
-            id_limit = comb(len(board.squares), Rules().pieces)
-            raise InputError(f"{error}{notation.id_hint(position, id_limit)}") from None
-        given.update(board=board, pieces=pieces)
-        return Rules(**given)
-    with recognise.faults_in(position):
-        grid = drawing.grid_of(position, {}, board)
-        if set("".join(grid)) <= set(recognise.USUAL_MARKS):
-            grid = drawing.grid_of(position, recognise.BINARY, board)
-        given["board"] = board if "board" in given else drawing.board_of(grid)
-        if drawing.ANYTHING in position:  # a pattern does not show all the pieces
-            return Rules(**given)
-        kinds = drawing.kinds_of(drawing.pieces_in(grid, "squares"), "squares")
-        if len(kinds) > 1 and OPEN not in "".join(grid):
-            raise InputError(f"no piece can move, as no square is empty; draw those as {OPEN}")
-    given.setdefault("pieces", sum(len(kind.marks) for kind in kinds))
-    if len(kinds) > 1:
-        return Rules(**given, kinds=kinds)
-    mark = kinds[0].marks[0]
-    return respelt(Rules(**given), {} if mark == PIECE else {mark: PIECE})
-
-
-@lru_cache
-def _implied_by(position: str) -> Rules:
-    return implied_by(position)
-
-
 def text_of(position: object) -> str:
     """The text of a Position or of `(row, col)` pairs, or text as it is."""
     if isinstance(position, str | Position):
@@ -278,7 +219,7 @@ def text_of(position: object) -> str:
         raise InputError(f"{position!r} is neither text nor (row, col) pairs") from None
 
 
-def _is_integer(value: object) -> TypeGuard[int]:
+def is_integer(value: object) -> TypeGuard[int]:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 

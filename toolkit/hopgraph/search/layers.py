@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from hopgraph.errors import BudgetError, InputError, whole_or_none, within_memory
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.goal import Goal, only_position, several
+from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, Rules, model_of, rules_for
+from hopgraph.puzzle.rules import GoalLike, Rules, model_of
 from hopgraph.search.budget import Budget
 from hopgraph.tabular import Table, Tabular
 

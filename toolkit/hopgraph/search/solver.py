@@ -18,10 +18,11 @@ from hopgraph.errors import (
 )
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.goal import Goal, Pattern, fits, listed, patterns_of
+from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.model import Model
 from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.position import Path, Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of, rules_for
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 from hopgraph.search import plain
 from hopgraph.search.budget import Budget
 

@@ -1,0 +1,89 @@
+"""What a search prints: a verdict and a path, or what it knew when it ran out of budget."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import click
+
+from hopgraph import BudgetError, Goal, Position, Reach, Solution
+from hopgraph.cli import output
+from hopgraph.cli.boards import print_path
+from hopgraph.cli.output import say
+from hopgraph.cli.tables import print_rows
+from hopgraph.puzzle.notation import count
+from hopgraph.search.plain import DISCONNECTED, TOO_FAR
+
+Question = tuple[Position, Position | Goal]
+_CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
+
+
+def print_solution(solution: Solution) -> None:
+    say(verdict(solution), bold=True, fg="green" if solution.reachable else "red")
+    if solution.reachable:
+        print_path(solution.path)
+        say()
+    elif solution.reason == TOO_FAR:
+        say("To look further, add --max-moves none.")
+    effort = f"Visited {count(solution.visited, 'state')}"
+    if isinstance(solution, Reach):
+        effort += f"; expanded {solution.expanded_stored:,} by stored edges"
+        effort += f" and {solution.expanded_rules:,} by the rules"
+    say(effort + ".", dim=True)
+
+
+def verdict(solution: Solution) -> str:
+    where = " by stored edges" if solution.scope == "stored" else ""
+    if solution.moves is not None:
+        return f"YES: {count(solution.moves, 'move')}{where}"
+    if solution.reason == DISCONNECTED:
+        return f"NO: disconnected; there is no path{where} of any length"
+    return f"NO: too far; there is no path{where} within {count(solution.max_moves or 0, 'move')}"
+
+
+def print_solutions(
+    questions: Iterable[Question],
+    solutions: Iterable[Solution],
+    form: str,
+    more: dict[str, Any] | None = None,
+    brief: bool = False,
+) -> None:
+    """`more` are further keys for JSON. `brief` is one line of text for each."""
+
+    def rows() -> Iterator[list[Any]]:
+        for ends, solution in zip(questions, solutions, strict=True):
+            output.clear_progress()
+            yield [*map(str, ends), *(getattr(solution, name) for name in _CSV_FACTS)]
+
+    if form == "csv":
+        print_rows(["start", "goal", *_CSV_FACTS], rows(), form)
+        return
+    try:
+        for _, solution in zip(questions, solutions, strict=True):
+            output.clear_progress()
+            if form == "json":
+                output.print_json(solution.to_dict() | (more or {}))
+            elif brief:
+                click.echo(verdict(solution))
+            else:
+                print_solution(solution)
+    except BudgetError as error:
+        output.clear_progress()
+        if not brief:  # where every line is a verdict, only the error says what is known
+            print_unfinished(error, form, more)
+        raise
+
+
+def print_unfinished(error: BudgetError, form: str, more: dict[str, Any] | None = None) -> None:
+    """What a search knew when it ran out of budget. It has no key in common with a verdict."""
+    at_most = len(error.path) - 1 if error.path else None
+    if form == "json" and error.at_least is not None:
+        facts = {"complete": False, "at_least": error.at_least, "at_most": at_most}
+        best = {"best_path": [str(each) for each in error.path or ()]}
+        output.print_json(facts | best | (more or {}))
+    elif form == "text" and at_most is not None and error.at_least != at_most:
+        say(
+            f"The best path found has {count(at_most, 'move')}; it is not proved shortest.",
+            bold=True,
+        )
+        print_path(error.path)
+        say()
