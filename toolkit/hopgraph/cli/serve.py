@@ -59,7 +59,7 @@ def _built(flags: RuleFlags, stack: ExitStack) -> tuple[Path, str]:
         path = stack.enter_context(temporary_database(name, game.rules, game.puzzle, progress))
     with StateGraph.open(path) as graph:
         info = graph.info()
-    held = f"{info.states:,} state{'s' * (info.states != 1)}"
+    held = count(info.states, "state")
     if info.radius is None:
         return path, f"{name}, the {held} that its start can reach,"
     return path, f"{name}, the {held} within {count(info.radius, 'move')} of its start,"

@@ -12,10 +12,8 @@ from hopgraph.contest.finder import Finder, Pair
 from hopgraph.contest.move_order import MoveOrder, Replay, usual_orders
 from hopgraph.errors import BudgetError
 from hopgraph.puzzle.rules import Rules
-from hopgraph.search.budget import Budget
 from hopgraph.search.bulk import ball_sizes
 from hopgraph.search.expansion import cells_and_images, expand, ids_of
-from hopgraph.search.wave import Wave
 
 _LARGEST_BALL = 600_000  # states; a kind of case that needs a larger search is left out
 _STATES_PER_CLIMB = 3_000_000
@@ -136,10 +134,7 @@ def _in_the_middle(rules: Rules) -> int:
 
 def _layers(finder: Finder, start: int, radius: int, most: int = _LARGEST_BALL) -> list[Array]:
     """The layers out to the radius, or those that fit the budget."""
-    layers = [np.array([start])]
+    layers: list[Array] = []
     with suppress(BudgetError):
-        budget = Budget(min(most, finder.max_states), "finding cases")
-        wave = Wave(finder.rules, layers[0], budget, keep=True, may_pack=True)
-        while len(layers) <= radius and wave.advance():
-            layers.append(wave.states())
+        layers.extend(finder.layers(start, radius, most))  # keeps those before the error
     return layers

@@ -81,6 +81,14 @@ class Finder:
         runs = count_moves(self.rules, np.column_stack((starts, goals)), limit, self.max_states)
         return np.concatenate([np.zeros(0, np.int64), *runs])
 
+    def layers(self, start: int, radius: int, max_states: int) -> Iterator[Array]:
+        """The states at each distance out to the radius. A BudgetError may cut them short."""
+        budget = Budget(min(max_states, self.max_states), "finding cases")
+        wave = Wave(self.rules, np.array([start]), budget, keep=True, may_pack=True)
+        yield wave.states()
+        while wave.depth < radius and wave.advance():
+            yield wave.states()
+
     def wander(self, starts: Array, moves: int) -> Array:
         """Where random walks end that are likely to get about `moves` away."""
         # A walk's distance grows only as the root of its length.
@@ -146,7 +154,7 @@ class Finder:
         start, effort = int(self.random.integers(states)), 0
         for number in range(_MOST_WAVES):
             try:
-                layers = self._layers(start, moves)
+                layers = list(self.layers(start, moves, self.max_states))
             except BudgetError:
                 break
             if len(layers) > moves:
@@ -173,10 +181,3 @@ class Finder:
                 return
             start = int(self.random.choice(choices))
         self.gave_up = True
-
-    def _layers(self, start: int, radius: int) -> list[Array]:
-        budget = Budget(self.max_states, "finding cases")
-        wave = Wave(self.rules, np.array([start]), budget, keep=True, may_pack=True)
-        while wave.depth < radius and wave.advance():
-            pass
-        return wave.layers
