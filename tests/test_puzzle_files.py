@@ -224,3 +224,26 @@ def test_a_block_shows_whole_and_in_line_without_colour(run, tmp_path, mark, row
     keys = {"start": f"{mark}{mark}./b..", "goal": f".{mark}{mark}/b..", "pieces": "blocks"}
     (file := tmp_path / "p.toml").write_text(puzzle_file(**keys))
     assert run("solve", "--puzzle", file).stdout.splitlines()[4:6] == rows
+
+
+@pytest.mark.parametrize(
+    ("start", "goals", "moves"),
+    [("ab./...", ["???/??a", "???/b??"], 2), ("#a/..", ["#?/a?", "#./.a"], 1)],
+)
+def test_a_list_of_goals_reads_back_as_it_is_printed(run, tmp_path, start, goals, moves):
+    puzzle = Puzzle(start, goals)
+    assert puzzle.rules.goal(str(puzzle.goal)) == puzzle.goal
+    (file := tmp_path / "p.toml").write_text(f'start = "{start}"')
+    answer = run("solve", "start", puzzle.goal, "--puzzle", file)
+    assert answer.stdout.startswith(f"YES: {moves} move")
+
+
+def test_or_in_a_comment_or_a_row_joins_no_goals():
+    assert str(Rules().goal(f"{G} # this or that")) == G
+    assert str(Puzzle("../or", "\n or \n .. \n").goal) == "or/.."
+
+
+def test_python_takes_a_puzzles_name_and_its_words(tmp_path):
+    with StateGraph.build(tmp_path / "g.db", puzzle="guarini", radius=2) as graph:
+        assert graph.reach("start", "goal").moves == 16
+        assert graph.reach("goal", ["start", "goal"]).moves == 0

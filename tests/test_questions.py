@@ -226,7 +226,7 @@ def test_saved_distances_are_listed_replaced_and_dropped(run, small_db):
     [
         (["distances", "--save", "x"], "--save goes with --from"),
         (["distances", "--from", S, "--save", "a'b"], "--save takes a name"),
-        (["distances", "--from", "goal"], "has no puzzle with a goal"),
+        (["distances", "--from", "goal"], "the word goal needs a puzzle that has one"),
         (["distances", "--from", S, "--from", G], "is not held"),
         (["distances", "--from", "oooo????" + "/????????" * 7], "no state held"),
         (["distances", "--from", S, "--drop", "x"], "goes alone"),

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from hopgraph import InputError, Puzzle, Rules, solve
+from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve
 from support import G, S, error_of
 
 S_ID, G_ID = 142701, Rules().position(G).id
@@ -82,3 +82,27 @@ def test_an_id_belongs_to_the_puzzle_in_play(run):
     ends = [f"id:{labelled.id}"] * 2
     result = run("solve", *ends, "--puzzle", "solitaire", "--labelled", "--json")
     assert ends_of(result) == (str(labelled),) * 2
+
+
+@pytest.mark.parametrize("ids", [[S_ID], [S_ID, G_ID], np.array([S_ID, G_ID]), (S_ID, G)])
+def test_ids_in_a_list(sample_db, ids):
+    texts = [S, G][: len(ids)]
+    assert layers(ids, Rules(), radius=2) == layers(texts, radius=2)
+    assert solve(G, ids, Rules()).moves == (7 if len(ids) == 1 else 0)
+    with StateGraph.open(sample_db) as graph:
+        assert graph.distances(ids) == graph.distances(texts)
+
+
+def test_one_id_is_a_source():
+    assert layers(S_ID, Rules(), radius=2).counts == (1, 16, 134)
+
+
+@pytest.mark.parametrize("numbers", [[2, 4, 3, 3, 3, 6, 4, 6], (2, 2)])
+def test_rows_and_columns_without_their_brackets_are_not_taken_for_ids(numbers):
+    with pytest.raises(InputError, match="could be state ids, or rows and columns"):
+        solve(S, numbers, Rules())
+
+
+def test_text_is_no_integer():
+    with pytest.raises(InputError, match="'5' is no state id, which is an integer"):
+        Rules().from_id("5")

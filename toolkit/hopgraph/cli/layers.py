@@ -13,6 +13,7 @@ from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.graph import pictures
+from hopgraph.puzzle.goal import several
 from hopgraph.puzzle.notation import count
 from hopgraph.search.layers import MAX_STATES
 from hopgraph.tabular import table_of
@@ -57,8 +58,8 @@ def layers(
     if len(given) > 1 and all(each.isdigit() and int(each[:3]) < 11 for each in given):
         raise InputError(output.UNQUOTED)
     pictures.check(picture)
-    game = flags.game(given[0] if given else None)
-    sources = game.nearest(given) if given else game.start(None)
+    game = flags.game(str(several(given)[0]) if given else None)
+    sources = game.goal(given) if given else game.start(None)
 
     def report(found: Layers, is_cut_short: bool) -> None:
         if picture:

@@ -14,9 +14,15 @@ from hopgraph.graph.reports import PUZZLE_LIMIT
 from hopgraph.puzzle import directions, notation
 from hopgraph.puzzle.board import CLASSIC
 from hopgraph.puzzle.drawing import ANYTHING
-from hopgraph.puzzle.goal import texts_of
 from hopgraph.puzzle.implied import implied_by
-from hopgraph.puzzle.puzzle import is_same_game, labelled, position_named, with_moves
+from hopgraph.puzzle.puzzle import (
+    goal_named,
+    is_same_game,
+    is_word,
+    labelled,
+    position_named,
+    with_moves,
+)
 from hopgraph.puzzle.rules import JUMPS, SLIDES
 
 
@@ -32,16 +38,10 @@ class Game:
             raise InputError("give a START in quotes, or a --puzzle that has one")
         return position_named("start" if given is None else given, self.rules, self.puzzle)
 
-    def goal(self, given: str | None) -> Goal:
-        if given not in (None, "goal"):
-            return self.rules.goal(self.start(given) if given == "start" else str(given))
-        if self.puzzle is None or self.puzzle.goal is None:
+    def goal(self, given: str | Sequence[str] | None) -> Goal:
+        if given is None and not (self.puzzle and self.puzzle.goal):
             raise InputError("give a GOAL in quotes, or a --puzzle that has one")
-        return self.puzzle.goal
-
-    def nearest(self, given: Sequence[str]) -> Goal:
-        """One goal made of several positions, patterns, or the words `start` and `goal`."""
-        return self.rules.goal([text for each in given for text in texts_of(self.goal(each))])
+        return goal_named("goal" if given is None else given, self.rules, self.puzzle)
 
     def max_moves(self, given: int | None, otherwise: int | None) -> int | None:
         """The limit given, or else the puzzle's, which may be none, or else the command's own."""
@@ -70,7 +70,7 @@ class RuleFlags:
 
         Where the result differs from what is `stored`, the builder refuses it.
         """
-        start = None if start in ("start", "goal") else start
+        start = None if is_word(start) else start
         if self.puzzle is not None:
             return self._from_file(Puzzle.load(self.puzzle), start, stored)
         if stored:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from hopgraph.errors import DatabaseError, InputError, require_choice, whole, whole_or_none
 from hopgraph.puzzle.goal import Goal, exact_positions, fits, listed, patterns_of
 from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.puzzle import goal_named, position_named
 from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.search import plain
 from hopgraph.search.budget import Budget
@@ -53,7 +54,8 @@ def reach(
     max_moves = whole_or_none("max_moves", max_moves)
     max_states = whole("max_states", max_states, 1)
     info, model = store.info, model_of(store.info.rules)
-    start, goal = info.rules.position(start), info.rules.goal(goal)
+    start = position_named(start, info.rules, info.puzzle)
+    goal = goal_named(goal, info.rules, info.puzzle)
     cells = listed(goal)
     goals = None if cells is None else list(map(model.encode, cells))
     if stored_only:

@@ -2,6 +2,7 @@
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle.goal import Goal, exact_positions, several, texts_of
+from hopgraph.puzzle.puzzle import goal_named, is_word
 from hopgraph.puzzle.rules import GoalLike
 from hopgraph.store.reader import Store
 
@@ -9,19 +10,11 @@ from hopgraph.store.reader import Store
 def read(store: Store, given: GoalLike) -> Goal:
     """Each position given must be held. Of a pattern or the puzzle's goal, some may be missing."""
     rules, puzzle = store.info.rules, store.info.puzzle
-    words = {
-        "start": rules.goal(puzzle.start) if puzzle else None,
-        "goal": puzzle.goal if puzzle else None,
-    }
     texts = []
     for each in several(given):
-        if isinstance(each, str) and each in words:
-            if (goal := words[each]) is None:
-                raise InputError(f"{store.path} has no puzzle with a {each}; give a position")
-        else:
-            goal = rules.goal(each)
-            for position in exact_positions(goal):
-                store.require_held(position)
+        goal = goal_named(each, rules, puzzle)
+        for position in () if is_word(each) else exact_positions(goal):
+            store.require_held(position)
         texts += texts_of(goal)
     return rules.goal(list(dict.fromkeys(texts)))
 

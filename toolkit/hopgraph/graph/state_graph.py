@@ -71,7 +71,7 @@ class StateGraph:
         radius: Radius = None,
         all_states: bool = False,
         rules: Rules | None = None,
-        puzzle: Puzzle | None = None,
+        puzzle: Puzzle | PathLike | None = None,
         replace: bool = False,
         repair: bool = False,
         max_states: int = extent.MAX_STATES,
@@ -96,11 +96,11 @@ class StateGraph:
         if isinstance(seeds, str | Position):
             raise InputError(f"seeds is a list of positions; for one, write [{str(seeds)!r}]")
         path, seeds = Path(path), list(seeds)
+        if isinstance(puzzle, str | os.PathLike):
+            puzzle = Puzzle.load(puzzle)
         if puzzle is not None:
             if not isinstance(puzzle, Puzzle) or rules not in (None, puzzle.rules):
-                raise InputError(
-                    "`puzzle` takes a Puzzle, as from Puzzle.load, and no other `rules`"
-                )
+                raise InputError("`puzzle` takes a Puzzle, a name or a path, and no other `rules`")
             rules, seeds = puzzle.rules, seeds or [puzzle.start]
         if rules is None and (old := builder.recipe(path, replace, repair)):
             rules = old.rules

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle import arrangements, drawing, moves, recognise
-from hopgraph.puzzle.board import OPEN, Cells
+from hopgraph.puzzle import arrangements, drawing, moves, notation, recognise
+from hopgraph.puzzle.board import MAX_SIDE, OPEN, Cells
 from hopgraph.puzzle.drawing import ANYTHING
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.text import narrow
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from hopgraph.puzzle.rules import PositionLike, Rules
 
 _MOST_LISTED = 20_000
+_OR = " or "
 
 
 class Pattern(NamedTuple):
@@ -62,7 +64,7 @@ class Goal:
                 earlier.append(pattern)
 
     def __str__(self) -> str:
-        return " or ".join(texts_of(self))
+        return _OR.join(texts_of(self))
 
     def __repr__(self) -> str:
         return f"<Goal {self}>"
@@ -95,11 +97,20 @@ def several(value: object) -> list[PositionLike]:
     """One position or pattern, or a list of them, as a list. `(row, col)` pairs are one."""
     if isinstance(value, Goal):
         return list(texts_of(value))
-    if isinstance(value, str | Position) or not isinstance(value, Iterable):
+    if isinstance(value, str):
+        return list(_alternatives(value))
+    if isinstance(value, Position) or not isinstance(value, Iterable):
         return [value]  # type: ignore[list-item]
     items = [each if isinstance(each, str | Position | Goal) else _as_list(each) for each in value]
     if not items:
         raise InputError("the list of positions is empty")
+    if len(items) > 1 and all(
+        isinstance(each, Integral) and int(each) <= MAX_SIDE for each in items
+    ):
+        raise InputError(
+            f"{', '.join(map(str, items))} could be state ids, or rows and columns; "
+            f"write each as in 'id:{items[0]}', or give (row, col) pairs"
+        )
     if any(_is_position(each) for each in items):
         return [part for each in items for part in several(each)]
     return [items]  # type: ignore[list-item]
@@ -138,6 +149,13 @@ def fits(patterns: Sequence[Pattern], placements: int) -> bool:
     return False
 
 
+def _alternatives(text: str) -> list[str]:
+    """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
+    words = notation.words(text)
+    is_commented = " #" in text and words and all(map(notation.is_number, words))
+    return [text] if is_commented or "\n" in text.strip() else text.split(_OR)
+
+
 def _as_list(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else value
 
@@ -146,7 +164,7 @@ def _is_position(value: object) -> bool:
     """Whether an item of a list is a whole position, and not one `(row, col)` pair."""
     if isinstance(value, list):
         return any(isinstance(each, Iterable) and not isinstance(each, str) for each in value)
-    return isinstance(value, str | Position | Goal)
+    return isinstance(value, str | Position | Goal | Integral)
 
 
 def _part(rules: Rules, value: PositionLike, carried: bool) -> Position | Pattern:

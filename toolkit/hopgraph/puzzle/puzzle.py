@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from string import ascii_letters
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.puzzle import drawing, goal, ids, notation, recognise, text
@@ -23,7 +23,7 @@ from hopgraph.puzzle.keys import Keys, faults_under, require_known, require_soun
 from hopgraph.puzzle.kinds import PIECE, Style, are_identical, are_labelled
 from hopgraph.puzzle.moves import Jumps, Slides
 from hopgraph.puzzle.position import Position, scene_of
-from hopgraph.puzzle.rules import PositionLike, Rules, marks_of, respelt, text_of
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, marks_of, respelt, text_of
 
 BUILT_IN = Path(__file__).with_name("built_in")
 _LONGEST_FILE = 1_000_000
@@ -186,13 +186,35 @@ def from_keys(keys: Mapping[str, Any]) -> Puzzle:
     return Puzzle(**keys)
 
 
+def is_word(value: object) -> TypeGuard[str]:
+    """Whether this is `start` or `goal`, which stand for a puzzle's own."""
+    return isinstance(value, str) and value in ("start", "goal")
+
+
+def goal_named(value: GoalLike, rules: Rules, puzzle: Puzzle | None) -> Goal:
+    """Like `Rules.goal`, but the words `start` and `goal` may be among the parts."""
+
+    def own(word: str) -> Position | Goal:
+        named = puzzle and (puzzle.start if word == "start" else puzzle.goal)
+        if not named:
+            raise InputError(
+                f"the word {word} needs a puzzle that has one; give a position instead"
+            )
+        return named
+
+    if isinstance(value, Position | Goal):
+        return rules.goal(value)
+    if is_word(value):
+        return rules.goal(own(value))
+    parts = [own(each) if is_word(each) else each for each in goal.several(value)]
+    return goal.read(rules, parts)
+
+
 def position_named(value: PositionLike, rules: Rules, puzzle: Puzzle | None) -> Position:
     """A position, or the one that the word `start` or `goal` stands for."""
-    if not isinstance(value, str) or value not in ("start", "goal"):
+    if not is_word(value):
         return rules.position(value)
-    if puzzle is None or (named := getattr(puzzle, value)) is None:
-        raise InputError(f"the word {value} needs a puzzle that has one; give a position instead")
-    position = goal.only_position(rules.goal(named))
+    position = goal.only_position(named := goal_named(value, rules, puzzle))
     if position is None:
         raise InputError(f"one position is needed here, and the puzzle's goal is {named}")
     return position

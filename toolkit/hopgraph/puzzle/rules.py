@@ -124,7 +124,7 @@ class Rules:
                     return Position(self, cells)
                 raise InputError(f"{state!r} is no state id: its pieces would overlap")
         except TypeError:
-            pass
+            raise InputError(f"{state!r} is no state id, which is an integer") from None
         raise InputError(f"{state!r} is no state id: they run from 0 to {model.id_limit - 1}")
 
     def moves(self, position: PositionLike) -> list[Move]:
