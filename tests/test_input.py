@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hopgraph import HopgraphError, InputError, Rules
+from hopgraph import HopgraphError, InputError, Rules, StateGraph
 from hopgraph.puzzle import number_stream
 from hopgraph.puzzle.reader import read_positions
 from hopgraph.puzzle.rules import position_at
@@ -152,7 +152,10 @@ def test_a_title_is_skipped_with_a_note(title, count):
         (f"{CASE}4 4 4 5 5 4 6\n{G}\n{CASE}", 3, "incomplete: 7 numbers"),
         ("4,,4,5,5,4,6,5\n" * 16, 1, "has 7 numbers where 4 pieces need 8"),
         ("1,4,4,4,5,5,4,6,5\n" * 16, 1, "has 9 numbers where 4 pieces need 8"),
-        (f"id,from,to,moves\n1,{S},{G},7\n", 2, "needs a header with position, or start and goal"),
+        (f"id,from,to,moves\n1,{S},{G},7\n", 1, "needs a header with position, or start and goal"),
+        (f"no,from,to,moves\n1,{S},{G},7\n", 2, "needs a header with position, or start and goal"),
+        ("id,depth\n1,1\n2,1\n3,1\n4,1\n" * 2, 1, "name a column of ids state_id"),
+        (f"kind,to\nstep,{S}\n", 2, "'step' is not a whole number; a table with other columns"),
         (f"1\t{S}\t{G}\t7\n" * 8, 1, "needs a header"),
         (f"from,to,more\n{S},{G},1,1,2,2,3,3,4,4\n", 2, "cells that are no positions"),
         (f"start,goal\n{S},{G}\n{S},\n", 3, "the goal is missing"),
@@ -229,6 +232,36 @@ def test_printed_rows_read_back(run, small_db, form):
         expected = re.findall(r"\d(?: \d)+", run(*command, "--csv").stdout)
         assert expected
         assert read(run(*command, form).stdout, rules, per_case=1) == expected
+
+
+@pytest.mark.parametrize("form", ["--csv", "--json"])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (["sql", "select id from states where depth = 0"], [S]),
+        (["sql", "select * from seeds"], [S]),
+        (["sql", "select id as state_id, degree from states where depth = 0"], [S]),
+        (["sql", f"select state_id('{S}') as source, 25245 as target, 1 as n"], [S, G]),
+        (["sql", "select 44455465 as state"], [S]),
+        (["sql", f"select 'step' as kind, '{G}' as result"], [G]),
+    ],
+)
+def test_ids_and_hopgraphs_own_columns_read_back(run, small_db, form, command, expected):
+    assert read(run(command[0], small_db, *command[1:], form).stdout, per_case=1) == expected
+
+
+def test_whatever_lists_positions_reads_back(run, small_db, tmp_path):
+    def printed(*command):
+        return read(run(*command).stdout, per_case=1)
+
+    with StateGraph.open(small_db) as graph:
+        (example,), hardest = graph.components().examples, graph.distances(S).hardest
+        graph.export(tmp_path / "e.csv", around=S, radius=1)
+    for form in "--csv", "--json":
+        assert printed("components", small_db, form) == [str(example)]
+    assert printed("distances", small_db, "--from", S, "--json") == list(map(str, hardest))
+    assert read(run("paths", S, G, "--list", 2, "--json").stdout) == [S, G, S, G]
+    assert run("judge", tmp_path / "e.csv", "--max-moves", 1).stdout == "YES\n" * 21
 
 
 def test_a_row_that_is_taken_for_a_comment_gets_a_note():

@@ -106,3 +106,20 @@ def test_rows_and_columns_without_their_brackets_are_not_taken_for_ids(numbers):
 def test_text_is_no_integer():
     with pytest.raises(InputError, match="'5' is no state id, which is an integer"):
         Rules().from_id("5")
+
+
+def test_digits_that_are_both_an_id_and_a_position_are_refused_in_a_column_of_ids(run):
+    result = run("judge", "--pieces", 2, input="source,target\n1113,1121\n")
+    assert "1113 could be a state id or a position; write id:1113" in error_of(result)
+
+
+def test_rows_and_columns_may_follow_an_id(run):
+    assert ends_of(run("solve", "--pairs", "-", "--json", input=f"id:{S_ID}\n{G}\n")) == (S, G)
+
+
+def test_ids_of_blocks_in_files(run):
+    state = Puzzle.load("rush-hour").start.id
+    flags = "--puzzle", "rush-hour"
+    by_id = run("solve", *flags, "--starts", "-", input=f"first id:{state}\n").stdout
+    assert by_id == run("solve", *flags).stdout.splitlines(keepends=True)[0]
+    assert f"write id:{state}" in error_of(run("judge", *flags, input=f"{state} {state}\n"))

@@ -1,7 +1,6 @@
 """The flags that state the rules, and how they combine with a puzzle file and a database."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import wraps
 from typing import Any
@@ -23,7 +22,7 @@ from hopgraph.puzzle.puzzle import (
     position_named,
     with_moves,
 )
-from hopgraph.puzzle.rules import JUMPS, SLIDES
+from hopgraph.puzzle.rules import JUMPS, SLIDES, is_position
 
 
 @dataclass(frozen=True)
@@ -99,10 +98,9 @@ class RuleFlags:
             return played(start)
         if (own := played(None)).rules == stored.rules:
             return own
-        if start and stored.puzzle and own.puzzle and is_same_game(own.puzzle, stored.puzzle):
-            with suppress(InputError):  # another position of the level that is stored
-                stored.rules.position(start)
-                return stored
+        is_level = stored.puzzle and own.puzzle and is_same_game(own.puzzle, stored.puzzle)
+        if is_level and start and is_position(start, stored.rules):
+            return stored  # another position of the level that is stored
         return played(start)
 
 

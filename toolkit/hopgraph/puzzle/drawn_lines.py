@@ -9,7 +9,7 @@ from hopgraph.puzzle import recognise
 from hopgraph.puzzle.board import ROW_END, WALL
 from hopgraph.puzzle.drawing import SCENERY
 from hopgraph.puzzle.kinds import is_mark
-from hopgraph.puzzle.notation import count, is_key, quoted, state_id
+from hopgraph.puzzle.notation import count, id_hint, is_key, quoted, state_id, usual
 from hopgraph.puzzle.reading import NAME_THE_COLUMNS, Lines, Reading
 from hopgraph.puzzle.rules import Rules, marks_of, model_of
 from hopgraph.puzzle.text import narrow
@@ -72,8 +72,10 @@ class DrawingReader:
         rules, board = self.reading.rules, self.reading.rules.board
         if _is_whole(words[0], rules):
             words = list(takewhile(lambda word: not _begins_comment(word, rules), words))
-        squares = "".join(words)
-        if len(squares) == board.cols and ROW_END not in squares and state_id(words[0]) is None:
+        squares, first = "".join(words), words[0]
+        is_bare = len(words) > 1 and len(first) > 1 and squares.isdigit()  # perhaps two state ids
+        is_row = len(squares) == board.cols and ROW_END not in squares
+        if is_row and state_id(words[0]) is None and not _are_pairs(words, rules):
             self.rows.append((number, squares))
             if len(self.rows) < board.rows:
                 return
@@ -91,7 +93,8 @@ class DrawingReader:
         try:
             self.reading.add(number, [self.reading.cells_in(word) for word in words])
         except InputError as error:
-            raise self.reading.error(number, error) from None
+            hint = id_hint(first, model_of(rules).id_limit) if is_bare else ""
+            raise self.reading.error(number, f"{error}{hint}") from None
 
     def _incomplete(self) -> InputError:
         (number, first), board = self.rows[0], self.reading.rules.board
@@ -104,6 +107,12 @@ class DrawingReader:
 
 def _is_whole(word: str, rules: Rules) -> bool:
     return ROW_END in word or len(word) == rules.board.area or state_id(word) is not None
+
+
+def _are_pairs(words: list[str], rules: Rules) -> bool:
+    """Whether these are a whole position as `row col` pairs, which may be as many as a row."""
+    cells = usual(" ".join(words), rules.board) if model_of(rules).is_dense else None
+    return cells is not None and len(cells) == rules.pieces
 
 
 def _are_binary_rows(lines: Iterator[str], rules: Rules) -> bool:

@@ -111,7 +111,7 @@ def several(value: object) -> list[PositionLike]:
             f"{', '.join(map(str, items))} could be state ids, or rows and columns; "
             f"write each as in 'id:{items[0]}', or give (row, col) pairs"
         )
-    if any(_is_position(each) for each in items):
+    if any(_is_whole_position(each) for each in items):
         return [part for each in items for part in several(each)]
     return [items]  # type: ignore[list-item]
 
@@ -160,7 +160,7 @@ def _as_list(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else value
 
 
-def _is_position(value: object) -> bool:
+def _is_whole_position(value: object) -> bool:
     """Whether an item of a list is a whole position, and not one `(row, col)` pair."""
     if isinstance(value, list):
         return any(isinstance(each, Iterable) and not isinstance(each, str) for each in value)

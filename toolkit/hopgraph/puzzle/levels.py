@@ -72,6 +72,8 @@ def _starts_in(line: str, rules: Rules) -> list[str]:
 
 def _is_start(word: str, rules: Rules) -> bool:
     """A name may be as long as a level, and an address may have as many slashes."""
+    if notation.state_id(word) is not None:
+        return True
     rows, board = word.strip(ROW_END).split(ROW_END), rules.board
     if len(rows) > 1:
         return len(rows) == board.rows and all(rows)

@@ -85,7 +85,10 @@ class NumberReader:
         try:
             words = notation.numbers(line)
         except InputError as error:
-            raise self.reading.error(number, error) from None
+            is_table = self.has_heading and notation.is_table_row(line)
+            raise self.reading.error(
+                number, f"{error}; {NAME_THE_COLUMNS}" if is_table else error
+            ) from None
         if not words:
             return
         self.data_lines += 1

@@ -10,11 +10,17 @@ from typing import Any
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.notation import count, quoted
-from hopgraph.puzzle.reading import Lines, Reading
+from hopgraph.puzzle.notation import count, is_number, quoted
+from hopgraph.puzzle.reading import NAME_THE_COLUMNS, Lines, Reading
+from hopgraph.puzzle.rules import is_position, model_of
 from hopgraph.puzzle.text import narrow
 
 _ONE, _PAIR = ("position",), ("start", "goal")
+# Failing those, the names in hopgraph's own tables. Beside other columns, `id` may number the rows.
+_ALONE = ("id",), ("state",), ("state_id",)
+_AMONG_OTHERS = ("source", "target"), ("state",), ("state_id",), ("result",), ("example",)
+_MAY_HOLD_IDS = ("id", "state", "state_id", "source", "target")
+_LISTS = ("positions", "seeds", "hardest", "examples")
 _DELIMITERS = ",\t;|"
 _LONGEST_HEADER = 100_000  # within the csv module's limit for one field
 _NOT_A_COMMENT = re.compile(r"#[^\s,;|]*[/!?]")  # `#N/A`, `#REF!`, or a wall that starts a drawing
@@ -23,8 +29,22 @@ _NOT_SPACE = re.compile(r"\S")
 
 def _wanted(names: Collection[str], per_case: int) -> tuple[str, ...]:
     """The names of the fields to read, if any of them are here."""
-    choices = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
+    usual = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
+    choices = usual + (_ALONE if len(names) == 1 else _AMONG_OTHERS)
     return next((choice for choice in choices if all(name in names for name in choice)), ())
+
+
+def _cells_in(reading: Reading, name: str, text: str) -> Cells:
+    """One field's position. In a field for ids, bare digits are one, unless they are ambiguous."""
+    digits, rules = text.strip(), reading.rules
+    if name in _MAY_HOLD_IDS and is_number(digits) and int(digits) < model_of(rules).id_limit:
+        if is_position(digits, rules):
+            raise InputError(
+                f"{digits} could be a state id or a position; "
+                f"write id:{digits}, or name the column position, start or goal"
+            )
+        text = f"id:{digits}"
+    return reading.cells_in(text)
 
 
 class CsvReader:
@@ -52,6 +72,8 @@ class CsvReader:
                         "so its rows are taken as start, goal, start, goal..."
                     )
                 return cls(reading, names, delimiter)
+            if "id" in names:  # read as a stream, its numbers would become rows and columns
+                raise reading.error(number, f"{NAME_THE_COLUMNS}; name a column of ids state_id")
         return None
 
     def feed(self, lines: Lines) -> None:
@@ -92,7 +114,7 @@ class CsvReader:
         for name, column in self.columns.items():
             if column >= len(row) or not row[column].strip():
                 raise InputError(f"the {name} is missing")
-            positions.append(self.reading.cells_in(row[column]))
+            positions.append(_cells_in(self.reading, name, row[column]))
         return positions
 
 
@@ -136,30 +158,34 @@ class JsonReader:
 
     def _add(self, number: int, value: Any) -> None:
         try:
-            texts = [
-                each if isinstance(each, str) else json.dumps(each) for each in self._in(value)
+            positions = [
+                _cells_in(self.reading, name, each if isinstance(each, str) else json.dumps(each))
+                for name, each in self._in(value)
             ]
-            self.reading.add(number, [self.reading.cells_in(each) for each in texts])
+            self.reading.add(number, positions)
         except InputError as error:
             raise self.reading.error(number, error) from None
         except RecursionError:
             raise self.reading.error(number, "this JSON is nested too deeply") from None
 
-    def _in(self, value: Any) -> Iterator[Any]:
-        """The parts of a value that stand for positions."""
+    def _in(self, value: Any) -> Iterator[tuple[str, Any]]:
+        """The parts of a value that stand for positions, each after the name of its field."""
         if isinstance(value, list):
             for item in value:
                 yield from self._in(item)
         elif not isinstance(value, dict):
-            yield value
+            yield "", value
         elif wanted := _wanted(value, self.reading.per_case):
-            yield from (value[name] for name in wanted)
+            yield from ((name, value[name]) for name in wanted)
         elif isinstance(path := value.get("path"), list):
             if not path:
                 raise InputError("the path is empty, so it names no position")
-            yield from path if self.reading.per_case == 1 else (path[0], path[-1])
-        elif isinstance(listed := value.get("positions", value.get("seeds")), list):
-            yield from listed
+            ends = path if self.reading.per_case == 1 else (path[0], path[-1])
+            yield from (("path", each) for each in ends)
+        elif isinstance(paths := value.get("paths"), list):
+            yield from self._in([{"path": path} for path in paths])
+        elif lists := [name for name in _LISTS if isinstance(value.get(name), list)]:
+            yield from ((lists[0], each) for each in value[lists[0]])
         elif tables := [each for each in value.values() if self._is_table(each)]:
             yield from self._in(tables)
         else:

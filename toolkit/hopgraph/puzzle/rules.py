@@ -219,6 +219,14 @@ def text_of(position: object) -> str:
         raise InputError(f"{position!r} is neither text nor (row, col) pairs") from None
 
 
+def is_position(text: str, rules: Rules) -> bool:
+    try:
+        rules.position(text)
+    except InputError:
+        return False
+    return True
+
+
 def is_integer(value: object) -> TypeGuard[int]:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
@@ -229,13 +237,11 @@ def _from_integer(rules: Rules, state: int) -> Position:
         position = rules.from_id(state)
     except InputError as error:
         raise InputError(f"{error}; a packed key goes in quotes") from None
-    try:
-        rules.position(str(state))
-    except InputError:
-        return position
-    raise InputError(
-        f"{state} could be a state id or a position's text; write 'id:{state}' or '{state}'"
-    )
+    if is_position(str(state), rules):
+        raise InputError(
+            f"{state} could be a state id or a position's text; write 'id:{state}' or '{state}'"
+        )
+    return position
 
 
 def _require_move(name: str, value: object, choices: tuple[str, ...], barred: str) -> None:
