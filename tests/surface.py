@@ -103,11 +103,18 @@ def flag_facts():
         arguments = [each for each in command.params if isinstance(each, click.Argument)]
         for place, argument in enumerate(arguments, 1):
             yield f"hopgraph {name} argument {place}: {argument.name.upper()}"
-        for option in set(command.params) - set(arguments):
+        for option in (each for each in set(command.params) - set(arguments) if not each.hidden):
             for flag in option.opts:
                 yield f"hopgraph {name} {flag}"
-                for choice in getattr(option.type, "choices", ()):
+                for choice in _choices(option):
                     yield f"hopgraph {name} {flag} {choice}"
+
+
+def _choices(option):
+    """Where the help spells them out, any others are there only to be refused with a reason."""
+    if (option.metavar or "").startswith("["):
+        return option.metavar.strip("[]").split("|")
+    return getattr(option.type, "choices", ())
 
 
 def json_facts(db):

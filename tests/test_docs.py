@@ -73,7 +73,7 @@ def test_docstring_examples():
 
 def flags_of(name):
     options = [each for each in cli.commands[name].params if isinstance(each, click.Option)]
-    return {max(option.opts, key=len) for option in options}
+    return {max(option.opts, key=len) for option in options if not option.hidden}
 
 
 def shared_flags():
@@ -141,6 +141,20 @@ def test_max_moves_takes_none_and_has_the_default_that_the_manual_gives(ask, nam
     assert says_yes("--max-moves", "none")
     assert not says_yes("--max-moves", "8")
     assert says_yes() == (name in unlimited)
+
+
+@pytest.mark.parametrize("name", sorted(shared_flags()["--radius"]))
+def test_radius_takes_none(run, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    board = "--board", "1x12"
+    run("build", "all.db", "--all", "--pieces", 1, *board)
+    arguments = {
+        "layers": ["1 1", *board],
+        "build": ["g.db", "--seed", "1 1", *board],
+        "explore": ["g.db", "1 1", "1 2", *board],
+        "export": ["all.db", "g.dot", "--around", "1 1"],
+    }
+    assert "12 states" in run(name, *arguments[name], "--radius", "none").stdout
 
 
 @pytest.mark.parametrize("name", sorted(shared_flags()["--csv"]))

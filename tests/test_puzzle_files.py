@@ -247,3 +247,51 @@ def test_python_takes_a_puzzles_name_and_its_words(tmp_path):
     with StateGraph.build(tmp_path / "g.db", puzzle="guarini", radius=2) as graph:
         assert graph.reach("start", "goal").moves == 16
         assert graph.reach("goal", ["start", "goal"]).moves == 0
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "is_noted"),
+    [
+        ("a../.../...", 2, True),
+        ("a#./.#./...", 6, False),
+        ("a#./.../..#", 4, False),
+        ("1 1", 6, False),
+    ],
+)
+def test_a_start_that_drops_every_wall_gets_a_note(run, tmp_path, start, moves, is_noted):
+    (file := tmp_path / "p.toml").write_text(puzzle_file(start="a#./.#./...", goal="??a/???/???"))
+    result = run("solve", start, "--puzzle", file)
+    assert result.stdout.startswith(f"YES: {moves} moves")
+    assert ("played without the puzzle's 2" in result.stderr) == is_noted
+
+
+def test_a_new_goal_for_a_database_is_no_growth_and_gets_a_note(run, tmp_path):
+    db, file = tmp_path / "g.db", tmp_path / "p.toml"
+    for goal in "?a?/??b", "??a/b??":
+        file.write_text(puzzle_file(start="a../b..", goal=goal))
+        result = run("build", db, "--puzzle", file, "--radius", "none")
+    assert result.stdout == f"Updated {db}: 30 states, 56 edges\n"
+    assert result.stderr == f"Note: the goal of {db} was ?a?/??b, and is now ??a/b??\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "name"),
+    [
+        ("paths", "--export", "p.csv"),
+        ("paths", "--plot", "p.svg"),
+        ("solve", "--plot", "p.svg"),
+        ("layers", "--plot", "p.svg"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("source", "text"), [("--board", "..\n..\n"), ("--puzzle", 'start = "o./.."')]
+)
+def test_no_output_replaces_the_file_of_the_rules(run, tmp_path, command, flag, name, source, text):
+    (file := tmp_path / name).write_text(text)
+    assert "would overwrite" in error_of(run(command, "1 1", "2 2", source, file, flag, file))
+    assert file.read_text() == text
+
+
+def test_the_first_of_some_pairs_brings_its_pieces(run):
+    printed = run("solve", "1 1 1 2", "3 2 3 3", "--board", "3x3", "--csv").stdout
+    assert run("solve", "--pairs", "-", "--board", "3x3", "--csv", input=printed).stdout == printed

@@ -230,6 +230,9 @@ def test_saved_distances_are_listed_replaced_and_dropped(run, small_db):
         (["distances", "--from", S, "--from", G], "is not held"),
         (["distances", "--from", "oooo????" + "/????????" * 7], "no state held"),
         (["distances", "--from", S, "--drop", "x"], "goes alone"),
+        (["distances", "--drop", "x", "--json"], "goes alone"),
+        (["sql", "select * from components"], "`hopgraph components` makes it"),
+        (["sql", "select * from saved_distances"], "--save NAME` makes it"),
         (["export", "g.dot", "--where", "dept = 1"], "no such column: dept"),
         (["export", "g.dot", "--where", " "], "--where takes a SQL condition"),
     ],
@@ -245,7 +248,9 @@ def test_growth_drops_what_is_saved_and_repair_keeps_it(run, small_db):
     both = "select state from hopgraph_distances union all select state from hopgraph_components"
     run("build", small_db, "--repair")
     assert len(read(small_db, both)) == 2 * 866 and run("verify", small_db).exit_code == 0
-    assert "named near were dropped" in run("build", small_db, "--radius", 4).stderr
+    notes = run("build", small_db, "--radius", 4).stderr
+    assert "named near were dropped" in notes
+    assert "its components were dropped" in notes
     assert read(small_db, both) == []
 
 

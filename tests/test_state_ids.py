@@ -123,3 +123,23 @@ def test_ids_of_blocks_in_files(run):
     by_id = run("solve", *flags, "--starts", "-", input=f"first id:{state}\n").stdout
     assert by_id == run("solve", *flags).stdout.splitlines(keepends=True)[0]
     assert f"write id:{state}" in error_of(run("judge", *flags, input=f"{state} {state}\n"))
+
+
+@pytest.mark.parametrize(
+    ("words", "is_noted"),
+    [
+        (["solve", "142711", "142712"], True),
+        (["layers", "142711", "--radius", 0], True),
+        (["build", "g.db", "--seed", "142711", "--radius", 0], True),
+        (["solve", "142711", "142712", "--pieces", 3], False),
+        (["solve", "777888", "777887"], False),  # beyond the last id
+        (["solve", "44455465", "44455465"], False),
+    ],
+)
+def test_a_packed_key_that_could_be_an_id_gets_a_note(run, tmp_path, monkeypatch, words, is_noted):
+    monkeypatch.chdir(tmp_path)
+    note = (
+        "Note: 142711 is read as the packed key of 3 pieces; if it is a state id, write id:142711"
+    )
+    result = run(*words)
+    assert (result.exit_code, result.stderr.splitlines()) == (0, [note] * is_noted)

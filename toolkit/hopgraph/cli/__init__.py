@@ -121,8 +121,8 @@ def _fail(message: object, status: int) -> NoReturn:
 def cli() -> None:
     """Explore puzzles on a grid as graph databases.
 
-    A position is `row col` pairs, counted from 1 at the top left, or a drawing with /
-    between its rows.
+    A position is `row col` pairs, counted from 1 at the top left, a drawing with /
+    between its rows, or id:N for a state id.
 
     \b
     Example:

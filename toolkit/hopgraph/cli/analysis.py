@@ -13,7 +13,6 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_bars, print_rows
-from hopgraph.graph import pictures
 from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, has_contest_limit, score_text
 from hopgraph.puzzle.notation import count
 from hopgraph.tabular import table_of
@@ -63,13 +62,14 @@ def distances(
       hopgraph distances db/sample.db --all-pairs --plot pairs.png
     """
     if drop is not None:
-        if source or picture or any(question[name] for name in ("save", "all_pairs", "sample")):
+        is_measured = source or any(question[name] for name in ("save", "all_pairs", "sample"))
+        if is_measured or picture or form != "text":
             raise InputError("--drop measures nothing, so it goes alone")
         with StateGraph.open(db) as graph:
             graph.drop_distances(drop)
         output.note(f"dropped the distances named {drop} from {db}")
         return
-    pictures.check(picture)
+    plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.distances(source or None, progress=progress, **question)
         if picture:
@@ -104,7 +104,7 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
       hopgraph hubs db/sample.db --top 4
       hopgraph hubs db/sample.db --by closeness --plot hubs.svg
     """
-    pictures.check(picture)
+    plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.hubs(grouped=not ungrouped, progress=progress, **question)
     if picture:

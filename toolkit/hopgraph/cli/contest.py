@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from click.core import ParameterSource as Source
 
 from hopgraph import InputError, Rules
 from hopgraph.cli import options, output, targets
+from hopgraph.cli.inputs import cases_in
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
@@ -32,7 +34,7 @@ _test_data = options.stack(
     ),
     options.number("--random-seed", default=0, help="Same seed, same cases."),
     options.max_moves(CONTEST_MOVES),
-    rule_flags,
+    partial(rule_flags, for_contests=True),
     options.max_states(MAX_STATES),
 )
 
@@ -53,7 +55,7 @@ def judge(file: Path, max_moves: int | None, flags: RuleFlags, max_states: int) 
     """
     game = flags.game()
     rules, max_moves = game.rules, game.max_moves(max_moves, CONTEST_MOVES)
-    batches = options.positions_in(file, rules, per_case=2, as_contest=True)
+    batches = cases_in(file, rules)
     for verdicts in verdicts_for(batches, rules, max_moves, max_states):
         click.echo("".join(verdict(each) + "\n" for each in verdicts), nl=False)
 
@@ -216,12 +218,7 @@ def stress(
         files = sorted(file.glob("*.in"))
         layout = "single" if source_of("layout") == Source.DEFAULT else layout
     targets.check_file("--save", save, *files, flags.board, flags.puzzle, *command)
-    ends = [
-        end
-        for each in files
-        for batch in options.positions_in(each, rules, per_case=2, as_contest=True)
-        for end in batch
-    ]
+    ends = [end for each in files for batch in cases_in(each, rules) for end in batch]
     if file and not ends:
         raise InputError(f"{file} holds no cases")
     from hopgraph.cli import stress_report

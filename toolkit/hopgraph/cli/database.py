@@ -1,7 +1,9 @@
 """build, info, verify and export."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +15,26 @@ from hopgraph import (
     Info,
     InputError,
     Position,
-    Rules,
     StateGraph,
     Verification,
 )
 from hopgraph.cli import options, output
+from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
 from hopgraph.graph.reports import needs_repair
 from hopgraph.puzzle.goal import exact_positions, texts_of
 from hopgraph.puzzle.notation import count
-from hopgraph.puzzle.reader import read_positions
-from hopgraph.puzzle.rules import model_of, position_at
+from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent, files
 
 _SEEDS_LISTED = 5
 
 
-def _radius(context: click.Context, option: click.Parameter, value: str | None) -> builder.Radius:
-    moves = None if value is None else options.number_or("none", value)
-    return "none" if moves is None and value is not None else moves
-
-
-radius = click.option(
+radius = options.number_or(
     "--radius",
-    metavar="N|none",
-    callback=_radius,
+    "none",
+    "none",
     help=f"Moves from a seed.  [default: the database's, or {extent.DEFAULT_RADIUS}]",
 )
 
@@ -78,37 +74,18 @@ def build(
     game = flags.game(seeds[0] if seeds else None, stored)
     positions = [each for seed in seeds for each in _seeds_named(seed, game)]
     if seed_file:
-        game, read = _seeds_in(
-            seed_file, game, lambda first: game if seeds else flags.game(first, stored)
-        )
-        positions += read
+        game_from = None if seeds else partial(flags.game, stored=stored)
+        batches = list(positions_in(seed_file, game, game_from, per_case=1))
+        if not batches:
+            raise InputError(f"{seed_file} holds no positions")
+        game = batches[0][0]
+        positions += (seed for _, batch in batches for seed in batch)
     graph, summary = grow(db, positions, game if flags.puzzle else Game(game.rules), **request)
     with graph:
         if form == "json":
             output.print_json(graph.info().to_dict())
         else:
             click.echo(summary)
-
-
-def _seeds_in(
-    file: Path, game: Game, game_from: Callable[[str], Game]
-) -> tuple[Game, list[Position]]:
-    """A file's seeds, and the game that results if the first brings its own walls and pieces."""
-
-    def rules_from(first: str) -> Rules:
-        nonlocal game
-        game = game_from(first)
-        return game.rules
-
-    context, name = options.opened(file)
-    with context as stream:
-        batches = read_positions(
-            stream, name, game.rules, output.note, per_case=1, rules_from=rules_from
-        )
-        seeds = [position_at(game.rules, cells) for batch in batches for cells in batch]
-    if not seeds:
-        raise InputError(f"{file} holds no positions")
-    return game, seeds
 
 
 def _seeds_named(seed: str, game: Game) -> list[Position]:
@@ -119,9 +96,9 @@ def _seeds_named(seed: str, game: Game) -> list[Position]:
     return positions
 
 
-def stored_game(db: Path, replace: bool = False, repair: bool = False) -> Game | None:
+def stored_game(db: Path, afresh: bool = False, repair: bool = False) -> Game | None:
     """What a build on this file starts from."""
-    old = builder.recipe(db, replace, repair)
+    old = builder.recipe(db, afresh, repair)
     return Game(old.rules, old.puzzle) if old and old.rules else None
 
 
@@ -129,6 +106,7 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
     """Build, and sum up in a line what happened."""
     repair = request.get("repair")
     before = None if repair or request.get("replace") else builder.existing(db)
+    had_components = before is not None and builder.has_components(db)
     with output.progress() as progress:
         graph = StateGraph.build(
             db, seeds, rules=game.rules, puzzle=game.puzzle, progress=progress, **request
@@ -136,10 +114,17 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
     after = graph.info()
     if request["radius"] not in (None, "none", after.radius):
         output.note(f"{db} already holds more than radius {request['radius']}; it never shrinks")
-    for name in sorted(before.saved_distances.keys() - after.saved_distances) if before else ():
+    if before is None:
+        return graph, _summary("Repaired" if repair else "Built", db, after)
+    for name in sorted(before.saved_distances.keys() - after.saved_distances):
         output.note(f"the graph grew, so the distances named {name} were dropped; save them again")
-    did = "Built" if before is None else "Nothing to add to" if before == after else "Grew"
-    return graph, _summary("Repaired" if repair else did, db, after)
+    if had_components and not builder.has_components(db):
+        output.note("the graph grew, so its components were dropped; run `components` again")
+    if before.puzzle and after.puzzle and before.puzzle.goal != after.puzzle.goal:
+        output.note(f"the goal of {db} was {before.puzzle.goal}, and is now {after.puzzle.goal}")
+    only_puzzle = replace(before, puzzle=after.puzzle) == after
+    did = "Nothing to add to" if before == after else "Updated" if only_puzzle else "Grew"
+    return graph, _summary(did, db, after)
 
 
 @click.command()
@@ -224,7 +209,9 @@ def verify(db: Path, form: str) -> None:
 @options.database
 @click.argument("file", type=options.FILE)
 @click.option("--around", multiple=True, metavar="POS", help="Only the states near these.")
-@options.number("--radius", help="Stored moves from --around.  [default: 2]")
+@options.number_or(
+    "--radius", "none", sys.maxsize, help="Stored moves from --around.  [default: 2]"
+)
 @click.option("--where", metavar="SQL", help="Only the states that meet this condition.")
 @click.option("--quotient", is_flag=True, help="One vertex for each symmetry class.")
 @options.valid_ids

@@ -12,7 +12,6 @@ from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
-from hopgraph.graph import pictures
 from hopgraph.puzzle.goal import several
 from hopgraph.puzzle.notation import count
 from hopgraph.search.layers import MAX_STATES
@@ -21,16 +20,11 @@ from hopgraph.tabular import table_of
 _MOST_DRAWN = 12
 
 
-def _layer(context: click.Context, option: click.Parameter, value: str | None) -> int | str | None:
-    moves = None if value is None else options.number_or("last", value)
-    return "last" if moves is None and value is not None else moves
-
-
 @click.command()
 @click.argument("position", nargs=-1)
 @click.option("--from", "more", multiple=True, metavar="POS", help="The same as a POSITION.")
-@options.number("--radius", help="Stop at this distance.")
-@click.option("--show", metavar="N|last", callback=_layer, help="List the positions of one layer.")
+@options.number_or("--radius", "none", None, help="Stop at this distance.  [default: none]")
+@options.number_or("--show", "last", "last", help="List the positions of one layer.")
 @plot.option("the counts, as a PNG or SVG")
 @rule_flags
 @options.max_states(None, f"  [default: {MAX_STATES:_}, or none in two bits a state]")
@@ -57,7 +51,7 @@ def layers(
     given = position + more
     if len(given) > 1 and all(each.isdigit() and int(each[:3]) < 11 for each in given):
         raise InputError(output.UNQUOTED)
-    pictures.check(picture)
+    plot.check(picture, flags.board, flags.puzzle)
     game = flags.game(str(several(given)[0]) if given else None)
     sources = game.goal(given) if given else game.start(None)
 
@@ -89,7 +83,8 @@ def _report(found: Layers, form: str, is_cut_short: bool) -> None:
 
 def _print_layers(found: Layers) -> None:
     radius = count(len(found.counts) - 1, "move")
-    extent = "can be reached from" if found.complete else f"lie within {radius} of"
+    lie = "lies" if sum(found.counts) == 1 else "lie"
+    extent = "can be reached from" if found.complete else f"{lie} within {radius} of"
     say(f"{count(sum(found.counts), 'state')} {extent} {found.source}", bold=True)
     rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
     print_bars(["moves", "states"], rows, found.counts)

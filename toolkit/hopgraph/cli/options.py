@@ -1,20 +1,14 @@
 """The flags and arguments that commands share."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hopgraph.cli.output import note
 from hopgraph.errors import InputError
 from hopgraph.graph.reports import PUZZLE_LIMIT
-from hopgraph.puzzle import text
-from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.rules import Rules
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
 
@@ -51,27 +45,27 @@ def number(*names: str, least: int = 0, default: int | None = None, help: str) -
     )
 
 
-def number_or(word: str, value: str) -> int | None:
-    """A whole number, or None for the word that an option takes in place of one."""
-    if value.lower() == word:
-        return None
-    if not value.isdecimal():
-        raise click.BadParameter(f"{value!r} is neither a whole number from 0 up nor {word!r}")
-    return int(value[:_MOST_DIGITS])
+def number_or(
+    flag: str, word: str, meaning: object, *, default: object = None, help: str
+) -> Decorator:
+    """An option that takes a whole number or a word, for which the command gets `meaning`."""
+
+    def convert(context: click.Context, option: click.Parameter, value: str | None) -> object:
+        if value is None:
+            return default
+        if value.lower() == word:
+            return meaning
+        if not value.isdecimal():
+            raise click.BadParameter(f"{value!r} is neither a whole number from 0 up nor {word!r}")
+        return int(value[:_MOST_DIGITS])
+
+    return click.option(flag, metavar=f"N|{word}", callback=convert, help=help)
 
 
 def max_moves(otherwise: int | None) -> Decorator:
     """Left out, the option is PUZZLE_LIMIT, which `Game.max_moves` resolves."""
-
-    def convert(context: click.Context, option: click.Parameter, value: str | None) -> int | None:
-        return PUZZLE_LIMIT if value is None else number_or("none", value)
-
-    return click.option(
-        "--max-moves",
-        metavar="N|none",
-        callback=convert,
-        help=f"The most moves allowed.  [default: the puzzle's, or {str(otherwise).lower()}]",
-    )
+    text = f"The most moves allowed.  [default: the puzzle's, or {str(otherwise).lower()}]"
+    return number_or("--max-moves", "none", None, default=PUZZLE_LIMIT, help=text)
 
 
 def max_states(default: int | None, more_help: str = "") -> Decorator:
@@ -98,22 +92,3 @@ def formats(*, csv: bool = False) -> Decorator:
         )(with_form)
 
     return decorate
-
-
-def opened(file: Path) -> tuple[Any, str]:
-    """A context for a file's bytes, with `-` for standard input, and its name for messages."""
-    if str(file) == "-":
-        return nullcontext(sys.stdin.buffer), "standard input"
-    return text.open_binary(file), str(file)
-
-
-def positions_in(
-    file: Path, in_play: Rules, *, per_case: int, as_contest: bool = False
-) -> Iterator[list[Cells]]:
-    from hopgraph.puzzle.reader import read_positions
-
-    context, name = opened(file)
-    with context as stream:
-        yield from read_positions(
-            stream, name, in_play, note, per_case=per_case, as_contest=as_contest
-        )

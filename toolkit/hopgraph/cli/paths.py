@@ -8,13 +8,13 @@ import click
 
 import hopgraph
 from hopgraph import BudgetError, InputError, Paths, Solution
-from hopgraph.cli import options, output, plot
+from hopgraph.cli import options, output, plot, targets
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_unfinished, verdict
 from hopgraph.cli.tables import print_bars, print_rows
-from hopgraph.graph import formats, pictures
+from hopgraph.graph import formats
 from hopgraph.puzzle.notation import count
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
@@ -57,9 +57,10 @@ def paths(
     """
     if file:
         formats.writer_for(file, valid_ids)  # fail before the search
+        targets.check_file("--export", file, flags.board, flags.puzzle)
     elif valid_ids:
         raise InputError("--valid-ids goes with --export")
-    pictures.check(picture, animated=True)
+    plot.check(picture, flags.board, flags.puzzle, animated=True)
     game = flags.game(start)
     ends, limit = (game.start(start), game.goal(goal)), game.max_moves(max_moves, None)
     try:

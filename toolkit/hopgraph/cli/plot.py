@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 import hopgraph
-from hopgraph.cli import options, output
+from hopgraph.cli import options, output, targets
 from hopgraph.cli.rule_flags import Game
+from hopgraph.graph import pictures
 from hopgraph.graph.pictures import prefix
 from hopgraph.puzzle.notation import count
 
@@ -21,6 +22,12 @@ def option(what: str) -> options.Decorator:
     return click.option(
         "--plot", "picture", type=options.FILE, metavar="FILE", help=f"Also draw {what}."
     )
+
+
+def check(file: Path | None, *inputs: Path | str | None, animated: bool = False) -> None:
+    """Refuse, before the work, a picture that cannot be made or would overwrite an input."""
+    pictures.check(file, animated=animated)
+    targets.check_file("--plot", file, *inputs)
 
 
 def solution(found: Solution, game: Game, file: Path) -> None:

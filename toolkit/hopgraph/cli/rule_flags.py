@@ -9,11 +9,13 @@ import click
 
 from hopgraph import Goal, InputError, Position, Puzzle, Rules
 from hopgraph.cli.options import Command, number, stack
+from hopgraph.cli.output import note
 from hopgraph.graph.reports import PUZZLE_LIMIT
-from hopgraph.puzzle import directions, notation
-from hopgraph.puzzle.board import CLASSIC
+from hopgraph.puzzle import directions
+from hopgraph.puzzle.board import CLASSIC, Board
 from hopgraph.puzzle.drawing import ANYTHING
-from hopgraph.puzzle.implied import implied_by
+from hopgraph.puzzle.implied import implied_by, usual_id_limit
+from hopgraph.puzzle.notation import count, id_hint, state_id
 from hopgraph.puzzle.puzzle import (
     goal_named,
     is_same_game,
@@ -22,7 +24,7 @@ from hopgraph.puzzle.puzzle import (
     position_named,
     with_moves,
 )
-from hopgraph.puzzle.rules import JUMPS, SLIDES, is_position
+from hopgraph.puzzle.rules import CLASSIC_PIECES, JUMPS, SLIDES, is_position
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,20 @@ class RuleFlags:
         """
         start = None if is_word(start) else start
         if self.puzzle is not None:
-            return self._from_file(Puzzle.load(self.puzzle), start, stored)
+            puzzle = Puzzle.load(self.puzzle)
+            game = self._from_file(puzzle, start, stored)
+            if start and not stored and is_position(start, puzzle.rules):
+                _note_lost_obstacles(puzzle.rules.board, game.rules.board)
+            return game
         if stored:
             rules = Rules(**stored.rules.to_dict() | self.given())
             return stored if rules == stored.rules else Game(rules)
-        return Game(Rules(**self.given()) if start is None else implied_by(start, **self.given()))
+        if start is None:
+            return Game(Rules(**self.given()))
+        rules = implied_by(start, **self.given())
+        if not self.pieces:
+            _note_if_id(start.strip(), rules)
+        return Game(rules)
 
     def _from_file(self, puzzle: Puzzle, start: str | None, stored: Game | None) -> Game:
         given = self.given()
@@ -87,7 +98,7 @@ class RuleFlags:
             puzzle = with_moves(puzzle, **moves)
 
         def played(start: str | None) -> Game:
-            if start and notation.state_id(start) is not None:  # an id brings no walls or pieces
+            if start and state_id(start) is not None:  # an id brings no walls or pieces
                 start = None
             level = puzzle if start is None else puzzle.level(start)
             level = labelled(level, start) if self.labelled else level
@@ -104,8 +115,26 @@ class RuleFlags:
         return played(start)
 
 
-def rule_flags(command: Command) -> Command:
-    """Add the rules' flags, and pass them on as one RuleFlags named `flags`."""
+def _note_lost_obstacles(own: Board, level: Board) -> None:
+    """Elsewhere a drawing may leave the walls out, so this start may not be meant as a level."""
+    if lost := len(level.squares) - len(own.squares):
+        note(
+            f"a drawn start brings its own walls and stones, so this is played without the "
+            f"puzzle's {lost}; draw them to keep them"
+        )
+
+
+def _note_if_id(start: str, rules: Rules) -> None:
+    """A quarter of the classic state ids are also packed keys of fewer pieces."""
+    if rules.pieces < CLASSIC_PIECES and (hint := id_hint(start, usual_id_limit(rules.board))):
+        note(f"{start} is read as the packed key of {count(rules.pieces, 'piece')}{hint}")
+
+
+def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
+    """Add the rules' flags, and pass them on as one RuleFlags named `flags`.
+
+    `for_contests` hides what lies outside the contest's family, which such a command refuses.
+    """
 
     @wraps(command)
     def with_flags(**options: Any) -> Any:
@@ -125,15 +154,22 @@ def rule_flags(command: Command) -> Command:
         click.option(
             "--directions",
             type=click.Choice(list(directions.NAMED)),
+            metavar="[4|6|8]" if for_contests else None,
             help="6: Chinese checkers; 8: Halma.  [default: 4]",
         ),
         click.option(
             "--jumps", type=click.Choice(JUMPS), help="Jumps in one move.  [default: single]"
         ),
         click.option(
-            "--slides", type=click.Choice(SLIDES), help="Steps in one move.  [default: step]"
+            "--slides",
+            type=click.Choice(SLIDES),
+            hidden=for_contests,
+            help="Steps in one move.  [default: step]",
         ),
         click.option(
-            "--labelled", is_flag=True, help="Tell the pieces apart, in the order written."
+            "--labelled",
+            is_flag=True,
+            hidden=for_contests,
+            help="Tell the pieces apart, in the order written.",
         ),
     )(with_flags)

@@ -10,13 +10,12 @@ import click
 import hopgraph
 from hopgraph import InputError, Solution
 from hopgraph.cli import options, output, plot
+from hopgraph.cli.inputs import GameFrom, opened, positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions
-from hopgraph.graph import pictures
 from hopgraph.graph.reach import MAX_STATES, VIAS
 from hopgraph.graph.reports import CONTEST_MOVES
-from hopgraph.puzzle.rules import position_at
 from hopgraph.search import solver
 
 _ends = options.stack(
@@ -69,11 +68,14 @@ def solve(
     game = flags.game(start)
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    questions = _levels(starts, game) if starts else _questions(start, goal, pairs, game)
+    # Like START, the first of some pairs brings its pieces. It is no level of a puzzle, though.
+    game_from = None if game.puzzle else flags.game
+    questions = _levels(starts, game) if starts else _questions(start, goal, pairs, game, game_from)
     limit = game.max_moves(max_moves, None)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
-    _check_picture(picture, is_batch=bool(pairs or starts), animated=not explain)
+    _refuse_for_batch(picture, pairs or starts)
+    plot.check(picture, flags.board, flags.puzzle, animated=not explain)
     with output.progress() as progress:
         search |= {"max_moves": limit, "progress": progress}
         if explain:
@@ -109,10 +111,9 @@ def _explain(
             print_explanation(found)
 
 
-def _check_picture(picture: Path | None, *, is_batch: bool, animated: bool = True) -> None:
-    if picture and is_batch:
+def _refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
+    if picture and batch:
         raise InputError("--plot takes one START and GOAL, not a file of them")
-    pictures.check(picture, animated=animated)
 
 
 def _drawn(solutions: Iterable[Solution], game: Game, picture: Path | None) -> Iterator[Solution]:
@@ -156,7 +157,8 @@ def reach(
       hopgraph reach db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
       hopgraph reach db/sample.db --pairs cases.txt --via arrays --json
     """
-    _check_picture(picture, is_batch=pairs is not None)
+    _refuse_for_batch(picture, pairs)
+    plot.check(picture, animated=True)
     with hopgraph.StateGraph.open(db) as graph:
         game = Game(graph.rules, graph.puzzle)
         asked, questions = tee(_questions(start, goal, pairs, game))
@@ -165,16 +167,19 @@ def reach(
 
 
 def _questions(
-    start: str | None, goal: str | None, pairs: Path | None, game: Game
+    start: str | None,
+    goal: str | None,
+    pairs: Path | None,
+    game: Game,
+    game_from: GameFrom | None = None,
 ) -> Iterator[Question]:
     if pairs is None and (goal is not None or game.puzzle):
         yield game.start(start), game.goal(goal)
     elif pairs is not None and start is None:
-        batch = None
-        for batch in options.positions_in(pairs, game.rules, per_case=2):
-            ends = [position_at(game.rules, cells) for cells in batch]
+        ends = None
+        for _, ends in positions_in(pairs, game, game_from, per_case=2):
             yield from zip(ends[::2], ends[1::2], strict=True)
-        if batch is None:
+        if ends is None:
             output.note("--pairs was given no positions")
     else:
         raise InputError("give either START and GOAL, each in quotes, or --pairs FILE")
@@ -185,7 +190,7 @@ def _levels(file: Path, game: Game) -> Iterator[Question]:
 
     assert game.puzzle
     game.goal(None)  # there must be one
-    context, name = options.opened(file)
+    context, name = opened(file)
     with context as stream:
         for level in read_levels(stream, name, game.puzzle, output.note):
             yield level.start, Game(level.rules, level).goal(None)

@@ -10,6 +10,7 @@ import click
 
 from hopgraph import InputError, Rows, StateGraph
 from hopgraph.cli import options, output
+from hopgraph.cli.inputs import opened
 from hopgraph.cli.tables import print_rows
 from hopgraph.graph import queries
 from hopgraph.puzzle.text import MAX_LINE, read_lines
@@ -129,7 +130,7 @@ def _read(statement: str | None) -> str:
     names_a_file = statement.endswith(".sql") and len(statement.split()) == 1
     if not (statement == "-" or names_a_file or os.path.exists(statement)):
         return statement
-    context, name = options.opened(Path(statement))
+    context, name = opened(Path(statement))
     text = ""
     with context as stream:
         for lines in read_lines(stream, name):

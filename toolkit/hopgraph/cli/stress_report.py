@@ -42,7 +42,9 @@ def show(report: Report, program: Program, flags: RuleFlags, save: Path | None, 
     elif report.failure and facts:
         _print_failure(report, report.failure, facts, program.limit)
     else:
-        say(f"OK: all {count(len(report.cases), 'answer')} are right.", bold=True, fg="green")
+        total = len(report.cases)
+        right = "the answer is right" if total == 1 else f"all {total:,} answers are right"
+        say(f"OK: {right}.", bold=True, fg="green")
         _print_figures(report)
         if covered:
             say()

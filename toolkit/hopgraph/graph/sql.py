@@ -24,6 +24,10 @@ _FAULTS_OF_A_STATEMENT = (
     sqlite3.SQLITE_TOOBIG,
     sqlite3.SQLITE_CONSTRAINT,
 )
+_FILLED_BY = {
+    "components": "; `hopgraph components` makes it",
+    "saved_distances": "; `hopgraph distances --from POS --save NAME` makes it",
+}
 _ONLY_COMMENTS = re.compile(r"(?:[\s;]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 
 
@@ -84,6 +88,7 @@ class Console:
             if code in _FAULTS_OF_A_STATEMENT:
                 # Text pasted from a web page has these, and SQLite takes them for letters.
                 hint = "; it holds no-break spaces" if "\xa0" in statement else ""
+                hint += _FILLED_BY.get(str(error).removeprefix("no such table: ").lower(), "")
                 raise InputError(f"SQL error: {' '.join(str(error).split())}{hint}") from None
             raise files.explain(self._path, error) from None
 

@@ -11,7 +11,7 @@ from hopgraph.puzzle.board import CLASSIC, OPEN, Board
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.kinds import PIECE
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import Rules, is_integer, respelt, text_of
+from hopgraph.puzzle.rules import CLASSIC_PIECES, Rules, is_integer, respelt, text_of
 
 
 def rules_for(positions: Sequence[object], rules: Rules | None) -> Rules:
@@ -47,8 +47,8 @@ def implied_by(position: str, **given: Any) -> Rules:
         try:
             pieces = given.get("pieces") or len(notation.parse(position, board))
         except InputError as error:
-            id_limit = comb(len(board.squares), Rules().pieces)
-            raise InputError(f"{error}{notation.id_hint(position, id_limit)}") from None
+            hint = notation.id_hint(position, usual_id_limit(board))
+            raise InputError(f"{error}{hint}") from None
         given.update(board=board, pieces=pieces)
         return Rules(**given)
     with recognise.faults_in(position):
@@ -66,6 +66,11 @@ def implied_by(position: str, **given: Any) -> Rules:
         return Rules(**given, kinds=kinds)
     mark = kinds[0].marks[0]
     return respelt(Rules(**given), {} if mark == PIECE else {mark: PIECE})
+
+
+def usual_id_limit(board: Board) -> int:
+    """How many state ids there are where nothing gives the number of pieces."""
+    return comb(len(board.squares), CLASSIC_PIECES)
 
 
 @lru_cache

@@ -25,6 +25,7 @@ from hopgraph.puzzle.moves import Jumps, Slides
 from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.position import Move, Position, moves_from
 
+CLASSIC_PIECES = 4
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
 
 PositionLike = Position | str | int | Iterable[Iterable[int]]
@@ -57,7 +58,7 @@ class Rules:
     def __init__(
         self,
         board: Board | str | os.PathLike[str] = CLASSIC,
-        pieces: int = 4,
+        pieces: int = CLASSIC_PIECES,
         directions: int | str | Iterable[Iterable[int]] = 4,
         jumps: Jumps = "single",
         slides: Slides = "step",
