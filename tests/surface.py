@@ -5,14 +5,18 @@ import inspect
 import json
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import click
 import httpx
+from click.testing import CliRunner
 
 import hopgraph
 from hopgraph.cli import cli
-from support import run_process, served
+from hopgraph.graph import queries
+from hopgraph.puzzle.puzzle import built_in_names
+from support import served
 
 PINNED = Path(__file__).parent / "data" / "public"
 EXPORTS = {name: getattr(hopgraph, name) for name in hopgraph.__all__}
@@ -56,6 +60,16 @@ REQUESTS = [
     "/-/path.json?start=nonsense",
     f"/-/position.json?position={START}",
     f"/-/marks.json?position={START}&goal={GOAL}",
+    f"/-/paths.json?start={START}&goal={GOAL}&max_moves=8",
+    "/-/state.json?id=0",
+    f"/-/state.json?position={START}",
+    "/-/goal.json?goal=???/???/?oo",
+    '/-/text.json?scene={"pieces":[{"mark":"o","squares":[[1,1]]},{"mark":"o","squares":[[1,2]]}]}',
+    "/-/map",
+    f"/-/map.json?start={START}&goal={GOAL}",
+    f"/-/map/position.json?position={START}",
+    f"/-/map/cell.json?start={START}&goal={START}&from_start=0&to_goal=0&offset=0",
+    *(f"/-/map/array.bin?name={name}" for name in ("ids", "edges", "places")),
     "/-/distances.json?kind=pairs",
     "/-/distances.json?kind=seeds",
     "/-/hubs.json?by=degree",
@@ -76,7 +90,7 @@ def pinned():
 
 def facts(folder):
     db = Path(folder, "g.db")
-    return {*python_facts(), *flag_facts(), *json_facts(db), *route_facts(db)}
+    return {*python_facts(), *flag_facts(), *json_facts(db), *name_facts(db), *route_facts(db)}
 
 
 def members(cls):
@@ -89,7 +103,7 @@ def members(cls):
 def python_facts():
     for name, value in EXPORTS.items():
         yield name
-        if inspect.isfunction(value) or value is hopgraph.Rules:
+        if inspect.isfunction(value) or value in (hopgraph.Rules, hopgraph.Puzzle):
             yield from _arguments(name, value)
         for member in members(value) if inspect.isclass(value) else ():
             yield f"{name}.{member}"
@@ -120,9 +134,26 @@ def _choices(option):
 def json_facts(db):
     for name, *words in COMMANDS:
         words = [db if word == "DB" else word for word in words]
-        done = run_process(name, "--json", *words, cwd=db.parent)
+        with chdir(db.parent):
+            done = CliRunner().invoke(
+                cli, [name, "--json", *map(str, words)], catch_exceptions=False
+            )
         assert done.stdout, done.stderr
         yield from (f"json {name} {key}" for key in _keys(json.loads(done.stdout)))
+
+
+def name_facts(db):
+    """The built-in puzzles, and the columns of each named query and each view of saved results."""
+    yield from (f"puzzle {name}" for name in built_in_names())
+    with hopgraph.StateGraph.open(db) as graph:
+        for name, query in queries.every().items():
+            yield from (f"query {name} :{parameter}" for parameter in query.parameters)
+            columns = graph.query(name, **dict.fromkeys(query.required, START)).columns
+            yield from (f"query {name} {column}" for column in columns)
+        for view in "components", "saved_distances":
+            yield from (
+                f"view {view} {name}" for name in graph.sql(f"select * from {view}").columns
+            )
 
 
 def route_facts(db):
