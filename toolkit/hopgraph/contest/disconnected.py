@@ -55,5 +55,5 @@ def _regions(rules: Rules) -> Array:
         for cell in queue:
             if region[cell] < 0:
                 region[cell] = first
-                queue += targets((cell,), cell)
+                queue += targets(1 << cell, cell)
     return region

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
@@ -14,8 +15,8 @@ from hopgraph.search import plain
 
 _MAX_STATES = 100_000
 
-Targets = Callable[[Cells, int], list[int]]
-"""From all the pieces and one piece's cell, the cells that it may move to."""
+Targets = Callable[[int, int], list[int]]
+"""From the mask of all the pieces and one piece's cell, the cells that it may move to."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,11 @@ class Misreading:
     labelled: bool = False  # the first piece written must end on the first goal cell, and so on
 
     def neighbours(self, pieces: Cells) -> list[Cells]:
+        mask = moves.mask_of(pieces)
         found = [
             (*pieces[:index], target, *pieces[index + 1 :])
             for index, origin in enumerate(pieces)
-            for target in self.targets(pieces, origin)
+            for target in self.targets(mask, origin)
         ]
         return found if self.labelled else [tuple(sorted(each)) for each in found]
 
@@ -82,7 +84,7 @@ def misreadings(rules: Rules, limit: int | None) -> list[Misreading]:
 @lru_cache(maxsize=8)
 def by_the_rules(rules: Rules, jumps: str) -> Targets:
     rays = moves.rays(rules.board, steps_of(rules.directions), jumps)
-    return lambda pieces, cell: [*moves.hops(rays, jumps == "chain", moves.mask_of(pieces), cell)]
+    return lambda pieces, cell: [*moves.hops(rays, jumps == "chain", pieces, cell)]
 
 
 def _along(
@@ -91,25 +93,26 @@ def _along(
     """Moves to the end of a straight line that matches a pattern: `o` occupied, `.` empty."""
     board = rules.board
 
-    def line(row: int, col: int, down: int, right: int) -> list[Square]:
-        squares = [(row + step * down, col + step * right) for step in (1, 2, 3)]
-        return [wrap(board, *square) for square in squares] if wrap else squares
+    def lines_from(row: int, col: int) -> Iterator[tuple[int, int, int]]:
+        """Masks of the cells that must be full and of those that must be empty, and the landing."""
+        for (down, right), pattern in product(steps_of(rules.directions), patterns):
+            squares = [(row + n * down, col + n * right) for n in range(1, len(pattern) + 1)]
+            squares = [wrap(board, *square) for square in squares] if wrap else squares
+            masks = dict.fromkeys("o.", 0)
+            for square, wanted in zip(squares, pattern, strict=True):
+                if square in board.cells:
+                    masks[wanted] |= 1 << board.cells[square]
+                elif (wanted, board.mark(*square)) != ("o", STONE):
+                    break
+            else:
+                yield masks["o"], masks["."], board.cells[squares[-1]]
 
-    lines = [
-        [line(*square, *direction) for direction in steps_of(rules.directions)]
-        for square in board.squares
+    lines = [list(lines_from(*square)) for square in board.squares]
+    return lambda pieces, origin: [
+        landing
+        for full, empty, landing in lines[origin]
+        if pieces & full == full and not pieces & empty
     ]
-
-    def targets(pieces: Cells, origin: int) -> list[int]:
-        occupied = {board.squares[cell] for cell in pieces}
-        found = []
-        for squares in lines[origin]:
-            marks = "".join(STONE if at in occupied else board.mark(*at) for at in squares)
-            seen = marks.replace(STONE, "o")
-            found += [board.cells[squares[len(p) - 1]] for p in patterns if seen.startswith(p)]
-        return found
-
-    return targets
 
 
 def _round_the_back(board: Board, row: int, col: int) -> Square:
