@@ -72,7 +72,7 @@ def sample_pairs(
     sources = choose_sources(graph, sample, seed)
     numbered = np.column_stack((sources, np.arange(sample), np.full(sample, sample)))
     batches = list(chunks(numbered, _SOURCES_PER_BATCH))
-    totals = runner.run("Sampling sources", profiles_from, graph, Twins.under(graph, []), batches)
+    totals = runner.run("Sampling sources", profiles_from, graph, Twins.none(size), batches)
     profiles = totals["profiles"].reshape(-1, sample).astype(float)  # [moves, source]
     profiles[0] = 0
 

@@ -37,6 +37,13 @@ class Twins(NamedTuple):
         class_of = (np.cumsum(is_leader) - 1)[least].astype(np.uint32)
         return cls(class_of, np.flatnonzero(is_leader), np.bincount(class_of))
 
+    @classmethod
+    def none(cls, vertices: int) -> "Twins":
+        """Each vertex in a class of its own."""
+        return cls(
+            np.arange(vertices, dtype=np.uint32), np.arange(vertices), np.ones(vertices, np.int64)
+        )
+
     def totals(self, values: Array) -> Array:
         """The sum of the values in each class."""
         return np.bincount(self.class_of, values)

@@ -143,6 +143,9 @@ def twins(store: Store) -> Twins:
 
     ids = columns.ids(store)
     _, images = cells_and_images(store.info.rules, ids)
+    # Most regions have no symmetry even as sets of states, and then no edge need be read.
+    if not any(locate(ids, image).min() >= 0 for image in images[1:]):
+        return Twins.none(len(ids))
     return Twins.under(columns.adjacency(store), (locate(ids, image) for image in images[1:]))
 
 
