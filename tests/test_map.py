@@ -1,6 +1,7 @@
 """The layout and the survey. tests/test_plot.py has the pictures that are drawn from them."""
 
 import sqlite3
+import threading
 from collections import Counter
 from contextlib import closing
 from itertools import combinations, pairwise
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.analysis.layout import lay_out
 from hopgraph.arrays import Adjacency, offsets_of
+from hopgraph.errors import Stopped
 from hopgraph.graph import map as maps
 from hopgraph.kernels import forces
 from hopgraph.store.reader import Store
@@ -75,6 +77,15 @@ def test_a_layout_depends_on_its_seed_alone():
     graph = adjacency(networkx.balanced_tree(3, 5))
     assert np.array_equal(lay_out(graph, 1), lay_out(graph, 1))
     assert not np.array_equal(lay_out(graph, 1), lay_out(graph, 2))
+
+
+@pytest.mark.parametrize("sizes", [[600], [20, 10]])
+def test_a_layout_reports_progress_and_can_be_stopped_whatever_its_components(sizes):
+    graph = adjacency(networkx.disjoint_union_all(map(networkx.path_graph, sizes)))
+    stop, reports = threading.Event(), []
+    with pytest.raises(Stopped):
+        lay_out(graph, progress=lambda *report: (reports.append(report), stop.set()), stop=stop)
+    assert reports == [("Laying out the graph", 0, sum(sizes))]
 
 
 def test_a_layout_is_saved_until_the_graph_grows(small_db, never_lays_out):

@@ -6,11 +6,13 @@ GIL and draws from the process's one random generator, and a web server can affo
 """
 
 from collections.abc import Iterator
+from threading import Event
 
 import numpy as np
 
 from hopgraph.analysis.paths import depths_from
 from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
+from hopgraph.errors import Stopped
 from hopgraph.kernels import forces, traverse
 from hopgraph.progress import Progress, silent
 
@@ -21,8 +23,13 @@ _MOST_UNSORTED = 500  # for so few vertices, every pair costs less than the sort
 _GAP = 2.0  # between components, in edge lengths
 
 
-def lay_out(graph: Adjacency, random_seed: int = 0, progress: Progress = silent) -> Array:
-    """A row of (x, y) for each vertex, from 0 up. Components lie side by side, largest first."""
+def lay_out(
+    graph: Adjacency, random_seed: int = 0, progress: Progress = silent, stop: Event | None = None
+) -> Array:
+    """A row of (x, y) for each vertex, from 0 up. Components lie side by side, largest first.
+
+    Once `stop` is set, the work ends with a Stopped error.
+    """
     rounds = int(np.clip(_VERTEX_ROUNDS // graph.vertices, _FEWEST_ROUNDS, _MOST_ROUNDS))
     parts, done = [], 0
     known: dict[tuple[bytes, bytes], Array] = {}  # a puzzle may have thousands of like components
@@ -31,6 +38,8 @@ def lay_out(graph: Adjacency, random_seed: int = 0, progress: Progress = silent)
         if key not in known:
             known[key] = _pivot_mds(part, np.random.default_rng(random_seed))
             for share in _refine(part, known[key], rounds):
+                if stop and stop.is_set():
+                    raise Stopped("the layout was stopped")
                 progress("Laying out the graph", done + int(share * len(members)), graph.vertices)
             known[key] = _upright(part, known[key])
         parts.append((members, known[key]))
@@ -90,6 +99,7 @@ def _refine(graph: Adjacency, places: Array, rounds: int) -> Iterator[float]:
     tree, speeds = np.zeros((2 * leaves, forces.NODE_FIELDS)), np.zeros_like(places)
     batch = np.empty(forces.BATCH_SIZE, np.float32)
     if size <= _MOST_UNSORTED:
+        yield 0
         forces.relax(graph, np.arange(size, dtype=np.uint32), places, speeds, limits, tree, batch)
         return
     # In a crowded layout one step passes many vertices, so an order is good for one round only.

@@ -18,6 +18,7 @@ outside any other, as it writes.
 """
 
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Literal
 
 import numpy as np
@@ -160,6 +161,7 @@ def layout(
     recompute: bool = False,
     save: bool = True,
     progress: Progress = silent,
+    stop: Event | None = None,
 ) -> Layout:
     """The saved layout, or else a new one, which takes seconds and is saved if that is possible.
 
@@ -182,7 +184,7 @@ def layout(
         ids, graph, unsaved = columns.ids(store), columns.adjacency(store), store.cached(_unsaved)
         file, identity = store.file, store.identity
     random_seed = random_seed or 0
-    exact = lay_out(graph, random_seed, progress)
+    exact = lay_out(graph, random_seed, progress, stop)
     places = np.rint(exact * SIDE / (exact.max() or 1)).astype(np.uint16)
     cause = None
     if save:

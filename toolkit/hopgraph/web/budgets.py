@@ -23,7 +23,7 @@ class Budgets:
 
 
 class Busy(HopgraphError):
-    """The request was turned away, or given up because nobody waits for it."""
+    """The request was refused, because all the worker threads are in use."""
 
 
 class Deadline:

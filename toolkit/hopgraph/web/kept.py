@@ -27,7 +27,7 @@ class Kept(Generic[T]):
             return values[key]
         with self._making:
             if key not in self._values:  # another request may have made it during the wait
-                visit.require_wanted()
+                visit.heed_stop()
                 self._values = dict([*self._values.items(), (key, make())][-self._most :])
             return self._values[key]
 

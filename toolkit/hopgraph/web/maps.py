@@ -127,10 +127,7 @@ class Maps:
 def _places(visit: Visit) -> Array:
     """The saved layout, or else a new one. The server never writes to the file."""
     with within_memory("the layout", budgeted=False):
-        found = graph_map.layout(
-            visit.store, save=False, progress=lambda *_: visit.require_wanted()
-        )
-    return found.places
+        return graph_map.layout(visit.store, save=False, stop=visit.stop).places
 
 
 def _distances(found: Survey, position: Position) -> tuple[int | None, int | None]:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hopgraph import BudgetError, Info, StateGraph
+from hopgraph.errors import Stopped
 from hopgraph.puzzle.notation import count
 from hopgraph.store.reader import Store
 from hopgraph.web.budgets import Budgets, Busy
@@ -84,7 +85,7 @@ class Visit:
 
         def guarded() -> T:
             with self._in_use:
-                self.require_wanted()
+                self.heed_stop()
                 return work(self, *arguments)
 
         return await self._workers.run(guarded)
@@ -107,7 +108,7 @@ class Visit:
         """Wait for room in memory for a large search, and give the options that bound it."""
         slots, most = self._workers.search_slots, self.budgets.search_states
         while not slots.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
-            self.require_wanted()
+            self.heed_stop()
         try:
             yield {"max_states": most, "stop": self.stop}
         except BudgetError as error:  # the library's message names a flag that a browser lacks
@@ -123,6 +124,7 @@ class Visit:
         finally:
             slots.release()
 
-    def require_wanted(self) -> None:
+    def heed_stop(self) -> None:
+        """Raise if the client has left, or the server is shutting down."""
         if self.stop.is_set():
-            raise Busy("the request was dropped")
+            raise Stopped("the request was dropped")
