@@ -1,4 +1,4 @@
-"""Pictures to take away, through matplotlib. Only this file can be imported without it."""
+"""PNG, SVG and GIF files, drawn with matplotlib. Only this module can be imported without it."""
 
 from pathlib import Path
 
@@ -7,16 +7,18 @@ from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.writing import require_writable
 
 
-def check(path: Path | None, *, animated: bool = False) -> None:
+def check(file: Path | None, *, animated: bool = False) -> None:
     """Fail now, before the long work, if the picture could not be made afterwards."""
-    if path:
-        if path.suffix.lower() not in (".png", ".svg", *[".gif"] * animated):
-            endings = ".png, .svg or .gif" if animated else ".png or .svg"
-            is_gif = path.suffix.lower() == ".gif"
-            cause = "only a path can be a GIF, not" if is_gif else "cannot tell the format of"
-            raise InputError(f"{cause} {path}; end it in {endings}")
-        require_writable(path)
-        require_extra("plot", "matplotlib")
+    if file is None:
+        return
+    ending = file.suffix.lower()
+    if ending == ".gif" and not animated:
+        raise InputError(f"only a path can be a GIF, not {file}; end it in .png or .svg")
+    if ending not in (".png", ".svg", ".gif"):
+        endings = ".png, .svg or .gif" if animated else ".png or .svg"
+        raise InputError(f"cannot tell the format of {file}; end it in {endings}")
+    require_writable(file)
+    require_extra("plot", "matplotlib")
 
 
 def prefix(puzzle: Puzzle | None) -> str:

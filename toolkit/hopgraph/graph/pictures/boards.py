@@ -22,7 +22,7 @@ from hopgraph.puzzle.rules import Rules
 from hopgraph.puzzle.scene import Piece, Scene
 
 _FLOOR, _TRAIL, _WALL = "#eceff3", "#fbe3cf", "#565b64"
-_LABELS = 0.75  # the room for coordinates, above and on the left
+_LABEL_ROOM = 0.75  # for the coordinates, above and on the left
 _MOST_LABELS = 12  # along one side; a longer one has every fifth
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _HEXAGON = np.array([(math.sin(turn), math.cos(turn)) for turn in np.arange(6) * math.pi / 3])
@@ -54,7 +54,7 @@ class Lattice:
     def centre(self, square: tuple[float, float]) -> Array:
         down, right = square[0] - 1, square[1] - 1
         place = (right + down / 2, down * math.sqrt(3) / 2) if self.is_hexagonal else (right, down)
-        return np.array([each + _LABELS + 0.5 for each in place])
+        return np.array([each + _LABEL_ROOM + 0.5 for each in place])
 
 
 def draw_board(
@@ -101,7 +101,10 @@ def _coordinates(axes: Axes, lattice: Lattice, points: float) -> None:
 
 
 def _roundness(scene: Scene, lattice: Lattice) -> list[bool]:
-    """Which pieces are discs. Teams alternate with tiles, so that they differ without colour."""
+    """Whether each piece is drawn as a disc, and not as a rounded square.
+
+    Where a kind has several pieces, the kinds take the shapes in turn, to differ without colour.
+    """
     if any(len(piece.squares) > 1 for piece in scene.pieces):
         return [lattice.is_hexagonal and len(piece.squares) == 1 for piece in scene.pieces]
     has_teams = max(Counter(piece.kind for piece in scene.pieces).values()) > 1
@@ -138,7 +141,10 @@ def _piece(
 
 
 def _core(piece: Piece, lattice: Lattice, half: float) -> Iterator[Array]:
-    """Polygons that cover each of a piece's squares, and each group of them that touch."""
+    """The polygons inside a piece's outline: one at each square, and one across each gap.
+
+    Each reaches `half` beyond the centres of its squares.
+    """
     groups: list[list[Square]] = [[(0, 0)], [(0, 0), (0, 1)], [(0, 0), (1, 0)]]
     if lattice.is_hexagonal:
         groups += [[(0, 0), (1, -1)], [(0, 0), (0, 1), (1, 0)], [(0, 0), (1, 0), (1, -1)]]
@@ -154,7 +160,7 @@ def _core(piece: Piece, lattice: Lattice, half: float) -> Iterator[Array]:
 
 
 def _middle(piece: Piece, lattice: Lattice) -> Array:
-    """Where a piece's mark goes: its centre, unless it is bent and that may lie outside it."""
+    """Where a piece's mark goes: a rectangle's centre, or else the square nearest the centroid."""
     centres = np.array([lattice.centre(square) for square in piece.squares])
     middle: Array = centres.mean(axis=0)
     if len(piece.squares) == np.prod(np.ptp(piece.squares, axis=0) + 1):

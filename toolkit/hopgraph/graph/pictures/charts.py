@@ -18,7 +18,7 @@ from hopgraph.puzzle.rules import Rules
 from hopgraph.search.layers import Layers
 
 _MOST_BARS = 300  # more are drawn as one line
-_MOST_NUMBERED = 34  # layers
+_MOST_NUMBERED_LAYERS = 34
 _ONE_WAY, _GOAL_SIDE, _CUT = "#d5d8dd", "#f0a04b", "////"
 
 
@@ -42,7 +42,10 @@ def layers(found: Layers, file: Path, name: str, is_cut_short: bool = False) -> 
 
 
 def explanation(found: Explanation, rules: Rules, file: Path, name: str) -> None:
-    """The goal's side is drawn from where the goal lies, so that the two sides meet."""
+    """The layers of a bidirectional search, over those of the one-way search.
+
+    The goal's layers run leftwards from the goal's distance, so that the two sides meet.
+    """
     both, one_way = found.bidirectional, found.bfs
     title = f"{_effort(one_way)} state{'s' * (one_way.visited > 1)} visited one way"
     if both:
@@ -61,18 +64,8 @@ def explanation(found: Explanation, rules: Rules, file: Path, name: str) -> None
         if moves or one_way.moves:
             keys.append(Patch(fc="white", ec=GREY, hatch=_CUT, label="cut short at first contact"))
         if axes.texts:
-            keys.append(
-                Line2D(
-                    [],
-                    [],
-                    c=INK,
-                    ls="",
-                    marker=TextPath((-3, -4), "1"),
-                    mew=0,
-                    ms=6,
-                    label="its turn to grow",
-                )
-            )
+            digit, label = TextPath((-3, -4), "1"), "its turn to grow"
+            keys.append(Line2D([], [], c=INK, ls="", marker=digit, mew=0, ms=6, label=label))
         axes.legend(
             handles=keys,
             loc="upper center",
@@ -81,12 +74,8 @@ def explanation(found: Explanation, rules: Rules, file: Path, name: str) -> None
             columnspacing=1.2,
             handletextpad=0.5,
         )
-        axes.set(
-            yscale="log",
-            xlabel="moves from the start"
-            if moves or not both
-            else "moves from each side's own end",
-        )
+        origin = "the start" if moves or not both else "each side's own end"
+        axes.set(yscale="log", xlabel=f"moves from {origin}")
         axes.set_ylim(0.6, max(12, 1.5 * axes.get_ylim()[1]))
         axes.yaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
 
@@ -100,6 +89,8 @@ def _layers_of(
     width: float,
     at: Callable[[int], float],
 ) -> None:
+    """Draw one side's layers as bars. `at` gives the x of a depth."""
+    # The trace begins with the two ends themselves, so the first layer that grew is turn 1.
     own = [
         (turn, at(depth), size)
         for turn, (end, depth, size) in enumerate(trace.layers, -1)
@@ -111,7 +102,7 @@ def _layers_of(
     drawn = axes.bar(places, sizes, width, color=colour, label=label)
     if trace.moves and trace.layers[-1][0] == side:
         drawn[-1].set(hatch=_CUT, edgecolor="white", linewidth=0)
-    if colour != _ONE_WAY and len(trace.layers) <= _MOST_NUMBERED:
+    if colour != _ONE_WAY and len(trace.layers) <= _MOST_NUMBERED_LAYERS:
         axes.bar_label(drawn, [str(turn) if turn > 0 else "" for turn in turns], size=8, padding=1)
 
 

@@ -65,14 +65,14 @@ def blank(width: float, height: float, title: str, detail: str) -> Figure:
 
 
 @contextmanager
-def page(path: Path, width: float, height: float, title: str, detail: str) -> Iterator[Figure]:
-    """A `blank` figure, which is written to the path if the block ends well."""
+def page(file: Path, width: float, height: float, title: str, detail: str) -> Iterator[Figure]:
+    """A `blank` figure, which is written to the file unless the block raises."""
     with styled():
         figure = blank(width, height, title, detail)
         yield figure
-        form = path.suffix.lower().removeprefix(".")
-        with replacing(path) as file:
-            figure.savefig(file.buffer, format=form, metadata={"Date": None})
+        form = file.suffix.lower().removeprefix(".")
+        with replacing(file) as stream:
+            figure.savefig(stream.buffer, format=form, metadata={"Date": None})
 
 
 def box(figure: Figure, left: float, top: float, width: float, height: float) -> Any:

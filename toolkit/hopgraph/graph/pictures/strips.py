@@ -17,7 +17,8 @@ from hopgraph.puzzle.scene import Scene
 from hopgraph.writing import replacing
 
 MOST_BOARDS, MOST_FRAMES = 120, 300
-_MOST_HUBS = _MOST_LARGE = 30
+_MOST_HUBS = 30
+_MOST_LARGE = 30  # a sheet of more boards draws them smaller
 _WIDEST, _NARROWEST, _GAP, _LINE = 14.0, 5.0, 0.15, 0.16  # inches
 _FRAME_MS, _PAUSE_MS = 600, 1800
 

@@ -28,7 +28,7 @@ _SHADES = 64
 _COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.92, _SHADES)))
 _PATH, _BAND, _GOAL, _UNREACHED = "#e4400f", "#ffc9a3", "#c2188f", "#c3c7cd"
 _MOST_DOTS, _MOST_VECTOR_EDGES, _MOST_NUMBERED_CELLS = 5_000, 60_000, 18
-_MOST_LARGE_DOTS = 500
+_MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
 _WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
 
 
@@ -50,7 +50,7 @@ def layout(
     places, values = places.astype(float), shading.values
     is_whole = values.dtype.kind == "i"
     low, high = values[values >= 0].min(initial=max(values.max(), 0)), max(values.max(), 0)
-    # A few states have most of the betweenness, and on an even scale the rest would look alike.
+    # A few states have most of the betweenness, and on a linear scale the rest would look alike.
     is_skewed = not is_whole and np.median(values) < low + (high - low) / 10
     high = high if high > low else low + 1
     norm = PowerNorm(0.3, low, high) if is_skewed else Normalize(low, high)
@@ -68,7 +68,7 @@ def layout(
 
 
 def distances(found: Survey, file: Path) -> None:
-    near, far, states = found.counts().T
+    from_start, to_goal, states = found.counts().T
     with _frame(found, file, _WIDTH - 1.4) as (figure, key):
         axes = figure.add_axes(box(figure, 0.95, HEADING + 0.1, 6.5, _HEIGHT - 1.65))
         axes.set_xlabel("moves from the start")
@@ -79,7 +79,7 @@ def distances(found: Survey, file: Path) -> None:
             return
         axes.set_ylabel("moves to the goal")
         squares = (
-            np.column_stack((near, far))[:, None]
+            np.column_stack((from_start, to_goal))[:, None]
             + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
         )
         shades = ListedColormap(colormaps["Blues"](np.linspace(0.12, 1, _SHADES)))
@@ -88,15 +88,15 @@ def distances(found: Survey, file: Path) -> None:
             list(squares), array=states, cmap=shades, norm=norm, ec="face", lw=0.2
         )
         axes.add_collection(cells)
-        axes.set(xlim=(-0.6, near.max() + 0.6), ylim=(-0.6, far.max() + 0.6))
-        is_roomy = max(near.max(), far.max()) < _MOST_NUMBERED_CELLS
-        label = _band_label(found).replace("\n", "\nthe lowest diagonal:\n")
-        band = list(squares[near + far == found.moves])
+        axes.set(xlim=(-0.6, from_start.max() + 0.6), ylim=(-0.6, to_goal.max() + 0.6))
+        is_roomy = max(from_start.max(), to_goal.max()) < _MOST_NUMBERED_CELLS
+        label = f"all shortest paths,\nthe lowest diagonal:\n{_band_size(found)}"
+        band = list(squares[from_start + to_goal == found.moves])
         axes.add_collection(
             PolyCollection(band, fc="none", ec=_PATH, lw=0.7 + is_roomy, label=label)
         )
-        _halves(axes, near, far, states, found.moves)
-        for x, y, size in zip(near, far, states, strict=True) if is_roomy else ():
+        _halves(axes, from_start, to_goal, states, found.moves)
+        for x, y, size in zip(from_start, to_goal, states, strict=True) if is_roomy else ():
             text = f"{size}" if size < 10_000 else f"{size / 1000:.0f}k"
             colour = "white" if norm(size) > 0.55 else INK
             axes.text(x, y, text, size=7.5, color=colour, ha="center", va="center_baseline")
@@ -104,12 +104,12 @@ def distances(found: Survey, file: Path) -> None:
         bar.formatter, bar.minorformatter = EngFormatter(sep=""), NullFormatter()
 
 
-def _halves(axes: Axes, near: Array, far: Array, states: Array, moves: int) -> None:
-    """Bound what two searches cover that meet in the middle of a shortest path."""
+def _halves(axes: Axes, from_start: Array, to_goal: Array, states: Array, moves: int) -> None:
+    """Draw how far each half of a bidirectional search goes, if they meet half way."""
     back, forth = moves // 2, moves - moves // 2
     for line, dashes, side, depth, covered in (
-        (axes.axvline, "--", "start", forth, near <= forth),
-        (axes.axhline, ":", "goal", back, far <= back),
+        (axes.axvline, "--", "start", forth, from_start <= forth),
+        (axes.axhline, ":", "goal", back, to_goal <= back),
     ):
         label = (
             f"within {count(depth, 'move')} of the {side}:\n{count(states[covered].sum(), 'state')}"
@@ -119,11 +119,11 @@ def _halves(axes: Axes, near: Array, far: Array, states: Array, moves: int) -> N
 
 
 def _graph(axes: Axes, places: Array, edges: Array, shades: Array) -> None:
-    """One artist for each shade: one for each edge would take minutes."""
+    """Draw the states and edges with one artist a shade. An artist an edge would take minutes."""
     size = len(places)
     width, dot = np.clip(55 / np.sqrt(len(edges) + 1), 0.08, 0.9), np.clip(250 / size**0.65, 1, 9)
     has_dot = np.ones(size, bool)
-    has_dot[edges] = size <= _MOST_DOTS
+    has_dot[edges] = size <= _MOST_DOTS  # in a large graph, only isolated states get a dot
     edge_shades = shades[edges].sum(axis=1) // 2
     for shade in np.union1d(shades, edge_shades).tolist():
         style: dict[str, Any] = {"rasterized": len(edges) > _MOST_VECTOR_EDGES}
@@ -139,7 +139,7 @@ def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked)
         if len(vertices):
             axes.plot(*places[vertices].T, shape, label=label, **style)
 
-    is_sparse, goals = len(places) <= _MOST_LARGE_DOTS, found.goals
+    is_sparse, goals = len(places) <= _MOST_SPARSE, found.goals
     start = np.flatnonzero(found.from_start == 0)
     mark(start, "*", "start", ms=17, mfc="white", mec=INK, mew=1.2, zorder=8)
     ring = np.clip(40 / np.sqrt(len(goals) + 1), 2.2, 12)
@@ -161,12 +161,13 @@ def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked)
             "rasterized": len(band) > _MOST_VECTOR_EDGES,
         }
         axes.plot(*_lines(places, band), color=_BAND, **style)
-        axes.plot([], [], color=_BAND, lw=8, solid_capstyle="round", label=_band_label(found))
+        label = f"all shortest paths,\n{_band_size(found)}"
+        axes.plot([], [], color=_BAND, lw=8, solid_capstyle="round", label=label)
     mark(hubs.vertices, "D", hubs.label, ms=5.5, mfc="white", mec=INK, mew=1.1, zorder=6)
 
 
-def _band_label(found: Survey) -> str:
-    return f"all shortest paths,\n{count(int(found.band.sum()), 'state')}"
+def _band_size(found: Survey) -> str:
+    return count(int(found.band.sum()), "state")
 
 
 def _lines(places: Array, edges: Array) -> Array:
