@@ -118,7 +118,7 @@ def test_a_read_only_file_is_laid_out_once(small_db, never_lays_out):
         assert (maps.layout(store), first.why_unsaved) == (first, "it is read-only")
 
 
-def test_past_the_limit_there_is_only_the_second_view(small_db, monkeypatch):
+def test_past_the_limit_there_is_only_the_distances_view(small_db, monkeypatch):
     monkeypatch.setattr(maps, "MOST_STATES", 865)
     with closing(Store(small_db)) as store:
         assert maps.survey(store).view == "distances"
@@ -133,7 +133,7 @@ def test_klotski_has_a_shape_and_its_known_band(tmp_path):
     assert (found.view, found.moves, found.band.sum(), len(found.goals)) == ("layout", 81, 191, 964)
 
 
-def test_a_ball_gets_the_second_view_and_a_far_state_for_a_goal(tmp_path):
+def test_a_ball_gets_the_distances_view_and_a_far_state_for_a_goal(tmp_path):
     StateGraph.build(tmp_path / "ball.db", [S], radius=5).close()
     with closing(Store(tmp_path / "ball.db")) as store:
         found = maps.survey(store)

@@ -199,7 +199,7 @@ def test_a_read_only_database_is_mapped_with_a_note(run, guarini_db, svg):
     assert "1 goal state" in texts(svg)
 
 
-def test_the_second_view_counts_both_halves(run, svg, tmp_path):
+def test_the_distances_view_counts_both_halves(run, svg, tmp_path):
     run("build", tmp_path / "g.db", "--board", "3x3", "--seed", "1 1")
     words = drawn(run, svg, "map", tmp_path / "g.db", "--view", "distances")
     assert {"farthest state", "9 states", "within 2 moves of the goal:"} <= set(words)

@@ -182,7 +182,7 @@ def test_mouse_keys_and_fingers_pan_and_zoom(visit, knights):
     expect(page.locator("#here .facts")).to_contain_text("from the start")
 
 
-def test_past_the_limit_there_is_the_second_view_and_a_cell_shows_its_boards(
+def test_past_the_limit_there_is_the_distances_view_and_a_cell_shows_its_boards(
     visit, knights, monkeypatch
 ):
     monkeypatch.setattr(graph_map, "MOST_STATES", 100)
@@ -222,7 +222,7 @@ def test_a_bad_link_is_explained_as_text(visit):
 
 
 @pytest.mark.slow
-def test_the_full_database_opens_on_the_second_view(visit, classic_db):
+def test_the_full_database_opens_on_the_distances_view(visit, classic_db):
     page = visit(f"/-/map?{urlencode({'start': S, 'goal': G})}", classic_db)
     expect(page.locator("#totals")).to_have_text(
         "635,376 states · 4,411,520 edges · 7 moves from start to goal"

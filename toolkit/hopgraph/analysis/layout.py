@@ -19,7 +19,7 @@ from hopgraph.progress import Progress, silent
 _PIVOTS = 50
 _FEWEST_ROUNDS, _MOST_ROUNDS = 30, 150
 _VERTEX_ROUNDS = 6_000_000  # a large graph gets fewer rounds, to stay near this much work
-_MOST_UNSORTED = 500  # for so few vertices, every pair costs less than the sorting
+_MOST_UNSORTED = 500  # for so few vertices, summing over all pairs is quicker than a Hilbert sort
 _GAP = 2.0  # between components, in edge lengths
 
 
@@ -32,7 +32,8 @@ def lay_out(
     """
     rounds = int(np.clip(_VERTEX_ROUNDS // graph.vertices, _FEWEST_ROUNDS, _MOST_ROUNDS))
     parts, done = [], 0
-    known: dict[tuple[bytes, bytes], Array] = {}  # a puzzle may have thousands of like components
+    # A puzzle may have thousands of components with identical adjacency. Each is laid out once.
+    known: dict[tuple[bytes, bytes], Array] = {}
     for members, part in _components(graph):
         key = part.offsets.tobytes(), part.targets.tobytes()
         if key not in known:
@@ -53,7 +54,7 @@ def lay_out(
 
 
 def _components(graph: Adjacency) -> Iterator[tuple[Array, Adjacency]]:
-    """Each component's vertices, and its own graph on their indexes."""
+    """Each component's vertices, and its subgraph, in which they are numbered from 0."""
     depths, degrees = np.full(graph.vertices, -1, np.int32), graph.degrees
     order, index = np.empty(graph.vertices + 1, np.uint32), np.empty(graph.vertices, np.uint32)
     for source in range(graph.vertices):
@@ -67,7 +68,7 @@ def _components(graph: Adjacency) -> Iterator[tuple[Array, Adjacency]]:
 
 
 def _pivot_mds(graph: Adjacency, random: np.random.Generator) -> Array:
-    """Classical scaling of the distances to a few pivots, each as far as can be from the others."""
+    """Classical MDS on the distances to a few pivots, each the farthest from those before it."""
     if graph.vertices <= 2:
         return np.array([[0.0, 0.0], [1.0, 0.0]])[: graph.vertices]
     squares = np.empty((min(_PIVOTS, graph.vertices), graph.vertices))
@@ -90,8 +91,8 @@ def _refine(graph: Adjacency, places: Array, rounds: int) -> Iterator[float]:
     size = graph.vertices
     if size <= 2:
         return
-    # In balance, the edges' cubed lengths add up to the sum of 1 / d over all pairs. Start near
-    # that size, taking the vertices' spread for the typical d.
+    # At equilibrium, the sum of the edges' cubed lengths equals the sum of 1 / distance over all
+    # pairs (the virial theorem). Start at that scale, with the spread as the typical distance.
     spread = np.sqrt(places.var(axis=0).sum())
     places *= (size * (size - 1) / spread / (_edge_lengths(graph, places) ** 3).sum()) ** 0.25
     limits = _edge_lengths(graph, places).mean() * np.geomspace(2, 0.05, rounds)
@@ -102,7 +103,7 @@ def _refine(graph: Adjacency, places: Array, rounds: int) -> Iterator[float]:
         yield 0
         forces.relax(graph, np.arange(size, dtype=np.uint32), places, speeds, limits, tree, batch)
         return
-    # In a crowded layout one step passes many vertices, so an order is good for one round only.
+    # In a crowded layout one step takes a vertex past many others, so each round sorts afresh.
     for done, limit in enumerate(chunks(limits, 1)):
         yield done / rounds
         forces.relax(graph, _hilbert_order(places), places, speeds, limit, tree, batch)
@@ -117,13 +118,13 @@ def _hilbert_order(places: Array) -> Array:
     for bit in reversed(range(bits)):
         right, up = x >> bit & 1, y >> bit & 1
         along = 4 * along + (3 * right ^ up)
-        mirror = -(right & ~up)  # the two lower quadrants hold the curve turned
+        mirror = -(right & ~up)  # in the lower quadrants the curve is transposed or mirrored
         x, y = np.where(up, x, y ^ mirror), np.where(up, y, x ^ mirror)
     return along.argsort(kind="stable").astype(np.uint32)
 
 
 def _upright(graph: Adjacency, places: Array) -> Array:
-    """The places with their long axis level, their corner at 0, and edges of mean length 1."""
+    """Turn the principal axis horizontal, move the corner to 0, and scale the mean edge to 1."""
     if graph.vertices <= 2:
         return places
     places = places - places.mean(axis=0)
@@ -140,7 +141,7 @@ def _edge_lengths(graph: Adjacency, places: Array) -> Array:
 
 
 def _shelved(sizes: Array) -> Array:
-    """Corners for boxes of these widths and heights, in rows that fill a landscape page."""
+    """Shelf packing: a corner for each (width, height), in rows that fill a landscape page."""
     page = max(sizes[:2, 0].sum(), np.sqrt(1.8 * sizes.prod(axis=1).sum()))
     corners, x, y, bottom = [], 0.0, 0.0, 0.0
     for width, height in sizes.tolist():

@@ -1,8 +1,9 @@
 """What the two views of a whole stored graph are drawn from.
 
-The first view is a `layout`: a place for each state, to be joined by `edges`. It depends on the
-graph alone, and is saved. The second is a `survey`: each state's distance from a start and to a
-goal. That also gives the first view its colours, its shortest path and its band.
+A `layout` is a place for each state, to be joined by `edges`. It depends on the graph alone, and is
+saved. A `survey` is each state's distance from a start and to a goal. The distances view counts
+those. The layout view takes from them its colours, one shortest path, and the *band*: the states on
+any shortest path.
 
 Every array has an entry for each held state, in order of id, and a *vertex* is an index into them.
 All distances are by stored edges. Each function takes its own snapshot; `layout` must be called
@@ -39,18 +40,18 @@ from hopgraph.store.reader import Info, Store
 View = Literal["layout", "distances"]
 
 MOST_STATES, MOST_EDGES = 250_000, 2_500_000
-"""A larger graph is not laid out. The second view has no limit."""
+"""A larger graph is not laid out. The distances view has no limit."""
 
 SIDE = 2**16 - 1
 """The greatest coordinate of a layout."""
 
-_SCORES = {
+_ANALYSIS_OF = {
     "closeness": "all_pairs",
     "eccentricity": "all_pairs",
     "betweenness": "betweenness",
     "pagerank": "pagerank",
 }
-_ALWAYS_LEGIBLE = 2_000  # states
+_ALWAYS_LEGIBLE = 2_000  # a component of so few states is worth a layout, whatever its shape
 _MOST_DIMENSIONS = 3
 
 
@@ -100,13 +101,13 @@ class Survey:
     def band(self) -> Array:
         """Whether each state lies on some shortest path from the start to the goal.
 
-        So does an edge whose ends are both in the band, and differ in `from_start`.
+        An edge lies on one if its ends are both in the band, and differ in `from_start`.
         """
         on_path: Array = (self.from_start >= 0) & (self.from_start + self.to_goal == self.moves)
         return on_path
 
     def counts(self) -> Array:
-        """The second view: rows of (from start, to goal, states), ascending, without empty cells.
+        """The distances view: a row of (from start, to goal, states) for each cell, ascending.
 
         Only states that the start reaches are counted. If it reaches no goal, `to goal` is -1.
         """
@@ -128,15 +129,16 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
     """
     with store.snapshot():
         info, ids, graph = store.info, columns.ids(store), columns.adjacency(store)
-        start = _usual_start(store) if start is None else info.rules.position(start)
+        start = _default_start(store) if start is None else info.rules.position(start)
         store.require_held(start)
-    from_start = depths_from(graph, int(ids.searchsorted(start.id)))
+    source = int(ids.searchsorted(start.id))
+    from_start = depths_from(graph, source)
     farthest = int(from_start.argmax())
     if goal is None and info.puzzle:
         goal = info.puzzle.goal
     target = info.rules.goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
     to_goal = depths_from_nearest(graph, np.flatnonzero(fitting(target, ids)))
-    is_legible = can_lay_out(info) and _has_shape(depths_from(graph, farthest))
+    is_legible = not why_no_layout(info) and _has_shape(depths_from(graph, farthest))
     return Survey(
         info,
         start,
@@ -146,12 +148,14 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
         ids,
         frozen(from_start),
         frozen(to_goal),
-        frozen(_descent(graph, to_goal, int(ids.searchsorted(start.id)))),
+        frozen(_descent(graph, to_goal, source)),
     )
 
 
-def can_lay_out(info: Info) -> bool:
-    return info.states <= MOST_STATES and info.edges <= MOST_EDGES
+def why_no_layout(info: Info) -> str | None:
+    if info.states <= MOST_STATES and info.edges <= MOST_EDGES:
+        return None
+    return f"a layout takes at most {MOST_STATES:,} states and {MOST_EDGES:,} edges"
 
 
 def layout(
@@ -167,14 +171,13 @@ def layout(
 
     With no seed, any saved layout will do, and a new one has the seed 0.
     A new layout that is not saved, by choice or because the file is not writable, is cached in
-    this Store. A graph that fails `can_lay_out` is an InputError.
+    this Store. A graph that is too large is an InputError.
     """
     random_seed = whole_or_none("random_seed", random_seed)
     with store.snapshot():
-        if not can_lay_out(store.info):
+        if limit := why_no_layout(store.info):
             raise InputError(
-                f"a layout takes at most {MOST_STATES:,} states and {MOST_EDGES:,} edges, and "
-                f"{store.path} has {store.info.states:,} and {store.info.edges:,}; "
+                f"{limit}, and {store.path} has {store.info.states:,} and {store.info.edges:,}; "
                 "the `view` of distances has no limit"
             )
         known = None if recompute else ready_layout(store)
@@ -212,10 +215,10 @@ def edges(store: Store) -> Array:
 
 
 def scores(store: Store) -> dict[str, Array]:
-    """What the states can be coloured by at once: `degree`, and the measures that are saved."""
+    """Each state's score by `degree`, and by every measure that is saved. Nothing is computed."""
     with store.snapshot():
-        saved = {name: analyses.read_back(store, name) for name in set(_SCORES.values())}
-        found = {by: each.scores[by] for by, name in _SCORES.items() if (each := saved[name])}
+        saved = {name: analyses.read_back(store, name) for name in set(_ANALYSIS_OF.values())}
+        found = {by: each.scores[by] for by, name in _ANALYSIS_OF.items() if (each := saved[name])}
         return {"degree": columns.integers(store, "degree"), **found}
 
 
@@ -230,7 +233,7 @@ def hubs(measures: dict[str, Array], by: str | None = None, top: int = 10) -> tu
     return by, order[merit[order] > merit[order[-1]]]
 
 
-def _usual_start(store: Store) -> Position:
+def _default_start(store: Store) -> Position:
     info = store.info
     if info.puzzle and store.holds(info.puzzle.start.id):
         return info.puzzle.start
@@ -238,6 +241,7 @@ def _usual_start(store: Store) -> Position:
 
 
 def _descent(graph: Adjacency, to_goal: Array, start: int) -> Array:
+    """A shortest path, which at each step takes the first neighbour that is closer to the goal."""
     path = [start] if to_goal[start] >= 0 else []
     for left in reversed(range(to_goal[start])):
         around = graph.targets[graph.offsets[path[-1]] : graph.offsets[path[-1] + 1]]
@@ -246,9 +250,10 @@ def _descent(graph: Adjacency, to_goal: Array, start: int) -> Array:
 
 
 def _has_shape(depths: Array) -> bool:
-    """Whether a component, given by the distances from one of its ends, is more than a ball.
+    """Whether a layout of a component would show structure, and not a featureless ball.
 
-    A graph of d dimensions has about `diameter ** d` vertices, and a plane shows few dimensions.
+    `depths` are from a peripheral vertex, so their greatest estimates the diameter. A graph like a
+    grid of d dimensions has about `diameter ** d` vertices, and a plane cannot show a large d.
     """
     size, diameter = int((depths >= 0).sum()), int(depths.max())
     return size <= max(_ALWAYS_LEGIBLE, diameter**_MOST_DIMENSIONS)

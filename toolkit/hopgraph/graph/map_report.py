@@ -19,7 +19,8 @@ MAP_COLOURS = ("start", "goal", *MEASURES)
 
 @dataclass(frozen=True)
 class Map:
-    """What a map shows. `band` states lie on the shortest stored paths, which have `moves` moves.
+    """What a map shows. `moves` is the length of a shortest stored path, and `band` is the
+    number of states that lie on any such path.
 
     The arrays line up with `ids`, and a distance is -1 where there is no path. Only the layout view
     has `places`: a row of (x, y) for each state, from 0 to 65,535, with y downwards.

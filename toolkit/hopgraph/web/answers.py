@@ -1,4 +1,4 @@
-"""What the explorer asks about positions, as plain values. A state is named by its text."""
+"""The JSON routes about positions, goals and paths. Each takes a visit and its parameters."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -6,23 +6,33 @@ from itertools import product, takewhile
 
 from hopgraph import BudgetError, Goal, Move, Path, Position, Solution, paths, solve, solve_many
 from hopgraph.puzzle.goal import only_position, texts_of
-from hopgraph.puzzle.notation import quoted
 from hopgraph.puzzle.position import scenes_along
 from hopgraph.puzzle.scene import Scene
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
-from hopgraph.web.ends import Arguments, FieldError, blaming, goal_text, read_goal, read_position
+from hopgraph.web.parameters import (
+    Arguments,
+    FieldError,
+    blaming,
+    goal_text,
+    read_goal,
+    read_limit,
+    read_number,
+    read_position,
+)
 from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
 
 # A search over stored edges is Python, and slows every other thread while it runs. Beyond this
-# size the compiled search takes over: it finds a path as short, and releases the interpreter.
+# size the compiled search takes over: it finds a path as short, and releases the GIL.
 _STORED_SEARCH_STATES = 30_000
-_MOST_DIGITS = 9
+
+MARKS = {-1: "closer", 0: "level", 1: "farther"}
+"""A move's mark, by the change that it makes to the distance to the goal."""
 
 
 def position(visit: Visit, arguments: Arguments) -> Json:
-    """A position, its legal moves, and the moves that join one of their results to another."""
+    """A position, its legal moves, and which of their results are one move from each other."""
     here = read_position(visit.info, arguments, "position")
     picture = scenes.marked(here, arguments.get("marks", ""))
     moves = here.rules.moves(here)
@@ -56,7 +66,7 @@ def goal(visit: Visit, arguments: Arguments) -> Json:
 
 
 def text(visit: Visit, arguments: Arguments) -> Json:
-    """The text of an edited scene. With a `goal`, that goal with the scene as its `part`."""
+    """The text of an edited scene, or of the `goal` in which the scene replaces one `part`."""
     rules, parts, part = visit.info.rules, [""], 0
     if "goal" in arguments:
         parts, part = texts_of(read_goal(visit.info, arguments)), read_number(arguments, "part")
@@ -74,23 +84,23 @@ def state(visit: Visit, arguments: Arguments) -> Json:
             here = visit.info.rules.from_id(read_number(arguments, "id", digits=19))
     else:
         here = read_position(visit.info, arguments, "position")
-    return named(here)
+    return state_keys(here)
 
 
 def path(visit: Visit, arguments: Arguments) -> Json:
     """A shortest path, with the move that makes each step."""
     start, target = read_position(visit.info, arguments, "start"), read_goal(visit.info, arguments)
-    found = _search(visit, start, target, _read_limit(arguments))
+    found = _search(visit, start, target, read_limit(arguments))
     return {
         **found.to_dict(),
         "start": str(start),
         "goal": goal_text(visit.info, target),
-        **to_play(found.path),
+        **path_keys(found.path),
     }
 
 
-def to_play(way: Path) -> Json:
-    """What the player needs of a path."""
+def path_keys(way: Path) -> Json:
+    """The keys from which a page steps through a path."""
     return {
         "moves": len(way) - 1 if way else None,
         "path": list(map(str, way)),
@@ -103,7 +113,7 @@ def all_paths(visit: Visit, arguments: Arguments) -> Json:
     """How many shortest paths there are. The count is text, as it may be of any size."""
     start, target = read_position(visit.info, arguments, "start"), read_goal(visit.info, arguments)
     with visit.searching() as bounds:
-        found = paths(start, target, max_moves=_read_limit(arguments), **bounds)
+        found = paths(start, target, max_moves=read_limit(arguments), **bounds)
     # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
     return {"moves": found.moves, "count": str(Decimal(found.count)), "states": found.states}
 
@@ -118,7 +128,7 @@ def marks(visit: Visit, arguments: Arguments) -> Json:
     found: dict[str, str] = {}
     if distance is not None:
         # Moves can be undone, so a neighbour that is not within `distance` is exactly one farther.
-        names = {distance - 1: "closer", distance: "level", None: "farther"}
+        names = {distance - 1: MARKS[-1], distance: MARKS[0], None: MARKS[1]}
         results = [move.result for move in here.rules.moves(here)]
         pairs = takewhile(lambda _: not deadline.has_passed(), product(results, [target]))
         with visit.searching() as bounds:
@@ -130,25 +140,8 @@ def marks(visit: Visit, arguments: Arguments) -> Json:
     return {**ends, "distance": distance, "marks": found}
 
 
-def named(here: Position) -> Json:
+def state_keys(here: Position) -> Json:
     return {"position": str(here), "id": str(here.id), "scene": scenes.of_position(here)}
-
-
-def read_number(
-    arguments: Arguments, field: str, otherwise: str = "", digits: int = _MOST_DIGITS
-) -> int:
-    given = arguments.get(field, "0").strip()
-    if not (given.isascii() and given.isdigit() and len(given) <= digits):
-        raise FieldError(
-            field, f"{field} must be a whole number from 0 up{otherwise}, not {quoted(given)}"
-        )
-    return int(given)
-
-
-def _read_limit(arguments: Arguments) -> int | None:
-    if arguments.get("max_moves", "").strip() in ("", "none"):
-        return None
-    return read_number(arguments, "max_moves", ", or none")
 
 
 def _held_and_depth(visit: Visit, here: Position) -> Json:
@@ -172,6 +165,6 @@ def _move(move: Move) -> Json:
 
 
 def _move_from(picture: Scene, move: Move) -> Json:
-    """The move, with its piece named as it is in the picture."""
+    """The move, whose text names its piece by the mark that the piece has in this scene."""
     mark = next(piece.mark for piece in picture.pieces if piece.squares[0] == move.route[0])
     return _move(replace(move, mark=move.mark and mark))

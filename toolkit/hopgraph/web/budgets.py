@@ -11,14 +11,14 @@ from hopgraph.errors import BudgetError, HopgraphError
 class Budgets:
     """Seconds are a thread's processor time, so a busy server gives the same answers."""
 
-    search_states: int = 5_000_000  # one search, and what one statement's distance() keeps
+    search_states: int = 5_000_000  # for one search, and for the cache of SQL's distance()
     searches: int = 4  # large searches in memory at once
     marks_seconds: float = 10  # all the searches that mark one position's moves
     sql_seconds: float = 30  # one statement: a page's rows, a count or a facet
     download_seconds: float = 300  # one CSV file
     download_bytes: int = 2_000_000_000
-    array_rows: int = 100_000  # JSON in a shape that has no key to say that it was cut
-    overview_states: int = 3_000_000  # the largest graph that the overview loads to rank
+    array_rows: int = 100_000  # a query's JSON in a `_shape` that cannot say "truncated"
+    overview_states: int = 3_000_000  # the largest graph that the overview ranks by degree
     requests: int = 64  # requests at work at once
 
 

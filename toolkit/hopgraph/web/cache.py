@@ -13,8 +13,8 @@ from hopgraph.writing import why_unwritable
 T = TypeVar("T")
 
 
-class Kept(Generic[T]):
-    """The latest few values, by key. They are made one at a time, as each may load the graph."""
+class Cache(Generic[T]):
+    """The `most` newest values. Only one is computed at a time, as each may load the graph."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -33,7 +33,7 @@ class Kept(Generic[T]):
 
 
 def _stamp(file: Path) -> Hashable:
-    """A value that changes with any write. In WAL mode a write touches only the log."""
+    """A value that changes with any write. In WAL mode a write touches only the -wal file."""
     stamp: list[Hashable] = [files.identity(file), why_unwritable(file.resolve())]
     for part in file, files.beside(file.resolve(), "-wal"):
         with suppress(FileNotFoundError):

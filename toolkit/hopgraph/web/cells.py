@@ -24,7 +24,7 @@ _ID_COLUMNS = {
     "centralities": ("state", "twin_of"),
 }
 _LEAST_PIXELS = 72
-_PIXELS_A_SQUARE = 8, 16  # without marks, and with
+_PIXELS_A_SQUARE = 8, 16  # for identical pieces, and for pieces that need room for a mark
 
 
 def render(rules: Rules, value: object, table: str | None, column: str) -> Markup | None:

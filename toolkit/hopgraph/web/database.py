@@ -13,7 +13,8 @@ from hopgraph.web.visit import Visit, current
 
 T = TypeVar("T")
 
-_SHAPES_WITHOUT_KEYS = ("array", "arrayfirst", "object")  # so with no `"truncated": true`
+# These JSON shapes are bare rows with no `truncated` key, so a result must be whole or an error.
+_BARE_SHAPES = ("array", "arrayfirst", "object")
 
 
 class GraphDatabase(Database):  # type: ignore[misc]
@@ -45,14 +46,15 @@ class GraphDatabase(Database):  # type: ignore[misc]
         page_size: int | None = None,
         log_sql_errors: bool = True,
     ) -> Any:
-        """Datasette sets `truncate` for the rows that a page is about, and for nothing else."""
+        """Datasette sets `truncate` for a page's main query, and not for counts or facets."""
         visit = current.get()
         seconds = min(visit.budgets.sql_seconds, (custom_time_limit or float("inf")) / 1000)
         if not truncate:
             return await visit.run(_fetch, sql, params, seconds, None)
-        if visit.request.args.get("_shape") not in _SHAPES_WITHOUT_KEYS:
+        if visit.request.args.get("_shape") not in _BARE_SHAPES:
             most = self.ds.max_returned_rows
-            most += most == (page_size or self.ds.page_size)  # the row that shows a next page
+            if most == (page_size or self.ds.page_size):
+                most += 1  # Datasette fetches one extra row, to learn whether there is a next page
             return await visit.run(_fetch, sql, params, seconds, most)
         results = await visit.run(_fetch, sql, params, seconds, visit.budgets.array_rows)
         if results.truncated:
@@ -70,7 +72,7 @@ def _fetch(visit: Visit, sql: str, params: Any, seconds: float, most: int | None
 
 
 def _counts_from_totals(info: Info) -> dict[str, str]:
-    """Instant stand-ins for the statements with which Datasette counts our large tables."""
+    """Replacements for Datasette's `count(*)` statements, which would scan our large tables."""
     rows = {
         "states": info.states,
         "edges": 2 * info.edges,

@@ -35,8 +35,10 @@ async def download_csv(datasette: Any, request: Any, send: Any) -> Any:
         sql = query["sql"]
     else:
         page = await TableView(datasette).data(_for_no_rows(request))
-        if isinstance(page, Response):  # a redirect from the filter form's parameters
-            return await TableView(datasette).data(request)  # without the ones that we added
+        if isinstance(page, Response):
+            # Datasette redirects the parameters of its filter form. Ask again with the original
+            # request, so that the new address does not carry our `_size=0`.
+            return await TableView(datasette).data(request)
         sql, params = await _table_statement(page[0], request.args)
     visit = current.get()
     file = await visit.run(_write, sql, params)
@@ -64,9 +66,10 @@ async def _table_statement(page: Any, args: Any) -> tuple[str, Any]:
     size = "max" if args.get("_stream") else args.get("_size") or "max"
     if size != "max" and not size.isdecimal():
         raise InputError("_size must be a whole number, or max")
+    # For a page of no rows, Datasette's statement ends in `limit 1` and perhaps an offset.
     select, _, offset = page["query"]["sql"].rpartition(" limit 1")
     sql = f"{select} limit {-1 if size == 'max' else int(size)}{offset}"
-    labels = {}
+    labels = {}  # `_labels` asks for a column with the label of each foreign key's row
     for key, label in page["expandable_columns"]:
         if key["column"] in page["expanded_columns"]:
             own, table, other = (

@@ -9,12 +9,13 @@ from datasette.utils.asgi import Base400, Response
 from datasette.views.base import DatasetteError
 
 from hopgraph import BudgetError, HopgraphError, InputError
-from hopgraph.web.answers import to_play
+from hopgraph.web.answers import path_keys
 from hopgraph.web.statements import OutOfTime
 
 
 async def respond(datasette: Any, request: Any, error: Exception, status: int | None = None) -> Any:
-    if isinstance(error.__context__, OutOfTime):  # Datasette's message is HTML about its settings
+    # Datasette wraps a timeout in an HTML message about its own settings, which do not apply here.
+    if isinstance(error.__context__, OutOfTime):
         error = error.__context__
     status = status or _status(error)
     if status == 500:
@@ -23,7 +24,7 @@ async def respond(datasette: Any, request: Any, error: Exception, status: int | 
     if request.path.endswith((".json", ".bin")):
         body = {"ok": False, "status": status, "error": message}
         if isinstance(error, BudgetError) and error.path:
-            body["seen"] = {"at_least": error.at_least, **to_play(error.path)}
+            body["seen"] = {"at_least": error.at_least, **path_keys(error.path)}
         return Response.json({**body, "field": getattr(error, "field", None)}, status=status)
     template, context = "error.html", {"status": status, "error": message}
     if request.path == "/db" and request.args.get("sql"):

@@ -9,7 +9,7 @@ from pathlib import Path
 from hopgraph import BudgetError, Position, Puzzle, Rules, StateGraph, layers
 from hopgraph.progress import Progress
 from hopgraph.store.builder import Radius
-from hopgraph.web.ends import some_position
+from hopgraph.web.defaults import some_position
 
 MOST_WHOLE, MOST_AROUND = 200_000, 50_000
 """The most states held: the start's whole component if it fits, or else a ball around the start."""
@@ -29,7 +29,10 @@ def temporary_database(
 
 
 def _radius(start: Position) -> Radius:
-    """Double the radius each time, so that a vast puzzle costs no more than a modest one."""
+    """The radius to build, found by counting layers.
+
+    The count's radius doubles until it passes MOST_WHOLE states, so a vast puzzle ends it early.
+    """
     radius = 4
     while True:
         try:

@@ -13,26 +13,32 @@ from hopgraph.errors import require_choice, within_memory
 from hopgraph.graph import map as graph_map
 from hopgraph.graph.map import Survey
 from hopgraph.web import answers
-from hopgraph.web.ends import Arguments, blaming, goal_text, read_goal, read_position
-from hopgraph.web.kept import Kept
+from hopgraph.web.cache import Cache
+from hopgraph.web.parameters import (
+    Arguments,
+    blaming,
+    goal_text,
+    read_goal,
+    read_number,
+    read_position,
+)
 from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
 
 _BOARDS_AT_ONCE = 24
-_MARKS = {-1: "closer", 0: "level", 1: "farther"}
 
 
 class Maps:
     def __init__(self) -> None:
-        self._surveys = Kept[Survey](4)
-        self._scores = Kept[dict[str, Array]](1)
-        self._places = Kept[Array](1)
+        self._surveys = Cache[Survey](4)
+        self._scores = Cache[dict[str, Array]](1)
+        self._places = Cache[Array](1)
 
     def summary(self, visit: Visit, arguments: Arguments) -> Json:
-        """The ends, the second view whole, and what the first view marks."""
+        """The start and the goal, the distances view's counts, and the layout's path and hubs."""
         found = self._survey(visit, arguments)
-        info, has_layout = found.info, graph_map.can_lay_out(found.info)
-        scores = self._scored(visit) if has_layout else {}
+        info, why_no_layout = found.info, graph_map.why_no_layout(found.info)
+        scores = {} if why_no_layout else self._saved_scores(visit)
         by, hubs = graph_map.hubs(scores) if scores else (None, np.array([], np.int64))
         return {
             "start": str(found.start),
@@ -42,7 +48,7 @@ class Maps:
             "states": info.states,
             "edges": info.edges,
             "view": found.view,
-            "why_no_layout": None if has_layout else _too_large(),
+            "why_no_layout": why_no_layout,
             "moves": found.moves,
             "path": list(map(str, found.ids[found.path].tolist())),
             "counts": found.counts().tolist(),
@@ -53,8 +59,8 @@ class Maps:
 
     def array(self, visit: Visit, arguments: Arguments) -> bytes:
         """`ids` as int64, `edges` as uint32 pairs, `places` as float32 pairs, or else float32."""
-        if not graph_map.can_lay_out(visit.info):
-            raise InputError(_too_large())
+        if cause := graph_map.why_no_layout(visit.info):
+            raise InputError(cause)
         name = arguments.get("name", "")
         if name == "ids":
             return self._survey(visit, arguments).ids.astype("<i8").tobytes()
@@ -65,7 +71,7 @@ class Maps:
         elif name in ("from_start", "to_goal"):
             values = getattr(self._survey(visit, arguments), name)
         else:
-            scores = self._scored(visit)
+            scores = self._saved_scores(visit)
             with blaming("name"):
                 require_choice(
                     "name", name, ("ids", "edges", "places", "from_start", "to_goal", *scores)
@@ -74,24 +80,25 @@ class Maps:
         return values.astype("<f4").tobytes()
 
     def cell(self, visit: Visit, arguments: Arguments) -> Json:
-        """Some states of a cell of the second view. With no `to_goal`, those with no path."""
+        """A page of the states in a cell of the distances view. No `to_goal` means no path."""
         found = self._survey(visit, arguments)
-        to_goal = answers.read_number(arguments, "to_goal") if "to_goal" in arguments else -1
-        vertices = found.cell(answers.read_number(arguments, "from_start"), to_goal)
-        shown = vertices[answers.read_number(arguments, "offset") :][:_BOARDS_AT_ONCE]
+        to_goal = read_number(arguments, "to_goal") if "to_goal" in arguments else -1
+        vertices = found.cell(read_number(arguments, "from_start"), to_goal)
+        shown = vertices[read_number(arguments, "offset") :][:_BOARDS_AT_ONCE]
         states = map(found.info.rules.from_id, found.ids[shown].tolist())
-        return {"count": len(vertices), "states": list(map(answers.named, states))}
+        return {"count": len(vertices), "states": list(map(answers.state_keys, states))}
 
     def position(self, visit: Visit, arguments: Arguments) -> Json:
-        """A position and its moves, with where it lies. `onward` follows the path that is drawn."""
-        found, here = (
-            self._survey(visit, arguments),
-            read_position(visit.info, arguments, "position"),
-        )
+        """A position, its moves and its distances.
+
+        `onward` is the closer neighbour of least id, so that it follows the path that is drawn.
+        """
+        found = self._survey(visit, arguments)
+        here = read_position(visit.info, arguments, "position")
         from_start, to_goal = _distances(found, here)
         results = sorted((move.result for move in here.rules.moves(here)), key=lambda each: each.id)
         marks = {
-            str(result): _MARKS[left - to_goal]
+            str(result): answers.MARKS[left - to_goal]
             for result in results
             if to_goal is not None and (left := _distances(found, result)[1]) is not None
         }
@@ -120,7 +127,7 @@ class Maps:
 
         return self._surveys.get(visit, (start, goal), measured)
 
-    def _scored(self, visit: Visit) -> dict[str, Array]:
+    def _saved_scores(self, visit: Visit) -> dict[str, Array]:
         return self._scores.get(visit, None, lambda: graph_map.scores(visit.store))
 
 
@@ -132,14 +139,7 @@ def _places(visit: Visit) -> Array:
 
 def _distances(found: Survey, position: Position) -> tuple[int | None, int | None]:
     vertex = locate(found.ids, np.array([position.id])).item()
-    there, onward = (
-        -1 if vertex < 0 else each.item(vertex) for each in (found.from_start, found.to_goal)
-    )
-    return (there if there >= 0 else None), (onward if onward >= 0 else None)
-
-
-def _too_large() -> str:
-    return (
-        f"a layout takes at most {graph_map.MOST_STATES:,} states "
-        f"and {graph_map.MOST_EDGES:,} edges"
-    )
+    if vertex < 0:
+        return None, None
+    from_start, to_goal = found.from_start.item(vertex), found.to_goal.item(vertex)
+    return (from_start if from_start >= 0 else None), (to_goal if to_goal >= 0 else None)

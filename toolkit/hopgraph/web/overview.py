@@ -8,8 +8,8 @@ from hopgraph import Distances, Hubs
 from hopgraph.errors import require_choice
 from hopgraph.graph import saved
 from hopgraph.graph.reports import MEASURES
-from hopgraph.web.ends import FieldError, blaming
-from hopgraph.web.kept import Kept
+from hopgraph.web.cache import Cache
+from hopgraph.web.parameters import FieldError, blaming
 from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
 from hopgraph.writing import why_unwritable
@@ -22,15 +22,15 @@ class Overview:
     """Reads each figure once, and keeps it until the file changes."""
 
     def __init__(self) -> None:
-        self._kept = Kept[Json](len(KINDS) + len(MEASURES))
+        self._figures = Cache[Json](len(KINDS) + len(MEASURES))
 
     def distances(self, visit: Visit, kind: str) -> Json:
         _require("kind", kind, KINDS)
-        return self._kept.get(visit, kind, lambda: _distances(visit, kind))
+        return self._figures.get(visit, kind, lambda: _distances(visit, kind))
 
     def hubs(self, visit: Visit, by: str) -> Json:
         _require("by", by, MEASURES)
-        return self._kept.get(visit, by, lambda: _hubs(visit, by))
+        return self._figures.get(visit, by, lambda: _hubs(visit, by))
 
 
 def _distances(visit: Visit, kind: str) -> Json:

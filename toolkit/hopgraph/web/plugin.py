@@ -1,4 +1,4 @@
-"""The Datasette hooks. They are registered for the whole process, so each checks who calls it."""
+"""The Datasette hooks. They are process-wide, so each ignores other Datasette instances."""
 
 from collections.abc import Generator
 from typing import Any
@@ -45,7 +45,7 @@ def handle_exception(
         outcome.force_result([errors.respond(datasette, request, exception)])
 
 
-# As decorators, these untyped marks would hide the functions from the type checker.
+# `hookimpl` has no types, so as a decorator it would hide these functions from the type checker.
 for _hook in register_routes, canned_queries, render_cell:
     hookimpl(_hook)
 hookimpl(handle_exception, hookwrapper=True)

@@ -15,8 +15,8 @@ from hopgraph.puzzle.scene import Piece, Scene, scene
 
 Json = dict[str, Any]
 
-MOST_PARTS = 100
-"""Of a goal that is a list, so many are drawn."""
+_MOST_PARTS = 100
+"""The most parts that are drawn of a goal that is a list."""
 
 
 def terrain(rules: Rules) -> Json:
@@ -58,18 +58,19 @@ def of_position(position: Position) -> Json:
 
 
 def of_goal(goal: Goal) -> list[Json]:
-    """A scene for each part. That of a pattern also has the squares that may hold `anything`."""
+    """A scene for each part of a goal. A pattern's scene lists its `?` squares as `anything`."""
     rules = goal.rules
     return [
         _of_pattern(rules, text) if ANYTHING in text else of_position(rules.position(text))
-        for text in texts_of(goal)[:MOST_PARTS]
+        for text in texts_of(goal)[:_MOST_PARTS]
     ]
 
 
 def marked(position: Position, marks: str) -> Scene:
-    """The position with these marks, in reading order, if they are its kinds' own.
+    """The position's scene, in which the pieces take these marks in reading order.
 
-    Interchangeable blocks swap marks in the canonical text, and not on a board that one watches.
+    The canonical text reassigns the marks of interchangeable blocks after a move, which would look
+    like a swap on the page. Marks that do not suit the pieces' kinds give the canonical scene.
     """
     model = model_of(position.rules)
     cell_of = dict(zip(marks, sorted(position.cells), strict=False))

@@ -1,4 +1,4 @@
-"""Listening, and stopping."""
+"""The HTTP server: opening its socket, running uvicorn, and shutting down."""
 
 import socket
 import sqlite3
@@ -15,7 +15,7 @@ from hopgraph.web.site import Site
 
 _SECONDS_TO_FINISH = 5
 
-# Importing Datasette turns these on, and then each bad argument to a SQL function prints one.
+# Importing Datasette turns these on, so a bad argument to a SQL function would print a traceback.
 sqlite3.enable_callback_tracebacks(False)
 
 

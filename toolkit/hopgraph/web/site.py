@@ -16,7 +16,8 @@ from hopgraph.web.maps import Maps
 from hopgraph.web.overview import Overview
 from hopgraph.web.visit import Visit, Workers
 
-# Datasette would lend folders named `templates` and `static` to every instance in the process.
+# Datasette adds a plugin's `templates` and `static` folders to every instance in the process, so
+# ours have other names.
 _PAGES, _ASSETS = (str(Path(__file__).with_name(name)) for name in ("pages", "assets"))
 _SETTINGS = {
     "suggest_facets": False,  # each suggestion scans the table

@@ -23,7 +23,11 @@ named_queries = cache(queries.every)
 
 
 class OutOfTime(QueryInterrupted, sqlite3.OperationalError):  # type: ignore[misc]
-    """Datasette leaves out a count or a facet that raises this, and shows it beside a query."""
+    """A statement passed its deadline.
+
+    As a QueryInterrupted, it makes Datasette leave out a count or a facet. As an OperationalError,
+    it makes the query page show the message.
+    """
 
     def __init__(self, seconds: float) -> None:
         self.args = (
@@ -50,7 +54,7 @@ class _BudgetedFunctions(Functions):
 
 
 def connection_of(visit: Visit) -> sqlite3.Connection:
-    """The visit's connection for statements. The store's own is kept for the store's reads."""
+    """A connection for the user's SQL, apart from the Store's, as it has other settings."""
     if visit.connection is None:
         visit.info  # noqa: B018 (checks the file, and rolls back what a killed writer left)
         connection = visit.opened.enter_context(closing(files.connect_read_only(visit.file)))
@@ -69,7 +73,7 @@ def running(visit: Visit, sql: str, params: Any, seconds: float) -> Iterator[sql
     functions.register(connection)
     connection.set_progress_handler(deadline.has_passed, _STEPS_BETWEEN_CHECKS)
     try:
-        with closing(connection.cursor()) as cursor:  # a half-read result would keep writers out
+        with closing(connection.cursor()) as cursor:  # an unfinished cursor holds the read lock
             yield cursor.execute(sql, _bound(visit, sql, params))
     except (InputError, OverflowError, UnicodeEncodeError) as error:
         raise sqlite3.OperationalError(str(error)) from None
@@ -83,7 +87,10 @@ def running(visit: Visit, sql: str, params: Any, seconds: float) -> Iterator[sql
 
 
 def _bound(visit: Visit, sql: str, params: Any) -> Any:
-    """A named query's checked parameters. A blank is a default, or a form not yet filled in."""
+    """The parameters to bind, which for a named query are checked first.
+
+    A blank takes its default. If all are blank, the form has not been filled in, which is no error.
+    """
     query = next((each for each in named_queries().values() if each.sql == sql), None)
     if query is None:
         return params or {}

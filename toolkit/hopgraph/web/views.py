@@ -1,4 +1,4 @@
-"""The explorer's routes: three pages, the JSON that they ask for, and our part in the tables."""
+"""The explorer's routes: three pages, their JSON, and the Datasette routes that we replace."""
 
 import json
 from collections.abc import Awaitable, Callable
@@ -13,9 +13,10 @@ from datasette.views.table import TableView
 from hopgraph import BudgetError, Info, InputError, Rules
 from hopgraph.graph.reports import MEASURES
 from hopgraph.puzzle.rules import is_contest_family
-from hopgraph.web import answers, ends, scenes
+from hopgraph.web import answers, defaults, scenes
 from hopgraph.web.downloads import download_csv
 from hopgraph.web.maps import Maps
+from hopgraph.web.parameters import Arguments, FieldError, goal_text, read_goal, read_position
 from hopgraph.web.visit import Visit, current
 
 View = Callable[..., Awaitable[Any]]
@@ -28,20 +29,20 @@ _POSITION_FILTERS = ("position", "position__exact", "position__not")
 
 async def explorer_page(datasette: Any, request: Any) -> Any:
     info, arguments = await _info(), _arguments(request)
-    (start, goal), limit = ends.usual_ends(info), ends.usual_limit(info)
+    (start, goal), limit = defaults.ends(info), defaults.limit(info)
     setup = {
         "defaults": {
             "start": str(start),
-            "goal": ends.goal_text(info, goal),
+            "goal": goal_text(info, goal),
             "limit": "" if limit is None else str(limit),
         },
         "scenes": {"start": scenes.of_position(start), "goal": scenes.of_goal(goal)[0]},
     }
     status = 200
     try:
-        ends.read_position(info, {"start": str(start), **arguments}, "start")
-        ends.read_goal(info, {"goal": str(start), **arguments})
-    except ends.FieldError:
+        read_position(info, {"start": str(start), **arguments}, "start")
+        read_goal(info, {"goal": str(start), **arguments})
+    except FieldError:
         status = 400  # the page still loads, and shows the message beside the field
     return await _page(datasette, request, "explorer", info, setup, status)
 
@@ -49,7 +50,7 @@ async def explorer_page(datasette: Any, request: Any) -> Any:
 async def overview_page(datasette: Any, request: Any) -> Any:
     info = await _info()
     setup = {
-        "seeds": [answers.named(seed) for seed in info.seeds[:_MOST_SEEDS]],
+        "seeds": [answers.state_keys(seed) for seed in info.seeds[:_MOST_SEEDS]],
         "measures": MEASURES,
         "has_contest_limit": is_contest_family(info.rules),
         "arrangements": await current.get().run(lambda _: _arrangements(info.rules)),
@@ -93,14 +94,14 @@ async def states_table(datasette: Any, request: Any, send: Any) -> Any:
     return await TableView(datasette).dispatch_request(request)
 
 
-def _json(answer: Callable[[Visit, ends.Arguments], scenes.Json]) -> View:
+def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
     async def view(request: Any) -> Any:
         return Response.json(await current.get().run(answer, _arguments(request)))
 
     return view
 
 
-def _map_json(answer: Callable[[Maps, Visit, ends.Arguments], scenes.Json]) -> View:
+def _map_json(answer: Callable[[Maps, Visit, Arguments], scenes.Json]) -> View:
     async def view(datasette: Any, request: Any) -> Any:
         return await _json(partial(answer, datasette.maps))(request)
 
@@ -151,7 +152,7 @@ async def _page(
     datasette: Any, request: Any, name: str, info: Info, setup: scenes.Json, status: int = 200
 ) -> Any:
     setup = {
-        "rules": json.dumps(info.rules.to_dict()),
+        "rules": json.dumps(info.rules.to_dict()),  # as text, since Jinja would sort the keys
         "terrain": scenes.terrain(info.rules),
         **setup,
     }

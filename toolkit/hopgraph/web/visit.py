@@ -105,7 +105,7 @@ class Visit:
 
     @contextmanager
     def searching(self) -> Iterator[dict[str, Any]]:
-        """Wait for room in memory for a large search, and give the options that bound it."""
+        """Wait for a search slot, which limits memory use, and yield the options for its budget."""
         slots, most = self._workers.search_slots, self.budgets.search_states
         while not slots.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
             self.heed_stop()

@@ -119,7 +119,7 @@ def _halves(axes: Axes, from_start: Array, to_goal: Array, states: Array, moves:
 
 
 def _graph(axes: Axes, places: Array, edges: Array, shades: Array) -> None:
-    """Draw the states and edges with one artist a shade. An artist an edge would take minutes."""
+    """Draw the graph with one artist for each shade. One for each edge would take minutes."""
     size = len(places)
     width, dot = np.clip(55 / np.sqrt(len(edges) + 1), 0.08, 0.9), np.clip(250 / size**0.65, 1, 9)
     has_dot = np.ones(size, bool)
