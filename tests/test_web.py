@@ -11,11 +11,13 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, chdir, closing
+from contextlib import ExitStack, chdir, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import ClassVar
 
 import httpx
+import jinja2
 import pytest
 from datasette.app import Datasette
 
@@ -39,6 +41,10 @@ ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) "
 
 
 class Client(httpx.Client):
+    def __init__(self, url):
+        # The servers speak plain HTTP, so loading certificates would only cost time.
+        super().__init__(base_url=url, timeout=120, trust_env=False, verify=False)
+
     def ask(self, route, status=200, **parameters):
         response = self.get(route, params=parameters)
         assert response.status_code == status, response.text
@@ -48,22 +54,57 @@ class Client(httpx.Client):
         return self.ask("/db.json", sql=sql)["rows"]
 
 
-@pytest.fixture
-def serve():
-    """Start a server on a database, and give a client for it."""
+class SharedTemplates(jinja2.BytecodeCache):
+    """Compiling Datasette's templates for each server would take longer than most tests."""
 
-    def serve(path, **budgets):
-        listener = stack.enter_context(server.listen("127.0.0.1", 0))
-        running = server.Server(stack.enter_context(closing(Site(path, Budgets(**budgets)))))
-        thread = threading.Thread(target=running.run, args=([listener],))
-        url = server.address(listener)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(running.handle_exit, signal.SIGINT, None)
-        return stack.enter_context(Client(base_url=url, timeout=120, trust_env=False))
+    compiled: ClassVar = {}
 
+    def load_bytecode(self, bucket):
+        bucket.code = self.compiled.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self.compiled[bucket.key, bucket.checksum] = bucket.code
+
+
+@pytest.fixture(scope="module")
+def servers():
+    """Closed when the module ends. A server takes 0.2 s to exit, and no test need wait for that."""
     with ExitStack() as stack:
-        yield serve
+        yield stack
+
+
+@contextmanager
+def serving(servers, path, **budgets):
+    listener = servers.enter_context(server.listen("127.0.0.1", 0))
+    with closing(Site(path, Budgets(**budgets))) as site:
+        site.jinja_env.bytecode_cache = SharedTemplates()
+        running, url = server.Server(site), server.address(listener)
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        servers.callback(thread.join)
+        try:
+            with Client(url) as client:
+                yield client
+        finally:
+            running.handle_exit(signal.SIGINT, None)
+
+
+@pytest.fixture
+def serve(servers):
+    """Start a server on a database, and give a client for it."""
+    with ExitStack() as stack:
+        yield lambda path, **budgets: stack.enter_context(serving(servers, path, **budgets))
+
+
+@pytest.fixture(scope="module")
+def client(servers, tmp_path_factory):
+    """A server that the tests share, on a database like `small_db`, which none may change."""
+    path = tmp_path_factory.mktemp("served") / "small.db"
+    StateGraph.build(path, [S], radius=3).close()
+    before = path.read_bytes()
+    with serving(servers, path) as client:
+        yield client
+    assert path.read_bytes() == before
 
 
 def build(path, puzzle):
@@ -71,20 +112,27 @@ def build(path, puzzle):
     return path
 
 
-def test_a_path_may_leave_the_stored_region(serve, small_db):
-    found = serve(small_db).ask("/-/path.json", start="(6,5) (4,4) (5,4) (4,5)", goal=G)
+def test_a_path_may_leave_the_stored_region(client):
+    found = client.ask("/-/path.json", start="(6,5) (4,4) (5,4) (4,5)", goal=G)
     assert (found["reachable"], found["moves"], found["start"]) == (True, 7, S)
     assert_replays(naive.Puzzle(), found["path"], S, G)
     assert [step["result"] for step in found["steps"]] == found["path"][1:]
 
 
-def test_the_move_limit_is_inclusive(serve, small_db):
-    client = serve(small_db)
+def test_the_move_limit_is_inclusive(client):
     assert client.ask("/-/path.json", start=S, goal=G, max_moves=7)["moves"] == 7
     assert client.ask("/-/path.json", start=S, goal=G, max_moves=6)["reason"] == "too far"
     assert client.ask("/-/path.json", 400, start=S, goal=G, max_moves=-1)["field"] == "max_moves"
 
 
+def test_a_path_too_long_for_the_stored_search_is_still_shortest(client, monkeypatch):
+    monkeypatch.setattr(answers, "_STORED_SEARCH_STATES", 100)
+    found = client.ask("/-/path.json", start=S, goal=G)
+    assert (found["moves"], found["visited"] > 100) == (7, True)
+    assert_replays(naive.Puzzle(), found["path"], S, G)
+
+
+@pytest.mark.slow
 def test_a_long_path_is_as_short_as_the_library_finds(serve, classic_db):
     goal = "5 5 5 7 7 5 7 7"
     found = serve(classic_db).ask("/-/path.json", start=CORNER, goal=goal)
@@ -119,10 +167,9 @@ def test_moves_links_and_marks_agree_with_the_oracle(serve, tmp_path, puzzle):
 
 
 @pytest.mark.parametrize("text", ["", "1 1", "9 9 1 1 1 2 1 3", "1 1 1 1 2 2 3 3", MARKUP])
-def test_a_bad_position_is_a_400_with_the_readers_message(serve, small_db, text):
+def test_a_bad_position_is_a_400_with_the_readers_message(client, text):
     with pytest.raises(InputError) as refusal:
         Rules().position(text)
-    client = serve(small_db)
     found = client.ask("/-/path.json", 400, start=S, goal=text)
     assert (found["field"], found["error"]) == ("goal", str(refusal.value))
     assert MARKUP not in client.ask("/", 400, goal=text)
@@ -215,6 +262,7 @@ def test_a_search_stops_when_its_client_leaves(serve, tmp_path, monkeypatch, que
         return outcome.result()
 
     monkeypatch.setattr(Solver, "find", watched)
+    monkeypatch.setattr(answers, "_STORED_SEARCH_STATES", 100)
     StateGraph.build(tmp_path / "go.db", [CORNER], radius=0, rules=Rules("19x19")).close()
     client = serve(tmp_path / "go.db")
     with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as leaving:
@@ -271,28 +319,36 @@ def test_row_counts_come_from_the_stored_totals(serve, small_db):
     assert all("1,234 rows" in client.ask(page) for page in ("/db", "/db/edges", "/db/moves"))
 
 
-def test_every_canned_query_finishes_on_the_full_database(serve, classic_db):
-    client = serve(classic_db)
+@pytest.fixture
+def both_ends_db(small_db):
+    StateGraph.build(small_db, [G], radius=3).close()
+    return small_db
+
+
+@pytest.mark.parametrize(
+    ("db", "edges"),
+    [("both_ends_db", 5652), pytest.param("classic_db", 4_411_520, marks=pytest.mark.slow)],
+)
+def test_every_canned_query_finishes(serve, request, db, edges):
+    client = serve(request.getfixturevalue(db))
     examples = {"position": S, "start": S, "goal": G}
     found = {}
     for name, query in queries.every().items():
         blanks = {key: examples.get(key, "") for key in query.parameters}
         found[name] = client.ask(f"/db/{name}.json", _shape="array", **blanks)
     assert found["reachable"] == [{"reachable": 1, "moves": 7, "max_moves": 8}]
-    assert sum(found["steps_and_jumps"][0].values()) == 4_411_520
+    assert sum(found["steps_and_jumps"][0].values()) == edges
     assert len(found["hubs"]) == 10
 
 
-def test_a_canned_query_checks_its_parameters(serve, small_db):
-    client = serve(small_db)
+def test_a_canned_query_checks_its_parameters(client):
     assert 'name="goal"' in client.ask("/db/reachable")
     assert "needs a value for :goal" in client.ask("/db/reachable", 400, start=S)
     assert "is not held" in client.ask("/db/legal_moves", 400, position=FAR_CORNER)
     assert "whole number" in client.ask("/db/hubs", 400, top="many")
 
 
-def test_positions_are_drawn_and_other_text_stays_text(serve, small_db):
-    client = serve(small_db)
+def test_positions_are_drawn_and_other_text_stays_text(client):
     page = client.ask("/db", sql=f"select position(142701), '9 9', '{MARKUP}', board('{S}')")
     assert re.findall(r'class="position" href="([^"]+)"><svg', page) == ["/?start=4+4+4+5+5+4+6+5"]
     assert MARKUP not in page
@@ -401,7 +457,7 @@ def test_the_command_serves_quietly_until_ctrl_c(small_db):
     with subprocess.Popen(command, **pipes) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            with Client(base_url=url, timeout=120, trust_env=False) as client:
+            with Client(url) as client:
                 assert client.ask("/-/info.json")["states"] == 866
                 for page in "/nothing", "/db/nothing", "/a/b/c/d.e/f", "/-/assets/nothing.js":
                     client.ask(page, 404)

@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 from itertools import pairwise
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import naive
 from hopgraph import Rules, StateGraph
 from support import G, S
-from test_web import CORNER, FAR_CORNER, MARKUP, OBSTACLES, build, serve  # noqa: F401
+from test_web import CORNER, FAR_CORNER, MARKUP, OBSTACLES, build, serve, servers  # noqa: F401
 
 OFFLINE = [
     "--disable-background-networking",
@@ -22,6 +22,15 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+]
+# This list replaces Playwright's own, so it repeats the features that would use the network.
+UNWANTED_FEATURES = [
+    *("AimEnabled", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying"),
+    *("OptimizationHints", "PreconnectToSearch", "PaintHolding"),
+    # Chromium draws its own toolbar as web pages, even when headless, and keeps spare processes.
+    # These would double the time of each test.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+    *("RenderDocument", "SpareRendererForSitePerProcess"),
 ]
 expect.set_options(timeout=60_000)
 
@@ -32,29 +41,68 @@ def browser():
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+        flags = [*OFFLINE, "--disable-gpu", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    """A page that the tests use in turn, as a new one costs a new renderer process."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    return browser.new_page(reduced_motion="reduce", permissions=permissions)
+
+
+@contextmanager
+def borrowed(tab):
+    """Afterwards the tab is blank again, with no history, held requests or pressed button."""
+    yield tab
+    tab.unroute_all()
+    tab.mouse.up()
+    # A script's navigation keeps the renderer process, which `goto` would replace.
+    tab.evaluate("setTimeout(() => location.replace('about:blank'))")
+    tab.wait_for_url("about:blank")
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("Page.resetNavigationHistory")
+    devtools.detach()
+
+
+@contextmanager
+def faults_refused(page, home):
+    """A script error, or a request to any other server, fails the test."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "dialog": lambda dialog: faults.append(dialog),
+        "console": lambda note: "Security Policy" in note.text and faults.append(note.text),
+        "request": lambda sent: sent.url.startswith((home, "data:")) or faults.append(sent),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    yield
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert faults == []
 
 
 @pytest.fixture
-def visit(browser, serve, small_db):  # noqa: F811
-    """Open a page. A script error, or a request to any other server, fails the test."""
-    pages, faults = [], []
+def visit(browser, tab, serve, request):  # noqa: F811
+    """Serve a database and open a page of it: in the shared tab, unless a `device` is described."""
 
-    def visit(address="/", db=small_db, budgets=None, **device):
+    def visit(address="/", db=None, budgets=None, **device):
+        db = db or request.getfixturevalue("small_db")
         home = str(serve(db, **(budgets or {})).base_url)
-        page = browser.new_page(base_url=home, reduced_motion="reduce", **device)
-        pages.append(page)
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
-        page.on("request", lambda sent: sent.url.startswith((home, "data:")) or faults.append(sent))
-        page.goto(address)
+        page = browser.new_page(reduced_motion="reduce", **device) if device else tab
+        stack.enter_context(faults_refused(page, home))
+        stack.enter_context(closing(page) if device else borrowed(page))
+        page.goto(urljoin(home, address))
         return page
 
-    yield visit
-    for page in pages:
-        page.close()
-    assert faults == []
+    with ExitStack() as stack:
+        yield visit
+
+
+def go(page, address):
+    page.goto(urljoin(page.url, address))
 
 
 def link(**parameters):
@@ -162,13 +210,13 @@ def test_a_bad_position_is_explained_beside_its_field_as_text(visit):
 def test_the_verdict_minds_the_limit_and_the_budget(visit):
     page = visit(link(limit=6), budgets={"search_states": 5000})
     says(page, "Not within 6 moves: it takes 7")
-    page.goto(link(start=CORNER, goal=FAR_CORNER, limit=4))
+    go(page, link(start=CORNER, goal=FAR_CORNER, limit=4))
     says(page, "Not within 4 moves")
     page.fill("#limit", "")
     page.keyboard.press("Enter")
     says(page, "No answer")
     expect(page.locator("#verdict p")).to_contain_text("5,000 states")
-    page.goto(link(limit="few"))
+    go(page, link(limit="few"))
     expect(page.locator("#limit-error")).to_contain_text("whole number")
 
 
@@ -185,7 +233,7 @@ def test_the_overview_and_the_tables_lead_to_the_explorer(visit, small_db):
     expect(page.locator("#pairs .chart")).to_be_visible()
     page.locator("#hubs .tile").first.click()
     shows(page, "start", str(best))
-    page.goto("/db?sql=select+position(0)")
+    go(page, "/db?sql=select+position(0)")
     page.click("a.position")
     shows(page, "start", "1 1 1 2 1 3 1 4")
 
@@ -197,7 +245,7 @@ def test_a_phone_can_tap_pieces_and_never_scrolls_sideways(visit):
     page.touchscreen.tap(*spot(page, "start", 5, 5))
     says(page, "Reachable in 6 moves")
     for address, drawn in ("/", ".node"), ("/-/overview", "#hubs .tile"), ("/db/states", "td svg"):
-        page.goto(address)
+        go(page, address)
         expect(page.locator(drawn).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -227,7 +275,7 @@ def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit,
     StateGraph.build(tmp_path / "go.db", [start], radius=0, rules=Rules("19x19")).close()
     page = visit("/-/info.json", tmp_path / "go.db")
     release = hold_back(page, re.compile(r"path\.json(?!.*max_moves=8)|marks\.json"))
-    page.goto(link(start=start, goal=goal))
+    go(page, link(start=start, goal=goal))
     says(page, "Not within 8 moves")
     expect(page.locator("#verdict p")).to_have_text("Looking for a longer path…")
     widths = page.locator(".node .piece").evaluate_all(
@@ -255,21 +303,27 @@ def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):
     assert heights() == [0, 1, 1, 190, 1]
 
 
-def test_facets_counts_and_csv_on_the_full_database(visit, classic_db):
-    page = visit("/db/states", classic_db)
+@pytest.mark.parametrize(
+    ("db", "degree", "states", "row"),
+    [("small_db", 14, 70, 4), pytest.param("classic_db", 10, 4900, 1, marks=pytest.mark.slow)],
+)
+def test_facets_counts_and_csv(visit, request, db, degree, states, row):
+    page = visit("/db/states", request.getfixturevalue(db))
     page.locator("th.col-degree svg").click()
     page.get_by_text("Facet by this").click()
-    page.locator(".facet-info li", has_text="4,900").get_by_role("link", name="10").click()
-    expect(page.locator("main h3").first).to_contain_text("4,900 rows")
-    page.goto("/db/moves?_facet=kind&from_row=1")
+    page.locator(".facet-info li", has_text=f"{states:,}").get_by_role(
+        "link", name=str(degree)
+    ).click()
+    expect(page.locator("main h3").first).to_contain_text(f"{states:,} rows")
+    go(page, f"/db/moves?_facet=kind&from_row={row}")
     found = [
         int(re.sub(r"\D", "", each)) for each in page.locator(".facet-info li").all_inner_texts()
     ]
     assert len(found) == 2
     expect(page.locator("main h3").first).to_contain_text(f"{sum(found):,} rows")
-    page.goto("/db?" + urlencode({"sql": "select id from states where degree = 10"}))
+    go(page, "/db?" + urlencode({"sql": f"select id from states where degree = {degree}"}))
     page.get_by_role("link", name="CSV").click()
-    assert len(page.locator("pre").inner_text().split()) == 1 + 4900
+    assert len(page.locator("pre").inner_text().split()) == 1 + states
 
 
 @pytest.mark.slow

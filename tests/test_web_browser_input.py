@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from support import G, S
-from test_web import OBSTACLES, build, serve  # noqa: F401
-from test_web_browser import browser, hold_back, link, says, shows, spot, visit  # noqa: F401
+from test_web import OBSTACLES, build, serve, servers  # noqa: F401
+from test_web_browser import browser, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
 
@@ -17,7 +17,7 @@ OFF_THE_BOARD = "4 4 4 5 5 4 6 9"
 
 @pytest.fixture
 def page(visit):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visit()
     says(page, "Reachable in 7 moves")
     return page
 
@@ -149,7 +149,9 @@ def test_a_double_click_on_a_neighbour_walks_once(page):
     assert (asked(page)["start"], entries(page)) == (NEAR, before + 1)
 
 
-def test_a_drag_pauses_play_and_counts(page):
+def test_a_drag_pauses_play_and_counts(visit):
+    page = visit(timezone_id="UTC")  # a page of its own, as a false clock cannot be removed
+    says(page, "Reachable in 7 moves")
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     page.click("#play")

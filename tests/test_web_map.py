@@ -12,8 +12,8 @@ from hopgraph import Puzzle, Rules, StateGraph
 from hopgraph.graph import map as graph_map
 from hopgraph.store.reader import Store
 from support import G, S, puzzle_of
-from test_web import FAR_CORNER, MARKUP, serve  # noqa: F401
-from test_web_browser import browser, shows, visit  # noqa: F401
+from test_web import FAR_CORNER, MARKUP, serve, servers  # noqa: F401
+from test_web_browser import browser, go, shows, tab, visit  # noqa: F401
 from test_web_puzzles import KNIGHTS, built, drag
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
@@ -215,7 +215,7 @@ def test_states_with_ids_above_2_to_the_53_are_told_apart(visit, tmp_path):
 def test_a_bad_link_is_explained_as_text(visit):
     page = visit(f"/-/map?{urlencode({'goal': MARKUP})}")
     expect(page.locator("#status")).to_contain_text("<img")
-    page.goto(f"/-/map?{urlencode({'position': MARKUP, 'view': 'distances'})}")
+    go(page, f"/-/map?{urlencode({'position': MARKUP, 'view': 'distances'})}")
     shows(page, "here", S)
     expect(page.locator("#here .error")).to_contain_text("<img")
     expect(page.locator("main img")).to_have_count(0)

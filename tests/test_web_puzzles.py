@@ -16,8 +16,8 @@ from hopgraph.progress import silent
 from hopgraph.search.solver import with_proof
 from hopgraph.web import answers, first_look
 from support import HOPGRAPH, G, S, error_of, puzzle_of
-from test_web import Client, serve  # noqa: F401
-from test_web_browser import browser, says, shows, spot, visit  # noqa: F401
+from test_web import Client, client, serve, servers  # noqa: F401
+from test_web_browser import browser, go, says, shows, spot, tab, visit  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
 
@@ -83,8 +83,7 @@ def test_a_block_keeps_its_mark_along_a_path_and_among_its_moves(serve, tmp_path
     assert {move["text"][0] for move in here["moves"] if move["route"][0] == [3, 4]} == {"B"}
 
 
-def test_the_routes_for_drawing_keep_their_keys_and_name_their_faults(serve, small_db):
-    client = serve(small_db)
+def test_the_routes_for_drawing_keep_their_keys_and_name_their_faults(client):
     assert client.ask("/-/paths.json", start=S, goal=G) == {
         "moves": 7,
         "count": "280",
@@ -128,7 +127,7 @@ def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
     drag(page, "goal", (3, 4), (3, 2))
     shows(page, "goal", "????/AA??/AA??")
     says(page, "The start is the goal")
-    page.goto("/-/overview")
+    go(page, "/-/overview")
     expect(page.locator("#hubs .tile").first.locator(".piece")).to_have_count(4)
 
 
@@ -211,7 +210,7 @@ def test_a_puzzle_is_served_from_a_database_that_goes_with_the_server(tmp_path, 
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            with Client(base_url=url, timeout=120, trust_env=False) as client:
+            with Client(url) as client:
                 assert client.ask("/-/info.json")["states"] == len(KNIGHTS.depths(KNIGHTS.start))
                 assert client.ask("/-/path.json", start="start", goal="goal")["moves"] == 16
             assert [path.name for path in tmp_path.rglob("*.db")] == ["guarini.db"]

@@ -11,7 +11,7 @@ import pytest
 from hopgraph import StateGraph
 from hopgraph.graph import queries
 from support import S
-from test_web import ENDLESS, MARKUP, OBSTACLES, build, serve  # noqa: F401
+from test_web import ENDLESS, MARKUP, OBSTACLES, build, client, serve, servers  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixture is used by its name)
 
@@ -99,12 +99,12 @@ def test_a_count_or_facet_past_the_budget_is_left_out_and_rows_past_it_say_so(se
         "/db/moves?_next=soon",
     ],
 )
-def test_a_mistaken_address_is_a_400(serve, small_db, address):
-    assert serve(small_db).get(address).status_code == 400
+def test_a_mistaken_address_is_a_400(client, address):
+    assert client.get(address).status_code == 400
 
 
-def test_a_refused_statement_stays_in_the_editor_as_text(serve, small_db):
-    page = serve(small_db).ask("/db", 400, sql=f"selec :n </textarea>{MARKUP}", n="12")
+def test_a_refused_statement_stays_in_the_editor_as_text(client):
+    page = client.ask("/db", 400, sql=f"selec :n </textarea>{MARKUP}", n="12")
     assert re.search(r'<textarea id="sql-editor"[^>]*>selec :n &lt;/textarea', page)
     assert 'name="n" value="12"' in page
     assert "must be a SELECT" in page
@@ -129,14 +129,13 @@ def test_queries_that_need_seeds_say_so(serve, small_db, tmp_path):
     assert "database has none" not in serve(small_db).ask("/db/path_to_seed")
 
 
-def test_the_sql_pages_name_our_functions(serve, small_db):
-    client = serve(small_db)
+def test_the_sql_pages_name_our_functions(client):
     for page in client.ask("/db"), client.ask("/db", sql="select 1"):
         assert re.findall(r"<code>(\w+)\(", page) == ["state_id", "position", "board", "distance"]
 
 
-def test_a_position_filter_takes_any_notation(serve, small_db):
-    client, spelling = serve(small_db), "(6,5) (4,4) (5,4) (4,5)"
+def test_a_position_filter_takes_any_notation(client):
+    spelling = "(6,5) (4,4) (5,4) (4,5)"
     for key in "position", "position__exact":
         assert [row[1] for row in client.ask("/db/states.json", **{key: spelling})["rows"]] == [S]
     assert table(client.ask("/db/states.csv", position="44455465"))[1][1] == S
