@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import naive
 from hopgraph import Rules, StateGraph
-from support import G, S
+from support import G, S, rules_of
 from test_web import CORNER, FAR_CORNER, MARKUP, OBSTACLES, build, serve, servers  # noqa: F401
 
 OFFLINE = [
@@ -283,6 +283,29 @@ def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit,
     )
     release()
     assert min(widths) > 6
+
+
+def test_many_neighbours_are_legible_on_pages_with_the_closer_first(visit, tmp_path):
+    puzzle, start = naive.Puzzle(pieces=8, directions=8), "2 2 2 5 2 7 4 4 5 2 5 7 7 3 7 6"
+    neighbours = sorted(puzzle.neighbours(start))
+    StateGraph.build(tmp_path / "kings.db", [start], radius=0, rules=rules_of(puzzle)).close()
+    page = visit(link(start=start, goal=neighbours[-1]), tmp_path / "kings.db")
+    expect(page.locator("#around-note")).to_have_text("64 legal moves; 1 to go")
+    seen = []
+    for first in 1, 17, 33, 49:
+        expect(page.locator("#around .pager span")).to_have_text(f"{first} to {first + 15} of 64")
+        seen += page.locator(".node .frame").evaluate_all(
+            "frames => frames.map(frame =>"
+            " [frame.closest('a').dataset.position, frame.getBoundingClientRect().width])"
+        )
+        page.get_by_label("Next neighbours").click()
+    positions, widths = zip(*seen, strict=True)
+    assert (positions[0], sorted(positions)) == (neighbours[-1], neighbours)
+    assert min(widths) > 48
+    page.get_by_label("Previous neighbours").click()
+    page.locator(".node").last.click()
+    shows(page, "start", positions[-1])
+    expect(page.locator("#around .pager span")).to_have_text(re.compile("^1 to "))
 
 
 def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):

@@ -2,15 +2,18 @@
 // Until it is done, the last finished picture is moved and stretched in its place.
 
 const SLICE_MILLISECONDS = 10;
-const REST_MILLISECONDS = 70; // a gesture in progress gets all the time for itself
+const REST_MILLISECONDS = 70; // drawing waits until a pan or a zoom has paused for this long
 
 export class Backdrop {
-  #whole = null; // as fitted, to show around the last picture when zooming out
+  #whole = null; // the unzoomed picture, which fills in around the last one when zooming out
   #last = null;
   #wanted = "";
   #timer = null;
 
-  /** `draw(context, view)` is a generator, which yields wherever it can be interrupted. */
+  /**
+   * `draw(context, camera)` is a generator, which yields wherever it can be interrupted. The camera
+   * is a copy of the viewport's zoom, offset and size from when the drawing was asked for.
+   */
   constructor(viewport, draw) {
     Object.assign(this, { viewport, draw });
   }
@@ -30,12 +33,12 @@ export class Backdrop {
 
   paint(context) {
     const { k, x, y, width, height, density, canvas } = this.viewport;
-    const view = { k, x, y, width, height, density };
-    if (this.#wanted !== JSON.stringify(view)) {
+    const camera = { k, x, y, width, height, density };
+    if (this.#wanted !== JSON.stringify(camera)) {
       this.stop();
-      this.#wanted = JSON.stringify(view);
+      this.#wanted = JSON.stringify(camera);
       canvas.setAttribute("aria-busy", true);
-      this.#timer = setTimeout(() => this.#begin(view), this.#last ? REST_MILLISECONDS : 0);
+      this.#timer = setTimeout(() => this.#begin(camera), this.#last ? REST_MILLISECONDS : 0);
     }
     for (const picture of new Set([this.#whole, this.#last])) {
       if (picture?.width !== width || picture.height !== height) continue;
@@ -46,20 +49,20 @@ export class Backdrop {
     }
   }
 
-  #begin(view) {
+  #begin(camera) {
     const { canvas } = this.viewport;
     const image = new OffscreenCanvas(canvas.width, canvas.height);
     const context = image.getContext("2d", { willReadFrequently: true });
-    context.scale(view.density, view.density);
-    const work = this.draw(context, view);
+    context.scale(camera.density, camera.density);
+    const work = this.draw(context, camera);
     const slice = () => {
       const end = performance.now() + SLICE_MILLISECONDS;
       while (!work.next().done) {
-        context.getImageData(0, 0, 1, 1); // or the browser would put all the work off to the end
+        context.getImageData(0, 0, 1, 1); // forces the browser to draw now, within the slice
         if (performance.now() > end) return (this.#timer = setTimeout(slice));
       }
-      this.#last = { ...view, image: image.transferToImageBitmap() };
-      if (view.k === 1 && !view.x && !view.y) this.#whole = this.#last;
+      this.#last = { ...camera, image: image.transferToImageBitmap() };
+      if (camera.k === 1 && !camera.x && !camera.y) this.#whole = this.#last;
       canvas.setAttribute("aria-busy", false);
       this.viewport.repaint();
     };

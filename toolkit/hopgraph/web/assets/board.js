@@ -1,28 +1,28 @@
 // A board to edit by drag, click or keyboard. It knows no rules: a piece may go to any free place
 // that the server lists for its kind, and the moves to mark as legal are handed to it.
 
-import { $, setup, svg } from "./dom.js";
-import { SIGNS, after, figure, ground, underlay } from "./draw.js";
+import { $, clamp, setup, svg } from "./dom.js";
+import { SIGNS, after, figure, numberedBoard, underlay } from "./draw.js";
 import { among, apart, cells, cols, minus, nearestSquare, placeAt, plus } from "./lattice.js";
-import { pointOf, rows, same, wholeBoard } from "./lattice.js";
+import { pointOf, rows, same } from "./lattice.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const DRAG_PIXELS = 5;
 const { kinds, walls, stones, identical } = setup.terrain;
 
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const anchorOf = (piece) => piece.squares[0];
 const squaresAt = (piece, anchor) =>
   piece.squares.map((at) => plus(at, minus(anchor, anchorOf(piece))));
+/** A key that is equal for scenes with the same kinds of piece on the same squares. */
 const arrangement = (scene) =>
   String(scene?.pieces.map((p) => [p.kind, anchorOf(p)].join()).sort());
 
-function place(element, square) {
+function translate(element, square) {
   const [x, y] = pointOf(square);
   element.style.transform = `translate(${x}px,${y}px)`;
 }
 
-/** The nearest that a dragged piece may come to a place. A vehicle so keeps to its line. */
+/** Clamp a dragged piece to the box around its kind's places, which keeps a vehicle on its line. */
 const withinReach = ({ kind }, wanted) =>
   wanted.map((value, axis) => {
     const all = kinds[kind].places.map((anchor) => anchor[axis]);
@@ -47,22 +47,9 @@ export class Board {
     Object.assign(this, { root, onChange, onTouch, legalOnly });
     this.layers = { under: svg("g"), pieces: svg("g"), targets: svg("g") };
     this.ring = svg("path", { class: "cursor", d: cells([[0, 0]]) });
-    const { x, y, width, height } = wholeBoard;
-    const size = Math.max(width, height, 5) / 30;
-    const label = (x, y, text) => svg("text", { class: "axis", x, y, "font-size": size }, text);
-    const edge = size * 1.7;
-    root.setAttribute(
-      "viewBox",
-      `${x - edge} ${y - edge} ${width + edge + 0.05} ${height + edge + 0.05}`,
-    );
-    const starts = (length, square) => Array.from({ length }, (_, n) => pointOf(square(n + 1)));
-    root.append(
-      ground(),
-      ...starts(rows, (row) => [row, 1]).map(([x, y], row) => label(x - 0.5 - size, y, row + 1)),
-      ...starts(cols, (col) => [1, col]).map(([x], col) => label(x, y - size, col + 1)),
-      ...Object.values(this.layers),
-      this.ring,
-    );
+    const { viewBox, elements } = numberedBoard();
+    root.setAttribute("viewBox", viewBox);
+    root.append(...elements, ...Object.values(this.layers), this.ring);
     root.addEventListener("pointerdown", (event) => this.#down(event));
     root.addEventListener("pointermove", (event) => this.#drag(event));
     root.addEventListener("pointerup", (event) => this.#up(event));
@@ -74,7 +61,7 @@ export class Board {
     });
   }
 
-  /** Show the scene of a position or a goal, whose text is only a label here. */
+  /** Show the scene of a position or a goal. Its text is never parsed here. */
   show(text, scene) {
     this.#given = [text, scene];
     this.root.dataset.position = text;
@@ -125,7 +112,10 @@ export class Board {
     return this.#pieces.find((piece) => among(piece.squares, square));
   }
 
-  /** The lifted piece's moves. Each has a `spot`: a square that it reaches and, if possible, no other. */
+  /**
+   * The lifted piece's moves, each with the `spot` where its mark is drawn and can be clicked. That
+   * is a square that the piece would newly cover and, if possible, not another move's spot.
+   */
   #offered() {
     const piece = this.#selected;
     const own = this.#moves.filter(({ route }) => piece && same(route[0], anchorOf(piece)));
@@ -144,10 +134,10 @@ export class Board {
   #draw() {
     for (const piece of this.#pieces) {
       if (!(this.#press?.dragging && this.#press.piece === piece))
-        place(piece.element, anchorOf(piece));
+        translate(piece.element, anchorOf(piece));
       piece.element.classList.toggle("selected", piece === this.#selected);
     }
-    if (this.#cursor) place(this.ring, this.#cursor);
+    if (this.#cursor) translate(this.ring, this.#cursor);
     const targets = this.#offered().map((move) => {
       const mark = this.#marks[move.result];
       return svg(
@@ -203,7 +193,7 @@ export class Board {
       this.#selected = press.piece;
       this.#draw();
     }
-    place(press.piece.element, this.#dragged(event));
+    translate(press.piece.element, this.#dragged(event));
   }
 
   #up(event) {
@@ -221,7 +211,7 @@ export class Board {
     this.#draw();
   }
 
-  /** Lift the piece on a square, or send the lifted one the least way that covers the square. */
+  /** Lift the piece on a square, or move the lifted one as little as will cover that square. */
   #choose(square) {
     const [piece, lifted] = [this.#at(square), this.#selected];
     if (piece) {

@@ -6,7 +6,7 @@ const [LEFT, TOP, BOTTOM] = [44, 10, 200];
 const MOST_TICKS = 6;
 const short = (value) => value.toLocaleString("en", { notation: "compact" });
 
-// A scale has the values to rule, and gives each value its share of the chart's height.
+// A scale has `ticks`, and `share`, which maps a value to a fraction of the chart's height.
 
 function linear(most) {
   const unit = 10 ** Math.floor(Math.log10(most));
@@ -28,6 +28,7 @@ function chart({ counts, errors }, noun, width, scale) {
   const { ticks, share } = scale(most);
   const y = (value) => BOTTOM - (BOTTOM - TOP) * share(value);
   const slot = (width - LEFT) / counts.length;
+  const labelEvery = Math.ceil((counts.length > 100 ? 34 : 24) / slot);
   const parts = [svg("text", { x: (LEFT + width) / 2, y: BOTTOM + 34 }, "moves")];
   for (const tick of ticks) {
     parts.push(
@@ -46,7 +47,7 @@ function chart({ counts, errors }, noun, width, scale) {
       const [y1, y2] = [y(Math.max(0, value - error)), y(value + error)];
       parts.push(svg("line", { class: "whisker", x1: x, x2: x, y1, y2 }));
     }
-    if (moves % Math.ceil((counts.length > 100 ? 34 : 24) / slot) === 0) parts.push(svg("text", { x, y: BOTTOM + 14 }, moves));
+    if (moves % labelEvery === 0) parts.push(svg("text", { x, y: BOTTOM + 14 }, moves));
   });
   const label = `${noun}s by moves; the counts follow`;
   const frame = { class: "chart", viewBox: `0 0 ${width} 244`, role: "img", "aria-label": label };

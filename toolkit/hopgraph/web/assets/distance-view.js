@@ -1,5 +1,5 @@
-// The map's second view: states counted by their distance from the start, across, and their distance
-// to the goal, upwards. A cell is `[from start, to goal, states]`, where -1 is for no path.
+// The map's distances view: states counted by their distance from the start (x) and to the goal (y).
+// A cell is `[from start, to goal, states]`, where -1 means no path.
 
 import { Backdrop } from "./backdrop.js";
 import { SHADES, ink, onShade, scaleOf, shade, stamper, trace } from "./ink.js";
@@ -7,17 +7,13 @@ import { SHADES, ink, onShade, scaleOf, shade, stamper, trace } from "./ink.js";
 const [LEFT, RIGHT, TOP, BOTTOM] = [50, 14, 14, 44];
 const BATCH = 2000;
 
-/** The depths at which a search from both ends meets after the fewest states, and its two counts. */
+/** The split of a bidirectional search that visits the fewest states: each half's depth and size. */
 function halves(cells, moves) {
   const within = [0, 1].map((axis) => {
     const sums = new Array(moves + 1).fill(0);
     for (const cell of cells) if (cell[axis] <= moves) sums[cell[axis]] += cell[2];
-    return sums.map(
-      (
-        (sum) => (states) =>
-          (sum += states)
-      )(0),
-    );
+    for (let depth = 1; depth <= moves; depth++) sums[depth] += sums[depth - 1];
+    return sums;
   });
   const cost = (depth) => within[0][depth] + within[1][moves - depth];
   const depth = [...within[0].keys()].reduce((best, each) =>
@@ -31,12 +27,12 @@ function halves(cells, moves) {
 }
 
 export class DistanceView {
-  /** Which of the marks are drawn. */
+  /** Which of the symbols are drawn. */
   shown = { path: true, forward: true, backward: true };
 
   constructor(viewport, { counts, moves }) {
     Object.assign(this, { viewport, cells: counts, moves });
-    this.backdrop = new Backdrop(viewport, (context, view) => this.#draw(context, view));
+    this.backdrop = new Backdrop(viewport, (context, camera) => this.#draw(context, camera));
     this.scale = scaleOf(
       counts.map((cell) => cell[2]),
       true,
@@ -44,12 +40,13 @@ export class DistanceView {
     this.lengths = [0, 1].map(
       (axis) => 1 + counts.reduce((most, cell) => Math.max(most, cell[axis]), 0),
     );
+    this.mostZoom = Math.max(2, Math.max(...this.lengths) / 4);
     this.halves = moves ? halves(counts, moves) : null;
   }
 
-  pointOf([fromStart, toGoal], view = this.viewport) {
-    const [wide, high] = this.#cellSize(view);
-    const [left, bottom] = [view.x + view.k * LEFT, view.y + view.k * (view.height - BOTTOM)];
+  pointOf([fromStart, toGoal], camera = this.viewport) {
+    const [wide, high] = this.#cellSize(camera);
+    const [left, bottom] = [camera.x + camera.k * LEFT, camera.y + camera.k * (camera.height - BOTTOM)];
     return [left + wide * (fromStart + 0.5), bottom - high * (Math.max(toGoal, 0) + 0.5)];
   }
 
@@ -99,7 +96,7 @@ export class DistanceView {
     }
   }
 
-  /** The axes stay in place, over all else. */
+  /** Draw the axes, which stay at the canvas's edges as the cells move. */
   frame(context) {
     const { width, height } = this.viewport;
     context.clearRect(0, 0, LEFT, height);
@@ -134,15 +131,15 @@ export class DistanceView {
     );
   }
 
-  #hasNumbers(view) {
-    const [wide, high] = this.#cellSize(view);
+  #hasNumbers(camera) {
+    const [wide, high] = this.#cellSize(camera);
     return wide > 33 && high > 16;
   }
 
-  *#draw(context, view) {
-    const [wide, high] = this.#cellSize(view);
+  *#draw(context, camera) {
+    const [wide, high] = this.#cellSize(camera);
     const box = (first, last) => {
-      const [[left, bottom], [right, top]] = [first, last].map((cell) => this.pointOf(cell, view));
+      const [[left, bottom], [right, top]] = [first, last].map((cell) => this.pointOf(cell, camera));
       return [left - wide / 2, top - high / 2, right - left + wide, bottom - top + high];
     };
     const sides = Object.entries({ forward: "accent", backward: "goal" }).flatMap(
@@ -159,14 +156,14 @@ export class DistanceView {
       context.fillRect(...area);
     }
     const gap = Math.min(wide, high) > 7 ? 1 : 0;
-    const hasNumbers = this.#hasNumbers(view);
+    const hasNumbers = this.#hasNumbers(camera);
     const font = `11px ${getComputedStyle(document.body).fontFamily}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
     const compact = new Intl.NumberFormat("en", { notation: "compact" });
     for (const [index, cell] of this.cells.entries()) {
       const [x, y] = box(cell, cell);
       if (index % BATCH === 0) yield;
-      if (x > view.width || y > view.height || x + wide < 0 || y + high < 0) continue;
+      if (x > camera.width || y > camera.height || x + wide < 0 || y + high < 0) continue;
       const share = this.scale.level(cell[2]) / (SHADES - 1);
       context.fillStyle = shade(share);
       context.fillRect(x + gap / 2, y + gap / 2, Math.max(1, wide - gap), Math.max(1, high - gap));

@@ -1,4 +1,4 @@
-// Making elements and asking the server. Strings only ever become text nodes or attributes.
+// Making elements and text. Strings only ever become text nodes or attributes, never markup.
 
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const setup = JSON.parse($("main").dataset.setup);
@@ -18,49 +18,15 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const address = (parameters) => `/?${new URLSearchParams(parameters)}`;
+export const inAddress = () => Object.fromEntries(new URLSearchParams(location.search));
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
-/** The route's JSON. A failure is `{error, status}`; only an abort throws. */
-export async function ask(route, parameters, signal) {
-  try {
-    const response = await fetch(`/-/${route}.json?${new URLSearchParams(parameters)}`, { signal });
-    return await response.json();
-  } catch {
-    signal?.throwIfAborted();
-    return { error: "the server does not answer; is `hopgraph serve` still running?" };
-  }
-}
-
-/** Whether a build has replaced the database with one of other rules since the page was loaded. */
-export async function rulesHaveChanged(signal) {
-  const { rules } = await ask("info", {}, signal);
-  return Boolean(rules) && JSON.stringify(rules) !== JSON.stringify(JSON.parse(setup.rules));
-}
-
-/** Wrap an async task so that each call aborts the one before. The task gets the signal first. */
-export function latest(task) {
-  let controller;
-  const run = async (...values) => {
-    run.abort();
-    const { signal } = (controller = new AbortController());
-    try {
-      await task(signal, ...values);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
+/** Make a pager's buttons call `onTurn` with -1 or 1. Returns a function that labels or hides it. */
+export function pager(root, onTurn) {
+  $("button:first-child", root).onclick = () => onTurn(-1);
+  $("button:last-child", root).onclick = () => onTurn(1);
+  return (label) => {
+    root.hidden = !label;
+    $("span", root).textContent = label;
   };
-  run.abort = () => controller?.abort();
-  return run;
-}
-
-/** Gives a function that waits until no click is under way in `root`. A redraw would swallow it. */
-export function betweenClicks(root) {
-  let released = Promise.resolve();
-  root.addEventListener("pointerdown", () => {
-    released = new Promise((resolve) => {
-      for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
-        addEventListener(name, () => setTimeout(resolve), { once: true });
-      }
-    });
-  });
-  return () => released;
 }

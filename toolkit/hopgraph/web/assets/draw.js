@@ -2,9 +2,9 @@
 // of which the first is its anchor; and the `route` of the piece that has just moved. The scene of
 // a pattern also has the squares that may hold `anything`.
 
-import { setup, svg } from "./dom.js";
-import { among, boxAround, cells, everySquare, hexagonal } from "./lattice.js";
-import { minus, plus, pointOf, same, wholeBoard } from "./lattice.js";
+import { clamp, setup, svg } from "./dom.js";
+import { TWO_BY_TWO, among, boxAround, cells, cols, everySquare, hexagonal } from "./lattice.js";
+import { minus, plus, pointOf, rows, same, wholeBoard } from "./lattice.js";
 
 export const SIGNS = { closer: "▼", level: "=", farther: "▲" };
 const { walls, stones, kinds, identical, discs } = setup.terrain;
@@ -19,7 +19,7 @@ export function after(scene, route) {
   return { ...scene, pieces, route };
 }
 
-/** The marks in reading order, by which position.json can name the pieces as this scene does. */
+/** The pieces' marks in reading order. Given these, position.json keeps each block's mark. */
 export const marksOf = ({ pieces }) =>
   [...pieces]
     .sort(({ squares: [a] }, { squares: [b] }) => a[0] - b[0] || a[1] - b[1])
@@ -36,8 +36,25 @@ const outlines = {
 };
 if (!hexagonal) outlines.ground = `M.5 .5h${wholeBoard.width}v${wholeBoard.height}H.5z`; // seamless
 
-export const ground = () =>
+const ground = () =>
   svg("g", {}, ...Object.entries(outlines).map(([name, d]) => svg("path", { class: name, d })));
+
+/** The empty board with its row and column numbers, and the `viewBox` that holds them. */
+export function numberedBoard() {
+  const { x, y, width, height } = wholeBoard;
+  const size = Math.max(width, height, 5) / 30;
+  const label = (x, y, text) => svg("text", { class: "axis", x, y, "font-size": size }, text);
+  const starts = (length, square) => Array.from({ length }, (_, n) => pointOf(square(n + 1)));
+  const edge = size * 1.7;
+  return {
+    viewBox: `${x - edge} ${y - edge} ${width + edge + 0.05} ${height + edge + 0.05}`,
+    elements: [
+      ground(),
+      ...starts(rows, (row) => [row, 1]).map(([x, y], row) => label(x - 0.5 - size, y, row + 1)),
+      ...starts(cols, (col) => [1, col]).map(([x], col) => label(x, y - size, col + 1)),
+    ],
+  };
+}
 
 const centreOf = (squares) => squares.reduce(plus).map((sum) => sum / squares.length);
 
@@ -52,7 +69,7 @@ function middleOf(shape) {
 
 const shapeOf = ({ squares }) => squares.map((square) => minus(square, squares[0]));
 
-/** What lies under the pieces: the way of the one that moved, and a pattern's question marks. */
+/** What lies under the pieces: the route of the one that moved, and a pattern's question marks. */
 export function underlay({ pieces, route, anything = [] }) {
   const moved = pieces.find((piece) => piece.moved);
   const points = moved ? route.map((at) => pointOf(plus(at, middleOf(shapeOf(moved))))) : [];
@@ -64,33 +81,20 @@ export function underlay({ pieces, route, anything = [] }) {
 
 const DISC = { d: "M-.37 0a.37 .37 0 1 0 .74 0a.37 .37 0 1 0-.74 0z", width: 0.02 };
 
-/** A path that a round stroke of `width` makes into the whole piece, with its anchor at 0, 0. */
+/** SVG path data for a piece anchored at the origin. A stroke of `width` rounds its corners. */
 function outlineOf(shape) {
   if (shape.length === 1 && (discs || hexagonal)) return DISC;
   const core = hexagonal ? 0 : 0.33; // half the side of a square's own part
   const parts = shape.flatMap((at) => {
     const has = (...offsets) => offsets.every((offset) => among(shape, plus(at, offset)));
-    const spans = [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 1],
-    ].filter((to) => has(to, [to[0], 0], [0, to[1]]));
+    const spans = TWO_BY_TWO.filter((to) => has(to, [to[0], 0], [0, to[1]]));
     const boxes = spans.map(([down, right]) => [
       [-core, -core],
       [-core, right + core],
       [down + core, right + core],
       [down + core, -core],
     ]);
-    const slants =
-      hexagonal && has([1, -1])
-        ? [
-            [
-              [0, 0],
-              [1, -1],
-            ],
-          ]
-        : [];
+    const slants = hexagonal && has([1, -1]) ? [[[0, 0], [1, -1]]] : []; // the third direction
     return [...boxes, ...slants].map((part) => part.map((corner) => pointOf(plus(at, corner))));
   });
   return { d: parts.map((part) => `M${part.join(" ")}z`).join(""), width: core ? 0.24 : 0.78 };
@@ -111,14 +115,13 @@ export function figure(piece) {
   return element;
 }
 
-const LEGIBLE = 10; // squares along the side of a small board
-const LEAST = 5;
+const [LEAST_SIDE, MOST_SIDE] = [5, 10]; // of a thumbnail's crop, in squares
 const sideOf = ({ width, height }) => Math.max(width, height);
 
 /** The part of the board around these squares, as square as the board allows. */
 function around(squares) {
   const box = boxAround([...new Map(squares.map((at) => [String(at), at])).values()]);
-  const side = Math.max(LEAST, sideOf(box) + 1);
+  const side = Math.max(LEAST_SIDE, sideOf(box) + 1);
   const [[x, width], [y, height]] = [
     ["x", "width"],
     ["y", "height"],
@@ -126,7 +129,7 @@ function around(squares) {
     const spare = wholeBoard[length] - side;
     const first = Math.round(box[from] + (box[length] - side) / 2 - wholeBoard[from]);
     return [
-      wholeBoard[from] + Math.max(0, Math.min(first, spare)),
+      wholeBoard[from] + clamp(first, 0, Math.max(0, spare)),
       Math.min(side, wholeBoard[length]),
     ];
   });
@@ -134,8 +137,9 @@ function around(squares) {
 }
 
 /**
- * Give each scene the `crop` that its small board shows. That is the first of these that is
- * legible: the whole board, one part for them all, its own pieces, or its own move.
+ * Give each scene the `crop` that its thumbnail shows. That is the first of these that is small
+ * enough to read: the whole board, a box around the pieces of all the scenes, a box around its own
+ * pieces, or a box around its move.
  */
 export function crops(scenes) {
   const used = ({ pieces, route }) => [...pieces.flatMap(({ squares }) => squares), ...route];
@@ -146,11 +150,11 @@ export function crops(scenes) {
       around(used(scene)),
       ...(scene.route.length ? [around(scene.route)] : []),
     ];
-    return { ...scene, crop: choices.find((crop) => sideOf(crop) <= LEGIBLE) ?? choices.at(-1) };
+    return { ...scene, crop: choices.find((crop) => sideOf(crop) <= MOST_SIDE) ?? choices.at(-1) };
   });
 }
 
-/** A small board, from `crops`. */
+/** A small picture of a scene that has been through `crops`. */
 export function thumbnail(scene, attributes = {}) {
   const { x, y, width, height } = scene.crop;
   const size = identical ? Math.max(1.1, sideOf(scene.crop) / 12) : 1;

@@ -1,60 +1,55 @@
-// The first page. The address is its state: a change goes there once it is known to be valid, and
-// is drawn from there. Until then, what the user types is only a draft in its field.
+// The first page. All that it shows follows from the parameters in its address. A change goes into
+// the address once it is known to be valid. Until then, what the user types is a draft in its field.
 
 import { Board } from "./board.js";
-import { $, address, ask, betweenClicks, count, latest, rulesHaveChanged, setup } from "./dom.js";
+import { $, address, count, inAddress, pager, setup } from "./dom.js";
 import { marksOf } from "./draw.js";
 import { Field } from "./field.js";
-import { MOST_SHOWN, drawNeighbourhood, walkByArrows } from "./neighbourhood.js";
+import { Neighbourhood } from "./neighbourhood.js";
 import { Player } from "./player.js";
-import { announce, announceAnswer, howManyPaths } from "./verdict.js";
+import { ask, latest, rulesHaveChanged } from "./requests.js";
+import { announce, announceAnswer, countPaths, decided, search } from "./verdict.js";
 
 const ENDS = ["start", "goal"];
-const OVER_BUDGET = 422;
 const BAD_LIMIT = "Write a whole number, or nothing for no limit.";
 
 const boards = {};
 const fields = {};
 const editors = {};
-let drawn = null; // the state that the page was last drawn from
-let ends = null; // its start and goal in canonical text, once the server has read both
+let drawn = null; // the parameters that the page was last drawn from
+let ends = null; // their start and goal in canonical text, once the server has read both
 let found = null; // a path between them, or the answer that there is none
-let target = null; // the goal, from goal.json
+let goalRead = null; // the goal as the server has read it, from goal.json
 let part = 0; // which of its scenes is drawn
-let verdict = null; // the request for the answer within the limit
 
-// The state and the history
+// The address and the history
 
-const state = () => ({
-  ...setup.defaults,
-  step: 0,
-  ...Object.fromEntries(new URLSearchParams(location.search)),
-});
+const parameters = () => ({ ...setup.defaults, step: 0, ...inAddress() });
 
 function addressOf({ start, goal, limit, step }) {
   const unusual = { ...(limit !== setup.defaults.limit && { limit }), ...(+step && { step }) };
   return address({ start, goal, ...unusual });
 }
 
-/** The state after a change. New ends have a new path, which starts at its first step. */
-function stateAfter(change) {
-  const now = { ...state(), ...ends };
+/** The parameters after a change. New ends have a new path, which starts at its first step. */
+function parametersAfter(change) {
+  const now = { ...parameters(), ...ends };
   const anew = "start" in change || (change.goal ?? now.goal) !== now.goal;
   return { ...now, ...(anew && { step: 0 }), ...change };
 }
 
-/** One change is one entry in the history, and a change to nothing is none. */
+/** Make a change one entry in the history, unless it leaves everything as it was. */
 function commit(change) {
-  const target = addressOf(stateAfter(change));
-  if (target !== addressOf(stateAfter({}))) history.pushState(null, "", target);
+  const next = addressOf(parametersAfter(change));
+  if (next !== addressOf(parametersAfter({}))) history.pushState(null, "", next);
   refresh();
 }
 
 /** All the steps of one walk along the path share an entry. */
 function commitStep(step) {
   const method = history.state?.stepping ? "replaceState" : "pushState";
-  history[method]({ stepping: true }, "", addressOf(stateAfter({ step })));
-  drawn = state();
+  history[method]({ stepping: true }, "", addressOf(parametersAfter({ step })));
+  drawn = parameters();
   showStep(step);
 }
 
@@ -89,13 +84,10 @@ async function readEnd(name, text, signal) {
 /** Load the page afresh if the database now has other rules. Drafts come along. */
 async function followRules(signal) {
   if (!(await rulesHaveChanged(signal))) return;
-  const kept = new URLSearchParams({
-    ...Object.fromEntries(new URLSearchParams(location.search)),
-    ...drafts(),
-  });
+  const kept = new URLSearchParams({ ...inAddress(), ...drafts() });
   history.replaceState(null, "", kept.size ? `/?${kept}` : "/");
   location.reload();
-  await new Promise(() => {}); // nothing more may be drawn on the old board
+  await new Promise(() => {}); // never resolves, so that nothing more is drawn on the old board
 }
 
 /** Take all the drafts, or none if one is invalid. `adjust` makes the change from their texts. */
@@ -114,19 +106,19 @@ const submit = latest(async (signal, adjust = (change) => change) => {
 });
 
 /** A position made on a board, or reached by a move, needs no check. It replaces its own draft. */
-function place(name, position) {
+function setEnd(name, position) {
   submit.abort();
   fields[name].discard();
   commit({ [name]: position });
 }
 
-/** Only the server can write a scene as text, unless a legal move has brought its `result`. */
+/** Handles edits of a board. A legal move comes with its `result`; other text is the server's. */
 function editor(name) {
   return latest(async (signal, scene, result) => {
-    if (result) return place(name, result);
-    const within = name === "goal" && target ? { goal: target.goal, part } : {};
+    if (result) return setEnd(name, result);
+    const within = name === "goal" && goalRead ? { goal: goalRead.goal, part } : {};
     const { text, error } = await ask("text", { scene: JSON.stringify(scene), ...within }, signal);
-    if (!error) return place(name, text);
+    if (!error) return setEnd(name, text);
     boards[name].undo();
     fields[name].complain(error);
   });
@@ -141,37 +133,23 @@ function facts({ held, depth }) {
   return depth ? `${count(depth, "move")} from a seed` : "a seed";
 }
 
-const graphAtRest = betweenClicks($("#graph"));
-
 /** Draw the moves from the start board's position at once, and again when their marks arrive. */
 const lookAround = latest(async (signal, position, scene, known) => {
-  const note = $("#around-note");
-  $("#graph").classList.add("stale");
+  neighbourhood.outdate();
   const [here] = known
     ? [known]
     : await Promise.all([
         ask("position", { position, marks: marksOf(scene) }, signal),
         followRules(signal),
       ]);
-  if (here.error) {
-    $("#graph").replaceChildren();
-    note.textContent = "";
-    return;
-  }
+  if (here.error) return neighbourhood.clear();
   const draw = async (marks, remark) => {
-    await graphAtRest();
-    signal.throwIfAborted();
+    await neighbourhood.show(here, marks, remark, signal);
     boards.start.offer(here.moves, marks);
-    drawNeighbourhood($("#graph"), here, marks, (start) =>
-      addressOf({ ...state(), start, step: 0 }),
-    );
-    $("#graph").classList.remove("stale");
-    const cut = here.moves.length > MOST_SHOWN ? `, ${MOST_SHOWN} drawn` : "";
-    note.textContent = count(here.moves.length, "legal move") + cut + remark;
   };
   $("#start .facts").textContent = facts(here);
   await draw({}, "");
-  await Promise.allSettled([verdict]); // the searches for the marks would slow it down
+  await decided();
   if (!ends) return;
   const answer = await ask("marks", { position, goal: ends.goal }, signal);
   if (answer.error) await draw({}, `; unmarked, as ${answer.error}`);
@@ -188,70 +166,44 @@ function showStep(step) {
 
 /** Draw one part of the goal. A goal that is a list has several. */
 function showGoal(wanted) {
-  const { goal, scenes, parts } = target;
+  const { goal, scenes, parts } = goalRead;
   part = (wanted + scenes.length) % scenes.length;
   boards.goal.show(goal, scenes[part]);
-  $("#parts").hidden = parts === 1;
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
-  $("#parts span").textContent = `${part + 1} of ${parts}${cut}; the nearest counts`;
+  labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
   $("#goal .facts").textContent = scenes[part].anything
     ? "a pattern: ? is anything"
-    : facts(target);
+    : facts(goalRead);
 }
-
-const countPaths = latest(async (signal) => {
-  const note = $("#paths");
-  const answer = await ask("paths", { ...ends, max_moves: found.moves }, signal);
-  note.textContent = answer.error ? "how many there are is not known" : howManyPaths(answer.count);
-  note.title = answer.error ?? `${answer.count} paths, through ${count(answer.states, "state")}`;
-});
 
 /** Bring the player to the step in the address. */
 function showPath() {
   const before = player.step;
-  player.load(found, Number.parseInt(state().step, 10) || 0);
+  player.load(found, Number.parseInt(parameters().step, 10) || 0);
   $("#path").inert = false;
   if (player.step !== before) showStep(player.step);
 }
 
-/** Answer within the limit first, since that search is small. Then look for a longer path. */
+/** Give the verdict for the limit in the address, and search only if no path is known yet. */
 const decide = latest(async (signal) => {
-  const limit = readLimit(state().limit);
+  const limit = readLimit(parameters().limit);
   if (limit === undefined) {
     if (!found) player.load(null);
     return announce("unknown", "Check the marked field");
   }
   if (!found) {
-    announce("waiting", "Searching…");
-    verdict = ask("path", { ...ends, max_moves: limit ?? "" }, signal);
-    let answer = await verdict;
-    if (answer.reason === "too far") {
-      const headline = `Not within ${count(limit, "move")}`;
-      announce("no", headline, "Looking for a longer path…");
-      answer = await ask("path", ends, signal);
-      if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, limit + 1);
-      else if (answer.error) {
-        player.load(null);
-        const beyond = "Whether there is a longer path is beyond the explorer's budget.";
-        return announce("no", headline, answer.status === OVER_BUDGET ? beyond : answer.error);
-      }
-    }
-    answer = answer.seen ?? answer;
-    if (answer.error) {
-      player.load(null);
-      return announceAnswer(answer, limit);
-    }
-    found = answer;
+    found = await search(ends, limit, signal);
+    if (!found) return player.load(null);
     const isShortest = found.at_least === undefined;
     $("#path h2").textContent = isShortest ? "Shortest path" : "Shortest path seen";
-    if (isShortest && found.moves) countPaths();
+    if (isShortest && found.moves) countPaths(ends, found.moves);
     showPath();
   }
   announceAnswer(found, limit);
 });
 
 const drawEnds = latest(async (signal) => {
-  const wanted = state();
+  const wanted = parameters();
   ends = found = null;
   decide.abort();
   lookAround.abort();
@@ -259,7 +211,7 @@ const drawEnds = latest(async (signal) => {
   $("#paths").textContent = "";
   player.reset();
   $("#path").inert = true;
-  $("#graph").classList.add("stale");
+  neighbourhood.outdate();
   $("#start h2").textContent = "Start";
   announce("waiting", "Searching…");
   for (const name of ENDS) fields[name].show(wanted[name]);
@@ -271,16 +223,16 @@ const drawEnds = latest(async (signal) => {
     const { error, field, text } = read[index];
     fields[name].show(text ?? wanted[name], field ? error : "");
     $(`#${name} .facts`).textContent = error ? "" : facts(read[index]);
-    // Only a link can hold a mistake. Some position is drawn, so that moving a piece is a way out.
+    // A link had an invalid position. Draw the default, so that moving a piece sets a valid one.
     if (error && !boards[name].root.dataset.position) {
       boards[name].show(setup.defaults[name], setup.scenes[name]);
     }
   });
   if (!read[0].error) boards.start.show(read[0].text, read[0].scene);
-  target = read[1].error ? null : read[1];
-  if (target) showGoal(part);
-  else $("#parts").hidden = true;
-  $("#swap").disabled = target?.held === null; // a pattern or a list cannot be a start
+  goalRead = read[1].error ? null : read[1];
+  if (goalRead) showGoal(part);
+  else labelParts("");
+  $("#swap").disabled = goalRead?.held === null; // a pattern or a list cannot be a start
   const failed = read.find(({ error }) => error);
   if (failed) {
     player.load(null);
@@ -293,9 +245,9 @@ const drawEnds = latest(async (signal) => {
   lookAround(read[0].text, read[0].scene, read[0]);
 });
 
-/** Redraw what differs from the address, and leave the rest under the user's hand. */
+/** Redraw only what differs from the address, so that a click or a drag elsewhere goes on. */
 function refresh() {
-  const [before, now] = [drawn, (drawn = state())];
+  const [before, now] = [drawn, (drawn = parameters())];
   fields.limit.show(now.limit, readLimit(now.limit) === undefined ? BAD_LIMIT : "");
   if (!ends || ENDS.some((name) => now[name] !== ends[name] && now[name] !== before[name])) {
     drawEnds();
@@ -306,11 +258,17 @@ function refresh() {
 }
 
 const player = new Player(commitStep);
+const pause = () => player.pause();
+const labelParts = pager($("#goal .pager"), (turn) => showGoal(part + turn));
+const neighbourhood = new Neighbourhood({
+  linkTo: (start) => addressOf({ ...parameters(), start, step: 0 }),
+  onWalk: (start) => setEnd("start", start),
+  onTouch: pause,
+});
 for (const name of ENDS) {
   // While stepping, the start field holds the position drawn, and Set makes that the start.
   const onward = (change) =>
     name === "start" && player.step ? { start: found.path[player.step], ...change } : change;
-  const pause = () => player.pause();
   editors[name] = editor(name);
   boards[name] = new Board($(`#${name} .board`), { onChange: editors[name], onTouch: pause });
   fields[name] = new Field($(`#${name} input`), () => submit(onward));
@@ -328,24 +286,14 @@ $("#limit").onblur = () => {
   fields.limit.accept(draft, draft.trim());
   commit({ limit: draft.trim() });
 };
-$("#parts button:first-child").onclick = () => showGoal(part - 1);
-$("#parts button:last-child").onclick = () => showGoal(part + 1);
 $("#swap").onclick = () =>
   submit((change) => {
-    const { start, goal } = stateAfter(change);
+    const { start, goal } = parametersAfter(change);
     return { ...change, start: goal, goal: start };
   });
-$("#graph").onclick = (event) => {
-  const link = event.target.closest("a");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  if (event.detail < 2) place("start", link.dataset.position); // a double click walks once
-};
-$("#graph").addEventListener("pointerdown", () => player.pause());
-walkByArrows($("#graph"));
 addEventListener("popstate", () => {
-  // A walk that has returned to its first step leaves two entries that look alike.
-  const unchanged = addressOf(state()) === addressOf(drawn);
+  // A walk that has returned to its first step leaves two equal entries. Back skips the second.
+  const unchanged = addressOf(parameters()) === addressOf(drawn);
   if (unchanged && !history.state?.stepping) history.back();
   submit.abort();
   for (const name of ENDS) editors[name].abort();

@@ -36,7 +36,7 @@ export class Field {
     });
   }
 
-  /** Take the page's value, with the message about it if any. A draft stays in front of both. */
+  /** Take the page's value, with the message about it if any. While there is a draft, neither shows. */
   show(text, message = "") {
     this.#shown = text;
     if (this.draft !== null) return;
@@ -66,7 +66,7 @@ export class Field {
     this.complain("");
   }
 
-  /** A paste is an edit only over part of the text, or in the middle of typing. */
+  /** A paste replaces all the text, unless a part is selected or the user is still typing. */
   #pasteReplacesAll() {
     const { selectionStart, selectionEnd, value } = this.#input;
     if (selectionEnd - selectionStart === value.length) return true;

@@ -31,24 +31,6 @@ export function scaleOf(values, mayBeLogarithmic) {
   return { least: floor, most, logarithmic, hasGaps, level };
 }
 
-/** The elements of a scale's legend. */
-export function rampOf({ least, most, logarithmic, hasGaps }, unit) {
-  const bar = html("i", { class: "ramp" });
-  const stops = Array.from({ length: 9 }, (_, stop) => shade(stop / 8));
-  bar.style.background = `linear-gradient(to right, ${stops})`;
-  const figure = (value) =>
-    value.toLocaleString(
-      "en",
-      value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-    );
-  const units = [unit, logarithmic && "(log scale)"].filter(Boolean).join(" ");
-  const ramp =
-    least > most
-      ? []
-      : [html("span", {}, figure(least)), bar, html("span", {}, `${figure(most)} ${units}`)];
-  return [...ramp, ...(hasGaps ? [key("nowhere"), "no path"] : [])];
-}
-
 const circle = (r) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 
 // Each differs in shape as well as in colour.
@@ -74,7 +56,7 @@ export function key(name) {
   return svg("svg", { viewBox: "-10 -10 20 20", "aria-hidden": true }, shape);
 }
 
-/** Gives a function that draws this symbol at a point. */
+/** Returns a function that draws this symbol at a point. */
 export function stamper(context, name, size = 1) {
   const { d, fill, stroke, width, halo } = SYMBOLS[name];
   const [shape, paper, inside, outside] = [new Path2D(d), ink("card"), ink(fill), ink(stroke)];
@@ -90,7 +72,7 @@ export function stamper(context, name, size = 1) {
   };
 }
 
-/** A line through these points that shows on any ground. */
+/** A line through these points, with a casing so that it shows on any background. */
 export function trace(context, points, width = 2) {
   context.lineJoin = context.lineCap = "round";
   context.beginPath();

@@ -10,12 +10,9 @@ const CORNERS = hexagonal
   ? [0, 1, 2, 3, 4, 5].map((n) =>
       [Math.sin, Math.cos].map((f) => f((n * Math.PI) / 3) / Math.sqrt(3)),
     )
-  : [
-      [-0.5, -0.5],
-      [0.5, -0.5],
-      [0.5, 0.5],
-      [-0.5, 0.5],
-    ];
+  : [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+
+export const TWO_BY_TWO = [[0, 0], [0, 1], [1, 0], [1, 1]];
 
 export const same = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
 export const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
@@ -31,12 +28,7 @@ export const placeAt = (x, y) => [y / RISE, x - (SHEAR * y) / RISE];
 
 export function nearestSquare(place) {
   const corner = place.map(Math.floor);
-  const around = [
-    [0, 0],
-    [0, 1],
-    [1, 0],
-    [1, 1],
-  ].map((offset) => plus(corner, offset));
+  const around = TWO_BY_TWO.map((offset) => plus(corner, offset));
   return around.reduce((best, each) => (apart(each, place) < apart(best, place) ? each : best));
 }
 
@@ -53,7 +45,7 @@ export const cells = (squares) =>
     .map((at) => `M${CORNERS.map((to) => rounded(plus(pointOf(at), to))).join(" ")}z`)
     .join("");
 
-/** The least rectangle that holds these cells. */
+/** The smallest rectangle that holds these cells. */
 export function boxAround(squares) {
   const [xs, ys] = [0, 1].map((axis) => squares.map((square) => pointOf(square)[axis]));
   const [wide, high] = [0, 1].map((axis) => Math.max(...CORNERS.map((corner) => corner[axis])));

@@ -1,13 +1,14 @@
-// The map's first view: every state where the layout puts it. A vertex is an index into the arrays.
+// The map's layout view: every state and edge. A vertex is an index into the server's arrays.
 
 import { Backdrop } from "./backdrop.js";
-import { SHADES, ink, shade, stamper, trace } from "./ink.js";
+import { clamp } from "./dom.js";
+import { SHADES, ink, scaleOf, shade, stamper, trace } from "./ink.js";
 
+export const DISTANCES = { from_start: "distance from the start", to_goal: "distance to the goal" };
 export const MOST_EDGES_DRAWN = 400_000;
 const MARGIN = 22;
 const BATCH = 500; // lines or dots in one path
 const GOALS_MARKED_APART = 12; // more than these are drawn small
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** The indexes below `length`, grouped by their level. */
 function grouped(length, levelOf) {
@@ -17,15 +18,16 @@ function grouped(length, levelOf) {
 }
 
 export class LayoutView {
-  /** Which of the marks are drawn. */
+  /** Which of the symbols are drawn. */
   shown = { path: true, band: true, goal: true, hub: true };
+  mostZoom = 400;
   #dots = [];
   #lines = [];
 
   constructor(viewport, summary, arrays) {
     Object.assign(this, { viewport }, arrays);
     const { ids, places, edges, from_start, to_goal } = arrays;
-    this.backdrop = new Backdrop(viewport, (context, view) => this.#draw(context, view));
+    this.backdrop = new Backdrop(viewport, (context, camera) => this.#draw(context, camera));
     this.size = [0, 1].map((axis) =>
       places.reduce((most, at, n) => (n % 2 === axis && at > most ? at : most), 0),
     );
@@ -48,7 +50,9 @@ export class LayoutView {
   }
 
   /** Colour by these values. Level 0 is for a state that has none. */
-  colour(values, scale) {
+  colour(name, values) {
+    const scale = scaleOf(values, !(name in DISTANCES));
+    this.colouring = { name, values, scale };
     const levels = Uint8Array.from(values, (value) => (value >= 0 ? 1 + scale.level(value) : 0));
     const { edges } = this;
     this.#dots = grouped(levels.length, (vertex) => levels[vertex]);
@@ -69,7 +73,7 @@ export class LayoutView {
     return vertex < 0 ? null : this.pointOf(vertex);
   }
 
-  /** The vertex nearest to a point of the canvas, or null. A marked one is easier to hit. */
+  /** The vertex nearest to a point of the canvas, or null. One with a symbol is easier to hit. */
   nearest([x, y], reach) {
     const { scale, left, top } = this.#projection(this.viewport);
     const [px, py] = [(x - left) / scale, (y - top) / scale];
@@ -110,13 +114,14 @@ export class LayoutView {
     return { scale: k * fitted, left: k * left + x, top: k * top + y };
   }
 
-  *#draw(context, view) {
+  *#draw(context, camera) {
     const { places, edges } = this;
-    const { width, height, density } = view;
-    const { scale, left, top } = this.#projection(view);
+    const { width, height, density } = camera;
+    const { scale, left, top } = this.#projection(camera);
     const xs = new Float32Array(places.length / 2).map((_, v) => left + scale * places[2 * v]);
     const ys = xs.map((_, v) => top + scale * places[2 * v + 1]);
-    // The sides of the canvas that a vertex lies beyond. An edge is out of sight if its ends share one.
+    // Cohen-Sutherland outcodes: a bit for each side of the canvas that a vertex lies beyond. An edge
+    // is out of sight if its ends share one.
     const beyond = new Uint8Array(xs.length).map(
       (_, v) =>
         (xs[v] < -9) |
@@ -125,15 +130,16 @@ export class LayoutView {
         ((ys[v] > height + 9) << 3),
     );
     const inSight = (edge) => !(beyond[edges[2 * edge]] & beyond[edges[2 * edge + 1]]);
-    const room = view.k * Math.sqrt((width * height) / xs.length); // around a vertex, were they spread evenly
-    const radius = clamp(0.3 * room ** 0.75, 0.45, 5.5);
+    // The distance between neighbouring vertices, if they were spread evenly.
+    const spacing = camera.k * Math.sqrt((width * height) / xs.length);
+    const radius = clamp(0.3 * spacing ** 0.75, 0.45, 5.5);
     const colourOf = (level) => (level ? shade((level - 1) / (SHADES - 1)) : ink("nowhere"));
 
     function* batches(items, add, finish) {
       for (let first = 0; first < items.length; first += BATCH) {
         context.beginPath();
         items.slice(first, first + BATCH).forEach(add);
-        finish();
+        finish?.();
         yield;
       }
     }
@@ -155,7 +161,7 @@ export class LayoutView {
     const stride = Math.ceil(total / MOST_EDGES_DRAWN);
     // A line of at most one device pixel is many times quicker to draw than a wider one.
     context.lineWidth = total < 5000 ? 1.2 : 1 / density;
-    context.globalAlpha = clamp((0.22 * density * room * xs.length) / edges.length, 0.1, 0.6);
+    context.globalAlpha = clamp((0.22 * density * spacing * xs.length) / edges.length, 0.1, 0.6);
     for (const [level, group] of lines.entries()) {
       context.strokeStyle = colourOf(level);
       yield* batches(
@@ -164,10 +170,10 @@ export class LayoutView {
         stroke,
       );
     }
-    const isMuch = this.band.length > edges.length / 12; // then a wide band would hide the graph
+    const isLarge = this.band.length > edges.length / 12; // then a wide line would hide the graph
     const drawBand = function* (band) {
       const lineWidth =
-        band.length > 1500 ? 1 / density : isMuch ? 2 : clamp(2.6 * radius, 4.5, 10);
+        band.length > 1500 ? 1 / density : isLarge ? 2 : clamp(2.6 * radius, 4.5, 10);
       Object.assign(context, {
         globalAlpha: 0.85,
         strokeStyle: ink("band"),
@@ -177,7 +183,8 @@ export class LayoutView {
       yield* batches(band, line, stroke);
     };
     const band = this.shown.band ? this.band.filter(inSight) : [];
-    if (radius >= 2) yield* drawBand(band); // under dots that can be told apart, and else over them
+    // The band goes under large dots, and over small ones, whose crowd would hide it.
+    if (radius >= 2) yield* drawBand(band);
     context.globalAlpha = radius < 1.2 ? 0.8 : 1;
     for (const [level, group] of this.#dots.entries()) {
       context.fillStyle = colourOf(level);
@@ -191,10 +198,6 @@ export class LayoutView {
     context.globalAlpha = 1;
     const stamp = stamper(context, "goal", clamp(radius / 3.4, 0.42, 1.3));
     const goals = this.shown.goal ? this.goals.filter((v) => !beyond[v]) : [];
-    yield* batches(
-      goals,
-      (v) => stamp([xs[v], ys[v]]),
-      () => {},
-    );
+    yield* batches(goals, (v) => stamp([xs[v], ys[v]]));
   }
 }

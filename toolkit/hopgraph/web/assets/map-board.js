@@ -1,17 +1,19 @@
 // The playable board beside the map. Its marks come from the map's own distances.
 
 import { Board } from "./board.js";
-import { $, address, ask, count, latest, number } from "./dom.js";
+import { $, address, count, number } from "./dom.js";
 import { after, marksOf } from "./draw.js";
+import { ask, latest } from "./requests.js";
 
 const MILLISECONDS_A_MOVE = 450;
 
-export function whereabouts({ from_start, to_goal }) {
-  const there = from_start === 0 ? "the start" : `${count(from_start ?? 0, "move")} from the start`;
-  const onward = to_goal === 0 ? "at the goal" : `${number(to_goal ?? 0)} to the goal`;
+/** A phrase for each of a state's two distances, where -1 means no path. */
+export function distancesInWords(fromStart, toGoal) {
+  const first = fromStart ? `${count(fromStart, "move")} from the start` : "the start";
+  const second = toGoal ? `${number(toGoal)} to the goal` : "at the goal";
   return [
-    from_start === null ? "no path from the start" : there,
-    to_goal === null ? "no path to the goal" : onward,
+    fromStart < 0 ? "no path from the start" : first,
+    toGoal < 0 ? "no path to the goal" : second,
   ];
 }
 
@@ -60,7 +62,7 @@ export class MapBoard {
     this.board.show(here.position, here.scene);
     this.board.offer(here.moves, here.marks);
     $("#here .facts").textContent = here.held
-      ? whereabouts(here).join(", ")
+      ? distancesInWords(here.from_start ?? -1, here.to_goal ?? -1).join(", ")
       : "not in the database, so off the map";
     $("#here code").textContent = here.position;
     $("#next").setAttribute("aria-disabled", !here.onward);

@@ -1,17 +1,19 @@
-// The map page. The address holds its ends, and follows its view, its colouring and its position.
+// The map page. The start and the goal come from the address, which also records the view, the
+// colouring and the position on the board as they change.
 
 import { DistanceView } from "./distance-view.js";
-import { $, ask, count, html, latest, number, rulesHaveChanged } from "./dom.js";
+import { $, count, html, inAddress } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
-import { darkness, key, rampOf, scaleOf, stamper } from "./ink.js";
-import { LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
-import { MapBoard, whereabouts } from "./map-board.js";
+import { darkness, stamper } from "./ink.js";
+import { DISTANCES, LayoutView } from "./layout-view.js";
+import { clearLegend, showLegend } from "./legend.js";
+import { MapBoard, distancesInWords } from "./map-board.js";
+import { ask, askBytes, latest, rulesHaveChanged } from "./requests.js";
 import { Viewport } from "./viewport.js";
 
 const ARRAYS = { ids: BigInt64Array, edges: Uint32Array }; // any other is a Float32Array
-const DISTANCES = { from_start: "distance from the start", to_goal: "distance to the goal" };
 
-const asked = Object.fromEntries(new URLSearchParams(location.search));
+const asked = inAddress();
 const ends = Object.fromEntries(
   Object.entries(asked).filter(([name]) => ["start", "goal"].includes(name)),
 );
@@ -19,7 +21,6 @@ const canvas = $("#map canvas");
 const views = {};
 let view = null; // the one in sight
 let pointed = null; // its vertex or cell under the pointer
-let colouring = null; // of the layout: {name, values, scale}
 let summary, board;
 
 function remember(change) {
@@ -33,99 +34,16 @@ function fail(message) {
   );
 }
 
+// The views
+
 /** One of the layout's arrays. A failure is an Error with the server's message. */
 async function array(name, signal) {
-  const response = await fetch(`/-/map/array.bin?${new URLSearchParams({ ...ends, name })}`, {
-    signal,
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  const values = new (ARRAYS[name] ?? Float32Array)(await response.arrayBuffer());
+  const { bytes, error } = await askBytes("map/array", { ...ends, name }, signal);
+  if (error) throw new Error(error);
+  const values = new (ARRAYS[name] ?? Float32Array)(bytes);
   const expected = { edges: 2 * summary.edges, places: 2 * summary.states }[name] ?? summary.states;
   if (values.length !== expected) throw new Error("a build has changed the database");
   return values;
-}
-
-// The legend
-
-const entry = (symbol, text) => html("span", {}, key(symbol), text);
-
-function toggle(symbol, text) {
-  const box = html("input", { type: "checkbox" });
-  box.checked = view.shown[symbol];
-  box.onchange = () => {
-    view.shown[symbol] = box.checked;
-    view.backdrop.outdate();
-  };
-  return html("label", {}, box, key(symbol), text);
-}
-
-function describeLayout() {
-  const { moves, counts, hubs, hubs_by, edges } = summary;
-  const band = counts.reduce(
-    (sum, [there, onward, states]) => sum + states * (there + onward === moves),
-    0,
-  );
-  const { scale, name } = colouring;
-  return {
-    ramp: rampOf(scale, name in DISTANCES ? "moves" : ""),
-    keys: [
-      entry("start", "start"),
-      view.goals.length && toggle("goal", count(view.goals.length, "goal state")),
-      moves && toggle("path", "a shortest path"),
-      moves && toggle("band", `all of them: ${count(band, "state")}`),
-      hubs.length && toggle("hub", `${count(hubs.length, "hub")} by ${hubs_by}`),
-    ],
-    remarks: [
-      edges > MOST_EDGES_DRAWN &&
-        `Where more than ${number(MOST_EDGES_DRAWN)} edges are in sight, an even sample of them is drawn.`,
-    ],
-  };
-}
-
-function describeDistances() {
-  const { counts, states, moves, why_no_layout } = summary;
-  const apart = states - counts.reduce((sum, cell) => sum + cell[2], 0);
-  const { halves } = view;
-  const half = (side, end) =>
-    toggle(
-      side,
-      `${count(halves[side].states, "state")} within ${halves[side].depth} of the ${end}`,
-    );
-  return {
-    ramp: rampOf(view.scale, "states in a cell"),
-    keys: halves
-      ? [toggle("path", "the shortest paths"), half("forward", "start"), half("backward", "goal")]
-      : [],
-    remarks: [
-      halves &&
-        `A search from both ends meets within the two shaded strips. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
-      "Click a cell for its boards.",
-      apart && `Not counted: ${count(apart, "state")} that the start cannot reach.`,
-      why_no_layout && `There is no graph view, as ${why_no_layout}.`,
-    ],
-  };
-}
-
-function describe() {
-  const { ramp, keys, remarks } = view === views.layout ? describeLayout() : describeDistances();
-  $("#ramp").replaceChildren(...ramp);
-  $("#legend").replaceChildren(...[...keys, entry("marker", "on the board")].filter(Boolean));
-  $("#remarks").textContent = [
-    ...remarks,
-    summary.goal_is_farthest && "The goal here is a stored state farthest from the start.",
-    summary.scope === "stored" &&
-      "Distances are by stored edges: the puzzle may have shorter ways outside the region.",
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-// The views
-
-async function colourBy(layout, name, signal) {
-  const values = name in DISTANCES ? layout[name] : await array(name, signal);
-  colouring = { name, values, scale: scaleOf(values, !(name in DISTANCES)) };
-  layout.colour(values, colouring.scale);
 }
 
 async function loadLayout(signal) {
@@ -142,14 +60,15 @@ const show = latest(async (signal, name) => {
     view?.backdrop.stop();
     view = null;
     $("#cell").hidden = true;
-    for (const id of ["ramp", "legend", "remarks"]) $(`#${id}`).replaceChildren();
+    clearLegend();
     viewport.fit();
   }
   if (name === "layout") {
     if (!views.layout) $("#status").textContent = `Laying out ${count(summary.states, "state")}…`;
     try {
       views.layout ??= await loadLayout(signal);
-      await colourBy(views.layout, $("#colour").value, signal);
+      const by = $("#colour").value;
+      views.layout.colour(by, by in DISTANCES ? views.layout[by] : await array(by, signal));
     } catch (error) {
       signal.throwIfAborted();
       return fail(error.message);
@@ -157,10 +76,15 @@ const show = latest(async (signal, name) => {
   }
   view = views[name];
   $("#status").textContent = "";
-  viewport.mostZoom = view.lengths ? Math.max(2, Math.max(...view.lengths) / 4) : 400;
-  view.backdrop.outdate();
-  describe();
+  viewport.mostZoom = view.mostZoom;
+  redraw();
 });
+
+function redraw() {
+  if (!view) return;
+  view.backdrop.outdate();
+  showLegend(view, summary);
+}
 
 function paint(context) {
   if (!view) return;
@@ -176,16 +100,14 @@ function paint(context) {
 // Pointing and picking
 
 const lines = (...texts) => texts.map((text) => html("p", {}, text));
-const placed = (there, onward) =>
-  whereabouts({ from_start: there < 0 ? null : there, to_goal: onward < 0 ? null : onward });
 const stateAt = (vertex, signal) => ask("state", { id: views.layout.ids[vertex] }, signal);
 
 async function tipFor(vertex, signal) {
   const { scene, error } = await stateAt(vertex, signal);
   if (error) return lines(error);
-  const { name, values } = colouring;
+  const { name, values } = view.colouring;
   const score = values[vertex].toLocaleString("en", { maximumSignificantDigits: 4 });
-  const facts = placed(view.from_start[vertex], view.to_goal[vertex]);
+  const facts = distancesInWords(view.from_start[vertex], view.to_goal[vertex]);
   return [
     thumbnail(crops([scene])[0]),
     ...lines(...facts, ...(name in DISTANCES ? [] : [`${name} ${score}`])),
@@ -198,7 +120,7 @@ const showTip = latest(async (signal, item) => {
   const parts =
     view === views.layout
       ? await tipFor(item, signal)
-      : lines(count(item[2], "state"), ...placed(...item));
+      : lines(count(item[2], "state"), ...distancesInWords(...item));
   tip.replaceChildren(...parts);
   tip.hidden = false;
   const [x, y] = view.pointOf(item);
@@ -216,7 +138,7 @@ function point(at, reach) {
   viewport.repaint();
 }
 
-/** List a cell's boards from `offset` on. The first of all goes on the playable board. */
+/** List a cell's boards from `offset` on. The cell's first also goes on the playable board. */
 const listCell = latest(async (signal, cell, offset) => {
   const place = { from_start: cell[0], ...(cell[1] >= 0 && { to_goal: cell[1] }), offset };
   const { states, error } = await ask("map/cell", { ...ends, ...place }, signal);
@@ -229,7 +151,7 @@ const listCell = latest(async (signal, cell, offset) => {
     return button;
   });
   $("#cell .gallery")[offset ? "append" : "replaceChildren"](...tiles);
-  $("#cell h2").textContent = `${count(cell[2], "state")}: ${placed(...cell).join(", ")}`;
+  $("#cell h2").textContent = `${count(cell[2], "state")}: ${distancesInWords(...cell).join(", ")}`;
   $("#more").hidden = offset + states.length >= cell[2];
   $("#more").onclick = () => listCell(cell, offset + states.length);
   $("#cell").hidden = false;
@@ -276,7 +198,7 @@ async function open() {
   show(offered.includes(asked.view) ? asked.view : summary.view);
   await board.go(asked.position ?? summary.start);
   if (board.here) return;
-  // The link's position is a mistake. Its message stays, and the start is a way out.
+  // The link's position is invalid. Show the start instead, and keep the message.
   const message = $("#here .error").textContent;
   await board.go(summary.start);
   $("#here .error").textContent = message;
@@ -286,6 +208,6 @@ const viewport = new Viewport(canvas, { onPaint: paint, onPoint: point, onPick: 
 $("#in").onclick = () => viewport.zoom(2);
 $("#out").onclick = () => viewport.zoom(1 / 2);
 $("#fit").onclick = () => viewport.fit();
-darkness.addEventListener("change", () => view && (view.backdrop.outdate(), describe()));
+darkness.addEventListener("change", redraw);
 addEventListener("focus", async () => (await rulesHaveChanged()) && location.assign("/-/map"));
 open();

@@ -1,9 +1,9 @@
 // A position and those one move away, as a graph of small boards.
 
-import { svg } from "./dom.js";
+import { $, count, pager, svg } from "./dom.js";
 import { SIGNS, after, crops, thumbnail } from "./draw.js";
 
-export const MOST_SHOWN = 60;
+const MOST_ON_A_PAGE = 20; // more boards would be too small to read
 const HALF = 196; // of the picture's side
 const ONE_RING = 14; // more boards than this alternate between two rings
 const ORDER = ["closer", "level", "farther"];
@@ -14,10 +14,27 @@ function boxFor({ width: across, height: down }, side) {
   return { x: -width / 2, y: -height / 2, width, height };
 }
 
-const framed = (view, box) => [thumbnail(view, box), svg("rect", { class: "frame", rx: 2, ...box })];
+const framed = (scene, box) => [
+  svg("rect", { class: "backing", ...box }), // hides the lines where hexagons leave a gap
+  thumbnail(scene, box),
+  svg("rect", { class: "frame", rx: 2, ...box }),
+];
+
+/** Returns a function that waits until no click is under way in `root`, as a redraw would lose it. */
+function betweenClicks(root) {
+  let released = Promise.resolve();
+  root.addEventListener("pointerdown", () => {
+    released = new Promise((resolve) => {
+      for (const name of ["pointerup", "pointercancel", "contextmenu"]) {
+        addEventListener(name, () => setTimeout(resolve), { once: true });
+      }
+    });
+  });
+  return () => released;
+}
 
 /** Make the boards one stop for Tab, with the arrows to go round them. */
-export function walkByArrows(root) {
+function walkByArrows(root) {
   const turns = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
   root.addEventListener("keydown", (event) => {
     if (!turns[event.key] || event.altKey) return;
@@ -27,14 +44,8 @@ export function walkByArrows(root) {
   });
 }
 
-/** Draw `here` (from position.json) in `root`. `linkTo` gives the address that walks to a result. */
-export function drawNeighbourhood(root, here, marks, linkTo) {
-  // Boards keep their places when the marks arrive, unless some must be left out.
-  let shown = here.moves.map((move, index) => ({ ...move, index, mark: marks[move.result] }));
-  if (shown.length > MOST_SHOWN) {
-    shown.sort((a, b) => ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark));
-    shown = shown.slice(0, MOST_SHOWN);
-  }
+/** Draw `here` in `root`, with the moves that are `shown` in a ring around it. */
+function drawRing(root, here, shown, linkTo) {
   const staggered = shown.length > ONE_RING;
   const side = staggered ? Math.min(54, 1020 / shown.length) : Math.min(72, 700 / shown.length);
   const places = new Map(
@@ -42,7 +53,7 @@ export function drawNeighbourhood(root, here, marks, linkTo) {
       const radius = HALF - side / 2 - (staggered && turn % 2 ? side * 1.2 : 0);
       const angle = (2 * Math.PI * turn) / shown.length;
       const [x, y] = [Math.sin(angle), -Math.cos(angle)];
-      // Towards a square ring, whose corners have the room that square boards need.
+      // The ring is a squircle, whose corners have the room that square boards need.
       const stretch = radius / (x ** 4 + y ** 4) ** 0.25;
       return [index, [x * stretch, y * stretch]];
     }),
@@ -54,15 +65,16 @@ export function drawNeighbourhood(root, here, marks, linkTo) {
   const spokes = shown.map(({ index, mark }) =>
     line(`spoke ${mark ?? "unmarked"}`, [0, 0], places.get(index)),
   );
-  const [middle, ...views] = crops([here.scene, ...shown.map(({ route }) => after(here.scene, route))]);
+  const results = shown.map(({ route }) => after(here.scene, route));
+  const [middle, ...scenes] = crops([here.scene, ...results]);
   const nodes = shown.map(({ index, mark, result, text }, turn) => {
     const label = mark ? `${text}: ${mark}` : text;
-    const box = boxFor(views[turn].crop, side);
+    const box = boxFor(scenes[turn].crop, side);
     const sign = svg(
       "g",
-      { class: "sign", transform: `translate(${-box.x - 3} ${box.y + 3})` },
-      svg("circle", { r: Math.min(6.5, side / 5) }),
-      svg("text", { "font-size": Math.min(7.5, side / 4.5) }, SIGNS[mark] ?? ""),
+      { class: "sign", transform: `translate(${-box.x + 2} ${box.y - 2})` },
+      svg("circle", { r: 6.5 }),
+      svg("text", { "font-size": 7.5 }, SIGNS[mark] ?? ""),
     );
     return svg(
       "a",
@@ -77,7 +89,7 @@ export function drawNeighbourhood(root, here, marks, linkTo) {
         "g",
         { transform: `translate(${places.get(index).join(" ")})` },
         svg("title", {}, label),
-        ...framed(views[turn], box),
+        ...framed(scenes[turn], box),
         ...(mark ? [sign] : []),
       ),
     );
@@ -86,4 +98,65 @@ export function drawNeighbourhood(root, here, marks, linkTo) {
   const centre = svg("g", { class: "centre" }, ...framed(middle, boxFor(middle.crop, 78)));
   root.replaceChildren(...links, ...spokes, centre, ...nodes);
   if (focused >= 0) (nodes[focused] ?? nodes[0])?.focus({ preventScroll: true });
+}
+
+export class Neighbourhood {
+  #graph = $("#graph");
+  #noClick = betweenClicks(this.#graph);
+  #label = pager($("#around .pager"), (turn) => this.#draw(this.#page + turn));
+  #here = null;
+  #moves = [];
+  #page = 0;
+
+  /**
+   * `linkTo` gives the address that starts from a neighbour, and `onWalk` is called with the one
+   * that is clicked. `onTouch` is called when a press begins.
+   */
+  constructor({ linkTo, onWalk, onTouch }) {
+    this.linkTo = linkTo;
+    this.#graph.onclick = (event) => {
+      const link = event.target.closest("a");
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      if (event.detail < 2) onWalk(link.dataset.position); // a double click walks once
+    };
+    $("#around").addEventListener("pointerdown", onTouch);
+    walkByArrows(this.#graph);
+  }
+
+  /** Fade the picture, and take no clicks, until the next `show`. */
+  outdate() {
+    this.#graph.classList.add("stale");
+  }
+
+  clear() {
+    this.#graph.replaceChildren();
+    this.#label("");
+    $("#around-note").textContent = "";
+  }
+
+  /** Show a position from position.json, with its moves' marks if they are known yet. */
+  async show(here, marks, remark, signal) {
+    await this.#noClick();
+    signal.throwIfAborted();
+    const page = here === this.#here ? this.#page : 0;
+    this.#here = here;
+    this.#moves = here.moves.map((move, index) => ({ ...move, index, mark: marks[move.result] }));
+    // Boards keep their places when the marks arrive, unless a closer one could be on a later page.
+    if (this.#moves.length > MOST_ON_A_PAGE) {
+      this.#moves.sort((a, b) => ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark));
+    }
+    this.#draw(page);
+    this.#graph.classList.remove("stale");
+    $("#around-note").textContent = count(here.moves.length, "legal move") + remark;
+  }
+
+  #draw(page) {
+    const total = this.#moves.length;
+    const pages = Math.ceil(total / MOST_ON_A_PAGE) || 1;
+    this.#page = (page + pages) % pages;
+    const [first, end] = [0, 1].map((next) => Math.ceil(((this.#page + next) * total) / pages));
+    drawRing(this.#graph, this.#here, this.#moves.slice(first, end), this.linkTo);
+    this.#label(pages > 1 ? `${first + 1} to ${end} of ${total}` : "");
+  }
 }

@@ -1,11 +1,16 @@
 // The overview: seeds, distance distributions and the hub gallery.
 
 import { distribution } from "./chart.js";
-import { $, address, ask, count, html, latest, number, rulesHaveChanged, setup } from "./dom.js";
+import { $, address, count, html, inAddress, number, setup } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
+import { ask, latest, rulesHaveChanged } from "./requests.js";
 
 const note = (...parts) => html("p", { class: "note" }, ...parts);
 const score = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });
+
+/** A position's text, which may wrap after each row of a drawing. */
+const code = (position) =>
+  html("code", {}, ...position.split(/(?<=\/)/).flatMap((row) => [row, html("wbr")]));
 
 const tile = ({ position, scene }, ...captions) =>
   html(
@@ -13,10 +18,10 @@ const tile = ({ position, scene }, ...captions) =>
     { class: "tile", href: address({ start: position }) },
     thumbnail(crops([scene])[0]),
     ...captions,
-    html("code", {}, position),
+    code(position),
   );
 
-function standing({ exact, sample, scope }) {
+function tags({ exact, sample, scope }) {
   const how = exact ? "exact" : `estimated from ${count(sample, "source")}, 95% intervals`;
   const where = `scope: ${scope === "stored" ? "stored graph" : scope}`;
   return html("p", { class: "tags" }, html("span", {}, how), html("span", {}, where));
@@ -32,7 +37,7 @@ async function load(section, route, parameters, draw, signal) {
   } else if (figure.error) {
     place.replaceChildren(html("p", { class: "error" }, figure.error));
   } else if (figure.available) {
-    place.replaceChildren(standing(figure), ...(await draw(figure, signal)));
+    place.replaceChildren(tags(figure), ...(await draw(figure, signal)));
   } else {
     place.replaceChildren(note(figure.reason), html("pre", {}, figure.command));
   }
@@ -76,7 +81,7 @@ async function gallery({ hubs, tied, uncertain }, signal) {
 }
 
 const showHubs = latest((signal) => {
-  const asked = new URLSearchParams(location.search).get("by");
+  const asked = inAddress().by;
   const by = setup.measures.includes(asked) ? asked : setup.measures[0];
   for (const button of $("#hubs .controls").children) {
     button.setAttribute("aria-pressed", button.textContent === by);

@@ -1,6 +1,6 @@
 // The strip of a path's positions, and the buttons and keys that step through it.
 
-import { $, html } from "./dom.js";
+import { $, clamp, html } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
 
 const MILLISECONDS_A_MOVE = 800;
@@ -32,13 +32,12 @@ export class Player {
     this.#found = found?.moves ? found : null;
     $("#path").hidden = !this.#found;
     if (!this.#found) return;
-    const views = crops(found.scenes);
-    const items = views.map((view, index) => {
+    const items = crops(found.scenes).map((scene, index) => {
       const move = found.steps[index - 1];
       const button = html(
         "button",
         { title: move?.text ?? "The start" },
-        thumbnail(view),
+        thumbnail(scene),
         move ? `${index} · ${move.kind}` : "start",
       );
       button.onclick = () => this.#jump(index);
@@ -83,7 +82,7 @@ export class Player {
 
   #select(step) {
     const { moves, steps } = this.#found;
-    this.step = Math.min(Math.max(step, 0), moves);
+    this.step = clamp(step, 0, moves);
     $("#back").setAttribute("aria-disabled", this.step === 0);
     $("#next").setAttribute("aria-disabled", this.step === moves);
     $("#move").textContent = this.step ? `Move ${this.step}: ${steps[this.step - 1].text}` : "";

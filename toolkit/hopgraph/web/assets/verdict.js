@@ -1,6 +1,12 @@
-// The answer at the top of the first page, in words.
+// The answer at the top of the first page: asking for it, and putting it into words.
 
 import { $, count } from "./dom.js";
+import { ask, latest } from "./requests.js";
+
+const OVER_BUDGET = 422;
+const MOST_DIGITS = 21; // a longer count of paths is rounded
+
+let withinLimit = null; // the newest request for a path within the move limit
 
 export function announce(tone, headline, note = "") {
   $("#verdict").className = tone;
@@ -9,17 +15,15 @@ export function announce(tone, headline, note = "") {
   $("#verdict p").textContent = note;
 }
 
-const MOST_DIGITS = 21;
-
 /** A count from paths.json, in words. It comes as text, since a Number would round it. */
-export function howManyPaths(digits) {
+function howManyPaths(digits) {
   if (digits === "1") return "the only one";
   if (digits.length <= MOST_DIGITS) return `one of ${BigInt(digits).toLocaleString("en")}`;
   const power = [...String(digits.length - 1)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]).join("");
   return `one of about ${digits[0]}.${digits.slice(1, 3)} × 10${power}`;
 }
 
-/** A search that ran out of budget has seen this path, and proved that none is below `at_least`. */
+/** The search ran out of budget. It saw a path of `moves`, and proved that `at_least` are needed. */
 function announceUnproved({ moves, at_least }, limit) {
   const range = `The fewest is from ${at_least} to ${moves}; settling it is beyond the explorer's budget.`;
   if (limit === null || moves <= limit)
@@ -43,3 +47,36 @@ export function announceAnswer(answer, limit) {
     announce("yes", `Reachable in ${count(answer.moves, "move")}`, visited);
   }
 }
+
+/**
+ * The answer from path.json, or the best path seen; or null, once the failure has been announced.
+ * The search within the limit comes first, since it is small. Only then is a longer path sought.
+ */
+export async function search(ends, limit, signal) {
+  announce("waiting", "Searching…");
+  let answer = await (withinLimit = ask("path", { ...ends, max_moves: limit ?? "" }, signal));
+  if (answer.reason === "too far") {
+    const headline = `Not within ${count(limit, "move")}`;
+    announce("no", headline, "Looking for a longer path…");
+    answer = await ask("path", ends, signal);
+    if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, limit + 1);
+    else if (answer.error) {
+      const beyond = "Whether there is a longer path is beyond the explorer's budget.";
+      announce("no", headline, answer.status === OVER_BUDGET ? beyond : answer.error);
+      return null;
+    }
+  }
+  if (answer.seen || !answer.error) return answer.seen ?? answer;
+  announceAnswer(answer, limit);
+  return null;
+}
+
+/** Wait for the YES or NO, which other searches would slow down. */
+export const decided = () => Promise.allSettled([withinLimit]);
+
+export const countPaths = latest(async (signal, ends, moves) => {
+  const note = $("#paths");
+  const answer = await ask("paths", { ...ends, max_moves: moves }, signal);
+  note.textContent = answer.error ? "how many there are is not known" : howManyPaths(answer.count);
+  note.title = answer.error ?? `${answer.count} paths, through ${count(answer.states, "state")}`;
+});

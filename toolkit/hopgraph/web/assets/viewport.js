@@ -1,6 +1,8 @@
 // A canvas to pan and zoom by mouse, touch and keyboard. It knows nothing of what is drawn: a point
 // (px, py) of the picture as fitted is at (k * px + x, k * py + y), in CSS pixels.
 
+import { clamp } from "./dom.js";
+
 const DRAG_PIXELS = 5;
 const KEY_PIXELS = 40;
 const KEY_ZOOM = 1.5;
@@ -10,12 +12,12 @@ export class Viewport {
   k = 1;
   x = 0;
   y = 0;
-  mostZoom = 400;
+  mostZoom = 1;
   #pointers = new Map();
-  #travel = 0; // of the present gesture, to tell a click from a drag
+  #isClick = false; // until the present gesture moves, or gains a second finger
   #frame = null;
 
-  /** `onPoint` and `onPick` get a point and how far from it to look. `onPoint` gets none to stop. */
+  /** `onPoint` (hover) and `onPick` get a point and a radius. `onPoint(null)` ends the hover. */
   constructor(canvas, { onPaint, onPoint, onPick }) {
     Object.assign(this, { canvas, onPaint, onPoint, onPick });
     const listen = (name, handler) => canvas.addEventListener(name, handler, { passive: false });
@@ -45,7 +47,7 @@ export class Viewport {
   }
 
   zoom(factor, [x, y] = this.centre) {
-    const by = Math.min(Math.max(this.k * factor, 1), this.mostZoom) / this.k;
+    const by = clamp(this.k * factor, 1, this.mostZoom) / this.k;
     this.#set(this.k * by, x - (x - this.x) * by, y - (y - this.y) * by);
   }
 
@@ -69,9 +71,9 @@ export class Viewport {
     });
   }
 
-  /** Any part of the picture can come to the centre, and the picture cannot leave it. */
+  /** The offset is clamped so that the centre of the canvas is always on the picture. */
   #set(k, x, y) {
-    const kept = (value, length) => Math.min(Math.max(value, length / 2 - k * length), length / 2);
+    const kept = (value, length) => clamp(value, length / 2 - k * length, length / 2);
     Object.assign(this, { k, x: kept(x, this.width), y: kept(y, this.height) });
     this.onPoint(null);
     this.repaint();
@@ -100,7 +102,7 @@ export class Viewport {
 
   #down(event) {
     if (event.button) return;
-    this.#travel = this.#pointers.size ? Infinity : 0;
+    this.#isClick = !this.#pointers.size;
     this.#pointers.set(event.pointerId, this.#pointOf(event));
     this.canvas.setPointerCapture(event.pointerId);
   }
@@ -109,8 +111,8 @@ export class Viewport {
     const [now, before] = [this.#pointOf(event), this.#pointers.get(event.pointerId)];
     if (!before) return this.onPoint(now, 12);
     const shift = [now[0] - before[0], now[1] - before[1]];
-    if (this.#travel + Math.hypot(...shift) < DRAG_PIXELS) return;
-    this.#travel = Infinity;
+    if (this.#isClick && Math.hypot(...shift) < DRAG_PIXELS) return;
+    this.#isClick = false;
     this.#pointers.set(event.pointerId, now);
     const other = [...this.#pointers.values()].find((point) => point !== now);
     if (!other) return this.pan(...shift);
@@ -120,7 +122,7 @@ export class Viewport {
   }
 
   #up(event) {
-    if (!this.#pointers.delete(event.pointerId) || this.#travel) return;
+    if (!this.#pointers.delete(event.pointerId) || !this.#isClick) return;
     this.onPick(this.#pointOf(event), event.pointerType === "touch" ? 24 : 12);
   }
 

@@ -1,0 +1,105 @@
+// Under the map: the colour scale, a key to the symbols with a switch for each, and remarks.
+
+import { $, count, html, number } from "./dom.js";
+import { key, shade } from "./ink.js";
+import { DISTANCES, LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
+
+/** The elements of a scale's legend. */
+function rampOf({ least, most, logarithmic, hasGaps }, unit) {
+  const bar = html("i", { class: "ramp" });
+  const stops = Array.from({ length: 9 }, (_, stop) => shade(stop / 8));
+  bar.style.background = `linear-gradient(to right, ${stops})`;
+  const figure = (value) =>
+    value.toLocaleString(
+      "en",
+      value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+    );
+  const units = [unit, logarithmic && "(log scale)"].filter(Boolean).join(" ");
+  const ramp =
+    least > most
+      ? []
+      : [html("span", {}, figure(least)), bar, html("span", {}, `${figure(most)} ${units}`)];
+  return [...ramp, ...(hasGaps ? [key("nowhere"), "no path"] : [])];
+}
+
+const entry = (symbol, text) => html("span", {}, key(symbol), text);
+
+function toggle(view, symbol, text) {
+  const box = html("input", { type: "checkbox" });
+  box.checked = view.shown[symbol];
+  box.onchange = () => {
+    view.shown[symbol] = box.checked;
+    view.backdrop.outdate();
+  };
+  return html("label", {}, box, key(symbol), text);
+}
+
+function ofLayout(view, { moves, counts, hubs, hubs_by, edges }) {
+  const band = counts.reduce(
+    (sum, [fromStart, toGoal, states]) => sum + states * (fromStart + toGoal === moves),
+    0,
+  );
+  const { scale, name } = view.colouring;
+  return {
+    ramp: rampOf(scale, name in DISTANCES ? "moves" : ""),
+    keys: [
+      entry("start", "start"),
+      view.goals.length && toggle(view, "goal", count(view.goals.length, "goal state")),
+      moves && toggle(view, "path", "a shortest path"),
+      moves && toggle(view, "band", `all of them: ${count(band, "state")}`),
+      hubs.length && toggle(view, "hub", `${count(hubs.length, "hub")} by ${hubs_by}`),
+    ],
+    remarks: [
+      edges > MOST_EDGES_DRAWN &&
+        `Where more than ${number(MOST_EDGES_DRAWN)} edges are in sight, an even sample of them is drawn.`,
+    ],
+  };
+}
+
+function ofDistances(view, { counts, states, moves, why_no_layout }) {
+  const apart = states - counts.reduce((sum, cell) => sum + cell[2], 0);
+  const { halves } = view;
+  const half = (side, end) =>
+    toggle(
+      view,
+      side,
+      `${count(halves[side].states, "state")} within ${halves[side].depth} of the ${end}`,
+    );
+  return {
+    ramp: rampOf(view.scale, "states in a cell"),
+    keys: halves
+      ? [
+          toggle(view, "path", "the shortest paths"),
+          half("forward", "start"),
+          half("backward", "goal"),
+        ]
+      : [],
+    remarks: [
+      halves &&
+        `A search from both ends meets within the two shaded strips. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
+      "Click a cell for its boards.",
+      apart && `Not counted: ${count(apart, "state")} that the start cannot reach.`,
+      why_no_layout && `There is no graph view, as ${why_no_layout}.`,
+    ],
+  };
+}
+
+/** Describe a view. `summary` is from map.json. */
+export function showLegend(view, summary) {
+  const describe = view instanceof LayoutView ? ofLayout : ofDistances;
+  const { ramp, keys, remarks } = describe(view, summary);
+  $("#ramp").replaceChildren(...ramp);
+  $("#legend").replaceChildren(...[...keys, entry("marker", "on the board")].filter(Boolean));
+  $("#remarks").textContent = [
+    ...remarks,
+    summary.goal_is_farthest && "The goal here is a stored state farthest from the start.",
+    summary.scope === "stored" &&
+      "Distances are by stored edges: the puzzle may have shorter ways outside the region.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function clearLegend() {
+  for (const id of ["ramp", "legend", "remarks"]) $(`#${id}`).replaceChildren();
+}
