@@ -233,3 +233,13 @@ def test_the_overview_shows_the_contests_limit_only_for_its_family(
     page = visit("/-/overview", built(tmp_path, Puzzle("oo./.../...", directions=directions)))
     expect(page.locator("#depths")).to_contain_text("mean")
     assert ("within 8 moves" in page.locator("#depths").inner_text()) == is_shown
+    expect(page.locator("#depths dd").last).to_be_visible()
+
+
+def test_a_long_list_of_counts_is_folded(visit, tmp_path):
+    corridor = ["o" + "." * 18, "#" * 18 + ".", "." * 19, "." + "#" * 18, "." + "#" * 18]
+    page = visit("/-/overview", built(tmp_path, Puzzle("/".join(corridor))))
+    expect(page.locator("#depths dd")).to_have_count(41)
+    expect(page.locator("#depths dd").last).to_be_hidden()
+    page.click("#depths summary")
+    expect(page.locator("#depths dd").last).to_be_visible()

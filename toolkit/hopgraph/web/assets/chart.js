@@ -4,6 +4,7 @@ import { count, html, number, svg } from "./dom.js";
 
 const [LEFT, TOP, BOTTOM] = [44, 10, 200];
 const MOST_TICKS = 6;
+const MOST_UNFOLDED = 40; // a longer list of counts would push the hubs far down the page
 const short = (value) => value.toLocaleString("en", { notation: "compact" });
 
 // A scale has `ticks`, and `share`, which maps a value to a fraction of the chart's height.
@@ -72,9 +73,8 @@ export function distribution(figure, noun, width) {
       html("dd", {}, number(value) + (errors?.[moves] ? ` ± ${short(errors[moves])}` : "")),
     ),
   );
-  return [
-    html("label", { class: "scale note" }, log, "log scale"),
-    place,
-    html("dl", { class: "counts" }, ...rows),
-  ];
+  const list = html("details", {}, html("summary", { class: "note" }, "Counts"));
+  list.append(html("dl", { class: "counts" }, ...rows));
+  list.open = counts.length <= MOST_UNFOLDED;
+  return [html("label", { class: "scale note" }, log, "log scale"), place, list];
 }
