@@ -164,6 +164,22 @@ def test_six_directions_lie_on_a_hexagonal_lattice(visit, tmp_path):
     says(page, "Reachable in 1 move")
 
 
+def test_the_small_boards_of_chinese_checkers_show_every_piece(visit, tmp_path):
+    rows = "/........." * 7
+    puzzle = Puzzle(f"o........{rows}/........o", f".o.......{rows}/........o", directions=6)
+    page = visit(db=built(tmp_path, puzzle, radius=0))
+    expect(page.locator("#around-note")).to_have_text("4 legal moves; 1 to go")
+    inside = page.locator(".node .body").evaluate_all(
+        """pieces => pieces.map(piece => {
+          const frame = piece.closest("a").querySelector(".frame");
+          const [it, box] = [piece, frame].map(each => each.getBoundingClientRect());
+          const isAcross = box.left < it.left && it.right < box.right;
+          return isAcross && box.top < it.top && it.bottom < box.bottom;
+        })"""
+    )
+    assert inside == [True] * 4 * 2
+
+
 def test_a_count_of_paths_above_2_to_the_53_is_exact(visit, tmp_path):
     """Two pieces cross a room each, by 8 steps down and 8 to the right, in any order."""
     rooms = ["." * 9 + "#" + "." * 9] * 8

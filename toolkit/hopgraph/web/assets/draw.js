@@ -143,13 +143,12 @@ function around(squares) {
  */
 export function crops(scenes) {
   const used = ({ pieces, route }) => [...pieces.flatMap(({ squares }) => squares), ...route];
+  // The slant of a hexagonal board makes it wide, but is no reason to leave pieces out.
+  const isLarge = Math.max(rows, cols) > MOST_SIDE;
   const shared = [wholeBoard, around(scenes.flatMap(used))];
   return scenes.map((scene) => {
-    const choices = [
-      ...shared,
-      around(used(scene)),
-      ...(scene.route.length ? [around(scene.route)] : []),
-    ];
+    const own = [used(scene), scene.route].filter((squares) => isLarge && squares.length);
+    const choices = [...shared, ...own.map(around)];
     return { ...scene, crop: choices.find((crop) => sideOf(crop) <= MOST_SIDE) ?? choices.at(-1) };
   });
 }
