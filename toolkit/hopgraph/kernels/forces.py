@@ -25,8 +25,9 @@ _X, _Y, _MASS, _RADIUS = range(NODE_FIELDS)
 BATCH_SIZE = 4 * LEAF
 _AT_X, _AT_Y, _PUSH_X, _PUSH_Y = range(0, BATCH_SIZE, LEAF)
 
-_SOFTENING = np.float32(0.05)  # keeps the push finite, and makes a vertex's push on itself zero
+_SOFTENING = np.float32(0.05)  # added to d ** 2, so that a vertex's push on itself is 0, not NaN
 _MOMENTUM = 0.9
+_OPENING = 1.2  # a group pushes as one body on a leaf that is over this many of its radii away
 
 
 @kernel
@@ -81,7 +82,7 @@ def _summarise(order: Array, places: Array, tree: Array) -> None:
 
 @inlined
 def _repel(order: Array, places: Array, tree: Array, leaf: int, batch: Array) -> None:
-    """Sum the pushes on one leaf's vertices, which share one walk of the tree."""
+    """Sum the pushes on one leaf's vertices, in one depth-first walk of the tree for them all."""
     leaves = len(tree) // 2
     for at in range(LEAF):
         vertex = order[min(leaf * LEAF + at, len(order) - 1)]
@@ -90,7 +91,7 @@ def _repel(order: Array, places: Array, tree: Array, leaf: int, batch: Array) ->
     own, node = tree[leaves + leaf], 1
     while node:
         x, y, mass, radius = tree[node, _X], tree[node, _Y], tree[node, _MASS], tree[node, _RADIUS]
-        if (x - own[_X]) ** 2 + (y - own[_Y]) ** 2 > (1.2 * radius + own[_RADIUS]) ** 2:
+        if (x - own[_X]) ** 2 + (y - own[_Y]) ** 2 > (_OPENING * radius + own[_RADIUS]) ** 2:
             _push(batch, x, y, mass)
         elif node < leaves:
             node *= 2
@@ -100,7 +101,7 @@ def _repel(order: Array, places: Array, tree: Array, leaf: int, batch: Array) ->
                 _push(batch, places[other, _X], places[other, _Y], 1.0)
         while node & 1:  # climb out of the subtrees that are finished
             node >>= 1
-        node += node > 0
+        node += node > 0  # on to the right sibling, unless the climb has passed the root
 
 
 @inlined
