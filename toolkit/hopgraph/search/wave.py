@@ -169,8 +169,8 @@ class Wave:
             )
 
         size = 0
-        with Pool() as pool:
-            for found in pool.map(spread, range(0, len(words), _WORDS_PER_CALL)):
+        with _mapper(in_threads=len(words) > _WORDS_PER_CALL) as mapped:
+            for found in mapped(spread, range(0, len(words), _WORDS_PER_CALL)):
                 size += found
                 self._budget.require_room(self.held + size)
         if size:
