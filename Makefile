@@ -10,7 +10,9 @@ OTHERS ?=
 demo: .venv/core
 	$(BIN)/hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
 
+# Hundreds of processes start. Where Python may not write bytecode, each would compile the source.
 test: .venv/dev
+	$(BIN)/python -m compileall -q toolkit
 	$(BIN)/pytest -n auto --dist loadfile
 
 test-slow: .venv/dev

@@ -1,8 +1,10 @@
+import gc
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from hopgraph import StateGraph
+from hopgraph import Rules, StateGraph
 from hopgraph.cli import cli
 from support import G, S
 
@@ -15,6 +17,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+gc.set_threshold(200_000)  # as the command does: collections are slow once numba is loaded
 
 
 @pytest.fixture
@@ -42,8 +45,14 @@ def sample_db(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def classic_db(tmp_path_factory):
-    """Every state of the classic puzzle; read-only."""
+    """Every state of the classic puzzle; read-only. It is for the slow suite."""
     return _built(tmp_path_factory, "classic.db", all_states=True)
+
+
+@pytest.fixture(scope="session")
+def whole_db(tmp_path_factory):
+    """Every state of four pieces on 4x4, with no seeds; read-only."""
+    return _built(tmp_path_factory, "whole.db", all_states=True, rules=Rules("4x4"))
 
 
 @pytest.fixture

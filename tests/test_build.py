@@ -61,6 +61,7 @@ def test_every_row_agrees_with_the_naive_rules(tmp_path, data, puzzle, radius):
         )
 
 
+@pytest.mark.slow
 def test_the_classic_graph(run, classic_db):
     assert json.loads(run("info", classic_db, "--json").stdout) == {
         "rules": {"board": "8x8", "pieces": 4, "directions": 4, "jumps": "single"},

@@ -89,7 +89,7 @@ def test_the_mix_has_cases_that_flip_under_each_misreading(mix, name):
         assert faulty_solver.reachable(FAULT_FOR[name], *ends) != (case.moves <= 8)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 def test_a_short_mix_still_has_one_of_everything(seed):
     short = mix_of(seed, 30)
     assert {case.moves for case in short} == set(range(11))
@@ -183,7 +183,18 @@ def test_pieces_are_shuffled(mix):
 
 
 def test_the_seed_decides_the_cases_in_any_process(run):
-    request = "cases", "--count", 40, "--random-seed"
+    request = (
+        "cases",
+        "--board",
+        "6x6",
+        "--pieces",
+        3,
+        "--max-moves",
+        4,
+        "--count",
+        40,
+        "--random-seed",
+    )
     first = run(*request, 5).stdout
     assert run_process(*request, 5).stdout == first
     assert run(*request, 6).stdout != first

@@ -25,19 +25,24 @@ def test_from_the_seeds(run, sample_db):
     assert (found["scope"], found["exact"]) == ("puzzle", True)
 
 
-def test_from_a_position(run, classic_db, small_db):
+@pytest.mark.slow
+def test_from_a_position_of_the_classic_graph(run, classic_db):
     found = json.loads(run("distances", classic_db, "--from", S, "--json").stdout)
     assert found["counts"] == numbers(
         "1 16 134 715 2755 8158 19405 38053 62578 86911 102140 101516 85264 60558 36114 18292"
         " 8151 3162 1055 306 77 14 1"
     )
     assert (found["scope"], found["unreachable"]) == ("puzzle", 0)
-    assert json.loads(run("distances", small_db, "--from", S, "--json").stdout)["scope"] == "stored"
+
+
+def test_from_a_position(run, small_db):
+    found = json.loads(run("distances", small_db, "--from", S, "--json").stdout)
+    assert (found["counts"], found["scope"]) == ([1, 16, 134, 715], "stored")
     assert "is not held" in error_of(run("distances", small_db, "--from", G))
 
 
-def test_without_seeds_the_error_names_both_flags(run, classic_db):
-    assert error_of(run("distances", classic_db)).endswith("give --from or --all-pairs")
+def test_without_seeds_the_error_names_both_flags(run, whole_db):
+    assert error_of(run("distances", whole_db)).endswith("give --from or --all-pairs")
 
 
 def test_table_and_csv(run, small_db):

@@ -21,6 +21,8 @@ from hopgraph.cli import cli
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "db" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+PLAIN_COMMAND = re.compile(r"""hopgraph( ([\w./:-]+|"[^"$`\\]*"))*""")
+"""One that a shell would only split into words."""
 
 
 def blocks(page, language):
@@ -33,25 +35,24 @@ def pages_with(language):
 
 
 @pages_with("console")
-def test_shell_examples(page, tmp_path):
+def test_shell_examples(page, run, tmp_path, monkeypatch):
     """Each `$` line runs, in order, and prints what the page shows. `...` stands for anything."""
     (tmp_path / "queries").symlink_to(ROOT / "queries")
-    environment = {
-        **os.environ,
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    }
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
-        result = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=environment, text=True, timeout=300,
-            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-        )  # fmt: skip
-        if result.returncode == 127 and "sqlite3" in command and not os.environ.get("CI"):
+        if PLAIN_COMMAND.fullmatch(command):  # in this process, which has numba loaded already
+            result = run(*shlex.split(command)[1:])
+            status, printed = result.exit_code, result.output
+        else:
+            status, printed = subprocess.getstatusoutput(f"({command}) < /dev/null")
+        if status == 127 and "sqlite3" in command and not os.environ.get("CI"):
             pytest.skip("the sqlite3 shell is not installed")
-        assert doctest.OutputChecker().check_output(shown, result.stdout, FLAGS), (
-            f"$ {command}\n{result.stdout}"
+        assert doctest.OutputChecker().check_output(shown, printed + "\n", FLAGS), (
+            f"$ {command}\n{printed}"
         )
-        assert result.returncode == 0 or re.search("Error:|FAILED", shown), command
+        assert status == 0 or re.search("Error:|FAILED", shown), command
 
 
 @pages_with("pycon")

@@ -93,6 +93,16 @@ def test_every_measure_on_a_graph_more_than_255_moves_across(tmp_path):
         assert assert_measures_agree(graph, puzzle, list(map(str, line))).diameter == 394
 
 
+def test_ties_on_degree_on_a_small_board(run, whole_db):
+    puzzle = naive.Puzzle(["...."] * 4)
+    merits = [Counter(puzzle.depths(each, radius=2).values()) for each in puzzle.positions()]
+    ranked = sorted(((merit[1], merit[2]) for merit in merits), reverse=True)
+    found = json.loads(run("hubs", whole_db, "--ungrouped", "--top", 30, "--json").stdout)
+    assert [(hub["score"], hub["two_away"]) for hub in found["hubs"]] == ranked[:30]
+    assert found["tied"] == sum(degree == ranked[0][0] for degree, _ in ranked)
+
+
+@pytest.mark.slow
 def test_ties_on_degree_are_counted_and_broken(run, classic_db):
     found = json.loads(run("hubs", classic_db, "--json").stdout)
     assert (found["tied"], found["scope"], found["exact"]) == (57_357, "puzzle", True)

@@ -19,9 +19,10 @@ from support import S, error_of
 
 # The command line, but saving a checkpoint after every batch and then waiting to be stopped.
 PAUSING = """
-import time
+import signal, time
 from hopgraph.analysis import batches
 from hopgraph.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 save = batches.Runner._save
 def save_and_pause(self, **arrays):
     save(self, **arrays)

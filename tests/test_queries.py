@@ -328,8 +328,8 @@ def test_the_queries_about_seeds_declare_it():
 
 
 @pytest.mark.parametrize("name", ["path_to_seed", "shortest_path_count"])
-def test_a_query_about_seeds_says_when_there_are_none(run, classic_db, name):
-    result = run("query", classic_db, name, "-p", "position", S)
+def test_a_query_about_seeds_says_when_there_are_none(run, whole_db, name):
+    result = run("query", whole_db, name, "-p", "position", "1 1 1 2 2 1 2 2")
     assert (result.exit_code, "has no seeds" in result.stderr) == (0, True)
 
 

@@ -81,6 +81,7 @@ def test_reference_components(run, tmp_path):
     assert found["sizes"] == [90, 90, 20, 20]
 
 
+@pytest.mark.slow
 def test_the_classic_quotient(classic_db):
     with StateGraph.open(classic_db) as graph:
         quotient = graph.to_igraph(quotient=True)

@@ -44,6 +44,7 @@ def test_every_adjacency_agrees_with_the_solver_and_with_networkx(
             assert not stored or networkx.is_path(region, list(map(str, stored.path)))
 
 
+@pytest.mark.slow
 @given(positions_of(naive.Puzzle()), positions_of(naive.Puzzle()))
 def test_the_classic_graph_needs_no_rules(classic_db, start, goal):
     with StateGraph.open(classic_db) as graph:

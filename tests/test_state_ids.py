@@ -85,11 +85,11 @@ def test_an_id_belongs_to_the_puzzle_in_play(run):
 
 
 @pytest.mark.parametrize("ids", [[S_ID], [S_ID, G_ID], np.array([S_ID, G_ID]), (S_ID, G)])
-def test_ids_in_a_list(sample_db, ids):
+def test_ids_in_a_list(tmp_path, ids):
     texts = [S, G][: len(ids)]
     assert layers(ids, Rules(), radius=2) == layers(texts, radius=2)
     assert solve(G, ids, Rules()).moves == (7 if len(ids) == 1 else 0)
-    with StateGraph.open(sample_db) as graph:
+    with StateGraph.build(tmp_path / "g.db", [S, G], radius=2) as graph:
         assert graph.distances(ids) == graph.distances(texts)
 
 
