@@ -10,7 +10,7 @@ from threading import Event
 
 import numpy as np
 
-from hopgraph.analysis.paths import depths_from
+from hopgraph.analysis.depths import depths_from
 from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
 from hopgraph.errors import Stopped
 from hopgraph.kernels import forces, traverse

@@ -61,7 +61,7 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
 
 
 def depths_to(store: Store, goal: Goal) -> Array:
-    from hopgraph.analysis.paths import depths_from_nearest
+    from hopgraph.analysis.depths import depths_from_nearest
 
     vertices = columns.ids(store).searchsorted(sources.held(store, goal))
     return depths_from_nearest(columns.adjacency(store), vertices)

@@ -24,8 +24,8 @@ from typing import Literal
 
 import numpy as np
 
+from hopgraph.analysis.depths import depths_from, depths_from_nearest
 from hopgraph.analysis.layout import lay_out
-from hopgraph.analysis.paths import depths_from, depths_from_nearest
 from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.graph import analyses

@@ -83,7 +83,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
 
 
 def _all_pairs(store: Store, saved: Analysis) -> Iterator[str]:
-    from hopgraph.analysis.paths import depths_from
+    from hopgraph.analysis.depths import depths_from
 
     graph, ids, counts = columns.adjacency(store), columns.ids(store), saved.pair_counts or []
     closeness, eccentricity = saved.scores["closeness"], saved.scores["eccentricity"]

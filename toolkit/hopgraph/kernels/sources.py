@@ -1,10 +1,10 @@
 """Where a search gets the successors of a state: from the rules, or from stored adjacency."""
 
 from hopgraph.arrays import Adjacency, Array
-from hopgraph.kernels.bound import Bounded, aim_at, prune
 from hopgraph.kernels.ids import fits, state_after, unrank
 from hopgraph.kernels.jit import implements, unsigned
 from hopgraph.kernels.moves import legal_moves
+from hopgraph.kernels.pruning import Bounded, aim_at, prune
 from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders
 from hopgraph.kernels.traverse import look_ahead, look_at_first
 

@@ -6,7 +6,7 @@ from concurrent.futures import wait
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array
-from hopgraph.kernels import bound, search
+from hopgraph.kernels import pruning, search
 from hopgraph.kernels.sources import Source
 from hopgraph.kernels.tables import generator_for
 from hopgraph.kernels.visited import VisitedSet, visited_set
@@ -43,7 +43,7 @@ class Searcher:
 
         That is faster, but `visited` differs from the plain search's and every NO is "too far".
         """
-        return cls(bound.bounded_where_it_helps(model), model.id_limit)
+        return cls(pruning.bounded_where_it_helps(model), model.id_limit)
 
     @classmethod
     def stored(cls, adjacency: Adjacency) -> "Searcher":
@@ -86,7 +86,7 @@ class Searcher:
         if outcome == search.MET:
             path = _way_back(visited, near)[::-1] + _way_back(visited, far)
             return Found(path, None, count, layers)
-        is_proved = outcome == search.DISCONNECTED and not isinstance(self._source, bound.Bounded)
+        is_proved = outcome == search.DISCONNECTED and not isinstance(self._source, pruning.Bounded)
         return Found([], DISCONNECTED if is_proved else TOO_FAR, count, layers)
 
     def try_each(self, cases: Array, max_moves: int | None, max_states: int, stop: Array) -> Array:
