@@ -139,6 +139,9 @@ def test_a_position_filter_takes_any_notation(client):
     for key in "position", "position__exact":
         assert [row[1] for row in client.ask("/db/states.json", **{key: spelling})["rows"]] == [S]
     assert table(client.ask("/db/states.csv", position="44455465"))[1][1] == S
+    assert table(client.ask("/db/states.csv", position="id:142701"))[1][1] == S
+    assert "write id:142701" in client.ask("/db/states.json", 400, position="142701")["error"]
+    assert "write id:142701" in client.ask("/db/states", 400, position="142701")
     others = client.ask("/db/states.json", position__not=spelling)
     assert others["filtered_table_rows_count"] == 865
     assert client.ask("/db/states.json", position="nonsense")["rows"] == []

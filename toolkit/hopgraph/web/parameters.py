@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from hopgraph import Goal, Info, InputError, Position
 from hopgraph.puzzle.notation import quoted
+from hopgraph.puzzle.puzzle import goal_named, position_named
 
 Arguments = Mapping[str, str]
 
 _MOST_DIGITS = 9
-_OR = " or "  # as a Goal prints its parts
 _LONGEST_GOAL = 2000  # characters that are sure to fit in an address
 
 
@@ -31,23 +31,14 @@ def blaming(field: str) -> Iterator[None]:
 
 
 def read_position(info: Info, arguments: Arguments, field: str) -> Position:
-    text = arguments.get(field, "")
     with blaming(field):
-        return info.puzzle.start if info.puzzle and text == "start" else info.rules.position(text)
+        return position_named(arguments.get(field, ""), info.rules, info.puzzle)
 
 
 def read_goal(info: Info, arguments: Arguments) -> Goal:
     """A position, a pattern, several with "or" between them, or the word "start" or "goal"."""
-    text = arguments.get("goal", "")
-    if text == "goal" and info.puzzle and info.puzzle.goal:
-        return info.puzzle.goal
-    if text == "start" and info.puzzle:
-        return info.rules.goal(info.puzzle.start)
     with blaming("goal"):
-        # In a drawing of several lines, "or" could be a row with the pieces o and r.
-        if _OR in text and "\n" not in text:
-            return info.rules.goal(text.split(_OR))
-        return info.rules.goal(text)
+        return goal_named(arguments.get("goal", ""), info.rules, info.puzzle)
 
 
 def goal_text(info: Info, goal: Goal) -> str:

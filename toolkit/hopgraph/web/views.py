@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -12,7 +11,8 @@ from datasette.views.table import TableView
 
 from hopgraph import BudgetError, Info, InputError, Rules
 from hopgraph.graph.reports import MEASURES
-from hopgraph.puzzle.rules import is_contest_family
+from hopgraph.puzzle.notation import id_hint
+from hopgraph.puzzle.rules import is_contest_family, model_of
 from hopgraph.web import answers, defaults, scenes
 from hopgraph.web.downloads import download_csv
 from hopgraph.web.maps import Maps
@@ -83,15 +83,25 @@ async def hubs_json(datasette: Any, request: Any) -> Any:
 
 async def states_table(datasette: Any, request: Any, send: Any) -> Any:
     """Datasette's table, where a filter on `position` may be in any notation."""
-    rules, pairs = (await _info()).rules, []
-    for key, value in parse_qsl(request.query_string, keep_blank_values=True):
-        with suppress(InputError):  # other text matches no row, which is the right answer
-            value = str(rules.position(value)) if key in _POSITION_FILTERS else value
-        pairs.append((key, value))
+    rules = (await _info()).rules
+    pairs = [
+        (key, _canonical(value, rules) if key in _POSITION_FILTERS else value)
+        for key, value in parse_qsl(request.query_string, keep_blank_values=True)
+    ]
     request = Request({**request.scope, "query_string": urlencode(pairs).encode()}, request.receive)
     if request.url_vars["format"] == "csv":
         return await download_csv(datasette, request, send)
     return await TableView(datasette).dispatch_request(request)
+
+
+def _canonical(text: str, rules: Rules) -> str:
+    """Text that is no position rightly matches no row, unless it may be meant as a state id."""
+    try:
+        return str(rules.position(text))
+    except InputError:
+        if id_hint(text, model_of(rules).id_limit):
+            raise
+        return text
 
 
 def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
