@@ -154,7 +154,11 @@ def test_a_title_is_skipped_with_a_note(title, count):
         ("1,4,4,4,5,5,4,6,5\n" * 16, 1, "has 9 numbers where 4 pieces need 8"),
         (f"id,from,to,moves\n1,{S},{G},7\n", 1, "needs a header with position, or start and goal"),
         (f"no,from,to,moves\n1,{S},{G},7\n", 2, "needs a header with position, or start and goal"),
-        ("id,depth\n1,1\n2,1\n3,1\n4,1\n" * 2, 1, "name a column of ids state_id"),
+        ("id,depth\n1,1\n2,1\n3,1\n4,1\n" * 2, 1, "state ids go under source and target"),
+        ("state,next_state\n" + "142701,25245\n" * 2, 1, "state ids go under source and target"),
+        (f"start,state\n{S},1\n{G},2\n", 1, "needs a header with position"),
+        (f"id\n5\n6\n{S}\n{G}\n", 4, "is no state id, as those above it are"),
+        (f"position\n{S} {G}\n", 2, "4 are in play; that number comes from --pieces"),
         (f"kind,to\nstep,{S}\n", 2, "'step' is not a whole number; a table with other columns"),
         (f"1\t{S}\t{G}\t7\n" * 8, 1, "needs a header"),
         (f"from,to,more\n{S},{G},1,1,2,2,3,3,4,4\n", 2, "cells that are no positions"),
@@ -242,12 +246,36 @@ def test_printed_rows_read_back(run, small_db, form):
         (["sql", "select * from seeds"], [S]),
         (["sql", "select id as state_id, degree from states where depth = 0"], [S]),
         (["sql", f"select state_id('{S}') as source, 25245 as target, 1 as n"], [S, G]),
-        (["sql", "select 44455465 as state"], [S]),
+        (["sql", "select 142701 as source, 25245 as target, 'jump' as kind"], [S, G]),
         (["sql", f"select 'step' as kind, '{G}' as result"], [G]),
     ],
 )
 def test_ids_and_hopgraphs_own_columns_read_back(run, small_db, form, command, expected):
     assert read(run(command[0], small_db, *command[1:], form).stdout, per_case=1) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{header}\n{S},{G}\n" for header in ("state,goal", "start,result", "source,target")),
+        *(f"{title}\n1\n{S}\n{G}\n" for title in ("State", "id", "Example, from the statement")),
+        *(f"{title}\n{S} {G}\n" for title in ("state", "Solitaire | example", "source,target")),
+        "state,next_state\n44455465,24333646\n",
+        f"source,target\n{S} {G}\n".replace(" ", ","),
+        f"from,to,result\n{S},{G},\n",
+        *(json.dumps({key: [{"start": S, "goal": G}]}) for key in ("examples", "paths")),
+        json.dumps({"result": "ok", "cases": [{"start": S, "goal": G}]}),
+        json.dumps({"state": 1, "seeds": [S, G]}),
+    ],
+)
+def test_a_name_of_hopgraphs_own_takes_over_no_other_file(text):
+    assert read(text) == [S, G]
+
+
+def test_a_column_that_is_read_as_ids_gets_a_note():
+    notes = []
+    assert read("source,target\n142701,25245\n", note=notes.append) == [S, G]
+    assert notes == ["input: reading state ids under source and target"]
 
 
 def test_whatever_lists_positions_reads_back(run, small_db, tmp_path):

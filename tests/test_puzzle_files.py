@@ -239,7 +239,9 @@ def test_a_list_of_goals_reads_back_as_it_is_printed(run, tmp_path, start, goals
 
 
 def test_or_in_a_comment_or_a_row_joins_no_goals():
-    assert str(Rules().goal(f"{G} # this or that")) == G
+    for space in " ", "\t", "":
+        assert str(Rules().goal(f"{G}{space}# this or that")) == G
+    assert str(Puzzle("12#/3..", "21#/3.. or 12#/.3.").goal) == "21#/3.. or 12#/.3."
     assert str(Puzzle("../or", "\n or \n .. \n").goal) == "or/.."
 
 
@@ -272,6 +274,8 @@ def test_a_new_goal_for_a_database_is_no_growth_and_gets_a_note(run, tmp_path):
         result = run("build", db, "--puzzle", file, "--radius", "none")
     assert result.stdout == f"Updated {db}: 30 states, 56 edges\n"
     assert result.stderr == f"Note: the goal of {db} was ?a?/??b, and is now ??a/b??\n"
+    file.write_text(puzzle_file(start="a../b.."))
+    assert run("build", db, "--puzzle", file).stderr.endswith("was ??a/b??, and is now gone\n")
 
 
 @pytest.mark.parametrize(
@@ -290,8 +294,3 @@ def test_no_output_replaces_the_file_of_the_rules(run, tmp_path, command, flag, 
     (file := tmp_path / name).write_text(text)
     assert "would overwrite" in error_of(run(command, "1 1", "2 2", source, file, flag, file))
     assert file.read_text() == text
-
-
-def test_the_first_of_some_pairs_brings_its_pieces(run):
-    printed = run("solve", "1 1 1 2", "3 2 3 3", "--board", "3x3", "--csv").stdout
-    assert run("solve", "--pairs", "-", "--board", "3x3", "--csv", input=printed).stdout == printed

@@ -97,9 +97,19 @@ def test_one_id_is_a_source():
     assert layers(S_ID, Rules(), radius=2).counts == (1, 16, 134)
 
 
-@pytest.mark.parametrize("numbers", [[2, 4, 3, 3, 3, 6, 4, 6], (2, 2)])
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        [2, 4, 3, 3, 3, 6, 4, 6],
+        [2, 4, 3, 3, 3, 6, 4, 666],
+        (2, 2),
+        [24, 33, 36, 46],
+        Rules().position(G).cells,
+        G.encode(),
+    ],
+)
 def test_rows_and_columns_without_their_brackets_are_not_taken_for_ids(numbers):
-    with pytest.raises(InputError, match="could be state ids, or rows and columns"):
+    with pytest.raises(InputError, match="could be state ids, or the squares of one position"):
         solve(S, numbers, Rules())
 
 
@@ -110,7 +120,8 @@ def test_text_is_no_integer():
 
 def test_digits_that_are_both_an_id_and_a_position_are_refused_in_a_column_of_ids(run):
     result = run("judge", "--pieces", 2, input="source,target\n1113,1121\n")
-    assert "1113 could be a state id or a position; write id:1113" in error_of(result)
+    assert "1113 could be a state id or a position; write id:1113" in result.stderr
+    assert (result.exit_code, result.stdout) == (2, "")
 
 
 def test_rows_and_columns_may_follow_an_id(run):

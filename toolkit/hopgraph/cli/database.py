@@ -120,8 +120,9 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
         output.note(f"the graph grew, so the distances named {name} were dropped; save them again")
     if had_components and not builder.has_components(db):
         output.note("the graph grew, so its components were dropped; run `components` again")
-    if before.puzzle and after.puzzle and before.puzzle.goal != after.puzzle.goal:
-        output.note(f"the goal of {db} was {before.puzzle.goal}, and is now {after.puzzle.goal}")
+    old, new = (each.puzzle and each.puzzle.goal for each in (before, after))
+    if old and old != new:
+        output.note(f"the goal of {db} was {old}, and is now {new or 'gone'}")
     only_puzzle = replace(before, puzzle=after.puzzle) == after
     did = "Nothing to add to" if before == after else "Updated" if only_puzzle else "Grew"
     return graph, _summary(did, db, after)

@@ -30,7 +30,7 @@ def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
 
 
 def positions_in(
-    file: Path, game: Game, game_from: GameFrom | None, *, per_case: int
+    file: Path, game: Game, game_from: GameFrom | None = None, *, per_case: int
 ) -> Iterator[tuple[Game, list[Position]]]:
     """Batches of positions, each with the game in play, which the first position may change."""
 

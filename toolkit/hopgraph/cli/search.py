@@ -10,7 +10,7 @@ import click
 import hopgraph
 from hopgraph import InputError, Solution
 from hopgraph.cli import options, output, plot
-from hopgraph.cli.inputs import GameFrom, opened, positions_in
+from hopgraph.cli.inputs import opened, positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions
@@ -68,9 +68,7 @@ def solve(
     game = flags.game(start)
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    # Like START, the first of some pairs brings its pieces. It is no level of a puzzle, though.
-    game_from = None if game.puzzle else flags.game
-    questions = _levels(starts, game) if starts else _questions(start, goal, pairs, game, game_from)
+    questions = _levels(starts, game) if starts else _questions(start, goal, pairs, game)
     limit = game.max_moves(max_moves, None)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
@@ -167,17 +165,13 @@ def reach(
 
 
 def _questions(
-    start: str | None,
-    goal: str | None,
-    pairs: Path | None,
-    game: Game,
-    game_from: GameFrom | None = None,
+    start: str | None, goal: str | None, pairs: Path | None, game: Game
 ) -> Iterator[Question]:
     if pairs is None and (goal is not None or game.puzzle):
         yield game.start(start), game.goal(goal)
     elif pairs is not None and start is None:
         ends = None
-        for _, ends in positions_in(pairs, game, game_from, per_case=2):
+        for _, ends in positions_in(pairs, game, per_case=2):
             yield from zip(ends[::2], ends[1::2], strict=True)
         if ends is None:
             output.note("--pairs was given no positions")

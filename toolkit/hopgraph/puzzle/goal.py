@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle import arrangements, drawing, moves, notation, recognise
-from hopgraph.puzzle.board import MAX_SIDE, OPEN, Cells
+from hopgraph.puzzle.board import MAX_SIDE, OPEN, ROW_END, Cells
 from hopgraph.puzzle.drawing import ANYTHING
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.text import narrow
@@ -104,11 +104,11 @@ def several(value: object) -> list[PositionLike]:
     items = [each if isinstance(each, str | Position | Goal) else _as_list(each) for each in value]
     if not items:
         raise InputError("the list of positions is empty")
-    if len(items) > 1 and all(
-        isinstance(each, Integral) and int(each) <= MAX_SIDE for each in items
-    ):
+    small = sum(isinstance(each, Integral) and int(each) < MAX_SIDE**2 for each in items)
+    if len(items) > 1 and 2 * small > len(items):
+        numbers = notation.quoted(", ".join(map(str, items)))
         raise InputError(
-            f"{', '.join(map(str, items))} could be state ids, or rows and columns; "
+            f"{numbers} could be state ids, or the squares of one position; "
             f"write each as in 'id:{items[0]}', or give (row, col) pairs"
         )
     if any(_is_whole_position(each) for each in items):
@@ -152,7 +152,10 @@ def fits(patterns: Sequence[Pattern], placements: int) -> bool:
 def _alternatives(text: str) -> list[str]:
     """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
     words = notation.words(text)
-    is_commented = " #" in text and words and all(map(notation.is_number, words))
+    may_be_drawn = ROW_END in text.partition(_OR)[0]  # and so the # a wall
+    is_commented = (
+        "#" in text and words and all(map(notation.is_number, words)) and not may_be_drawn
+    )
     return [text] if is_commented or "\n" in text.strip() else text.split(_OR)
 
 

@@ -111,7 +111,11 @@ def _layout_at(
     (number, line), rules = ahead.lines[0], reading.rules
     if _begins_json(ahead.peek()):
         return JsonReader(reading)
-    if table := CsvReader.under(line, number, reading):
+    try:
+        table = CsvReader.under(ahead.peek(), reading)
+    except InputError as error:
+        raise reading.error(number, error) from None
+    if table:
         ahead.lines.popleft()
         return table
     if begins_drawing(ahead.peek(), rules):

@@ -41,7 +41,12 @@ class Reading:
         if self.rules_from:
             self.rules, self.rules_from = self.rules_from(text), None
         rules, words = self.rules, notation.words(text)
-        cells = rules.position(text).cells
+        try:
+            cells = rules.position(text).cells
+        except InputError as error:
+            has_other_count = model_of(rules).is_dense and notation.usual(text, rules.board)
+            hint = "; that number comes from --pieces or the database" if has_other_count else ""
+            raise InputError(f"{error}{hint}") from None
         if not model_of(rules).is_dense:
             return cells
         written = notation.bare(words[0] if len(words) == 1 else words, rules.board, rules.pieces)

@@ -5,21 +5,18 @@ from __future__ import annotations
 import csv
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from itertools import tee
 from typing import Any
 
 from hopgraph.errors import InputError
+from hopgraph.puzzle import fields
 from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.notation import count, is_number, quoted
-from hopgraph.puzzle.reading import NAME_THE_COLUMNS, Lines, Reading
-from hopgraph.puzzle.rules import is_position, model_of
+from hopgraph.puzzle.fields import Fields
+from hopgraph.puzzle.notation import count, quoted
+from hopgraph.puzzle.reading import Lines, Reading
 from hopgraph.puzzle.text import narrow
 
-_ONE, _PAIR = ("position",), ("start", "goal")
-# Failing those, the names in hopgraph's own tables. Beside other columns, `id` may number the rows.
-_ALONE = ("id",), ("state",), ("state_id",)
-_AMONG_OTHERS = ("source", "target"), ("state",), ("state_id",), ("result",), ("example",)
-_MAY_HOLD_IDS = ("id", "state", "state_id", "source", "target")
 _LISTS = ("positions", "seeds", "hardest", "examples")
 _DELIMITERS = ",\t;|"
 _LONGEST_HEADER = 100_000  # within the csv module's limit for one field
@@ -27,53 +24,41 @@ _NOT_A_COMMENT = re.compile(r"#[^\s,;|]*[/!?]")  # `#N/A`, `#REF!`, or a wall th
 _NOT_SPACE = re.compile(r"\S")
 
 
-def _wanted(names: Collection[str], per_case: int) -> tuple[str, ...]:
-    """The names of the fields to read, if any of them are here."""
-    usual = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
-    choices = usual + (_ALONE if len(names) == 1 else _AMONG_OTHERS)
-    return next((choice for choice in choices if all(name in names for name in choice)), ())
-
-
-def _cells_in(reading: Reading, name: str, text: str) -> Cells:
-    """One field's position. In a field for ids, bare digits are one, unless they are ambiguous."""
-    digits, rules = text.strip(), reading.rules
-    if name in _MAY_HOLD_IDS and is_number(digits) and int(digits) < model_of(rules).id_limit:
-        if is_position(digits, rules):
-            raise InputError(
-                f"{digits} could be a state id or a position; "
-                f"write id:{digits}, or name the column position, start or goal"
-            )
-        text = f"id:{digits}"
-    return reading.cells_in(text)
-
-
 class CsvReader:
     """Comma-separated values, or another delimiter's, read by the names in the header."""
 
-    def __init__(self, reading: Reading, names: list[str], delimiter: str) -> None:
-        self.reading, self.names, self.delimiter = reading, names, delimiter
-        self.columns = {name: names.index(name) for name in _wanted(names, reading.per_case)}
+    def __init__(self, reading: Reading, names: list[str], delimiter: str, wanted: Fields) -> None:
+        self.reading, self.names, self.delimiter, self.wanted = reading, names, delimiter, wanted
+        self.columns = {name: names.index(name) for name in wanted.names}
         self.unfinished: Lines = []  # a row whose quoted cell goes on in a line yet to come
 
     @classmethod
-    def under(cls, line: str, number: int, reading: Reading) -> CsvReader | None:
-        """The table that this line heads, if it names the columns that hold positions."""
-        if len(line) > _LONGEST_HEADER or re.match(r"\s*#[^,\t;|]", line):
+    def under(cls, lines: Iterator[str], reading: Reading) -> CsvReader | None:
+        """The table that the first line heads, if it names the columns that hold positions."""
+        header = next(lines)
+        if len(header) > _LONGEST_HEADER or re.match(r"\s*#[^,\t;|]", header):
             return None
-        for delimiter in _DELIMITERS:
-            cells = next(csv.reader([narrow(line)], delimiter=delimiter, skipinitialspace=True))
-            names = _names(cells)
-            if wanted := _wanted(names, reading.per_case):
-                if twice := [name for name in wanted if names.count(name) > 1]:
-                    raise reading.error(number, f"two columns are named {twice[0]}")
-                if len(wanted) < reading.per_case:
+        for delimiter, below in zip(_DELIMITERS, tee(lines, len(_DELIMITERS)), strict=True):
+            names = _names(_split(header, delimiter))
+            rows = (_split(line, delimiter) for line in below)
+            records = (
+                dict(zip(names, row, strict=True)) if len(row) == len(names) else {} for row in rows
+            )
+            if wanted := fields.usual(names, reading.per_case) or fields.own(
+                names, records, reading
+            ):
+                if twice := [name for name in wanted.names if names.count(name) > 1]:
+                    raise InputError(f"two columns are named {twice[0]}")
+                if wanted.are_ids:
+                    reading.note(
+                        f"{reading.source}: reading state ids under {' and '.join(wanted.names)}"
+                    )
+                if len(wanted.names) < reading.per_case:
                     reading.note(
                         f"{reading.source} has no columns named start and goal, "
                         "so its rows are taken as start, goal, start, goal..."
                     )
-                return cls(reading, names, delimiter)
-            if "id" in names:  # read as a stream, its numbers would become rows and columns
-                raise reading.error(number, f"{NAME_THE_COLUMNS}; name a column of ids state_id")
+                return cls(reading, names, delimiter, wanted)
         return None
 
     def feed(self, lines: Lines) -> None:
@@ -114,8 +99,14 @@ class CsvReader:
         for name, column in self.columns.items():
             if column >= len(row) or not row[column].strip():
                 raise InputError(f"the {name} is missing")
-            positions.append(_cells_in(self.reading, name, row[column]))
+            positions.append(self.wanted.cells_in(row[column], self.reading))
         return positions
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(
+        csv.reader([narrow(line[:_LONGEST_HEADER])], delimiter=delimiter, skipinitialspace=True)
+    )
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -158,41 +149,50 @@ class JsonReader:
 
     def _add(self, number: int, value: Any) -> None:
         try:
-            positions = [
-                _cells_in(self.reading, name, each if isinstance(each, str) else json.dumps(each))
-                for name, each in self._in(value)
-            ]
-            self.reading.add(number, positions)
+            self.reading.add(number, list(self._in(value)))
         except InputError as error:
             raise self.reading.error(number, error) from None
         except RecursionError:
             raise self.reading.error(number, "this JSON is nested too deeply") from None
 
-    def _in(self, value: Any) -> Iterator[tuple[str, Any]]:
-        """The parts of a value that stand for positions, each after the name of its field."""
+    def _in(self, value: Any) -> Iterator[Cells]:
+        """The positions in a value."""
         if isinstance(value, list):
             for item in value:
                 yield from self._in(item)
         elif not isinstance(value, dict):
-            yield "", value
-        elif wanted := _wanted(value, self.reading.per_case):
-            yield from ((name, value[name]) for name in wanted)
-        elif isinstance(path := value.get("path"), list):
-            if not path:
-                raise InputError("the path is empty, so it names no position")
-            ends = path if self.reading.per_case == 1 else (path[0], path[-1])
-            yield from (("path", each) for each in ends)
-        elif isinstance(paths := value.get("paths"), list):
-            yield from self._in([{"path": path} for path in paths])
-        elif lists := [name for name in _LISTS if isinstance(value.get(name), list)]:
-            yield from ((lists[0], each) for each in value[lists[0]])
+            yield self._position(value)
+        elif wanted := fields.usual(value, self.reading.per_case):
+            yield from (self._position(value[name]) for name in wanted.names)
+        elif isinstance(value.get("path"), list):
+            yield from self._along(value["path"])
         elif tables := [each for each in value.values() if self._is_table(each)]:
             yield from self._in(tables)
+        elif isinstance(paths := value.get("paths"), list):
+            for path in paths:
+                yield from self._along(path) if isinstance(path, list) else self._in(path)
+        elif lists := [value[name] for name in _LISTS if isinstance(value.get(name), list)]:
+            yield from map(self._position, lists[0])
         else:
-            keys = quoted(", ".join(value))
-            raise InputError(f"no key is named position, or start and goal, among {keys}")
+            record = {name: _text(each) for name, each in value.items()}
+            if not (wanted := fields.own(record, [record], self.reading)):
+                keys = quoted(", ".join(value))
+                raise InputError(f"no key is named position, or start and goal, among {keys}")
+            yield from (wanted.cells_in(record[name], self.reading) for name in wanted.names)
+
+    def _position(self, value: Any) -> Cells:
+        return self.reading.cells_in(_text(value))
+
+    def _along(self, path: list[Any]) -> Iterator[Cells]:
+        if not path:
+            raise InputError("the path is empty, so it names no position")
+        return map(self._position, path if self.reading.per_case == 1 else (path[0], path[-1]))
 
     def _is_table(self, value: Any) -> bool:
         return isinstance(value, list) and any(
-            isinstance(row, dict) and _wanted(row, self.reading.per_case) for row in value
+            isinstance(row, dict) and fields.usual(row, self.reading.per_case) for row in value
         )
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

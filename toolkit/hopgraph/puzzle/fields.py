@@ -1,0 +1,73 @@
+"""Which fields of a table or of a JSON object hold the positions."""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from hopgraph.errors import InputError
+from hopgraph.puzzle.board import Cells
+from hopgraph.puzzle.notation import is_number, quoted
+from hopgraph.puzzle.reading import NAME_THE_COLUMNS, Reading
+from hopgraph.puzzle.rules import Rules, is_position, model_of
+
+_ONE, _PAIR = ("position",), ("start", "goal")
+_IDS = ("source", "target"), ("state_id",), ("state",), ("id",)
+_PRINTED = {("source", "target"): "kind", ("result",): "kind", ("example",): "touches_rim"}
+"""Where hopgraph prints positions under other names, each with a column that is always beside."""
+
+Record = Mapping[str, str]
+
+
+class Fields(NamedTuple):
+    names: tuple[str, ...]
+    are_ids: bool = False
+
+    def cells_in(self, text: str, reading: Reading) -> Cells:
+        """The position in one of these fields."""
+        if not self.are_ids:
+            return reading.cells_in(text)
+        if not is_number(digits := text.strip()):
+            raise InputError(f"{quoted(digits)} is no state id, as those above it are")
+        if is_position(digits, reading.rules):
+            raise InputError(
+                f"{digits} could be a state id or a position; "
+                f"write id:{digits}, or name the column position, start or goal"
+            )
+        return reading.cells_in(f"id:{digits}")
+
+
+def usual(names: Collection[str], per_case: int) -> Fields | None:
+    """`position`, or `start` and `goal`, if they are among the names."""
+    choices = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
+    return next((Fields(each) for each in choices if set(each) <= set(names)), None)
+
+
+def own(names: Collection[str], records: Iterable[Record], reading: Reading) -> Fields | None:
+    """The fields of hopgraph's own tables and output.
+
+    A title or a user's column may have such a name too, so the first records must bear it out.
+    They are read only if a name matches.
+    """
+    candidates = [each for each in _IDS if set(each) <= set(names)]
+    first = list(islice(records, 2)) if candidates else []
+    for wanted in candidates:
+        if first and all(
+            _is_id(row.get(name, ""), reading.rules) for row in first for name in wanted
+        ):
+            _require_unambiguous(wanted, first[0], reading)
+            return Fields(wanted, are_ids=True)
+    printed = (each for each, beside in _PRINTED.items() if {*each, beside} <= set(names))
+    return next(map(Fields, printed), None)
+
+
+def _is_id(text: str, rules: Rules) -> bool:
+    return is_number(text.strip()) and int(text) < model_of(rules).id_limit
+
+
+def _require_unambiguous(wanted: tuple[str, ...], record: Record, reading: Reading) -> None:
+    """Beside other fields, these numbers may be row numbers or flags, or only half of each case."""
+    others = [text.strip() for name, text in record.items() if name not in wanted]
+    has_position = any(not is_number(text) and is_position(text, reading.rules) for text in others)
+    if has_position or (others and (wanted == ("id",) or len(wanted) < reading.per_case)):
+        ids = "source and target" if reading.per_case == 2 else "state_id"
+        raise InputError(f"{NAME_THE_COLUMNS}; state ids go under {ids}")
