@@ -1,12 +1,11 @@
 """Which fields of a table or of a JSON object hold the positions."""
 
 from collections.abc import Collection, Iterable, Mapping
-from itertools import islice
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.notation import is_number, quoted
+from hopgraph.puzzle.notation import is_number, quoted, words
 from hopgraph.puzzle.reading import NAME_THE_COLUMNS, Reading
 from hopgraph.puzzle.rules import Rules, is_position, model_of
 
@@ -16,6 +15,7 @@ _PRINTED = {("source", "target"): "kind", ("result",): "kind", ("example",): "to
 """Where hopgraph prints positions under other names, each with a column that is always beside."""
 
 Record = Mapping[str, str]
+"""A row's cells by name. It is empty if the row does not fit the header."""
 
 
 class Fields(NamedTuple):
@@ -49,12 +49,13 @@ def own(names: Collection[str], records: Iterable[Record], reading: Reading) -> 
     They are read only if a name matches.
     """
     candidates = [each for each in _IDS if set(each) <= set(names)]
-    first = list(islice(records, 2)) if candidates else []
+    records = iter(records)
+    first = next(records, {}) if candidates else {}
     for wanted in candidates:
-        if first and all(
-            _is_id(row.get(name, ""), reading.rules) for row in first for name in wanted
-        ):
-            _require_unambiguous(wanted, first[0], reading)
+        if all(_is_id(first.get(name, ""), reading.rules) for name in wanted):
+            if len(names) == 1 and _follows_a_count(next(records, None), reading.rules):
+                return None
+            _require_unambiguous(wanted, first, reading)
             return Fields(wanted, are_ids=True)
     printed = (each for each, beside in _PRINTED.items() if {*each, beside} <= set(names))
     return next(map(Fields, printed), None)
@@ -64,9 +65,18 @@ def _is_id(text: str, rules: Rules) -> bool:
     return is_number(text.strip()) and int(text) < model_of(rules).id_limit
 
 
+def _follows_a_count(record: Record | None, rules: Rules) -> bool:
+    """Whether a second row holds positions, so that the lone number above was a case count."""
+    if record is None:
+        return False
+    text = "".join(record.values())
+    is_key_or_drawing = is_position(text, rules) and not _is_id(text, rules)
+    return not record or len(words(text)) > 1 or is_key_or_drawing
+
+
 def _require_unambiguous(wanted: tuple[str, ...], record: Record, reading: Reading) -> None:
     """Beside other fields, these numbers may be row numbers or flags, or only half of each case."""
-    others = [text.strip() for name, text in record.items() if name not in wanted]
+    others = [text.strip() for name, text in record.items() if name and name not in wanted]
     has_position = any(not is_number(text) and is_position(text, reading.rules) for text in others)
     if has_position or (others and (wanted == ("id",) or len(wanted) < reading.per_case)):
         ids = "source and target" if reading.per_case == 2 else "state_id"
