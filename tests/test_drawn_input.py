@@ -179,3 +179,11 @@ def test_the_first_seed_in_a_file_is_the_level(run, tmp_path, flags, seed, layou
     given = run("build", tmp_path / "a.db", *request, "--seed", seed)
     read = run("build", tmp_path / "b.db", *request, "--seeds", "-", input=layout.format(seed))
     assert json.loads(read.stdout) == json.loads(given.stdout)
+
+
+def test_the_first_seed_in_a_file_brings_its_colours_as_an_argument_does(run, tmp_path):
+    seeds = "ab./...", ".../.ba"
+    text = "from seeds/first.txt\n" + "\n".join(seeds)
+    by_file = run("build", tmp_path / "a.db", "--seeds", "-", "--json", input=text)
+    by_flags = run("build", tmp_path / "b.db", "--seed", seeds[0], "--seed", seeds[1], "--json")
+    assert json.loads(by_file.stdout) == json.loads(by_flags.stdout)

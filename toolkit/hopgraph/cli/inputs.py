@@ -36,10 +36,11 @@ def positions_in(
 
     def rules_from(first: str) -> Rules:
         nonlocal game
-        game = game_from(first) if game_from else game
+        assert game_from
+        game = game_from(first)
         return game.rules
 
-    for batch in _read(file, game.rules, per_case=per_case, rules_from=rules_from):
+    for batch in _read(file, game.rules, per_case=per_case, rules_from=game_from and rules_from):
         yield game, [position_at(game.rules, cells) for cells in batch]
 
 

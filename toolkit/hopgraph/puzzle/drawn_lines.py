@@ -6,7 +6,7 @@ from itertools import chain, islice, takewhile
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle import recognise
-from hopgraph.puzzle.board import ROW_END, WALL
+from hopgraph.puzzle.board import OPEN, ROW_END, WALL
 from hopgraph.puzzle.drawing import SCENERY
 from hopgraph.puzzle.kinds import is_mark
 from hopgraph.puzzle.notation import count, id_hint, is_key, quoted, state_id, usual
@@ -35,6 +35,13 @@ def begins_drawing(lines: Iterator[str], rules: Rules) -> bool:
     if len(squares) in (board.cols, board.area) and _may_be_drawn(squares, rules):
         return True
     return _are_binary_rows(chain([line], lines), rules)
+
+
+def is_any_drawing(line: str) -> bool:
+    """Whether a line begins with a drawing in any marks: rows of one length, with a gap."""
+    first, *_ = words_in(line) or [""]
+    rows = first.split(ROW_END)
+    return len(rows) > 1 and len(set(map(len, rows))) == 1 and OPEN in first
 
 
 def resembles_drawing(line: str, rules: Rules) -> bool:

@@ -9,7 +9,12 @@ from itertools import chain, takewhile
 from hopgraph.errors import InputError
 from hopgraph.puzzle import notation, text
 from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.drawn_lines import DrawingReader, begins_drawing, resembles_drawing
+from hopgraph.puzzle.drawn_lines import (
+    DrawingReader,
+    begins_drawing,
+    is_any_drawing,
+    resembles_drawing,
+)
 from hopgraph.puzzle.notation import quoted
 from hopgraph.puzzle.number_stream import NumberReader
 from hopgraph.puzzle.reading import LayoutReader, Lines, Reading
@@ -118,7 +123,7 @@ def _layout_at(
     if table:
         ahead.lines.popleft()
         return table
-    if begins_drawing(ahead.peek(), rules):
+    if begins_drawing(ahead.peek(), rules) or (reading.rules_from and is_any_drawing(line)):
         return DrawingReader(reading)
     if not (words := notation.words(line)) or _is_title(words, rules):
         return None
