@@ -138,7 +138,7 @@ def engines(bench: Bench) -> Iterator[Row]:
     agree(ours.answer, theirs.answer)
     yield Row("`solve` across 9x9 *", ours, "the plain Python search", theirs)
 
-    # Plain Python takes seconds on every one of these, so compiled from the start is the better.
+    # Each of these outgrows plain Python, so compiled from the start is the better engine.
     at_once = [sys.executable, "-c", "import hopgraph.cli as c, hopgraph.search.solver as s;"
                "s._MOVES_BEFORE_LOADING = -1; c.main()"]  # fmt: skip
     timings = []
