@@ -18,10 +18,10 @@ from hopgraph.errors import DatabaseError, HopgraphError, InputError
 # Each command's module and function.
 _SECTIONS = {
     "Start here": ["explore.explore", "puzzles.puzzles"],
-    "Without a database": ["search.solve", "paths.paths", "layers.layers"],
+    "Without a database": ["solve.solve", "paths.paths", "layers.layers"],
     "Databases": ["database.build", "database.info", "database.verify", "database.export"],
     "Questions for a database": [
-        "search.reach",
+        "reach.reach",
         "analysis.distances",
         "analysis.hubs",
         "analysis.components",

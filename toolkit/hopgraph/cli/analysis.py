@@ -13,7 +13,8 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_bars, print_rows
-from hopgraph.graph.reports import CONTEST_MOVES, MEASURES, has_contest_limit, score_text
+from hopgraph.graph.reports import MEASURES, has_contest_limit, score_text
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
 from hopgraph.tabular import table_of
 

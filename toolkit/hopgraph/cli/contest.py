@@ -14,7 +14,7 @@ from hopgraph.cli.inputs import cases_in
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
-from hopgraph.graph.reports import CONTEST_MOVES
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.rules import is_contest_family
 from hopgraph.search.solver import MAX_STATES
 from hopgraph.writing import write_text

@@ -8,8 +8,8 @@ from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
-from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.goal import exact_positions
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.store import builder, extent
 
 _HUBS_SHOWN = 4

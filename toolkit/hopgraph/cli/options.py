@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hopgraph.errors import InputError
-from hopgraph.graph.reports import PUZZLE_LIMIT
+from hopgraph.puzzle.move_limit import PUZZLE_LIMIT
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
 

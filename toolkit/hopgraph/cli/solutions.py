@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hopgraph import BudgetError, Goal, Position, Reach, Solution
+from hopgraph import BudgetError, Goal, Position, Solution
 from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
@@ -25,9 +25,9 @@ def print_solution(solution: Solution) -> None:
     elif solution.reason == TOO_FAR:
         say("To look further, add --max-moves none.")
     effort = f"Visited {count(solution.visited, 'state')}"
-    if isinstance(solution, Reach):
-        effort += f"; expanded {solution.expanded_stored:,} by stored edges"
-        effort += f" and {solution.expanded_rules:,} by the rules"
+    if "expanded_stored" in (counts := vars(solution)):  # a Reach, which `solve` need not import
+        effort += f"; expanded {counts['expanded_stored']:,} by stored edges"
+        effort += f" and {counts['expanded_rules']:,} by the rules"
     say(effort + ".", dim=True)
 
 

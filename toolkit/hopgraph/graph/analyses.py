@@ -13,8 +13,8 @@ import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, locate
 from hopgraph.errors import InputError, require_extra, whole, whole_or_none
-from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.progress import Progress
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.store import columns, files, results
 from hopgraph.store.reader import Info, Store
 from hopgraph.store.schema import SCORES

@@ -9,22 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from hopgraph.puzzle.goal import Goal
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import Rules, is_contest_family
 from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
-
-CONTEST_MOVES = 8
-
-
-class _Default(int):
-    """A sentinel: it equals its number, but `is` tells it from one that a caller passed."""
-
-
-PUZZLE_LIMIT = _Default(CONTEST_MOVES)
-"""The default `max_moves`: that of the database's puzzle, or without a puzzle the contest's."""
 
 Measure = Literal["degree", "closeness", "betweenness", "pagerank", "eccentricity"]
 MEASURES = get_args(Measure)

@@ -14,19 +14,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from hopgraph.errors import InputError, whole, whole_or_none, within_memory
 from hopgraph.graph import reach
-from hopgraph.graph.reports import (
-    CONTEST_MOVES,
-    PUZZLE_LIMIT,
-    Components,
-    Distances,
-    Export,
-    Hubs,
-    Measure,
-    Rows,
-    Verification,
-)
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.implied import rules_for
+from hopgraph.puzzle.move_limit import CONTEST_MOVES, PUZZLE_LIMIT
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
@@ -40,6 +30,15 @@ if TYPE_CHECKING:
     import sqlite_utils
 
     from hopgraph.graph.map_report import Map
+    from hopgraph.graph.reports import (
+        Components,
+        Distances,
+        Export,
+        Hubs,
+        Measure,
+        Rows,
+        Verification,
+    )
     from hopgraph.graph.sql import Console
     from hopgraph.store.builder import Radius
 

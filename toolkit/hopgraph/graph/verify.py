@@ -17,8 +17,9 @@ from hopgraph.arrays import Array, locate
 from hopgraph.errors import DatabaseError, InputError
 from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
-from hopgraph.graph.reports import CONTEST_MOVES, Verification
+from hopgraph.graph.reports import Verification
 from hopgraph.progress import Progress
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.store import attributes, columns, results, saved_rows, verify
 from hopgraph.store.reader import Store
 

@@ -3,8 +3,8 @@
 import random
 
 from hopgraph import Goal, Info, Position, Rules
-from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.puzzle.arrangements import arrangements
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.rules import model_of, position_at
 
 _SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"

@@ -12,7 +12,8 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
 from hopgraph.graph.explain import Explanation, Trace
 from hopgraph.graph.pictures.page import BLUE, GREY, HEADING, INK, ORANGE, PALE, box, page
-from hopgraph.graph.reports import CONTEST_MOVES, Distances
+from hopgraph.graph.reports import Distances
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search.layers import Layers

@@ -1,6 +1,6 @@
-"""solve and reach."""
+"""solve."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -8,27 +8,18 @@ from typing import Any
 import click
 
 import hopgraph
-from hopgraph import InputError, Solution
+from hopgraph import InputError
 from hopgraph.cli import options, output, plot
-from hopgraph.cli.inputs import opened, positions_in
+from hopgraph.cli.inputs import opened
 from hopgraph.cli.output import say
+from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions
-from hopgraph.graph.reach import MAX_STATES, VIAS
-from hopgraph.graph.reports import CONTEST_MOVES
 from hopgraph.search import solver
-
-_ends = options.stack(
-    click.argument("start", required=False),
-    click.argument("goal", required=False),
-    click.option(
-        "--pairs", type=options.FILE, metavar="FILE", help="Read starts and goals; - is stdin."
-    ),
-)
 
 
 @click.command()
-@_ends
+@end_arguments
 @click.option("--starts", type=options.FILE, metavar="FILE", help="Read a --puzzle's levels.")
 @options.max_moves(None)
 @click.option(
@@ -68,11 +59,11 @@ def solve(
     game = flags.game(start)
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    questions = _levels(starts, game) if starts else _questions(start, goal, pairs, game)
+    questions = _levels(starts, game) if starts else questions_in(start, goal, pairs, game)
     limit = game.max_moves(max_moves, None)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
-    _refuse_for_batch(picture, pairs or starts)
+    refuse_for_batch(picture, pairs or starts)
     plot.check(picture, flags.board, flags.puzzle, animated=not explain)
     with output.progress() as progress:
         search |= {"max_moves": limit, "progress": progress}
@@ -80,7 +71,7 @@ def solve(
             _explain(next(questions), game, picture, form, **search)
         else:
             asked, questions = tee(questions)
-            solutions = _drawn(hopgraph.solve_many(questions, **search), game, picture)
+            solutions = drawn(hopgraph.solve_many(questions, **search), game, picture)
             print_solutions(asked, solutions, form, brief=bool(pairs or starts))
 
 
@@ -107,76 +98,6 @@ def _explain(
         if form == "text":
             say()
             print_explanation(found)
-
-
-def _refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
-    if picture and batch:
-        raise InputError("--plot takes one START and GOAL, not a file of them")
-
-
-def _drawn(solutions: Iterable[Solution], game: Game, picture: Path | None) -> Iterator[Solution]:
-    """Each solution is drawn before it is printed, because a closed pipe ends the command."""
-    for solution in solutions:
-        if picture:
-            plot.solution(solution, game, picture)
-        yield solution
-
-
-@click.command()
-@options.database
-@_ends
-@options.max_moves(CONTEST_MOVES)
-@click.option(
-    "--via",
-    type=click.Choice(VIAS),
-    default="sqlite",
-    help="The adjacency to read.  [default: sqlite]",
-)
-@click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
-@plot.option("the path, as a PNG, SVG or GIF")
-@options.max_states(MAX_STATES)
-@options.formats(csv=True)
-def reach(
-    db: Path,
-    start: str | None,
-    goal: str | None,
-    pairs: Path | None,
-    picture: Path | None,
-    form: str,
-    **search: Any,
-) -> None:
-    """Find a shortest path over a database's edges.
-
-    The answer holds for the whole puzzle: where the stored region ends, the search asks the rules.
-    START and GOAL default to those of the database's puzzle.
-
-    \b
-    Examples:
-      hopgraph reach db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
-      hopgraph reach db/sample.db --pairs cases.txt --via arrays --json
-    """
-    _refuse_for_batch(picture, pairs)
-    plot.check(picture, animated=True)
-    with hopgraph.StateGraph.open(db) as graph:
-        game = Game(graph.rules, graph.puzzle)
-        asked, questions = tee(_questions(start, goal, pairs, game))
-        solutions = _drawn((graph.reach(*ends, **search) for ends in questions), game, picture)
-        print_solutions(asked, solutions, form, brief=pairs is not None)
-
-
-def _questions(
-    start: str | None, goal: str | None, pairs: Path | None, game: Game
-) -> Iterator[Question]:
-    if pairs is None and (goal is not None or game.puzzle):
-        yield game.start(start), game.goal(goal)
-    elif pairs is not None and start is None:
-        ends = None
-        for _, ends in positions_in(pairs, game, per_case=2):
-            yield from zip(ends[::2], ends[1::2], strict=True)
-        if ends is None:
-            output.note("--pairs was given no positions")
-    else:
-        raise InputError("give either START and GOAL, each in quotes, or --pairs FILE")
 
 
 def _levels(file: Path, game: Game) -> Iterator[Question]:

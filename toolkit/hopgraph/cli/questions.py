@@ -1,0 +1,48 @@
+"""What solve and reach share: START and GOAL or a file of pairs, and the picture of a path."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from hopgraph import InputError, Solution
+from hopgraph.cli import options, output, plot
+from hopgraph.cli.inputs import positions_in
+from hopgraph.cli.rule_flags import Game
+from hopgraph.cli.solutions import Question
+
+end_arguments = options.stack(
+    click.argument("start", required=False),
+    click.argument("goal", required=False),
+    click.option(
+        "--pairs", type=options.FILE, metavar="FILE", help="Read starts and goals; - is stdin."
+    ),
+)
+
+
+def questions_in(
+    start: str | None, goal: str | None, pairs: Path | None, game: Game
+) -> Iterator[Question]:
+    if pairs is None and (goal is not None or game.puzzle):
+        yield game.start(start), game.goal(goal)
+    elif pairs is not None and start is None:
+        ends = None
+        for _, ends in positions_in(pairs, game, per_case=2):
+            yield from zip(ends[::2], ends[1::2], strict=True)
+        if ends is None:
+            output.note("--pairs was given no positions")
+    else:
+        raise InputError("give either START and GOAL, each in quotes, or --pairs FILE")
+
+
+def refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
+    if picture and batch:
+        raise InputError("--plot takes one START and GOAL, not a file of them")
+
+
+def drawn(solutions: Iterable[Solution], game: Game, picture: Path | None) -> Iterator[Solution]:
+    """Each solution is drawn before it is printed, because a closed pipe ends the command."""
+    for solution in solutions:
+        if picture:
+            plot.solution(solution, game, picture)
+        yield solution

@@ -1,0 +1,57 @@
+"""reach."""
+
+from itertools import tee
+from pathlib import Path
+from typing import Any
+
+import click
+
+import hopgraph
+from hopgraph.cli import options, plot
+from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
+from hopgraph.cli.rule_flags import Game
+from hopgraph.cli.solutions import print_solutions
+from hopgraph.graph.reach import MAX_STATES, VIAS
+from hopgraph.puzzle.move_limit import CONTEST_MOVES
+
+
+@click.command()
+@options.database
+@end_arguments
+@options.max_moves(CONTEST_MOVES)
+@click.option(
+    "--via",
+    type=click.Choice(VIAS),
+    default="sqlite",
+    help="The adjacency to read.  [default: sqlite]",
+)
+@click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
+@plot.option("the path, as a PNG, SVG or GIF")
+@options.max_states(MAX_STATES)
+@options.formats(csv=True)
+def reach(
+    db: Path,
+    start: str | None,
+    goal: str | None,
+    pairs: Path | None,
+    picture: Path | None,
+    form: str,
+    **search: Any,
+) -> None:
+    """Find a shortest path over a database's edges.
+
+    The answer holds for the whole puzzle: where the stored region ends, the search asks the rules.
+    START and GOAL default to those of the database's puzzle.
+
+    \b
+    Examples:
+      hopgraph reach db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
+      hopgraph reach db/sample.db --pairs cases.txt --via arrays --json
+    """
+    refuse_for_batch(picture, pairs)
+    plot.check(picture, animated=True)
+    with hopgraph.StateGraph.open(db) as graph:
+        game = Game(graph.rules, graph.puzzle)
+        asked, questions = tee(questions_in(start, goal, pairs, game))
+        solutions = drawn((graph.reach(*ends, **search) for ends in questions), game, picture)
+        print_solutions(asked, solutions, form, brief=pairs is not None)
