@@ -18,6 +18,7 @@ with StateGraph.build(sys.argv[1], ["1 1 1 2"], rules=Rules("4x4", 2), replace=T
     measures = "degree", "closeness", "betweenness", "pagerank"
     print([graph.hubs(by).to_dict() for by in measures], layers("1 1 1 2 1 3", show="last").counts)
     print(graph.reach("1 1 1 2", "3 3 4 4", via="arrays", stored_only=True).moves)
+    graph.components()
 import numpy
 from hopgraph.search.bulk import count_moves
 list(count_moves(Rules(), numpy.array([[0, 1]]), 8, 100))

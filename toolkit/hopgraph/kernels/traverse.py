@@ -84,6 +84,37 @@ def dependencies(
 
 
 @kernel
+def least_connected(graph: Adjacency, parents: Array) -> None:
+    """Write the least vertex of each vertex's component, by union-find with path halving.
+
+    Invariant: no vertex has a greater parent, so each root is the least vertex of its tree. Unlike
+    a breadth-first search, this reads the rows in order, which the cache favours.
+    """
+    offsets, targets = graph
+    for vertex in range(len(parents)):
+        parents[vertex] = vertex
+        root = parents[vertex]
+        for neighbour in targets[offsets[vertex] : offsets[vertex + 1]]:
+            if neighbour < vertex and parents[neighbour] != root:
+                other = _root_of(parents, neighbour)
+                root, higher = min(root, other), max(root, other)
+                parents[higher] = root
+        parents[vertex] = root
+    for vertex in range(len(parents)):
+        parents[vertex] = parents[
+            parents[vertex]
+        ]  # the parent is lower, and so already has its root
+
+
+@inlined
+def _root_of(parents: Array, vertex: int) -> int:
+    while parents[vertex] != vertex:
+        parents[vertex] = parents[parents[vertex]]
+        vertex = parents[vertex]
+    return vertex
+
+
+@kernel
 def sum_neighbours(graph: Adjacency, values: Array, out: Array) -> None:
     for vertex in range(len(out)):
         out[vertex] = _sum_around(graph, vertex, values)
