@@ -48,7 +48,7 @@ def main(
     only: tuple[str, ...],
     write: Path | None,
 ) -> None:
-    """Time hopgraph beside its peers. The whole run takes about 25 minutes and 5 GB of disk."""
+    """Time hopgraph beside its peers. The whole run takes about 30 minutes and 5 GB of disk."""
     compileall.compile_dir(Path(hopgraph.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), peer, others, release)
