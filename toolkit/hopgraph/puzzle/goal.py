@@ -151,12 +151,14 @@ def fits(patterns: Sequence[Pattern], placements: int) -> bool:
 
 def _alternatives(text: str) -> list[str]:
     """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
+    if _OR not in text or "\n" in text.strip():
+        return [text]
     words = notation.words(text)
     may_be_drawn = ROW_END in text.partition(_OR)[0]  # and so the # a wall
     is_commented = (
         "#" in text and words and all(map(notation.is_number, words)) and not may_be_drawn
     )
-    return [text] if is_commented or "\n" in text.strip() else text.split(_OR)
+    return [text] if is_commented else text.split(_OR)
 
 
 def _as_list(value: object) -> object:

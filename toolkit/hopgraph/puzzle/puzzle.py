@@ -207,7 +207,7 @@ def goal_named(value: GoalLike, rules: Rules, puzzle: Puzzle | None) -> Goal:
     if is_word(value):
         return rules.goal(own(value))
     parts = [own(each) if is_word(each) else each for each in goal.several(value)]
-    return goal.read(rules, parts)
+    return goal.read(rules, parts[0] if len(parts) == 1 else parts)
 
 
 def position_named(value: PositionLike, rules: Rules, puzzle: Puzzle | None) -> Position:
