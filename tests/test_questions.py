@@ -348,3 +348,9 @@ def test_the_contests_limit_is_shown_only_for_its_family(run, tmp_path, directio
     for question in [], ["--from", "1 1"], ["--all-pairs"]:
         assert ("within 8" in run("distances", db, *question).stdout) == is_shown
         assert json.loads(run("distances", db, *question, "--json").stdout)["within_8"] == 1
+
+
+def test_a_file_with_components_grows_without_its_list_of_analyses(run, small_db):
+    run("components", small_db)
+    edit(small_db, "drop table analyses")
+    assert run("build", small_db, "--radius", 4).stdout.startswith("Grew")
