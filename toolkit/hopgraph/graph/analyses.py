@@ -6,6 +6,7 @@ Reading back needs no compiled code, so the `analysis` package is imported only 
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -143,10 +144,12 @@ def twins(store: Store) -> Twins:
 
     ids = columns.ids(store)
     _, images = cells_and_images(store.info.rules, ids)
+    located = (locate(ids, image) for image in images[1:])
     # Most regions have no symmetry even as sets of states, and then no edge need be read.
-    if not any(locate(ids, image).min() >= 0 for image in images[1:]):
+    first = next((each for each in located if each.min() >= 0), None)
+    if first is None:
         return Twins.none(len(ids))
-    return Twins.under(columns.adjacency(store), (locate(ids, image) for image in images[1:]))
+    return Twins.under(columns.adjacency(store), chain([first], located))
 
 
 def _satisfies(

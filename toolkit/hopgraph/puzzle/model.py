@@ -90,9 +90,8 @@ class Model:
 
     def overlaps(self, cells: Cells) -> bool:
         masks = self.covered(cells)
-        return sum(masks).bit_count() != sum(
-            map(int.bit_count, masks)
-        )  # overlaps carry, and lose bits
+        # Adding masks that overlap makes a carry, and so loses bits.
+        return sum(masks).bit_count() != sum(map(int.bit_count, masks))
 
     def image(self, symmetry: Symmetry, cells: Cells) -> Cells:
         images = (
