@@ -1,6 +1,7 @@
 """Real processes that are killed, interrupted, short of disk, or in each other's way."""
 
 import json
+import os
 import resource
 import signal
 import sqlite3
@@ -193,3 +194,24 @@ def test_a_hot_journal_does_not_reach_the_new_file(run, small_db, how):
     run("build", small_db, "--seed", G, "--radius", 3, *["--replace"] * (how == "replace"))
     assert list(small_db.parent.iterdir()) == [small_db]
     assert seeds_of(small_db) == ({S, G} if how == "grow" else {G})
+
+
+def test_a_draft_is_synced_before_it_is_renamed(tmp_path, monkeypatch):
+    synced, sync, rename = {}, os.fsync, os.replace
+
+    def syncing(descriptor):
+        status = os.fstat(descriptor)
+        synced[status.st_ino] = status.st_size, status.st_mtime_ns
+        sync(descriptor)
+
+    def renaming(draft, target):
+        status = os.stat(draft)
+        renamed.append(synced.get(status.st_ino) == (status.st_size, status.st_mtime_ns))
+        rename(draft, target)
+
+    renamed = []
+    StateGraph.build(tmp_path / "warm.db", [S], radius=1).close()  # saving a kernel renames too
+    monkeypatch.setattr(os, "fsync", syncing)
+    monkeypatch.setattr(os, "replace", renaming)
+    StateGraph.build(tmp_path / "g.db", [S], radius=1).close()
+    assert renamed == [True]

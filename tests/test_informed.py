@@ -46,6 +46,15 @@ def chain_puzzles(draw):
     return naive.Puzzle(rows, draw(st.integers(1, 3)), draw(st.sampled_from([4, 6, 8])), "chain")
 
 
+@st.composite
+def square_puzzles(draw):
+    """Boards that have all eight symmetries."""
+    side, marks = draw(st.sampled_from([(4, "ooo"), (5, "oo"), (4, "ab"), (3, "abb"), (5, "a")]))
+    rows = ["." * side] * (side - 1) + [marks.ljust(side, ".")]
+    jumps = draw(st.sampled_from(["none", "single", "chain"]))
+    return naive.Drawn("/".join(rows), directions=draw(st.sampled_from([4, 8])), jumps=jumps)
+
+
 @contextmanager
 def informed_at_once(beam, listed=True, costly_round=informed._COSTLY_ROUND):
     with pytest.MonkeyPatch.context() as patch:
@@ -141,6 +150,30 @@ def test_auto_agrees_with_the_naive_search(data, puzzle, limit, beam, costly_rou
         for goal in sorted(goals & set(every)):
             found = solve(start, goal, rules_of(puzzle), max_moves=limit)
             assert_answers(puzzle, found, start, [goal], limit)
+
+
+@settings(max_examples=40)
+@given(st.data(), square_puzzles())
+def test_the_goal_may_be_any_image_of_the_start(data, drawn):
+    """A quarter turn takes the start to the goal, but not the goal back to the start."""
+    rules, start = puzzle_of(drawn).rules, data.draw(st.sampled_from(drawn.positions()))
+    with informed_at_once(beam=False):
+        for goal in sorted(drawn.orbit(start)):
+            assert_answers(drawn, solve(start, goal, rules), start, [goal], None)
+
+
+@pytest.mark.parametrize("listed", [True, False])
+@pytest.mark.parametrize("top", [True, False])
+@pytest.mark.parametrize("left", [True, False])
+def test_a_zone_has_fewer_symmetries_than_its_pieces(top, left, listed):
+    """These goals require no piece anywhere, and differ only in what must be empty."""
+    drawn, row = naive.Drawn("...../..o../.o.o./..o../.....", jumps="single"), "??..."
+    rows = [row if left else row[::-1]] * 2 + ["....."] * 3
+    zone = "/".join(rows if top else rows[::-1])
+    goals = [each for each in drawn.positions() if drawn.matches(each, zone)]
+    with informed_at_once(beam=False, listed=listed):
+        found = solve(drawn.start, zone, puzzle_of(drawn).rules)
+    assert_answers(drawn, found, drawn.start, goals, None)
 
 
 @pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 400), marks=pytest.mark.slow)])

@@ -35,6 +35,12 @@ def test_arrays_two_bits_and_the_change_between_them(data, puzzle, radius, ids_p
     )
 
 
+@pytest.mark.parametrize(("radius", "complete"), [(1, False), (2, True), (3, True)])
+def test_complete_at_exactly_the_last_radius(radius, complete):
+    found = layers("1 1", Rules("1x3", 1), radius=radius)
+    assert (found.counts, found.complete) == ((1, 1, 1)[: radius + 1], complete)
+
+
 def test_from_the_sample(run):
     found = json.loads(run("layers", S, "--show", "last", "--json").stdout)
     assert tuple(found["counts"]) == numbers(

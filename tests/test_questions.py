@@ -136,7 +136,9 @@ def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step, few):
             for a, b in expected.edges:
                 if name[a] != name[b]:
                     ends = frozenset([name[a], name[b]])
-                    kinds.setdefault(ends, set()).update(drawn.moves(a)[b][2])
+                    own = min(drawn.moves(a)[b][2], key=["step", "slide", "jump"].index)
+                    both = own, kinds.get(ends, own)
+                    kinds[ends] = min(both, key=["step", "jump", "slide"].index)
             file, choice = (
                 graph.path.with_suffix(".graphml"),
                 {"where": where, "quotient": quotient},
@@ -147,9 +149,17 @@ def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step, few):
                 ids = {each: int(state) for each, state in found.nodes(data="state_id")}
                 assert ids == {each: drawn.id(each) for each in name.values()}
                 assert set(map(frozenset, found.edges)) == set(kinds)
-                assert all(k in kinds[frozenset([a, b])] for a, b, k in found.edges(data="kind"))
+                assert all(k == kinds[frozenset([a, b])] for a, b, k in found.edges(data="kind"))
                 if quotient:
                     assert dict(found.nodes(data="class_size")) == Counter(name.values())
+
+
+def test_classes_that_a_step_and_a_jump_both_join_get_a_step(tmp_path):
+    rules, ends = Rules("3x3", 3, directions=8), ("1 1 1 2 2 2", "1 3 2 1 2 2")
+    there = rules.position(ends[1]).images()
+    assert {move.kind for move in rules.moves(ends[0]) if move.result in there} == {"step", "jump"}
+    with StateGraph.build(tmp_path / "g.db", all_states=True, rules=rules) as graph:
+        assert graph.to_networkx(quotient=True).edges[ends]["kind"] == "step"
 
 
 def test_kinds_in_format_1_are_those_of_the_view(tmp_path):
