@@ -9,7 +9,7 @@ from typing import Any
 
 import hopgraph
 from hopgraph import Rules, StateGraph
-from hopgraph.graph import queries
+from hopgraph.sql import queries
 
 Work = Callable[[], Any]
 Pairs = list[tuple[str, str]]

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 
 import hopgraph
 from hopgraph.cli import cli
-from hopgraph.graph import queries
 from hopgraph.puzzle.puzzle import built_in_names
+from hopgraph.sql import queries
 from support import served
 
 PINNED = Path(__file__).parent / "data" / "public"

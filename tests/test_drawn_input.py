@@ -6,8 +6,8 @@ import json
 import pytest
 from hypothesis import given
 
-from hopgraph.puzzle.levels import read_levels
-from hopgraph.puzzle.reader import read_positions
+from hopgraph.inputs.layouts import read_positions
+from hopgraph.inputs.levels import read_levels
 from support import S, drawn_puzzles, error_of, puzzle_of
 
 A, B = "BAAC/BAAC/DEEF/DGHF/I..J", "BAAC/BAAC/DEEF/D.HF/IG.J"

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
-from hopgraph.puzzle import number_stream
-from hopgraph.puzzle.reader import read_positions
+from hopgraph.inputs import number_stream
+from hopgraph.inputs.layouts import read_positions
+from hopgraph.notation.text import MAX_LINE
 from hopgraph.puzzle.rules import position_at
-from hopgraph.puzzle.text import MAX_LINE
 from support import HOPGRAPH, G, S, error_of
 
 CLASSIC = Rules()

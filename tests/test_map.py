@@ -16,7 +16,7 @@ from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.analysis.layout import lay_out
 from hopgraph.arrays import Adjacency, offsets_of
 from hopgraph.errors import Stopped
-from hopgraph.graph import map as maps
+from hopgraph.graph import survey as maps
 from hopgraph.kernels import forces
 from hopgraph.store.reader import Store
 from support import G, S, positions_of, puzzles, rules_of

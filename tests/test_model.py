@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 import naive
 from hopgraph import Puzzle, Rules, StateGraph, layers, solve
 from hopgraph.graph.reach import VIAS
+from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.puzzle import goal as goals
-from hopgraph.puzzle.moves import MOVE_KINDS
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search import expansion, solver
 from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of

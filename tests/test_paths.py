@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import hopgraph
 from hopgraph import Paths, Puzzle, Rules, paths
 from hopgraph.puzzle import goal as goals
-from hopgraph.search import paths as engine
+from hopgraph.search import all_paths as engine
 from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
 
 CORNERS = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"

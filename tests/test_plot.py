@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from hopgraph import Puzzle, Rules, StateGraph
-from hopgraph.graph.pictures import page, strips
-from hopgraph.graph.pictures.boards import Lattice, draw_board
-from hopgraph.puzzle.directions import NAMED
+from hopgraph.model.directions import NAMED
+from hopgraph.pictures import page, strips
+from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.puzzle.position import scene_of
 from support import G, S, error_of, run_process
 

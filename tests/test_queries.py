@@ -15,7 +15,7 @@ import pytest
 
 import naive
 from hopgraph import StateGraph
-from hopgraph.graph import queries
+from hopgraph.sql import queries
 from support import S, assert_replays, error_of, puzzle_of, rules_of
 
 FOLDER = Path(__file__).parents[1] / "queries"

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve
-from hopgraph.search import oracle
+from hopgraph.sql import distance_cache
 from hopgraph.store import columns
 from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
 
@@ -177,18 +177,20 @@ def test_sql_distance_is_the_puzzles(drawn, radius, most, data):
     goal = data.draw(st.sampled_from(drawn.positions()))
     true = drawn.depths(goal)
     with stored(drawn, radius) as (graph, held), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(oracle, "_MOST_HELD", most)
+        patch.setattr(distance_cache, "_MOST_HELD", most)
         for ends in f"id, '{goal}'", f"{drawn.id(goal)}, position":
             found = pairs(graph, f"select position, distance({ends}) from states")
             assert found == {each: true.get(each) for each in held}
 
 
 def test_a_column_of_distances_takes_few_searches_and_one_row_no_wave(sample_db, monkeypatch):
-    find, searches = oracle.Solver.find, []
-    monkeypatch.setattr(oracle.Solver, "find", lambda *ends: searches.append(1) or find(*ends))
+    find, searches = distance_cache.Solver.find, []
+    monkeypatch.setattr(
+        distance_cache.Solver, "find", lambda *ends: searches.append(1) or find(*ends)
+    )
     with StateGraph.open(sample_db) as graph:
         with monkeypatch.context() as patch:
-            patch.delattr(oracle, "_IndexedBall")
+            patch.delattr(distance_cache, "_IndexedBall")
             assert pairs(graph, f"select 1, distance('{S}', '{G}')") == {1: 7}
         nearest = f"min(distance(id, '{S}'), distance('{G}', id))"
         assert pairs(graph, f"select {nearest} = depth, count(*) from states group by 1") == {

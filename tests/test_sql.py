@@ -17,8 +17,8 @@ import pytest
 import sqlite_utils
 
 from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph, Stopped
-from hopgraph.graph.functions import Functions
 from hopgraph.search.budget import Budget
+from hopgraph.sql.functions import Functions
 from support import HOPGRAPH, G, S, error_of
 
 COUNTING = "with recursive n(i) as (select 1 union all select i + 1 from n) "
@@ -86,7 +86,7 @@ def test_the_functions_read_the_words_start_and_goal(tmp_path):
     with StateGraph.build(tmp_path / "p.db", puzzle=puzzle) as graph:
         assert list(graph.sql(statement)) == expected
     with closing(sqlite_utils.Database(tmp_path / "p.db")) as db:
-        from hopgraph.graph.plugin import prepare_connection
+        from hopgraph.sql.plugin import prepare_connection
 
         prepare_connection(db.conn)
         assert list(db.query(statement)) == expected
@@ -243,12 +243,12 @@ def test_the_plugin_serves_the_sqlite_utils_command_without_heavy_imports(small_
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout) == [{"d": 7}]
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
-    assert "hopgraph.graph.functions" in imported
+    assert "hopgraph.sql.functions" in imported
     assert not imported & {"numba", "igraph", "networkx", "rich"}
 
 
 def test_the_plugin_reads_no_table_until_a_function_is_called(small_db):
-    from hopgraph.graph.plugin import prepare_connection
+    from hopgraph.sql.plugin import prepare_connection
 
     with closing(sqlite3.connect(small_db)) as connection:
         statements = []
@@ -260,7 +260,7 @@ def test_the_plugin_reads_no_table_until_a_function_is_called(small_db):
 
 @pytest.mark.parametrize("name", ["other.db", ":memory:"])
 def test_the_plugin_leaves_other_databases_alone(tmp_path, monkeypatch, name):
-    from hopgraph.graph.plugin import prepare_connection
+    from hopgraph.sql.plugin import prepare_connection
 
     monkeypatch.chdir(tmp_path)
     with closing(sqlite_utils.Database(name)) as db:

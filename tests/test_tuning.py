@@ -11,9 +11,9 @@ from click.testing import CliRunner
 
 from hopgraph import Rules, StateGraph
 from hopgraph.cli import cli
-from hopgraph.graph import queries
 from hopgraph.graph.reach import VIAS
 from hopgraph.graph.reports import MEASURES
+from hopgraph.sql import queries
 from hopgraph.store import files, schema
 
 RULES = Rules("4x4", 3)

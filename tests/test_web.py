@@ -24,10 +24,10 @@ from datasette.app import Datasette
 import naive
 from hopgraph import InputError, Rules, StateGraph
 from hopgraph.errors import Stopped
-from hopgraph.graph import queries
 from hopgraph.graph.reports import MEASURES
-from hopgraph.search.oracle import Oracle
 from hopgraph.search.solver import Solver
+from hopgraph.sql import queries
+from hopgraph.sql.distance_cache import Oracle
 from hopgraph.web import answers, server
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.site import Site

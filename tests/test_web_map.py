@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hopgraph import Puzzle, Rules, StateGraph
-from hopgraph.graph import map as graph_map
+from hopgraph.graph import survey as graph_map
 from hopgraph.store.reader import Store
 from support import G, S, puzzle_of
 from test_web import FAR_CORNER, MARKUP, serve, servers  # noqa: F401

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from hopgraph import StateGraph
-from hopgraph.graph import queries
+from hopgraph.sql import queries
 from support import S
 from test_web import ENDLESS, MARKUP, OBSTACLES, build, client, serve, servers  # noqa: F401
 

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hopgraph.errors import BudgetError, DatabaseError, HopgraphError, InputError, Stopped
-    from hopgraph.graph.explain import Explanation, Trace, explain
     from hopgraph.graph.map_report import Map
-    from hopgraph.graph.paths import Paths, paths
     from hopgraph.graph.reach import Reach
     from hopgraph.graph.reports import Components, Distances, Export, Hub, Hubs, Rows, Verification
     from hopgraph.graph.state_graph import StateGraph
@@ -18,7 +16,9 @@ if TYPE_CHECKING:
     from hopgraph.puzzle.position import Move, Path, Position
     from hopgraph.puzzle.puzzle import Puzzle
     from hopgraph.puzzle.rules import Rules
-    from hopgraph.search.layers import Layers, layers
+    from hopgraph.questions.explain import Explanation, Trace, explain
+    from hopgraph.questions.layers import Layers, layers
+    from hopgraph.questions.paths import Paths, paths
     from hopgraph.search.solver import Solution, solve, solve_many
     from hopgraph.store.reader import Info
 
@@ -61,9 +61,9 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "errors": "BudgetError DatabaseError HopgraphError InputError Stopped",
-    "graph.explain": "Explanation Trace explain",
+    "questions.explain": "Explanation Trace explain",
     "graph.map_report": "Map",
-    "graph.paths": "Paths paths",
+    "questions.paths": "Paths paths",
     "graph.reach": "Reach",
     "graph.reports": "Components Distances Export Hub Hubs Rows Verification",
     "graph.state_graph": "StateGraph",
@@ -71,7 +71,7 @@ _NAMES_BY_MODULE = {
     "puzzle.position": "Move Path Position",
     "puzzle.puzzle": "Puzzle",
     "puzzle.rules": "Rules",
-    "search.layers": "Layers layers",
+    "questions.layers": "Layers layers",
     "search.solver": "Solution solve solve_many",
     "store.reader": "Info",
 }

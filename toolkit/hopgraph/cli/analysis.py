@@ -14,8 +14,8 @@ from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_bars, print_rows
 from hopgraph.graph.reports import MEASURES, has_contest_limit, score_text
+from hopgraph.notation.coordinates import count
 from hopgraph.puzzle.move_limit import CONTEST_MOVES
-from hopgraph.puzzle.notation import count
 from hopgraph.tabular import table_of
 
 Result = TypeVar("Result", Distances, Hubs, Components)

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 import click
 
 from hopgraph.cli.output import say, width
-from hopgraph.puzzle.board import OPEN
+from hopgraph.model.board import OPEN
 from hopgraph.puzzle.position import Path, Position, scene_of, scenes_along
 from hopgraph.puzzle.scene import Piece, Scene
 

@@ -23,8 +23,8 @@ from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
 from hopgraph.graph.reports import needs_repair
+from hopgraph.notation.coordinates import count
 from hopgraph.puzzle.goal import exact_positions, texts_of
-from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent, files
 

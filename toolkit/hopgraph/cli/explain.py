@@ -5,7 +5,7 @@ from itertools import zip_longest
 from hopgraph import Explanation, Trace
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_rows
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
 
 
 def print_explanation(found: Explanation) -> None:

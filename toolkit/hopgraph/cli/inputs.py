@@ -9,8 +9,8 @@ from typing import Any
 from hopgraph import Position, Rules
 from hopgraph.cli.output import note
 from hopgraph.cli.rule_flags import Game
-from hopgraph.puzzle import text
-from hopgraph.puzzle.board import Cells
+from hopgraph.model.board import Cells
+from hopgraph.notation import text
 from hopgraph.puzzle.rules import position_at
 
 GameFrom = Callable[[str], Game]
@@ -45,7 +45,7 @@ def positions_in(
 
 
 def _read(file: Path, rules: Rules, **how: Any) -> Iterator[list[Cells]]:
-    from hopgraph.puzzle.reader import read_positions
+    from hopgraph.inputs.layouts import read_positions
 
     context, name = opened(file)
     with context as stream:

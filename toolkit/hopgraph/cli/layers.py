@@ -12,9 +12,9 @@ from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
+from hopgraph.notation.coordinates import count
 from hopgraph.puzzle.goal import several
-from hopgraph.puzzle.notation import count
-from hopgraph.search.layers import MAX_STATES
+from hopgraph.questions.layers import MAX_STATES
 from hopgraph.tabular import table_of
 
 _MOST_DRAWN = 12

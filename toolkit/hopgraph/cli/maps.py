@@ -10,7 +10,7 @@ from hopgraph.cli import options, output
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import Game
 from hopgraph.graph.map_report import MAP_COLOURS, MAP_VIEWS
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
 
 
 @click.command("map")

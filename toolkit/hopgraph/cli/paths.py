@@ -14,8 +14,8 @@ from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_unfinished, verdict
 from hopgraph.cli.tables import print_bars, print_rows
-from hopgraph.graph import formats
-from hopgraph.puzzle.notation import count
+from hopgraph.export import formats
+from hopgraph.notation.coordinates import count
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
 from hopgraph.tabular import table_of

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 import hopgraph
+from hopgraph import pictures
 from hopgraph.cli import options, output, targets
 from hopgraph.cli.rule_flags import Game
-from hopgraph.graph import pictures
-from hopgraph.graph.pictures import prefix
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
+from hopgraph.pictures import prefix
 
 if TYPE_CHECKING:
     from hopgraph import Distances, Explanation, Hubs, Layers, Paths, Rules, Solution
@@ -46,25 +46,25 @@ def paths(found: Paths, game: Game, file: Path) -> None:
 
 
 def explanation(found: Explanation, game: Game, file: Path) -> None:
-    from hopgraph.graph.pictures import charts
+    from hopgraph.pictures import charts
 
     charts.explanation(found, game.rules, file, prefix(game.puzzle))
 
 
 def layers(found: Layers, game: Game, file: Path, is_cut_short: bool) -> None:
-    from hopgraph.graph.pictures import charts
+    from hopgraph.pictures import charts
 
     charts.layers(found, file, prefix(game.puzzle), is_cut_short)
 
 
 def distances(found: Distances, rules: Rules, file: Path) -> None:
-    from hopgraph.graph.pictures import charts
+    from hopgraph.pictures import charts
 
     charts.distances(found, rules, file)
 
 
 def hubs(found: Hubs, file: Path) -> None:
-    from hopgraph.graph.pictures import strips
+    from hopgraph.pictures import strips
 
     strips.hubs(found, file)
 
@@ -73,6 +73,6 @@ def _path(path: hopgraph.Path, file: Path, title: str, notes: list[str]) -> None
     if not path:
         output.note(f"there is no path, so {file} was not written")
         return
-    from hopgraph.graph.pictures import strips
+    from hopgraph.pictures import strips
 
     strips.path(path, file, title, notes)

@@ -10,12 +10,12 @@ import click
 from hopgraph import Goal, InputError, Position, Puzzle, Rules
 from hopgraph.cli.options import Command, number, stack
 from hopgraph.cli.output import note
-from hopgraph.puzzle import directions
-from hopgraph.puzzle.board import CLASSIC, Board
-from hopgraph.puzzle.drawing import ANYTHING
+from hopgraph.model import directions
+from hopgraph.model.board import CLASSIC, Board
+from hopgraph.notation.coordinates import count, id_hint, state_id
+from hopgraph.notation.grids import ANYTHING
 from hopgraph.puzzle.implied import implied_by, usual_id_limit
 from hopgraph.puzzle.move_limit import PUZZLE_LIMIT
-from hopgraph.puzzle.notation import count, id_hint, state_id
 from hopgraph.puzzle.puzzle import (
     goal_named,
     is_same_game,

@@ -9,7 +9,7 @@ from hopgraph import InputError, StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.errors import require_extra
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
 
 
 @click.command()

@@ -10,7 +10,7 @@ from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 
 Question = tuple[Position, Position | Goal]

@@ -101,7 +101,7 @@ def _explain(
 
 
 def _levels(file: Path, game: Game) -> Iterator[Question]:
-    from hopgraph.puzzle.levels import read_levels
+    from hopgraph.inputs.levels import read_levels
 
     assert game.puzzle
     game.goal(None)  # there must be one

@@ -12,8 +12,8 @@ from hopgraph import InputError, Rows, StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.inputs import opened
 from hopgraph.cli.tables import print_rows
-from hopgraph.graph import queries
-from hopgraph.puzzle.text import MAX_LINE, read_lines
+from hopgraph.notation.text import MAX_LINE, read_lines
+from hopgraph.sql import queries
 from hopgraph.tabular import table_of
 
 _parameters = click.option(

@@ -19,9 +19,9 @@ from hopgraph.contest.disconnected import DISCONNECTED
 from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
 from hopgraph.errors import HopgraphError
-from hopgraph.puzzle.board import ROW_END
+from hopgraph.model.board import ROW_END
+from hopgraph.notation.coordinates import count
 from hopgraph.puzzle.move_limit import CONTEST_MOVES
-from hopgraph.puzzle.notation import count
 from hopgraph.writing import write_text
 
 _LINES_SHOWN = 10

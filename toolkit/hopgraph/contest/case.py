@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hopgraph.puzzle.board import Cells
+from hopgraph.model.board import Cells
 from hopgraph.puzzle.rules import Rules
 
 LAYOUTS = ("eof", "count", "single")

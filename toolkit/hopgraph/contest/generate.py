@@ -13,8 +13,8 @@ from hopgraph.contest.extremes import extremes, farthest
 from hopgraph.contest.finder import FARTHEST_GUESS, Finder
 from hopgraph.contest.misreadings import Misreading, by_the_rules, misreadings
 from hopgraph.errors import BudgetError, InputError
-from hopgraph.puzzle.board import Cells
-from hopgraph.puzzle.notation import count
+from hopgraph.model.board import Cells
+from hopgraph.notation.coordinates import count
 from hopgraph.search.expansion import ids_of
 
 SHAPES = ("corners", "edges", "clusters")

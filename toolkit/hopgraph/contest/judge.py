@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hopgraph.errors import within_memory
-from hopgraph.puzzle.board import Cells
+from hopgraph.model.board import Cells
 from hopgraph.puzzle.rules import Rules, position_at
 from hopgraph.search.solver import compiled_is_loaded, solve_many
 

@@ -7,9 +7,9 @@ from itertools import product
 
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle import moves
-from hopgraph.puzzle.board import STONE, Board, Cells, Square
-from hopgraph.puzzle.directions import steps_of
+from hopgraph.model import moves
+from hopgraph.model.board import STONE, Board, Cells, Square
+from hopgraph.model.directions import steps_of
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search import plain
 

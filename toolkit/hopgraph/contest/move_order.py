@@ -6,7 +6,7 @@ from itertools import pairwise, permutations, product
 import numpy as np
 
 from hopgraph.arrays import Array, locate
-from hopgraph.puzzle.directions import steps_of
+from hopgraph.model.directions import steps_of
 from hopgraph.puzzle.rules import Rules
 from hopgraph.search.expansion import batches, cells_and_images, expand
 

@@ -8,8 +8,8 @@ from hopgraph.contest.finder import Finder
 from hopgraph.contest.misreadings import Misreading, misreadings
 from hopgraph.contest.program import CRASH, WRONG_ANSWER, Program, Run
 from hopgraph.contest.shrink import shortest_path, shrink
+from hopgraph.model.board import Cells
 from hopgraph.progress import Progress
-from hopgraph.puzzle.board import Cells
 from hopgraph.puzzle.position import Path
 from hopgraph.search.expansion import ids_of
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from hopgraph.arrays import Array, frozen
 from hopgraph.errors import HopgraphError, InputError
-from hopgraph.graph import analyses, sources
+from hopgraph.graph import analyses
 from hopgraph.graph.reports import Distances
 from hopgraph.puzzle.goal import Goal, only_position, texts_of
 from hopgraph.puzzle.rules import GoalLike
-from hopgraph.store import columns, results, saved_rows
+from hopgraph.store import columns, held, results, saved_rows
 from hopgraph.store.reader import Store
 
 _MOST_HARDEST = 10
@@ -38,7 +38,7 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
         )
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
-        goal = sources.read(store, source)
+        goal = held.read(store, source)
         depths = frozen(depths_to(store, goal))
     if save is not None:
         rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
@@ -63,7 +63,7 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
 def depths_to(store: Store, goal: Goal) -> Array:
     from hopgraph.analysis.depths import depths_from_nearest
 
-    vertices = columns.ids(store).searchsorted(sources.held(store, goal))
+    vertices = columns.ids(store).searchsorted(held.held(store, goal))
     return depths_from_nearest(columns.adjacency(store), vertices)
 
 

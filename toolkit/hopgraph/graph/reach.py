@@ -20,7 +20,7 @@ from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
-    from hopgraph.graph.convert import Lookup
+    from hopgraph.export.objects import Lookup
     from hopgraph.search.compiled import Searcher
 
 MAX_STATES = 5_000_000
@@ -128,9 +128,9 @@ class _Neighbours:
         if via == "sqlite":
             self.lookup = store.neighbours
         else:
-            from hopgraph.graph import convert
+            from hopgraph.export import objects
 
-            self.lookup = store.cached(convert.LOOKUPS[via])
+            self.lookup = store.cached(objects.LOOKUPS[via])
 
     def __call__(self, frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
         # The last layer is seldom needed whole, so the lookups start small.

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
         Rows,
         Verification,
     )
-    from hopgraph.graph.sql import Console
+    from hopgraph.sql.console import Console
     from hopgraph.store.builder import Radius
 
 PathLike = str | os.PathLike[str]
@@ -247,7 +247,7 @@ class StateGraph:
         the layout by distance from the "start" or the "goal", by "degree", or by a saved measure of
         `hubs`. The layout is saved; another `random_seed`, or `recompute`, replaces it.
         """
-        from hopgraph.graph.map_picture import draw
+        from hopgraph.graph.map import draw
 
         file, progress = None if path is None else Path(path), progress or silent
         with within_memory("the map", budgeted=False):
@@ -268,21 +268,21 @@ class StateGraph:
         `where` is a SQL condition on `states` that chooses them. A `quotient` has one vertex for
         each symmetry class, with its `class_size`, and no loops.
         """
-        from hopgraph.graph import convert
-        from hopgraph.graph.subgraph import Choice, Subgraph
+        from hopgraph.export import objects
+        from hopgraph.export.subgraph import Choice, Subgraph
 
         choice = Choice(matching=self._matching(where), quotient=quotient)
         with within_memory("loading the graph", budgeted=False), self._store.snapshot():
-            return convert.to_igraph(Subgraph(self._store, choice))
+            return objects.to_igraph(Subgraph(self._store, choice))
 
     def to_networkx(self, *, where: str | None = None, quotient: bool = False) -> networkx.Graph:
         """The same graph as `to_igraph` gives. Its nodes are the positions' canonical texts."""
-        from hopgraph.graph import convert
-        from hopgraph.graph.subgraph import Choice, Subgraph
+        from hopgraph.export import objects
+        from hopgraph.export.subgraph import Choice, Subgraph
 
         choice = Choice(matching=self._matching(where), quotient=quotient)
         with within_memory("loading the graph", budgeted=False), self._store.snapshot():
-            return convert.to_networkx(Subgraph(self._store, choice))
+            return objects.to_networkx(Subgraph(self._store, choice))
 
     def export(
         self,
@@ -300,8 +300,8 @@ class StateGraph:
         stored moves of it, 2 by default. With `valid_ids`, GraphML nodes go by state id, as its
         schema allows no spaces there.
         """
-        from hopgraph.graph.export import export
-        from hopgraph.graph.subgraph import Choice
+        from hopgraph.export.graph_file import export
+        from hopgraph.export.subgraph import Choice
 
         choice = Choice(around, radius, self._matching(where), quotient)
         with within_memory("the export", budgeted=False), self._store.snapshot():
@@ -318,7 +318,7 @@ class StateGraph:
 
     def query(self, name: str, /, **parameters: Any) -> Rows:
         """Stream the rows of a named query from `queries/`."""
-        from hopgraph.graph import queries
+        from hopgraph.sql import queries
 
         query = queries.named(name)
         return self.sql(query.sql, query.bind(self._store, parameters))
@@ -348,7 +348,7 @@ class StateGraph:
         return [state for (state,) in rows if isinstance(state, int)]
 
     def _sql_console(self) -> Console:
-        from hopgraph.graph.sql import Console
+        from hopgraph.sql.console import Console
 
         # Threads that share a connection with callbacks deadlock between its mutex and the GIL.
         thread = threading.get_ident()

@@ -20,7 +20,7 @@ from hopgraph.graph.analyses import Analysis
 from hopgraph.graph.reports import Verification
 from hopgraph.progress import Progress
 from hopgraph.puzzle.move_limit import CONTEST_MOVES
-from hopgraph.store import attributes, columns, results, saved_rows, verify
+from hopgraph.store import attributes, audit, columns, results, saved_rows
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def check(store: Store, progress: Progress) -> Verification:
     """The first few faults."""
     found: list[str] = []
     try:
-        with store.snapshot(), closing(verify.faults(store, progress)) as faults:
+        with store.snapshot(), closing(audit.faults(store, progress)) as faults:
             found.extend(islice(faults, _MOST_FAULTS))
             is_graph_sound = not found
             if is_graph_sound:  # or else there is no graph to hold the results against
@@ -144,7 +144,7 @@ def _pagerank(store: Store, saved: Analysis) -> Iterator[str]:
 
 
 def _layout(store: Store, saved: Analysis) -> Iterator[str]:
-    from hopgraph.graph.map import ready_layout
+    from hopgraph.graph.survey import ready_layout
 
     if ready_layout(store) is None:
         yield "it does not have one place for each state"

@@ -20,7 +20,7 @@ from hopgraph.arrays import Array
 from hopgraph.kernels import simd
 from hopgraph.kernels.jit import inlined, unsigned
 from hopgraph.kernels.tables import Hoppers, MoveGenerator, generator_for, unshared
-from hopgraph.puzzle.model import Model
+from hopgraph.model.model import Model
 
 _MOST_PIECES = 6  # 720 matchings
 _BYTE_MAX = 127  # a byte's top bit is kept free for the test

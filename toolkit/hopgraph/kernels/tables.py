@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.model.model import Model
+from hopgraph.model.symmetry import Symmetry
 from hopgraph.puzzle.goal import Pattern
-from hopgraph.puzzle.model import Model
-from hopgraph.puzzle.symmetry import Symmetry
 
 STEP, JUMP, SLIDE = range(3)  # as in puzzle.moves.MOVE_KINDS
 ONE_STEP, STRAIGHT, ANY_ROUTE = range(3)

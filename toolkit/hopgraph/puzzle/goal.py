@@ -9,11 +9,12 @@ from numbers import Integral
 from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle import arrangements, drawing, moves, notation, recognise
-from hopgraph.puzzle.board import MAX_SIDE, OPEN, ROW_END, Cells
-from hopgraph.puzzle.drawing import ANYTHING
+from hopgraph.model import arrangements, moves
+from hopgraph.model.board import MAX_SIDE, OPEN, ROW_END, Cells
+from hopgraph.notation import coordinates, grids, positions
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.notation.text import narrow
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.text import narrow
 
 if TYPE_CHECKING:
     from hopgraph.puzzle.rules import PositionLike, Rules
@@ -106,7 +107,7 @@ def several(value: object) -> list[PositionLike]:
         raise InputError("the list of positions is empty")
     small = sum(isinstance(each, Integral) and int(each) < MAX_SIDE**2 for each in items)
     if len(items) > 1 and 2 * small > len(items):
-        numbers = notation.quoted(", ".join(map(str, items)))
+        numbers = coordinates.quoted(", ".join(map(str, items)))
         raise InputError(
             f"{numbers} could be state ids, or the squares of one position; "
             f"write each as in 'id:{items[0]}', or give (row, col) pairs"
@@ -153,10 +154,10 @@ def _alternatives(text: str) -> list[str]:
     """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
     if _OR not in text or "\n" in text.strip():
         return [text]
-    words = notation.words(text)
+    words = coordinates.words(text)
     may_be_drawn = ROW_END in text.partition(_OR)[0]  # and so the # a wall
     is_commented = (
-        "#" in text and words and all(map(notation.is_number, words)) and not may_be_drawn
+        "#" in text and words and all(map(coordinates.is_number, words)) and not may_be_drawn
     )
     return [text] if is_commented else text.split(_OR)
 
@@ -177,12 +178,12 @@ def _part(rules: Rules, value: PositionLike, carried: bool) -> Position | Patter
         return rules.position(value)
     model, style = rules._model, rules.kinds[0].style
     by_shape = carried and style != "squares"
-    with recognise.faults_in(value):
-        grid = recognise.grid_in(value, model, rules._spelling)
-        pieces = drawing.pieces_in(grid, style, is_pattern=True)
-        kind_of = drawing.kind_by_shape if by_shape else drawing.kind_by_mark
-        groups = recognise.grouped(pieces, model, kind_of)
-        marks = drawing.marks_in(grid)
+    with positions.faults_in(value):
+        grid = positions.grid_in(value, model, rules._spelling)
+        pieces = grids.pieces_in(grid, style, is_pattern=True)
+        kind_of = grids.kind_by_shape if by_shape else grids.kind_by_mark
+        groups = positions.grouped(pieces, model, kind_of)
+        marks = grids.marks_in(grid)
         empty = moves.mask_of(cell for at, cell in model.board.cells.items() if marks[at] == OPEN)
         required = forbidden = 0
         for index, (kind, anchors) in enumerate(zip(model.kinds, groups, strict=True)):

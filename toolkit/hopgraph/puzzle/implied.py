@@ -6,10 +6,10 @@ from math import comb
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle import drawing, notation, recognise
-from hopgraph.puzzle.board import CLASSIC, OPEN, Board
+from hopgraph.model.board import CLASSIC, OPEN, Board
+from hopgraph.model.kinds import PIECE
+from hopgraph.notation import coordinates, grids, positions
 from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.kinds import PIECE
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import CLASSIC_PIECES, Rules, is_integer, respelt, text_of
 
@@ -40,25 +40,25 @@ def implied_by(position: str, **given: Any) -> Rules:
 
     A drawing also brings its board, unless one is given. A state id brings nothing.
     """
-    if notation.state_id(position) is not None:
+    if coordinates.state_id(position) is not None:
         return Rules(**given)
     board = Board.of(given.get("board", CLASSIC))
-    if not recognise.is_drawing(position, board):
+    if not positions.is_drawing(position, board):
         try:
-            pieces = given.get("pieces") or len(notation.parse(position, board))
+            pieces = given.get("pieces") or len(coordinates.parse(position, board))
         except InputError as error:
-            hint = notation.id_hint(position, usual_id_limit(board))
+            hint = coordinates.id_hint(position, usual_id_limit(board))
             raise InputError(f"{error}{hint}") from None
         given.update(board=board, pieces=pieces)
         return Rules(**given)
-    with recognise.faults_in(position):
-        grid = drawing.grid_of(position, {}, board)
-        if set("".join(grid)) <= set(recognise.USUAL_MARKS):
-            grid = drawing.grid_of(position, recognise.BINARY, board)
-        given["board"] = board if "board" in given else drawing.board_of(grid)
-        if drawing.ANYTHING in position:  # a pattern does not show all the pieces
+    with positions.faults_in(position):
+        grid = grids.grid_of(position, {}, board)
+        if set("".join(grid)) <= set(positions.USUAL_MARKS):
+            grid = grids.grid_of(position, positions.BINARY, board)
+        given["board"] = board if "board" in given else grids.board_of(grid)
+        if grids.ANYTHING in position:  # a pattern does not show all the pieces
             return Rules(**given)
-        kinds = drawing.kinds_of(drawing.pieces_in(grid, "squares"), "squares")
+        kinds = grids.kinds_of(grids.pieces_in(grid, "squares"), "squares")
         if len(kinds) > 1 and OPEN not in "".join(grid):
             raise InputError(f"no piece can move, as no square is empty; draw those as {OPEN}")
     given.setdefault("pieces", sum(len(kind.marks) for kind in kinds))

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from hopgraph.errors import InputError, require_choice, whole_or_none
-from hopgraph.puzzle.board import OPEN, ROW_END, WALL
-from hopgraph.puzzle.directions import UNDIRECTED
-from hopgraph.puzzle.drawing import ANYTHING
-from hopgraph.puzzle.kinds import STYLES
-from hopgraph.puzzle.text import narrow
+from hopgraph.model.board import OPEN, ROW_END, WALL
+from hopgraph.model.directions import UNDIRECTED
+from hopgraph.model.kinds import STYLES
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.notation.text import narrow
 
 Keys = dict[str, Any]
 

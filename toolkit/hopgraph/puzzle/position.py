@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle.board import Cells, Square
+from hopgraph.model.board import Cells, Square
 from hopgraph.puzzle.scene import Scene, scene
 
 if TYPE_CHECKING:
@@ -59,9 +59,9 @@ class Position:
         return f"<Position {self}>"
 
     def _repr_svg_(self) -> str:
-        from hopgraph.puzzle import draw
+        from hopgraph.puzzle import svg
 
-        return draw.svg(scene_of(self))
+        return svg.svg(scene_of(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +94,9 @@ class Path(tuple[Position, ...]):
         return [move for move, _ in _followed(self)]
 
     def _repr_html_(self) -> str:
-        from hopgraph.puzzle import draw
+        from hopgraph.puzzle import svg
 
-        return draw.figures(scenes_along(self), ["start", *map(str, self.moves)])
+        return svg.figures(scenes_along(self), ["start", *map(str, self.moves)])
 
 
 def moves_from(position: Position) -> list[Move]:

@@ -15,13 +15,15 @@ from string import ascii_letters
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from hopgraph.errors import InputError, whole_or_none
-from hopgraph.puzzle import drawing, goal, ids, notation, recognise, text
-from hopgraph.puzzle.board import OPEN, ROW_END, Board
-from hopgraph.puzzle.drawing import Grid
+from hopgraph.model import ids
+from hopgraph.model.board import OPEN, ROW_END, Board
+from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
+from hopgraph.model.moves import Jumps, Slides
+from hopgraph.notation import coordinates, grids, positions, text
+from hopgraph.notation.grids import Grid
+from hopgraph.puzzle import goal
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, faults_under, require_known, require_sound, spelling_of
-from hopgraph.puzzle.kinds import PIECE, Style, are_identical, are_labelled
-from hopgraph.puzzle.moves import Jumps, Slides
 from hopgraph.puzzle.position import Position, scene_of
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, marks_of, respelt, text_of
 
@@ -125,21 +127,21 @@ class Puzzle:
         """For a level, `level_of` is the file's board, which tells where run-together rows end."""
         require_sound(keys)
         spelling, style = spelling_of(keys), keys["pieces"]
-        with recognise.faults_in(keys["start"]) if level_of else faults_under("start"):
-            grid = drawing.grid_of(keys["start"], spelling, level_of)
+        with positions.faults_in(keys["start"]) if level_of else faults_under("start"):
+            grid = grids.grid_of(keys["start"], spelling, level_of)
             if "0" in (marks := "".join(grid)) and OPEN not in marks:
                 raise InputError('no square is empty; if 0 stands for one, add empty = "0"')
             if level_of and marks.isdigit():
-                hint = notation.id_hint(keys["start"], ids.MAX_ID)
+                hint = coordinates.id_hint(keys["start"], ids.MAX_ID)
                 raise InputError(f"as a drawing it has no empty square, so nothing can move{hint}")
-            pieces = drawing.pieces_in(grid, style)
-            kinds = drawing.kinds_of(pieces, style, keys["distinct"])
+            pieces = grids.pieces_in(grid, style)
+            kinds = grids.kinds_of(pieces, style, keys["distinct"])
         for mark in set(keys["distinct"]) - {piece.mark for piece in pieces} - set(", "):
             raise InputError(f"distinct names {mark!r}, which is no block of the start")
         if are_identical(kinds):
             spelling |= {piece.mark: PIECE for piece in pieces if piece.mark != PIECE}
         moves = keys["directions"], keys["jumps"], keys["slides"]
-        rules = respelt(Rules(drawing.board_of(grid), len(pieces), *moves, kinds=kinds), spelling)
+        rules = respelt(Rules(grids.board_of(grid), len(pieces), *moves, kinds=kinds), spelling)
         vars(self).update(
             rules=rules,
             start=rules.position(ROW_END.join(grid)),
@@ -156,13 +158,13 @@ class Puzzle:
         rules, model = self.rules, self.rules._model
         if isinstance(start, Position):
             return self._in_own_marks(ROW_END.join(scene_of(start).rows()), start.rules)
-        if not isinstance(start, str) or notation.state_id(start) is not None:
+        if not isinstance(start, str) or coordinates.state_id(start) is not None:
             is_pairs = isinstance(start, Iterable) and not isinstance(start, str)
             return self._drawn(text_of(start) if is_pairs else rules.position(start))
-        cells = recognise.cells_by_numbers(start, model, rules._spelling)
+        cells = positions.cells_by_numbers(start, model, rules._spelling)
         if cells and model.is_dense:  # identical pieces may come in any number
             return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
-        is_unmarked = set("".join(start.split())) <= set(recognise.USUAL_MARKS)
+        is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS)
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
             return self._drawn(rules.position(start))
         if model.is_dense and is_unmarked and "0" not in marks_of(rules):
@@ -230,7 +232,7 @@ def labelled(puzzle: Puzzle, start: str | None) -> Puzzle:
     rules = Rules(**puzzle.rules.to_dict(), labelled=True)
     if rules == puzzle.rules:
         return puzzle
-    is_in_pairs = start and not recognise.is_drawing(start, rules.board, marks_of(puzzle.rules))
+    is_in_pairs = start and not positions.is_drawing(start, rules.board, marks_of(puzzle.rules))
     first = rules.position(str(start if is_in_pairs else puzzle.start))
     keys = puzzle.to_dict() | {"start": str(first), "pieces": "squares", "empty": "", "wall": ""}
     return _made(keys, rules.board)

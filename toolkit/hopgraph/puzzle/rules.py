@@ -13,16 +13,18 @@ from numbers import Integral
 from typing import Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
-from hopgraph.puzzle import arrangements, goal, ids, notation, recognise
-from hopgraph.puzzle import directions as compass
-from hopgraph.puzzle.board import CLASSIC, Board
-from hopgraph.puzzle.directions import UNDIRECTED, Directions
-from hopgraph.puzzle.drawing import Spelling
+from hopgraph.model import arrangements, ids
+from hopgraph.model import directions as compass
+from hopgraph.model.board import CLASSIC, Board
+from hopgraph.model.directions import UNDIRECTED, Directions
+from hopgraph.model.kinds import Kind, are_identical, identical, told_apart
+from hopgraph.model.model import Model
+from hopgraph.model.moves import Jumps, Slides
+from hopgraph.notation import coordinates, positions
+from hopgraph.notation.coordinates import count
+from hopgraph.notation.grids import Spelling
+from hopgraph.puzzle import goal
 from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.kinds import Kind, are_identical, identical, told_apart
-from hopgraph.puzzle.model import Model
-from hopgraph.puzzle.moves import Jumps, Slides
-from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.position import Move, Position, moves_from
 
 CLASSIC_PIECES = 4
@@ -100,12 +102,12 @@ class Rules:
         if is_integer(value):
             return _from_integer(self, value)
         text = text_of(value)
-        if (state := notation.state_id(text)) is not None:
+        if (state := coordinates.state_id(text)) is not None:
             return self.from_id(state)
         try:
-            return Position(self, recognise.cells_in(text, self._model, self._spelling))
+            return Position(self, positions.cells_in(text, self._model, self._spelling))
         except InputError as error:
-            raise InputError(f"{error}{notation.id_hint(text, self._model.id_limit)}") from None
+            raise InputError(f"{error}{coordinates.id_hint(text, self._model.id_limit)}") from None
 
     def goal(self, value: GoalLike) -> Goal:
         """Read a position, a pattern, or a list of them."""
@@ -202,7 +204,7 @@ def respelt(rules: Rules, spelling: Spelling) -> Rules:
 
 def marks_of(rules: Rules) -> str:
     """The marks that these rules read, beyond those of any drawing."""
-    return recognise.own_marks(rules._model, rules._spelling)
+    return positions.own_marks(rules._model, rules._spelling)
 
 
 def is_contest_family(rules: Rules) -> bool:

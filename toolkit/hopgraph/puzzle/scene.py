@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hopgraph.puzzle.board import Board, Cells, Square
-from hopgraph.puzzle.directions import NAMED
-from hopgraph.puzzle.model import Model
+from hopgraph.model.board import Board, Cells, Square
+from hopgraph.model.directions import NAMED
+from hopgraph.model.model import Model
 
 
 class Piece(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import Advance, Matching
 from hopgraph.kernels.tables import unshared
-from hopgraph.puzzle.board import STONE, Cells
+from hopgraph.model.board import STONE, Cells
+from hopgraph.model.model import Model
 from hopgraph.puzzle.goal import Pattern
-from hopgraph.puzzle.model import Model
 
 NO_WAY = 1 << 40
 """The distance of a goal that a piece can never reach. Sums of many still fit 64 bits."""

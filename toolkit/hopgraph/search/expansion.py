@@ -16,7 +16,7 @@ from hopgraph.kernels.tables import (
     pattern_table,
     symmetry_table,
 )
-from hopgraph.puzzle.board import Cells
+from hopgraph.model.board import Cells
 from hopgraph.puzzle.goal import Goal, patterns_of
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.threads import Pool

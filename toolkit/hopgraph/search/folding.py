@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.model.moves import cells_in
+from hopgraph.model.symmetry import Symmetry
 from hopgraph.puzzle.goal import Goal, patterns_of
-from hopgraph.puzzle.moves import cells_in
 from hopgraph.puzzle.rules import Rules, model_of
-from hopgraph.puzzle.symmetry import Symmetry
 from hopgraph.search.expansion import cells_and_images
 
 

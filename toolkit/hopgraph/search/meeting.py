@@ -7,11 +7,11 @@ import numpy as np
 
 from hopgraph.arrays import Array, distinct, locate
 from hopgraph.kernels.tables import SymmetryTable, symmetry_table
-from hopgraph.puzzle.board import Cells
+from hopgraph.model.board import Cells
+from hopgraph.model.symmetry import Symmetry
 from hopgraph.puzzle.goal import Goal, listed
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.symmetry import Symmetry
 from hopgraph.search import folding
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import fitting, ids_of, images_of, targets_of

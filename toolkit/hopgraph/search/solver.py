@@ -16,11 +16,11 @@ from hopgraph.errors import (
     whole_or_none,
     within_memory,
 )
+from hopgraph.model.model import Model
+from hopgraph.notation.coordinates import count
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.goal import Goal, Pattern, fits, listed, patterns_of
 from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.model import Model
-from hopgraph.puzzle.notation import count
 from hopgraph.puzzle.position import Path, Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 from hopgraph.search import plain

@@ -12,8 +12,8 @@ from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
 from hopgraph.kernels.tables import generator_for, symmetry_table
+from hopgraph.model.symmetry import Symmetry
 from hopgraph.puzzle.rules import Rules, model_of
-from hopgraph.puzzle.symmetry import Symmetry
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import images_of, targets_of
 from hopgraph.threads import Pool, cores

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, chunks, frozen, locate, offsets_of
-from hopgraph.puzzle.moves import MOVE_KINDS
+from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import files, schema
 from hopgraph.store.reader import Store, among

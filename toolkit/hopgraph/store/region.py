@@ -7,8 +7,8 @@ import numpy as np
 
 from hopgraph.arrays import Array, locate, offsets_of
 from hopgraph.errors import over_budget
+from hopgraph.model.arrangements import arrangements
 from hopgraph.progress import Progress
-from hopgraph.puzzle.arrangements import arrangements
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import batches, cells_and_images, expand, texts_of

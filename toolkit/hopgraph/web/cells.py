@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from hopgraph import InputError, Position, Rules
-from hopgraph.puzzle import draw
-from hopgraph.puzzle.drawing import SCENERY
+from hopgraph.notation.grids import SCENERY
+from hopgraph.puzzle import svg
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.web.visit import current
@@ -76,7 +76,7 @@ def _link(position: Position, caption: str = "") -> Markup:
     side = max(
         _LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * max(board.rows, board.cols)
     )
-    picture = Markup(draw.svg(scene))
+    picture = Markup(svg.svg(scene))
     return Markup('<a title="{}" style="--side:{}px" class="position" href="/?{}">{}{}</a>').format(
         str(position), side, urlencode({"start": str(position)}), picture, caption
     )

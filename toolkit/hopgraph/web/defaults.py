@@ -3,7 +3,7 @@
 import random
 
 from hopgraph import Goal, Info, Position, Rules
-from hopgraph.puzzle.arrangements import arrangements
+from hopgraph.model.arrangements import arrangements
 from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.rules import model_of, position_at
 

@@ -10,8 +10,8 @@ import numpy as np
 from hopgraph import InputError, Position
 from hopgraph.arrays import Array, locate
 from hopgraph.errors import require_choice, within_memory
-from hopgraph.graph import map as graph_map
-from hopgraph.graph.map import Survey
+from hopgraph.graph import survey as graph_map
+from hopgraph.graph.survey import Survey
 from hopgraph.web import answers
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import (

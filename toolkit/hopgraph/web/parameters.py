@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from hopgraph import Goal, Info, InputError, Position
-from hopgraph.puzzle.notation import quoted
+from hopgraph.notation.coordinates import quoted
 from hopgraph.puzzle.puzzle import goal_named, position_named
 
 Arguments = Mapping[str, str]

@@ -5,7 +5,7 @@ from typing import Any
 
 from datasette import hookimpl
 
-from hopgraph.graph.queries import Query
+from hopgraph.sql.queries import Query
 from hopgraph.web import cells, errors, views
 from hopgraph.web.database import GraphDatabase
 from hopgraph.web.statements import named_queries

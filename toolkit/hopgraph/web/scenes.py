@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 from hopgraph import Goal, InputError, Position, Rules
-from hopgraph.puzzle import draw, drawing
-from hopgraph.puzzle.board import OPEN, STONE, WALL
-from hopgraph.puzzle.directions import steps_of
-from hopgraph.puzzle.drawing import ANYTHING
+from hopgraph.model.board import OPEN, STONE, WALL
+from hopgraph.model.directions import steps_of
+from hopgraph.notation import grids
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.puzzle import svg
 from hopgraph.puzzle.goal import texts_of
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
@@ -22,13 +23,13 @@ _MOST_PARTS = 100
 def terrain(rules: Rules) -> Json:
     """All that the positions of a puzzle share: the board, and each kind's colour and places."""
     board, model = rules.board, model_of(rules)
-    marks = drawing.marks_in(board.marks)
+    marks = grids.marks_in(board.marks)
     slides_only = rules.jumps == "none" and all(
         abs(down) + abs(right) == 1 for down, right in steps_of(rules.directions)
     )
     kinds = [
         {
-            "colour": draw.COLOURS[kind % len(draw.COLOURS)],
+            "colour": svg.COLOURS[kind % len(svg.COLOURS)],
             "places": [board.squares[cell] for cell in anchors],
         }
         for kind, anchors in enumerate(model.anchors)
@@ -86,7 +87,7 @@ def drawing_of(rules: Rules, text: str) -> str:
         marks |= {(r, c): str(each["mark"]) for each in sent["pieces"] for r, c in each["squares"]}
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise InputError("a scene is JSON with `pieces`, each with a mark and squares") from None
-    if not marks.keys() <= drawing.marks_in(rules.board.marks).keys():
+    if not marks.keys() <= grids.marks_in(rules.board.marks).keys():
         raise InputError("the scene has a square that is off the board")
     return "/".join(
         "".join(marks.get((row, col), OPEN) for col in range(1, rules.board.cols + 1))
@@ -98,12 +99,12 @@ def _of_pattern(rules: Rules, text: str) -> Json:
     grid = tuple(text.split("/"))
     pieces = tuple(
         Piece(each.mark, kind, tuple(rules.kinds[kind].squares_at(each.anchor)))
-        for each in drawing.pieces_in(grid, rules.kinds[0].style, is_pattern=True)
-        for kind in [drawing.kind_by_mark(rules.kinds, each)]
+        for each in grids.pieces_in(grid, rules.kinds[0].style, is_pattern=True)
+        for kind in [grids.kind_by_mark(rules.kinds, each)]
     )
     anything = [
         square
-        for square, mark in drawing.marks_in(grid).items()
+        for square, mark in grids.marks_in(grid).items()
         if mark == ANYTHING and square in rules.board.cells
     ]
     return {**of_scene(Scene(rules.board, pieces, model_of(rules).is_dense)), "anything": anything}

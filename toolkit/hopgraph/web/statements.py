@@ -9,9 +9,9 @@ from typing import Any
 from datasette.database import QueryInterrupted
 
 from hopgraph import BudgetError, InputError
-from hopgraph.graph import queries
-from hopgraph.graph.functions import Functions
 from hopgraph.search.budget import Budget
+from hopgraph.sql import queries
+from hopgraph.sql.functions import Functions
 from hopgraph.store import files
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.visit import Visit

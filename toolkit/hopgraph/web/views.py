@@ -11,7 +11,7 @@ from datasette.views.table import TableView
 
 from hopgraph import BudgetError, Info, InputError, Rules
 from hopgraph.graph.reports import MEASURES
-from hopgraph.puzzle.notation import id_hint
+from hopgraph.notation.coordinates import id_hint
 from hopgraph.puzzle.rules import is_contest_family, model_of
 from hopgraph.web import answers, defaults, scenes
 from hopgraph.web.downloads import download_csv

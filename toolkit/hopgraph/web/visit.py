@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from hopgraph import BudgetError, Info, StateGraph
 from hopgraph.errors import Stopped
-from hopgraph.puzzle.notation import count
+from hopgraph.notation.coordinates import count
 from hopgraph.store.reader import Store
 from hopgraph.web.budgets import Budgets, Busy
 

@@ -1,0 +1,1 @@
+"""The graph for other tools, as files and as objects."""

@@ -1,0 +1,35 @@
+"""The stored graph, or a part of it, as a file. States are named by their canonical text."""
+
+from pathlib import Path
+
+from hopgraph.errors import InputError
+from hopgraph.export import formats
+from hopgraph.export.subgraph import Choice, Subgraph
+from hopgraph.graph.reports import Export
+from hopgraph.model.moves import MOVE_KINDS
+from hopgraph.store import files
+from hopgraph.store.reader import Store
+
+
+def export(store: Store, path: Path, choice: Choice, valid_ids: bool) -> Export:
+    if path.exists() and path.samefile(store.file):
+        raise InputError(f"{path} is the database itself")  # opening it would drop SQLite's lock
+    writer = formats.writer_for(path, valid_ids)
+    graph = Subgraph(store, choice)
+    if store.has_stray_text(graph.states):  # the writers escape nothing
+        raise files.damaged(store.path, "a row of states holds something other than numbers")
+    moves: formats.Records
+    if choice.quotient:  # an edge between classes is no one move, so it has no squares
+        moves, columns = _edges(graph, valid_ids), ["source", "target", "kind"]
+    else:
+        moves = store.moves_among(graph.states, "id" if valid_ids else "position")
+        columns = list(formats.MOVE_COLUMNS)
+    listing = formats.Listing(graph.size, graph.types, graph.rows(), moves, columns)
+    return formats.write(path, writer, listing)
+
+
+def _edges(graph: Subgraph, valid_ids: bool) -> formats.Records:
+    names = [state if valid_ids else position for state, position, *_ in graph.rows()]
+    for lower, higher, kinds in graph.edge_runs():
+        for source, target, kind in zip(lower.tolist(), higher.tolist(), kinds, strict=True):
+            yield names[source], names[target], MOVE_KINDS[kind]

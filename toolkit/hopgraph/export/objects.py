@@ -1,0 +1,115 @@
+"""The stored graph as igraph and networkx objects, and looking up neighbours in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hopgraph.arrays import Array, locate
+from hopgraph.export.subgraph import Subgraph
+from hopgraph.model.moves import MOVE_KINDS
+from hopgraph.store import columns
+from hopgraph.store.reader import Store
+
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+
+Lookup = Callable[[list[int], bool], dict[int, list[int]]]
+"""Works as `Store.neighbours` does."""
+
+
+class _WithNulls(dict[str, Any]):
+    """A node's attributes. GraphML and GEXF have no null, so a null distance is left unlisted."""
+
+    def __missing__(self, key: str) -> None:
+        if key != "depth" and not str(key).startswith("distance_"):
+            raise KeyError(key)
+
+
+def to_igraph(part: Subgraph) -> igraph.Graph:
+    attributes, kinds = part.values(), [np.zeros(0, np.int8)]
+
+    def runs() -> Iterator[tuple[Array, Array]]:
+        for lower, higher, more in part.edge_runs():
+            kinds.append(more)
+            yield lower, higher
+
+    graph = _igraph(len(attributes["position"]), runs())
+    for name, values in {"name": attributes["position"], **attributes}.items():
+        graph.vs[name] = values
+    # Most moves are steps, and igraph sets one value for many edges far sooner than a value each.
+    graph.es["kind"], of_edge = MOVE_KINDS[0], np.concatenate(kinds)
+    for index, kind in enumerate(MOVE_KINDS[1:], 1):
+        graph.es.select(np.flatnonzero(of_edge == index).tolist())["kind"] = kind
+    return graph
+
+
+def to_networkx(part: Subgraph) -> networkx.Graph:
+    import networkx
+
+    attributes = part.values()
+    names = np.array(attributes["position"], object)
+    graph = networkx.Graph()
+    if any(None in values for values in attributes.values()):
+        graph.node_attr_dict_factory = _WithNulls
+    graph.add_nodes_from(
+        (name, {key: each for key, each in zip(attributes, row, strict=True) if each is not None})
+        for name, *row in zip(names, *attributes.values(), strict=True)
+    )
+    data = np.array([{"kind": kind} for kind in MOVE_KINDS])  # networkx copies these
+    for lower, higher, kinds in part.edge_runs():
+        graph.add_edges_from(zip(names[lower], names[higher], data[kinds], strict=True))
+    return graph
+
+
+def _igraph(vertices: int, runs: Iterator[tuple[Array, Array]]) -> igraph.Graph:
+    import igraph
+
+    # igraph takes pairs from an iterator far more quickly than from an array, and while it takes
+    # one run, threads read the next.
+    pairs = (zip(lower.data, higher.data, strict=True) for lower, higher in runs)
+    try:
+        return igraph.Graph(n=vertices, edges=chain.from_iterable(pairs))
+    except SystemError as error:  # igraph overlooks an error from the iterator, and Python wraps it
+        raise error.__cause__ or error from None
+
+
+def _lookup(store: Store, neighbours_of: Callable[[int], Any]) -> Lookup:
+    """Make a Lookup of a function from a vertex number to its neighbours' numbers."""
+    ids = columns.ids(store)
+    rim = columns.integers(store, "rim") if store.info.rim else np.zeros(len(ids), bool)
+
+    def lookup(states: list[int], with_rim: bool) -> dict[int, list[int]]:
+        vertices = locate(ids, np.array(states)).tolist()
+        return {
+            state: ids[neighbours_of(vertex)].tolist()
+            for state, vertex in zip(states, vertices, strict=True)
+            if vertex >= 0 and (with_rim or not rim[vertex])
+        }
+
+    return lookup
+
+
+def _in_igraph(store: Store) -> Lookup:
+    return _lookup(store, _igraph(len(columns.ids(store)), columns.edge_runs(store)).neighbors)
+
+
+def _in_networkx(store: Store) -> Lookup:
+    import networkx
+
+    graph = networkx.empty_graph(len(columns.ids(store)))
+    for lower, higher in columns.edge_runs(store):
+        graph.add_edges_from(zip(lower.tolist(), higher.tolist(), strict=True))
+    return _lookup(store, lambda vertex: list(graph.adj[vertex]))
+
+
+def _in_arrays(store: Store) -> Lookup:
+    offsets, targets = columns.adjacency(store)
+    return _lookup(store, lambda vertex: targets[offsets[vertex] : offsets[vertex + 1]])
+
+
+LOOKUPS = {"igraph": _in_igraph, "networkx": _in_networkx, "arrays": _in_arrays}

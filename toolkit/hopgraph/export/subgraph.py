@@ -1,0 +1,139 @@
+"""A part of the stored graph, or its quotient by symmetry, with all that is known of its states."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hopgraph.errors import InputError, whole_or_none
+from hopgraph.model.moves import MOVE_KINDS
+from hopgraph.puzzle.rules import GoalLike
+from hopgraph.store import attributes, files, held
+from hopgraph.store.reader import Store
+
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
+
+_DEFAULT_RADIUS = 2
+
+
+class Choice(NamedTuple):
+    """Which graph is wanted. A state must meet both `around` and `matching`."""
+
+    around: GoalLike | None = None
+    radius: int | None = None
+    matching: list[int] | None = None  # ids
+    quotient: bool = False
+
+
+class Subgraph:
+    """The chosen graph, with vertices numbered in order of state id. Use it within one snapshot.
+
+    In a quotient, the least chosen state of each symmetry class stands for the class.
+    """
+
+    def __init__(self, store: Store, choice: Choice) -> None:
+        self._store = store
+        self._members = self.states = _chosen(store, choice)  # None is all
+        self._columns = attributes.stored() | attributes.saved(store)
+        self.types = {name: column.type for name, column in self._columns.items()}
+        self._class_of: Array | None = None
+        self._class_sizes: list[int] = []
+        if choice.quotient:
+            self._fold()
+
+    @property
+    def size(self) -> int:
+        return self._store.info.states if self.states is None else len(self.states)
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """For each vertex: the state id, the canonical text, and the values that `types` names."""
+        rows = attributes.rows(self._store, ["position", *self._sql()], self.states)
+        if self._class_of is None:
+            return rows
+        return ((*row, size) for row, size in zip(rows, self._class_sizes, strict=True))
+
+    def values(self) -> dict[str, list[Any]]:
+        """The same, by column."""
+        import numpy as np
+
+        from hopgraph.store import columns
+
+        if self.states is not None:
+            return _by_column(["state_id", "position", *self.types], self.rows())
+        names = ["position", *attributes.stored()]  # whole columns are far quicker than rows
+        arrays = dict(zip(names, columns.of_states(self._store, *names), strict=True))
+        arrays["depth"] = np.where(arrays["depth"] < 0, np.array(None), arrays["depth"])
+        found = {"state_id": columns.ids(self._store).tolist()}
+        found |= {name: array.tolist() for name, array in arrays.items()}
+        if saved := {name: each.sql for name, each in self._columns.items() if name not in names}:
+            rows = attributes.rows(self._store, list(saved.values()), None)
+            found |= _by_column(["state_id", *saved], rows)
+        return found
+
+    def edge_runs(self) -> Iterator[tuple[Array, Array, Array]]:
+        """Each edge once, in order: runs of lower vertices, higher ones, and MOVE_KINDS indexes."""
+        import numpy as np
+
+        from hopgraph.arrays import distinct
+        from hopgraph.store import columns
+
+        class_of = self._class_of
+        runs = columns.move_runs(self._store, self._members)
+        if class_of is None:
+            yield from runs
+            return
+        keys = [np.zeros(0, np.int64)]
+        for lower, higher, kinds in runs:
+            ends = class_of[lower], class_of[higher]
+            pairs = np.minimum(*ends) * self.size + np.maximum(*ends)
+            keys.append(distinct((pairs * len(MOVE_KINDS) + kinds)[ends[0] != ends[1]]))
+        pairs, kinds = np.divmod(distinct(np.concatenate(keys)), len(MOVE_KINDS))
+        is_first = np.diff(pairs, prepend=-1) > 0  # of several kinds between two classes
+        lower, higher = np.divmod(pairs[is_first], max(self.size, 1))
+        yield lower, higher, kinds[is_first]
+
+    def _sql(self) -> list[str]:
+        return [column.sql for column in self._columns.values()]
+
+    def _fold(self) -> None:
+        import numpy as np
+
+        rows = attributes.rows(self._store, ["CAST(symmetry_class AS INTEGER)"], self._members)
+        ids, classes = np.fromiter(rows, np.dtype((np.int64, 2))).T
+        _, first, inverse = np.unique(classes, return_index=True, return_inverse=True)
+        self._class_of = np.argsort(np.argsort(first))[inverse]
+        self._class_sizes = np.bincount(self._class_of).tolist()
+        self.states = ids[np.sort(first)].tolist()
+        self.types["class_size"] = "int"
+
+
+def _by_column(names: list[str], rows: Iterator[tuple[Any, ...]]) -> dict[str, list[Any]]:
+    table = list(rows)
+    return {name: [row[index] for row in table] for index, name in enumerate(names)}
+
+
+def _chosen(store: Store, choice: Choice) -> list[int] | None:
+    radius, states = whole_or_none("radius", choice.radius), None
+    if choice.around is not None:
+        states = _ball(store, choice.around, _DEFAULT_RADIUS if radius is None else radius)
+    elif radius is not None:
+        raise InputError("`radius` goes with `around`")
+    if choice.matching is not None:
+        states = set(choice.matching) if states is None else states.intersection(choice.matching)
+    if states is None:
+        return None
+    return [state for (state,) in attributes.rows(store, [], sorted(states))]
+
+
+def _ball(store: Store, around: GoalLike, radius: int) -> set[int]:
+    frontier = set(held.held(store, held.read(store, around)))
+    ball = frontier.copy()
+    for _ in range(radius):
+        frontier = set().union(*store.neighbours(list(frontier), with_rim=True).values()) - ball
+        if not frontier:
+            break
+        if not all(isinstance(state, int) for state in frontier):
+            raise files.damaged(store.path, "an edge leads to something other than a state id")
+        ball |= frontier
+    return ball

@@ -1,0 +1,83 @@
+"""Which fields of a table or of a JSON object hold the positions."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from hopgraph.errors import InputError
+from hopgraph.inputs.source import NAME_THE_COLUMNS, Reading
+from hopgraph.model.board import Cells
+from hopgraph.notation.coordinates import is_number, quoted, words
+from hopgraph.puzzle.rules import Rules, is_position, model_of
+
+_ONE, _PAIR = ("position",), ("start", "goal")
+_IDS = ("source", "target"), ("state_id",), ("state",), ("id",)
+_PRINTED = {("source", "target"): "kind", ("result",): "kind", ("example",): "touches_rim"}
+"""Where hopgraph prints positions under other names, each with a column that is always beside."""
+
+Record = Mapping[str, str]
+"""A row's cells by name. It is empty if the row does not fit the header."""
+
+
+class Fields(NamedTuple):
+    names: tuple[str, ...]
+    are_ids: bool = False
+
+    def cells_in(self, text: str, reading: Reading) -> Cells:
+        """The position in one of these fields."""
+        if not self.are_ids:
+            return reading.cells_in(text)
+        if not is_number(digits := text.strip()):
+            raise InputError(f"{quoted(digits)} is no state id, as those above it are")
+        if is_position(digits, reading.rules):
+            raise InputError(
+                f"{digits} could be a state id or a position; "
+                f"write id:{digits}, or name the column position, start or goal"
+            )
+        return reading.cells_in(f"id:{digits}")
+
+
+def usual(names: Collection[str], per_case: int) -> Fields | None:
+    """`position`, or `start` and `goal`, if they are among the names."""
+    choices = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
+    return next((Fields(each) for each in choices if set(each) <= set(names)), None)
+
+
+def own(names: Collection[str], records: Iterable[Record], reading: Reading) -> Fields | None:
+    """The fields of hopgraph's own tables and output.
+
+    A title or a user's column may have such a name too, so the first records must bear it out.
+    They are read only if a name matches.
+    """
+    candidates = [each for each in _IDS if set(each) <= set(names)]
+    records = iter(records)
+    first = next(records, {}) if candidates else {}
+    for wanted in candidates:
+        if all(_is_id(first.get(name, ""), reading.rules) for name in wanted):
+            if len(names) == 1 and _follows_a_count(next(records, None), reading.rules):
+                return None
+            _require_unambiguous(wanted, first, reading)
+            return Fields(wanted, are_ids=True)
+    printed = (each for each, beside in _PRINTED.items() if {*each, beside} <= set(names))
+    return next(map(Fields, printed), None)
+
+
+def _is_id(text: str, rules: Rules) -> bool:
+    return is_number(text.strip()) and int(text) < model_of(rules).id_limit
+
+
+def _follows_a_count(record: Record | None, rules: Rules) -> bool:
+    """Whether a second row holds positions, so that the lone number above was a case count."""
+    if record is None:
+        return False
+    text = "".join(record.values())
+    is_key_or_drawing = is_position(text, rules) and not _is_id(text, rules)
+    return not record or len(words(text)) > 1 or is_key_or_drawing
+
+
+def _require_unambiguous(wanted: tuple[str, ...], record: Record, reading: Reading) -> None:
+    """Beside other fields, these numbers may be row numbers or flags, or only half of each case."""
+    others = [text.strip() for name, text in record.items() if name and name not in wanted]
+    has_position = any(not is_number(text) and is_position(text, reading.rules) for text in others)
+    if has_position or (others and (wanted == ("id",) or len(wanted) < reading.per_case)):
+        ids = "source and target" if reading.per_case == 2 else "state_id"
+        raise InputError(f"{NAME_THE_COLUMNS}; state ids go under {ids}")

@@ -1,0 +1,174 @@
+"""Files of positions: seeds, pairs and contest input. Their first lines tell their layout."""
+
+import io
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain, takewhile
+
+from hopgraph.errors import InputError
+from hopgraph.inputs.drawn_lines import (
+    DrawingReader,
+    begins_drawing,
+    is_any_drawing,
+    resembles_drawing,
+)
+from hopgraph.inputs.number_stream import NumberReader
+from hopgraph.inputs.records import CsvReader, JsonReader
+from hopgraph.inputs.source import LayoutReader, Lines, Reading
+from hopgraph.model.board import Cells
+from hopgraph.notation import coordinates, text
+from hopgraph.notation.coordinates import quoted
+from hopgraph.notation.positions import takes_numbers
+from hopgraph.puzzle.rules import Rules, model_of
+
+_MAX_TITLES = 20
+_MAX_LOOKAHEAD = 40  # lines: enough for the tallest drawing, double-spaced
+_COUNT = re.compile(r"\s*\d{1,3}0*\s*")
+_JSON_START = re.compile(r'[\[\s]*[\[{]\s*"')  # JSON without a string is a stream of numbers
+
+
+def read_positions(
+    stream: io.BufferedIOBase,
+    source: str,
+    rules: Rules,
+    note: Callable[[str], None],
+    *,
+    per_case: int,
+    as_contest: bool = False,
+    rules_from: Callable[[str], Rules] | None = None,
+) -> Iterator[list[Cells]]:
+    """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
+
+    Pieces keep the order in which they were written. The cases on the lines before a fault are
+    yielded before its InputError is raised. Lines that all look like positions of another size
+    are refused, unless `as_contest` is set: a contest solution pays no heed to line ends.
+
+    `rules_from` is given the text of the first position, and returns the rules to read the file
+    by. It is not called for a stream of numbers, which does not show where a position ends.
+    """
+    reading = Reading(source, rules, per_case, note, rules_from)
+    ahead = _Lookahead(text.read_lines(stream, source))
+    try:
+        layout = _layout_of(reading, ahead, as_contest)
+        for lines in chain([list(ahead.lines)], ahead.batches):
+            layout.feed(lines)
+            yield from _take(reading)
+        layout.finish()
+        reading.require_whole_cases()
+    except InputError:
+        yield from _take(reading)
+        raise
+    yield from _take(reading)
+
+
+def _take(reading: Reading) -> Iterator[list[Cells]]:
+    whole = len(reading.ready) - len(reading.ready) % reading.per_case
+    batch, reading.ready = reading.ready[:whole], reading.ready[whole:]
+    if batch:
+        yield batch
+
+
+class _Lookahead:
+    """The lines that have arrived and that no layout has been given yet."""
+
+    def __init__(self, batches: Iterator[Lines]) -> None:
+        self.batches = batches
+        self.lines: deque[tuple[int, str]] = deque()
+
+    def has(self, wanted: int) -> bool:
+        """Wait for this many lines, and say whether the input has them."""
+        while len(self.lines) < wanted and (batch := next(self.batches, None)):
+            self.lines += batch
+        return len(self.lines) >= wanted
+
+    def peek(self, skip: int = 0) -> Iterator[str]:
+        """The next few lines that are not blank, each awaited only when it is asked for."""
+        for at in takewhile(lambda at: self.has(at + 1), range(skip, _MAX_LOOKAHEAD)):
+            if (line := self.lines[at][1]).strip():
+                yield line
+
+
+def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> LayoutReader:
+    """Drop any titles, comments and header from `ahead`, and return the reader for the rest."""
+    titles: Lines = []
+    while ahead.has(1):
+        number, line = ahead.lines[0]
+        if line.strip() and (layout := _layout_at(reading, ahead, as_contest, bool(titles))):
+            for place, title in titles:
+                reading.note(f"{reading.source}, line {place}: skipped the heading {quoted(title)}")
+            return layout
+        ahead.lines.popleft()
+        if coordinates.words(line):
+            titles.append((number, line))
+            if len(titles) > _MAX_TITLES:
+                break
+    if titles:
+        number, title = titles[0]
+        raise reading.error(number, f"{quoted(title)} is not a position, and none follows it")
+    return NumberReader(reading, as_contest, has_heading=False)
+
+
+def _layout_at(
+    reading: Reading, ahead: _Lookahead, as_contest: bool, has_heading: bool
+) -> LayoutReader | None:
+    """The layout that begins on the next line, or None if that is a title or a comment."""
+    (number, line), rules = ahead.lines[0], reading.rules
+    if _begins_json(ahead.peek()):
+        return JsonReader(reading)
+    try:
+        table = CsvReader.under(ahead.peek(), reading)
+    except InputError as error:
+        raise reading.error(number, error) from None
+    if table:
+        ahead.lines.popleft()
+        return table
+    if begins_drawing(ahead.peek(), rules) or (reading.rules_from and is_any_drawing(line)):
+        return DrawingReader(reading)
+    if not (words := coordinates.words(line)) or _is_title(words, rules):
+        return None
+    if _COUNT.fullmatch(line) and begins_drawing(ahead.peek(skip=1), rules):
+        raise reading.error(number, "drawings and state ids take no case count; remove it")
+    if _is_faulty_drawing(words, rules):
+        return DrawingReader(reading)
+    return NumberReader(reading, as_contest, has_heading)
+
+
+def _begins_json(lines: Iterator[str]) -> bool:
+    opening = ""
+    for line in lines:
+        opening += line
+        if opening.strip("[{ \t"):  # indented JSON opens with lines of nothing but brackets
+            break
+    return bool(_JSON_START.match(opening))
+
+
+def _is_faulty_drawing(words: list[str], rules: Rules) -> bool:
+    if not takes_numbers(model_of(rules)):
+        return True
+    return not words[0][0].isdigit() and resembles_drawing(" ".join(words), rules)
+
+
+def _is_title(words: list[str], rules: Rules) -> bool:
+    """A title has words and few numbers. A mistyped position must not pass for one."""
+    if resembles_drawing(" ".join(words), rules):
+        return False
+    if not any(char.isdigit() for word in words for char in word):
+        return True
+    # Undecodable bytes count as letters: they are a title in some legacy encoding.
+    lettered = sum(any(c.isalpha() or c == "\ufffd" for c in word) for word in words)
+    numbers = list(filter(coordinates.is_number, words))
+    starts_like_data = words[0][0].isdigit() and (
+        len(words) == 2 * rules.pieces
+        or (len(words) == 1 and len(words[0]) >= rules.pieces)
+        or (len(numbers) > 1 and words[:2] == numbers[:2])
+    )
+    return (
+        lettered > 0
+        and len(numbers) <= max(rules.pieces, lettered)  # as in `row 1, col 1, row 2, ...`
+        and not any(
+            coordinates.is_key(each, rules.board, rules.pieces) and "0" not in each
+            for each in numbers
+        )
+        and not starts_like_data
+    )

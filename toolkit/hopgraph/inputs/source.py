@@ -1,0 +1,69 @@
+"""What the readers of the layouts of a file of positions have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from hopgraph.errors import InputError
+from hopgraph.model.board import Cells
+from hopgraph.notation import coordinates
+from hopgraph.puzzle.rules import Rules, model_of
+
+NAME_THE_COLUMNS = "a table with other columns needs a header with position, or start and goal"
+
+Lines = list[tuple[int, str]]
+"""Lines of text, each after its number."""
+
+
+@dataclass
+class Reading:
+    """One file that is being read: what it should hold, and what it has given so far."""
+
+    source: str
+    rules: Rules
+    per_case: int
+    note: Callable[[str], None]
+    rules_from: Callable[[str], Rules] | None = None  # see `read_positions`
+    ready: list[Cells] = field(default_factory=list)  # checked, and not yet handed on
+    last_line: int = 0  # of the latest position given to `add`
+
+    def add(self, line: int, positions: list[Cells]) -> None:
+        if positions:
+            self.ready += positions
+            self.last_line = line
+
+    def require_whole_cases(self) -> None:
+        if len(self.ready) % self.per_case:
+            raise self.half_a_case(self.last_line)
+
+    def cells_in(self, text: str) -> Cells:
+        """One whole position. If it is written as numbers, its pieces keep their order."""
+        if self.rules_from:
+            self.rules, self.rules_from = self.rules_from(text), None
+        rules, words = self.rules, coordinates.words(text)
+        try:
+            cells = rules.position(text).cells
+        except InputError as error:
+            has_other_count = model_of(rules).is_dense and coordinates.usual(text, rules.board)
+            hint = "; that number comes from --pieces or the database" if has_other_count else ""
+            raise InputError(f"{error}{hint}") from None
+        if not model_of(rules).is_dense:
+            return cells
+        written = coordinates.bare(
+            words[0] if len(words) == 1 else words, rules.board, rules.pieces
+        )
+        return written[0] if written and sorted(written[0]) == list(cells) else cells
+
+    def error(self, line: int, problem: object) -> InputError:
+        return InputError(f"{self.source}, line {line}: {problem}")
+
+    def half_a_case(self, line: int) -> InputError:
+        return self.error(line, "half a case: this start has no goal")
+
+
+class LayoutReader(Protocol):
+    """A reader of one layout. It adds positions to `Reading.ready`, or raises InputError."""
+
+    def feed(self, lines: Lines) -> None: ...
+
+    def finish(self) -> None: ...

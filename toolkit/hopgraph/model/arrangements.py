@@ -1,0 +1,87 @@
+"""Listing and counting the ways to put the pieces on the board, reachable or not."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import comb, prod
+
+from hopgraph.errors import BudgetError
+from hopgraph.model.model import Model
+
+_MOST_PARTIAL_COUNTS = 300_000
+
+
+def arrangements(model: Model, required: int = 0, forbidden: int = 0) -> Iterator[int]:
+    """The placements of each position that has all those `required`, and none `forbidden`."""
+    covered, choices = _choices(model, required, forbidden)
+    # One slot for each piece still to place. The largest go first, which leaves fewest dead ends.
+    slots = [
+        (options, later)
+        for kind in sorted(range(len(choices)), key=lambda kind: -len(model.kinds[kind].shape))
+        for pieces, options in [choices[kind]]
+        for later in reversed(range(pieces))
+    ]
+
+    def fill(slot: int, first: int, placed: int, covered: int) -> Iterator[int]:
+        if slot == len(slots):
+            yield placed
+            return
+        options, later = slots[slot]
+        for at in range(first, len(options) - later):
+            placement, footprint = options[at]
+            if not footprint & covered:
+                after = at + 1 if later else 0  # pieces of one kind are placed in order
+                yield from fill(slot + 1, after, placed | placement, covered | footprint)
+
+    return fill(0, 0, required, covered)
+
+
+def at_most(model: Model, required: int, forbidden: int) -> int:
+    """A quick upper bound on the number of `arrangements`. It lets kinds overlap."""
+    _, choices = _choices(model, required, forbidden)
+    return prod(comb(len(options), pieces) for pieces, options in choices)
+
+
+def count(model: Model) -> int:
+    """How many positions there are."""
+    sizes = tuple(len(kind.marks) for kind in model.kinds)
+    if model.all_squares:
+        return prod(comb(model.cells - span.start, span.stop - span.start) for span in model.spans)
+    # Dynamic programming over the cells in reading order. A key is the mask of the cells from this
+    # one on that are already covered, and the number of each kind's pieces still to place.
+    ways = Counter({(0, sizes): 1})
+    for cell in range(model.cells):
+        here = [kind for kind, anchors in enumerate(model.anchors) if cell in anchors]
+        last_chance = [kind for kind in here if cell == model.anchors[kind][-1]]
+        after = Counter[tuple[int, tuple[int, ...]]]()
+        for (covered, left), number in ways.items():
+            options = [(covered, left)]
+            for kind in here:
+                footprint = model.footprints[kind][cell] >> cell
+                if left[kind] and not footprint & covered:
+                    fewer = (*left[:kind], left[kind] - 1, *left[kind + 1 :])
+                    options.append((covered | footprint, fewer))
+            for now_covered, now_left in options:
+                if not any(now_left[kind] for kind in last_chance):
+                    after[now_covered >> 1, now_left] += number
+        if len(ways := after) > _MOST_PARTIAL_COUNTS:
+            raise BudgetError("these blocks have too many arrangements to count")
+    return ways.total()
+
+
+def _choices(
+    model: Model, required: int, forbidden: int
+) -> tuple[int, list[tuple[int, list[tuple[int, int]]]]]:
+    """What the required pieces cover; and for each kind, the pieces left and where each may go."""
+    every = [
+        [(model.placement(kind, cell), model.footprints[kind][cell]) for cell in anchors]
+        for kind, anchors in enumerate(model.anchors)
+    ]
+    fixed = [[mask for placement, mask in options if placement & required] for options in every]
+    covered = sum(map(sum, fixed))
+    return covered, [
+        (
+            len(kind.marks) - len(masks),
+            [each for each in options if not (each[0] & forbidden or each[1] & covered)],
+        )
+        for kind, masks, options in zip(model.kinds, fixed, every, strict=True)
+    ]

@@ -1,0 +1,104 @@
+"""Kinds of piece. Pieces of one kind are interchangeable, and no others are."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from hopgraph.errors import InputError
+from hopgraph.model.board import MAX_SIDE, Square
+
+Offset = tuple[int, int]
+"""Rows down and columns to the right."""
+
+Shape = tuple[Offset, ...]
+"""A piece's squares in reading order, measured from the first, which is its anchor."""
+
+Style = Literal["squares", "blocks", "vehicles"]
+STYLES = get_args(Style)
+
+PIECE = "o"
+"""The mark of a piece where all are identical single squares."""
+
+SINGLE_SQUARE: Shape = ((0, 0),)
+_LABELS = string.ascii_uppercase
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Some interchangeable pieces: their marks in a drawing, one each, and their shape."""
+
+    marks: str
+    style: Style = "squares"
+    shape: Shape = SINGLE_SQUARE
+    distinct: bool = False  # a block that is known by its mark, and not by its shape
+    line: int = 0  # the row or column that a vehicle keeps to
+
+    def squares_at(self, anchor: Square) -> list[Square]:
+        row, col = anchor
+        return [(row + down, col + right) for down, right in self.shape]
+
+    def may_stand_at(self, anchor: Square) -> bool:
+        return self.style != "vehicles" or line_of(self.shape, anchor) == self.line
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, for JSON."""
+        return {**vars(self), "shape": [list(offset) for offset in self.shape]}
+
+    @classmethod
+    def of(cls, value: Kind | Mapping[str, Any]) -> Kind:
+        """A Kind as it is, or from what `to_dict` gave."""
+        if isinstance(value, Kind):
+            return value
+        try:
+            shape = tuple((int(down), int(right)) for down, right in value["shape"])
+            kind = cls(**{**value, "shape": shape})
+            if (
+                kind.style in STYLES
+                and shape == shape_of(set(shape))
+                and len(shape) <= MAX_SIDE**2
+                and all(is_mark(mark, kind.style) for mark in kind.marks or " ")
+            ):
+                return kind
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+            pass
+        raise InputError(f"{value!r} is no kind of piece; draw the pieces in a Puzzle instead")
+
+
+def is_mark(mark: str, style: str) -> bool:
+    """Collections with more blocks than letters go on from Z to the next character, `[`."""
+    return mark.isalnum() or (mark == "[" and style != "squares")
+
+
+def shape_of(squares: Iterable[Square]) -> Shape:
+    ordered = sorted(squares)
+    top, left = ordered[0]
+    return tuple((row - top, col - left) for row, col in ordered)
+
+
+def line_of(shape: Shape, anchor: Square) -> int:
+    """The row of a straight piece that lies across, or the column of one that lies down."""
+    return anchor[0] if shape[-1][0] == 0 else anchor[1]
+
+
+def identical(count: int) -> tuple[Kind, ...]:
+    return (Kind(PIECE * count),)
+
+
+def told_apart(count: int) -> tuple[Kind, ...]:
+    """Single squares marked A, B, C and so on. Ids overflow long before the letters run out."""
+    if count > len(_LABELS):
+        raise InputError(f"{count} labelled pieces have more states than a 64-bit id can number")
+    return tuple(map(Kind, _LABELS[:count]))
+
+
+def are_labelled(kinds: tuple[Kind, ...]) -> bool:
+    """Whether these are what `told_apart` gives, so that the order written says which is which."""
+    return kinds == tuple(map(Kind, _LABELS[: len(kinds)]))
+
+
+def are_identical(kinds: tuple[Kind, ...]) -> bool:
+    """Whether all the pieces are interchangeable single squares."""
+    return len(kinds) == 1 and kinds[0].shape == SINGLE_SQUARE

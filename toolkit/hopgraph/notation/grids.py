@@ -1,0 +1,193 @@
+"""Reading a drawing: its rows, the pieces in it, and which kind each of them is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hopgraph.errors import InputError
+from hopgraph.model.board import MAX_SIDE, OPEN, ROW_END, STONE, WALL, Board, Square
+from hopgraph.model.kinds import Kind, Shape, Style, is_mark, line_of, shape_of
+from hopgraph.notation.coordinates import count
+from hopgraph.notation.text import narrow
+
+ANYTHING = "?"
+SCENERY = OPEN + WALL + STONE
+_LISTED = re.compile(r"[^\s,()\[\]]+")  # tiles are often written as a list, such as [1,0,3,2]
+
+Grid = tuple[str, ...]
+"""A drawing's rows, all of one length, with a mark for each square."""
+
+Spelling = Mapping[str, str]
+"""Further marks that a puzzle allows, each with the usual mark that it stands for."""
+
+
+class Drawn(NamedTuple):
+    """One piece in a drawing."""
+
+    mark: str
+    anchor: Square
+    shape: Shape
+
+    def __str__(self) -> str:
+        return f"{self.mark} at row {self.anchor[0]}, column {self.anchor[1]}"
+
+
+def grid_of(text: str, spelling: Spelling, board: Board | None = None) -> Grid:
+    """The rows. They may be run together where `board` tells their length."""
+    text = narrow(text)
+    if "," in text and all(len(item) == 1 for item in _LISTED.findall(text)):
+        text = "".join(_LISTED.findall(text))
+    lines = [line for line in text.splitlines() if line.strip()]
+    if ROW_END not in text:
+        _require_even_indent(lines)
+    rows = ["".join(row.split()) for line in lines for row in line.split(ROW_END) if row.strip()]
+    if board and len(rows) == 1 and len(rows[0]) == board.area:
+        rows = re.findall("." * board.cols, rows[0])
+    if not rows:
+        raise InputError("the drawing is empty")
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            has_long_numbers = re.search(r"\b\d\d \d", text)
+            raise InputError(
+                f"row {number} has {count(len(row), 'square')}, but row 1 has {len(rows[0])}"
+                + ("; a mark is one character, so write A for 10" if has_long_numbers else "")
+            )
+    if max(len(rows), len(rows[0])) > MAX_SIDE:
+        raise InputError(
+            f"the drawing is {len(rows)}x{len(rows[0])}, and a board is at most "
+            f"{MAX_SIDE}x{MAX_SIDE}; rows end at a newline or /"
+            + (f", or all {board.area} squares are run together" if board else "")
+        )
+    return tuple("".join(spelling.get(mark, mark) for mark in row) for row in rows)
+
+
+def board_of(grid: Grid) -> Board:
+    return Board(tuple(re.sub(f"[^{WALL}{STONE}]", OPEN, row) for row in grid))
+
+
+def require_fit(grid: Grid, board: Board) -> None:
+    """A drawing may leave the board's walls and stones out, but may not have others."""
+    if (len(grid), len(grid[0])) != (board.rows, board.cols):
+        raise InputError(f"the drawing is {len(grid)}x{len(grid[0])}, and the board {board.size}")
+    names = {OPEN: "is open", WALL: "is a wall", STONE: "holds a stone"}
+    for (row, col), mark in marks_in(grid).items():
+        there = board.mark(row, col)
+        if mark not in (there, OPEN, ANYTHING) and (there != OPEN or mark in SCENERY):
+            raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
+
+
+def marks_in(grid: Grid) -> dict[Square, str]:
+    return {(row, col): m for row, line in enumerate(grid, 1) for col, m in enumerate(line, 1)}
+
+
+def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Drawn]:
+    """The pieces, in reading order."""
+    groups: dict[object, list[Square]] = defaultdict(list)
+    marks = marks_in(grid)
+    for (row, col), mark in marks.items():
+        if is_mark(mark, style):
+            groups[(row, col) if style == "squares" else mark].append((row, col))
+        elif mark == ANYTHING and not is_pattern:
+            raise InputError(f"row {row}, column {col}: {ANYTHING} belongs in a goal's pattern")
+        elif mark not in SCENERY + ANYTHING:
+            raise InputError(
+                f"row {row}, column {col}: unknown mark {mark!r}; use a letter or digit for a "
+                f"piece, {OPEN} (empty), {WALL} (wall) or {STONE} (stone)"
+            )
+    for squares in groups.values():
+        _require_whole(marks[squares[0]], squares, style)
+    return [Drawn(marks[each[0]], each[0], shape_of(each)) for each in groups.values()]
+
+
+def kinds_of(pieces: Sequence[Drawn], style: Style, distinct: str = "") -> tuple[Kind, ...]:
+    """The kinds that a puzzle's start brings. Their order is that of the digits of a state id."""
+    if not pieces:
+        raise InputError("there is no piece; draw each as a letter or a digit")
+    groups: dict[tuple[Shape, str], list[Drawn]] = defaultdict(list)
+    for piece in pieces:
+        if style == "blocks":
+            groups[piece.shape, piece.mark if piece.mark in distinct else ""].append(piece)
+        else:
+            groups[(), piece.mark].append(piece)
+    return tuple(
+        Kind(
+            "".join(piece.mark for piece in group),
+            style,
+            group[0].shape,
+            distinct=style == "blocks" and bool(mark),
+            line=line_of(group[0].shape, group[0].anchor) if style == "vehicles" else 0,
+        )
+        for (_, mark), group in sorted(groups.items())
+    )
+
+
+def kind_by_mark(kinds: Sequence[Kind], piece: Drawn) -> int:
+    """The kind whose marks include the piece's. Its shape must agree."""
+    for index, kind in enumerate(kinds):
+        if piece.mark in kind.marks:
+            if piece.shape != kind.shape:
+                raise InputError(f"{piece} is not drawn whole, in the shape that it starts with")
+            if not kind.may_stand_at(piece.anchor):
+                raise InputError(f"{piece} has left its own row or column")
+            return index
+    marks = ", ".join(sorted({mark for kind in kinds for mark in kind.marks}))
+    raise InputError(f"{piece} is no piece of the start, whose marks are {marks}")
+
+
+def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
+    """The only kind that a block or a vehicle can be, going by its mark only where several can."""
+    fitting = [
+        index
+        for index, kind in enumerate(kinds)
+        if kind.shape == piece.shape and kind.may_stand_at(piece.anchor)
+    ]
+    named = [index for index in fitting if piece.mark in kinds[index].marks]
+    if any(_is_namesake_in_line(kind, piece) for kind in kinds):
+        return kind_by_mark(kinds, piece)
+    if len(fitting) == 1:
+        return fitting[0]
+    if named:
+        return named[0]
+    for index in fitting:
+        if kinds[index].style == "blocks" and not kinds[index].distinct:
+            return index
+    if fitting:
+        marks = " or ".join(kinds[index].marks for index in fitting)
+        raise InputError(f"{piece} could be {marks}; give it that mark")
+    raise InputError(f"{piece} is no piece of the start: none has its shape and can stand there")
+
+
+def _is_namesake_in_line(kind: Kind, piece: Drawn) -> bool:
+    """A vehicle with this mark on this very line is the one meant, whatever its length."""
+    is_in_line = kind.shape[:2] == piece.shape[:2] and kind.may_stand_at(piece.anchor)
+    return kind.style == "vehicles" and kind.marks == piece.mark and is_in_line
+
+
+def _require_even_indent(lines: list[str]) -> None:
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    for number, indent in enumerate(indents, 1):
+        if indent != indents[0]:
+            raise InputError(
+                f"row {number} is not indented as row 1 is; a space is no square, "
+                f"so draw {WALL} where the board has none"
+            )
+
+
+def _require_whole(mark: str, squares: list[Square], style: Style) -> None:
+    joined = squares[:1]
+    for row, col in joined:  # grows as it goes
+        around = (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)
+        joined += [square for square in around if square in squares and square not in joined]
+    for row, col in squares:
+        if (row, col) not in joined:
+            raise InputError(
+                f"row {row}, column {col}: this {mark} does not touch the one at row "
+                f"{squares[0][0]}, column {squares[0][1]}; each block needs a mark of its own"
+            )
+    rows, cols = map(set, zip(*squares, strict=True))
+    if style == "vehicles" and (len(rows) > 1) == (len(cols) > 1):
+        raise InputError(
+            f"row {squares[0][0]}, column {squares[0][1]}: {mark} is no vehicle, "
+            "which is a straight line of two squares or more"
+        )

@@ -1,0 +1,132 @@
+"""From the text of a position or a pattern to the pieces of a given puzzle."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+
+from hopgraph.errors import InputError
+from hopgraph.model.board import OPEN, ROW_END, WALL, Board, Cells
+from hopgraph.model.kinds import PIECE, Kind, are_labelled
+from hopgraph.model.model import Model
+from hopgraph.notation import coordinates, grids
+from hopgraph.notation.coordinates import count, quoted
+from hopgraph.notation.grids import ANYTHING, SCENERY, Drawn, Grid, Spelling
+from hopgraph.notation.text import narrow
+from hopgraph.puzzle.keys import faults_under
+
+BINARY = {"1": PIECE, "0": OPEN}
+"""Identical pieces may always be drawn in ones and zeros."""
+
+USUAL_MARKS = SCENERY + ANYTHING + ROW_END + PIECE + "".join(BINARY)
+
+KindOf = Callable[[Sequence[Kind], Drawn], int]
+
+
+def is_drawing(text: str, board: Board, marks: str = "") -> bool:
+    """Whether text is a drawing, as opposed to numbers. `marks` are those that the puzzle adds."""
+    text = narrow(text)
+    squares = "".join(text.split())
+    if not set(squares) <= {*USUAL_MARKS, *marks}:
+        return _has_rows_or_gaps(text.partition(f" {WALL}")[0], board)
+    if not squares.replace(WALL, "").isdigit():
+        return bool(squares.strip(WALL))
+    # No row or column is numbered 0, so ones and zeros are never both a drawing and numbers.
+    is_binary = "0" in squares and set(squares) <= {*BINARY, WALL}
+    return (is_binary or any(map(str.isdigit, marks))) and len(squares) == board.area
+
+
+def takes_numbers(model: Model) -> bool:
+    """Whether `row col` pairs suffice: the pieces are identical, or each has its own letter."""
+    is_lettered = all(len(kind.marks) == 1 and kind.marks.isalpha() for kind in model.kinds)
+    return model.is_dense or (model.all_squares and is_lettered)
+
+
+def own_marks(model: Model, spelling: Spelling) -> str:
+    return "".join(spelling) + ("" if model.is_dense else model.marks)
+
+
+def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:
+    """A whole position, in any notation."""
+    cells = cells_by_numbers(text, model, spelling) or _cells_by_drawing(text, model, spelling)
+    if len(cells) != model.pieces:
+        raise InputError(
+            f"{_shown(text)} has {count(len(cells), 'piece')}, but {model.pieces} are in play"
+        )
+    return tuple(sorted(cells)) if model.is_dense else cells
+
+
+def cells_by_numbers(text: str, model: Model, spelling: Spelling) -> Cells | None:
+    """The cells in the order written, or None if the text is a drawing."""
+    marks = own_marks(model, spelling)
+    has_tiles = not model.is_dense and any(map(str.isdigit, marks))
+    usual = None if has_tiles else coordinates.usual(text, model.board)
+    if not takes_numbers(model):
+        if usual:
+            raise InputError(f"{_shown(text)} does not say which piece is which; draw the position")
+        return None
+    if usual or is_drawing(text, model.board, marks):
+        return usual
+    return coordinates.parse(text, model.board)
+
+
+def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
+    style = model.kinds[0].style
+    with faults_in(text):
+        pieces = grids.pieces_in(grid_in(text, model, spelling), style)
+        are_unmarked = all(piece.mark == PIECE for piece in pieces)
+        if are_unmarked and (model.is_dense or are_labelled(model.kinds)):
+            return tuple(model.board.cells[piece.anchor] for piece in pieces)
+        kind_of = grids.kind_by_shape if style == "blocks" else grids.kind_by_mark
+        groups = grouped(pieces, model, kind_of)
+        for kind, anchors in zip(model.kinds, groups, strict=True):
+            if len(anchors) < len(kind.marks):
+                raise _miscounted(kind, len(anchors))
+    return tuple(cell for anchors in groups for cell in anchors)
+
+
+def grid_in(text: str, model: Model, spelling: Spelling) -> Grid:
+    """A drawing on the model's board, in the usual marks."""
+    if model.is_dense:
+        # `draw` prints pieces as o. So where a file has `empty = "o"`, an o means empty only in
+        # a drawing that also has the file's own mark for a piece.
+        has_own = any(meaning == PIECE and mark in text for mark, meaning in spelling.items())
+        spelling = {**BINARY, **spelling, **({} if has_own else {PIECE: PIECE})}
+    elif are_labelled(model.kinds):
+        spelling = {**BINARY, **spelling}
+    grid = grids.grid_of(text, spelling, model.board)
+    grids.require_fit(grid, model.board)
+    return grid
+
+
+def grouped(pieces: Sequence[Drawn], model: Model, kind_of: KindOf) -> list[list[int]]:
+    """The anchors of each kind, ascending. No kind may have more pieces than are in play."""
+    groups: list[list[int]] = [[] for _ in model.kinds]
+    for piece in pieces:
+        groups[kind_of(model.kinds, piece)].append(model.board.cells[piece.anchor])
+    for kind, anchors in zip(model.kinds, groups, strict=True):
+        if len(anchors) > len(kind.marks):
+            raise _miscounted(kind, len(anchors))
+    return groups
+
+
+def faults_in(text: str) -> AbstractContextManager[None]:
+    """Say which drawing a fault is in."""
+    return faults_under(_shown(text))
+
+
+def _shown(text: str) -> str:
+    return quoted(ROW_END.join(text.strip().splitlines()))
+
+
+def _has_rows_or_gaps(content: str, board: Board) -> bool:
+    """Whether text with unknown marks is still a drawing, going by its row ends or its dots."""
+    rows = ["".join(row.split()) for row in content.strip().strip(ROW_END).split(ROW_END)]
+    has_rows = len(rows) > 1 and (len(rows) == board.rows or len(set(map(len, rows))) == 1)
+    return has_rows or (OPEN in content and not coordinates.has_decimal(content))
+
+
+def _miscounted(kind: Kind, found: int) -> InputError:
+    like = "shaped like" if kind.style == "blocks" and not kind.distinct else "marked"
+    return InputError(
+        f"it has {count(found, 'piece')} {like} {kind.marks[0]}, "
+        f"but the start has {len(kind.marks)}"
+    )

@@ -1,0 +1,223 @@
+"""The two views of a whole stored graph, each beside its two ends and a key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import ListedColormap, LogNorm, Normalize, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
+
+from hopgraph.arrays import Array
+from hopgraph.graph.survey import Survey
+from hopgraph.notation.coordinates import count
+from hopgraph.pictures import charts, prefix
+from hopgraph.pictures.boards import Lattice, draw_board
+from hopgraph.pictures.page import GREY, HEADING, INK, MARGIN, box, page
+from hopgraph.puzzle.position import scene_of
+
+_SHADES = 64
+# Viridis is ordered by lightness, so it needs no colour vision. Its palest end is lost on white.
+_COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.92, _SHADES)))
+_PATH, _BAND, _GOAL, _UNREACHED = "#e4400f", "#ffc9a3", "#c2188f", "#c3c7cd"
+_MOST_DOTS, _MOST_VECTOR_EDGES, _MOST_NUMBERED_CELLS = 5_000, 60_000, 18
+_MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
+_WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
+
+
+class Shading(NamedTuple):
+    """What the states are coloured by. A negative value means that there is no path."""
+
+    label: str
+    values: Array
+
+
+class Marked(NamedTuple):
+    label: str
+    vertices: Array
+
+
+def layout(
+    found: Survey, places: Array, edges: Array, shading: Shading, hubs: Marked, file: Path
+) -> None:
+    places, values = places.astype(float), shading.values
+    is_whole = values.dtype.kind == "i"
+    low, high = values[values >= 0].min(initial=max(values.max(), 0)), max(values.max(), 0)
+    # A few states have most of the betweenness, and on a linear scale the rest would look alike.
+    is_skewed = not is_whole and np.median(values) < low + (high - low) / 10
+    high = high if high > low else low + 1
+    norm = PowerNorm(0.3, low, high) if is_skewed else Normalize(low, high)
+    shades = np.where(values < 0, -1, (norm(values) * _SHADES).astype(int).clip(0, _SHADES - 1))
+    with _frame(found, file, _WIDTH) as (figure, key):
+        axes = figure.add_axes(box(figure, MARGIN, HEADING, _WIDTH - _SIDE - 0.6, _HEIGHT - 1.1))
+        axes.set_axis_off()
+        axes.set_aspect(1, "datalim")
+        axes.margins(0.025)
+        axes.invert_yaxis()
+        _graph(axes, places, edges, shades)
+        _marks(axes, found, places, edges, hubs)
+        bar = key(axes, ScalarMappable(norm, _COLOURS), shading.label)
+        bar.locator = MaxNLocator(3 if is_skewed else 5, integer=is_whole)
+
+
+def distances(found: Survey, file: Path) -> None:
+    from_start, to_goal, states = found.counts().T
+    with _frame(found, file, _WIDTH - 1.4) as (figure, key):
+        axes = figure.add_axes(box(figure, 0.95, HEADING + 0.1, 6.5, _HEIGHT - 1.65))
+        axes.set_xlabel("moves from the start")
+        charts.whole_ticks(axes)
+        if found.moves is None:
+            axes.set_ylabel("states")
+            charts.bars(axes, states.tolist())
+            return
+        axes.set_ylabel("moves to the goal")
+        squares = (
+            np.column_stack((from_start, to_goal))[:, None]
+            + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+        )
+        shades = ListedColormap(colormaps["Blues"](np.linspace(0.12, 1, _SHADES)))
+        norm = LogNorm(1, max(states.max(), 10))
+        cells = PolyCollection(
+            list(squares), array=states, cmap=shades, norm=norm, ec="face", lw=0.2
+        )
+        axes.add_collection(cells)
+        axes.set(xlim=(-0.6, from_start.max() + 0.6), ylim=(-0.6, to_goal.max() + 0.6))
+        is_roomy = max(from_start.max(), to_goal.max()) < _MOST_NUMBERED_CELLS
+        label = f"all shortest paths,\nthe lowest diagonal:\n{_band_size(found)}"
+        band = list(squares[from_start + to_goal == found.moves])
+        axes.add_collection(
+            PolyCollection(band, fc="none", ec=_PATH, lw=0.7 + is_roomy, label=label)
+        )
+        _halves(axes, from_start, to_goal, states, found.moves)
+        for x, y, size in zip(from_start, to_goal, states, strict=True) if is_roomy else ():
+            text = f"{size}" if size < 10_000 else f"{size / 1000:.0f}k"
+            colour = "white" if norm(size) > 0.55 else INK
+            axes.text(x, y, text, size=7.5, color=colour, ha="center", va="center_baseline")
+        bar = key(axes, cells, "states in a cell")
+        bar.formatter, bar.minorformatter = EngFormatter(sep=""), NullFormatter()
+
+
+def _halves(axes: Axes, from_start: Array, to_goal: Array, states: Array, moves: int) -> None:
+    """Draw how far each half of a bidirectional search goes, if they meet half way."""
+    back, forth = moves // 2, moves - moves // 2
+    for line, dashes, side, depth, covered in (
+        (axes.axvline, "--", "start", forth, from_start <= forth),
+        (axes.axhline, ":", "goal", back, to_goal <= back),
+    ):
+        label = (
+            f"within {count(depth, 'move')} of the {side}:\n{count(states[covered].sum(), 'state')}"
+        )
+        casing: list[Any] = [withStroke(linewidth=2.6, foreground="white")]
+        line(depth + 0.5, color=INK, ls=dashes, lw=1.3, label=label, path_effects=casing)
+
+
+def _graph(axes: Axes, places: Array, edges: Array, shades: Array) -> None:
+    """Draw the graph with one artist for each shade. One for each edge would take minutes."""
+    size = len(places)
+    width, dot = np.clip(55 / np.sqrt(len(edges) + 1), 0.08, 0.9), np.clip(250 / size**0.65, 1, 9)
+    has_dot = np.ones(size, bool)
+    has_dot[edges] = size <= _MOST_DOTS  # in a large graph, only isolated states get a dot
+    edge_shades = shades[edges].sum(axis=1) // 2
+    for shade in np.union1d(shades, edge_shades).tolist():
+        style: dict[str, Any] = {"rasterized": len(edges) > _MOST_VECTOR_EDGES}
+        style["color"] = _UNREACHED if shade < 0 else _COLOURS(shade)
+        axes.plot(*_lines(places, edges[edge_shades == shade]), lw=width, zorder=2, **style)
+        axes.plot(*places[has_dot & (shades == shade)].T, "o", ms=dot, mew=0, zorder=3, **style)
+    if shades.min() < 0:
+        axes.plot([], [], "o-", color=_UNREACHED, ms=4, label="no path")
+
+
+def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked) -> None:
+    def mark(vertices: Array, shape: str, label: str, **style: Any) -> None:
+        if len(vertices):
+            axes.plot(*places[vertices].T, shape, label=label, **style)
+
+    is_sparse, goals = len(places) <= _MOST_SPARSE, found.goals
+    start = np.flatnonzero(found.from_start == 0)
+    mark(start, "*", "start", ms=17, mfc="white", mec=INK, mew=1.2, zorder=8)
+    ring = np.clip(40 / np.sqrt(len(goals) + 1), 2.2, 12)
+    label = "farthest state" if found.goal_is_farthest else count(len(goals), "goal state")
+    style = {"mfc": "none", "mec": _GOAL, "mew": ring / 7}
+    mark(goals, "s", label, ms=ring, zorder=4 if len(goals) > 50 else 7, **style)
+    if found.moves:
+        width, layer = (2.6, 2.5) if is_sparse else (1.7, 5)
+        style = {"lw": width, "path_effects": [withStroke(linewidth=width + 1.1, foreground="w")]}
+        label = f"a shortest path: {count(found.moves, 'move')}"
+        mark(found.path, "-", label, color=_PATH, zorder=layer, **style)
+        ends = found.from_start[edges]
+        band = edges[found.band[edges].all(axis=1) & (ends[:, 0] != ends[:, 1])]
+        # The band lies under the edges, unless they are dense enough to hide it.
+        style = {"zorder": 2.2, "alpha": 0.6} if len(edges) > _MOST_VECTOR_EDGES else {"zorder": 1}
+        style |= {
+            "lw": min(8, 5000 / len(band)),
+            "solid_capstyle": "round",
+            "rasterized": len(band) > _MOST_VECTOR_EDGES,
+        }
+        axes.plot(*_lines(places, band), color=_BAND, **style)
+        label = f"all shortest paths,\n{_band_size(found)}"
+        axes.plot([], [], color=_BAND, lw=8, solid_capstyle="round", label=label)
+    mark(hubs.vertices, "D", hubs.label, ms=5.5, mfc="white", mec=INK, mew=1.1, zorder=6)
+
+
+def _band_size(found: Survey) -> str:
+    return count(int(found.band.sum()), "state")
+
+
+def _lines(places: Array, edges: Array) -> Array:
+    """The x and the y of one line through all these edges, broken by NaN between them."""
+    points = np.full((len(edges), 3, 2), np.nan)
+    points[:, :2] = places[edges]
+    return points.reshape(-1, 2).T
+
+
+@contextmanager
+def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, Any]]:
+    """A page with the heading and the two ends, and a function that adds the key below them."""
+    info, left = found.info, width - _SIDE
+    title = f"{prefix(info.puzzle)}{count(info.states, 'state')}, {count(info.edges, 'edge')}"
+    detail = f"{info.rules}" + "; scope: stored graph" * (info.scope == "stored")
+    if found.moves is None:
+        detail += "; no stored path leads to the goal" if len(found.goals) else "; no goal is held"
+    lattice = Lattice.of(info.rules)
+    ends = [("start", found.start)]
+    for vertex in (found.path[-1:] if len(found.path) else found.goals[:1]).tolist():
+        goal = "a goal" if len(found.goals) > 1 else "goal"
+        label = "farthest state" if found.goal_is_farthest else goal
+        ends.append((label, info.rules.from_id(found.ids.item(vertex))))
+    with page(file, width, _HEIGHT, title, detail) as figure:
+        is_stacked = lattice.size[0] > 1.3 * lattice.size[1]
+        unit = min((2.4 if is_stacked else 1.2) / lattice.size[0], 1.5 / lattice.size[1], 0.3)
+        across, down = lattice.size * unit
+        for index, (label, position) in enumerate(ends):
+            x, y = (0, index * (down + 0.3)) if is_stacked else (index * 1.25, 0)
+            board = draw_board(
+                figure, scene_of(position), lattice, left + x, HEADING + 0.3 + y, unit
+            )
+            board.text(
+                across / unit / 2 + 0.3, 0, label, size=9, weight="bold", ha="center", va="bottom"
+            )
+        top = HEADING + 0.3 + y + down + 0.55
+
+        def key(axes: Axes, colours: ScalarMappable, label: str) -> Any:
+            room = figure.add_axes(box(figure, left + 0.15, top, _SIDE - 0.55, 0.14))
+            bar = figure.colorbar(colours, room, orientation="horizontal")
+            room.set_title(label, size=9, loc="left")
+            room.tick_params(labelsize=8, color=GREY)
+            room.spines[:].set_visible(False)
+            corner = box(figure, left, top + 0.5, 0, 0)[:2]
+            figure.legend(
+                *axes.get_legend_handles_labels(),
+                loc="upper left",
+                bbox_to_anchor=corner,
+                labelspacing=1,
+            )
+            return bar
+
+        yield figure, key

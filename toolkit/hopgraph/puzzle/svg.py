@@ -1,0 +1,101 @@
+"""Scenes as SVG, for notebooks."""
+
+import html
+import math
+from collections.abc import Iterable
+
+from hopgraph.model.board import STONE, WALL, Square
+from hopgraph.notation.grids import marks_in
+from hopgraph.puzzle.scene import Piece, Scene
+
+MOVED_COLOUR = "#e8833a"
+COLOURS = ("#3b7dd8", "#b8860b", "#1b8a6b", "#b5528f", "#6f5bc4", "#c2452d", "#4a7f96", "#6b7a2a")
+"""One for each kind, in turn. Each suits white text, and both light and dark pages."""
+
+_PIXELS = 18, 24  # a square's side: without marks, and with
+_ROW_HEIGHT = math.sqrt(3) / 2  # of the hexagonal lattice, whose neighbours are 1 apart
+_MARGIN = 0.1
+_ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
+
+# Outlines, as paths from the centre of a square.
+_SQUARE = "m-.5-.5h1v1h-1z"
+_HEXAGON = "m0-.577l.5 .289v.577l-.5 .289-.5-.289v-.577z"
+_DIAMOND = "m0-.4l.4 .4-.4 .4-.4-.4z"
+
+
+def figures(scenes: Iterable[Scene], captions: Iterable[str]) -> str:
+    """HTML for pictures side by side."""
+    return "".join(
+        '<figure style="display:inline-block;margin:.4em;text-align:center">'
+        f"{svg(scene)}<figcaption>{html.escape(caption)}</figcaption></figure>"
+        for scene, caption in zip(scenes, captions, strict=False)
+    )
+
+
+def svg(scene: Scene) -> str:
+    """A picture that reads on light and dark pages alike. Six directions are drawn on hexagons."""
+    board, outline = scene.board, _HEXAGON if scene.is_hexagonal else _SQUARE
+    marks = marks_in(board.marks)
+    shapes = [f'<path d="{_grid(scene)}" fill="none" stroke="#8888" stroke-width=".05"/>']
+    for mark, shape, fill in (WALL, outline, "#777"), (STONE, _DIAMOND, "#888"):
+        if path := "".join(_line(scene, [at]) + shape for at in marks if marks[at] == mark):
+            shapes.append(f'<path d="{path}" fill="{fill}"/>')
+    if scene.route:
+        shapes.append(
+            f'<path d="{_line(scene, scene.route)}" fill="none" stroke="{MOVED_COLOUR}"'
+            f' stroke-width=".16" {_ROUND}/>'
+        )
+    shapes += (_piece(scene, piece) for piece in scene.pieces)
+    (left, top), (right, bottom) = _centre(scene, (1, 1)), _centre(scene, (board.rows, board.cols))
+    reach, pixels = 0.5 + _MARGIN, _PIXELS[not scene.are_identical]
+    width, height = right - left + 1, bottom - top + 1
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left - reach:g} {top - reach:g}'
+        f' {width + 2 * _MARGIN:g} {height + 2 * _MARGIN:g}"'
+        f' width="{width * pixels:.0f}" height="{height * pixels:.0f}">{"".join(shapes)}</svg>'
+    )
+
+
+def _centre(scene: Scene, square: Square) -> tuple[float, float]:
+    """The x and y of a square. On hexagons, each row lies half a square right of the one above."""
+    row, col = square
+    return (col + (row - 1) / 2, round(row * _ROW_HEIGHT, 3)) if scene.is_hexagonal else (col, row)
+
+
+def _line(scene: Scene, squares: Iterable[Square]) -> str:
+    """A path through the centres of squares."""
+    return "M" + "L".join("{:g} {:g}".format(*_centre(scene, square)) for square in squares)
+
+
+def _grid(scene: Scene) -> str:
+    board = scene.board
+    if scene.is_hexagonal:
+        return "".join(_line(scene, [square]) + _HEXAGON for square in marks_in(board.marks))
+    across = [f"M.5 {row + 0.5}h{board.cols}" for row in range(board.rows + 1)]
+    down = [f"M{col + 0.5} .5v{board.rows}" for col in range(board.cols + 1)]
+    return "".join(across + down)
+
+
+def _piece(scene: Scene, piece: Piece) -> str:
+    (x, y), colour = _centre(scene, piece.squares[0]), COLOURS[piece.kind % len(COLOURS)]
+    if scene.are_identical:
+        fill = MOVED_COLOUR if piece.moved else colour
+        return f'<circle cx="{x:g}" cy="{y:g}" r=".36" fill="{fill}"/>'
+    # A thick line through the centres of the squares, filled between them, is the whole block.
+    squares, outline = set(piece.squares), ""
+    for row, col in piece.squares:
+        here, right, down = (row, col), (row, col + 1), (row + 1, col)
+        if squares.issuperset(corners := [here, right, (row + 1, col + 1), down]):
+            outline += _line(scene, corners) + "z"
+        else:
+            outline += "".join(
+                _line(scene, [here, to]) for to in (here, right, down) if to in squares
+            )
+    strokes = [(MOVED_COLOUR, 1.0)] * piece.moved + [(colour, 0.8)]
+    return "".join(
+        f'<path d="{outline}" fill="{paint}" stroke="{paint}" stroke-width="{width}" {_ROUND}/>'
+        for paint, width in strokes
+    ) + (
+        f'<text x="{x:g}" y="{y:g}" dy=".35em" font-size=".55" font-family="sans-serif"'
+        f' text-anchor="middle" fill="#fff">{html.escape(piece.mark)}</text>'
+    )

@@ -1,0 +1,1 @@
+"""The questions that need no database."""

@@ -1,0 +1,170 @@
+"""All the shortest paths between two ends, as a graph in layers. It needs no database."""
+
+from __future__ import annotations
+
+import os
+import pathlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
+
+from hopgraph.errors import within_memory
+from hopgraph.export import formats
+from hopgraph.graph.reports import Export
+from hopgraph.notation.coordinates import count
+from hopgraph.progress import Progress
+from hopgraph.puzzle.position import Move, Path, Position
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.search.all_paths import count_paths, each_path, layers_on_paths
+from hopgraph.search.solver import MAX_STATES, Solver, ends_of
+from hopgraph.tabular import Table, Tabular
+
+if TYPE_CHECKING:
+    from threading import Event
+
+    import igraph
+    import networkx
+
+_ATTRIBUTES = {"moves": "int", "symmetry_class": "string"}
+
+
+@dataclass(frozen=True, repr=False)
+class Paths(Tabular):
+    """Every shortest path. Iterating gives them lazily, in order of state ids.
+
+    If there is none, `count` is 0 and `reason` is that of a `Solution`.
+    """
+
+    count: int
+    reason: str | None
+    max_moves: int | None
+    _rules: Rules
+    _layers: Sequence[Sequence[int]] = field(hash=False)  # for each move, ascending state ids
+
+    @property
+    def reachable(self) -> bool:
+        return self.count > 0
+
+    @property
+    def moves(self) -> int | None:
+        return len(self._layers) - 1 if self._layers else None
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """How many states some path is in after 0, 1, 2 ... moves."""
+        return tuple(map(len, self._layers))
+
+    @property
+    def states(self) -> int:
+        """How many states lie on some path, ends included."""
+        return sum(self.widths)
+
+    @property
+    def bottlenecks(self) -> tuple[Position, ...]:
+        """The positions on every path, in order and without the ends."""
+        return tuple(self._rules.from_id(each[0]) for each in self._layers[1:-1] if len(each) == 1)
+
+    @property
+    def title(self) -> str:
+        if self.moves is None:
+            return f"No path: {self.reason}"
+        paths = "path" if self.count == 1 else "paths"
+        # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
+        return f"{Decimal(self.count):,} shortest {paths} of {count(self.moves, 'move')}"
+
+    def _table(self) -> Table:
+        return ["moves", "states"], enumerate(self.widths)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = "reachable", "moves", "count", "states", "reason", "max_moves"
+        lists = {"widths": list(self.widths), "bottlenecks": list(map(str, self.bottlenecks))}
+        return {name: getattr(self, name) for name in names} | lists
+
+    def to_networkx(self) -> networkx.Graph:
+        """The undirected graph of all the paths. Its nodes are the positions' canonical texts."""
+        import networkx
+
+        graph = networkx.Graph()
+        graph.add_nodes_from((vertex["position"], vertex) for vertex in self._vertices())
+        graph.add_edges_from(
+            (str(before), str(move.result), {"kind": move.kind}) for before, move in self._edges()
+        )
+        return graph
+
+    def to_igraph(self) -> igraph.Graph:
+        """The same graph, with its vertices in order of moves from the start."""
+        import igraph
+
+        vertices = [{"name": vertex["position"], **vertex} for vertex in self._vertices()]
+        edges = [(str(before), str(move.result), move.kind) for before, move in self._edges()]
+        graph = igraph.Graph()
+        for vertex in vertices[:1]:
+            graph.add_vertices(len(vertices), {key: [v[key] for v in vertices] for key in vertex})
+        graph.add_edges([edge[:2] for edge in edges], {"kind": [edge[2] for edge in edges]})
+        return graph
+
+    def export(self, path: str | os.PathLike[str], *, valid_ids: bool = False) -> Export:
+        """Write the graph as `StateGraph.export` does. Each edge's source is nearer the start."""
+        file = pathlib.Path(path)
+        writer = formats.writer_for(file, valid_ids)
+        states = (list(vertex.values()) for vertex in self._vertices())
+        moves = (
+            (*ends, *move.route[0], *move.route[-1], move.kind)
+            for before, move in self._edges()
+            for ends in [(before.id, move.result.id) if valid_ids else (before, move.result)]
+        )
+        return formats.write(file, writer, formats.Listing(self.states, _ATTRIBUTES, states, moves))
+
+    def __iter__(self) -> Iterator[Path]:
+        return (Path(map(self._rules.from_id, ids)) for ids in each_path(self._rules, self._layers))
+
+    def __bool__(self) -> bool:
+        return self.reachable
+
+    def __repr__(self) -> str:
+        return f"<Paths: {self.title}>"
+
+    def _vertices(self) -> Iterator[dict[str, Any]]:
+        for moves, layer in enumerate(self._layers):
+            for state in layer:
+                position = self._rules.from_id(state)
+                values = state, str(position), moves, position.images()[0].id
+                yield dict(zip(chain(["state_id", "position"], _ATTRIBUTES), values, strict=True))
+
+    def _edges(self) -> Iterator[tuple[Position, Move]]:
+        for layer, onward in pairwise(map(set, self._layers)):
+            for before in map(self._rules.from_id, sorted(layer)):
+                moves = self._rules.moves(before)
+                yield from ((before, move) for move in moves if move.result.id in onward)
+
+
+def paths(
+    start: PositionLike,
+    goal: GoalLike,
+    rules: Rules | None = None,
+    *,
+    max_moves: int | None = None,
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Paths:
+    """Find all the shortest paths to a position, to a pattern, or to the nearest in a list of them.
+
+    The arguments and errors are those of `solve`.
+
+    >>> found = paths("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6")
+    >>> found.moves, found.count, found.states
+    (7, 280, 48)
+    """
+    solver = Solver.checked("auto", max_moves, max_states, progress, stop)
+    origin, target = ends_of(start, goal, rules)
+    found = solver.find(origin, target)
+    if not found.path:
+        return Paths(0, found.reason, solver.max_moves, origin.rules, ())
+    layers = layers_on_paths(solver, origin, target, found)
+    with within_memory("counting the paths"):
+        total = count_paths(origin.rules, layers, solver.budget)
+    return Paths(total, None, solver.max_moves, origin.rules, layers)

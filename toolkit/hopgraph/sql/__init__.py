@@ -1,0 +1,1 @@
+"""Users' SQL: the console, its functions and the named queries."""

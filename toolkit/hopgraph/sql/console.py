@@ -1,0 +1,113 @@
+"""Running users' SQL, read-only."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import sqlite_utils
+from sqlite_utils.utils import dedupe_keys
+
+from hopgraph.errors import InputError
+from hopgraph.graph.reports import Rows
+from hopgraph.puzzle.position import Position
+from hopgraph.sql.functions import Functions
+from hopgraph.sql.queries import MissingParameter
+from hopgraph.store import files
+from hopgraph.store.reader import Store
+
+_STEPS_BETWEEN_SIGNALS = 200_000
+_FAULTS_OF_A_STATEMENT = (
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_MISMATCH,
+    sqlite3.SQLITE_TOOBIG,
+    sqlite3.SQLITE_CONSTRAINT,
+)
+_FILLED_BY = {
+    "components": "; `hopgraph components` makes it",
+    "saved_distances": "; `hopgraph distances --from POS --save NAME` makes it",
+}
+_ONLY_COMMENTS = re.compile(r"(?:[\s;]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+
+
+class Console:
+    """A connection of its own, so that a half-read result never holds up the store's reads.
+
+    Temporary tables and views last as long as it does.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.identity, self._path = store.identity, store.path
+        with store.snapshot():
+            info = store.info
+        connection = files.connect_read_only(store.file)
+        # Python handles Ctrl-C only while Python code runs, so SQLite must call some now and then.
+        connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
+        self.db = sqlite_utils.Database(connection)
+        self._functions = Functions(lambda: info.rules, lambda: info.puzzle)
+        self._functions.register(connection)
+
+    def run(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]) -> Rows:
+        def values() -> Iterator[tuple[Any, ...]]:
+            with self._explained(statement):
+                # `yield from cursor` would close it later, when its connection may have gone.
+                yield from iter(cursor.fetchone, None)
+
+        if _ONLY_COMMENTS.fullmatch(statement):
+            raise InputError("there is no statement that returns rows, such as a SELECT")
+        was_in_transaction = self.db.conn.in_transaction
+        with self._explained(statement):
+            cursor = self.db.execute(statement, _bindable(parameters))
+        if self.db.conn.in_transaction and not was_in_transaction:
+            self.db.conn.rollback()  # left open, it would lock out every writer
+            raise InputError("each statement is its own transaction; leave out BEGIN and SAVEPOINT")
+        return Rows(dedupe_keys(column[0] for column in cursor.description or ()), values())
+
+    @contextmanager
+    def _explained(self, statement: str) -> Iterator[None]:
+        self._functions.error = None
+        try:
+            yield
+        except (UnicodeError, OverflowError) as error:
+            raise InputError(f"SQL error: {error}") from None
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if self._functions.error:
+                raise self._functions.error from None
+            if code == sqlite3.SQLITE_INTERRUPT or "user-defined function" in str(error):
+                raise KeyboardInterrupt from None  # SQLite has swallowed the original
+            if str(error).startswith("too many attached databases"):
+                raise InputError(
+                    "SQL is read-only here, and opens no other file; use sqlite3"
+                ) from None
+            if code == sqlite3.SQLITE_READONLY:
+                raise InputError(f"SQL is read-only here ({error}); write with sqlite3") from None
+            if code == sqlite3.SQLITE_LOCKED:  # by this connection; another's lock is SQLITE_BUSY
+                raise InputError(f"SQL error: {error}; read earlier rows to their end") from None
+            if code in _FAULTS_OF_A_STATEMENT:
+                # Text pasted from a web page has these, and SQLite takes them for letters.
+                hint = "; it holds no-break spaces" if "\xa0" in statement else ""
+                hint += _FILLED_BY.get(str(error).removeprefix("no such table: ").lower(), "")
+                raise InputError(f"SQL error: {' '.join(str(error).split())}{hint}") from None
+            raise files.explain(self._path, error) from None
+
+
+class _Parameters(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise MissingParameter("the statement", name)
+
+
+def _bindable(parameters: Mapping[str, Any] | Sequence[Any]) -> Any:
+    if isinstance(parameters, Mapping):
+        return _Parameters({name: _plain(value) for name, value in parameters.items()})
+    if isinstance(parameters, str) or not isinstance(parameters, Iterable):
+        raise InputError(f"`parameters` must be a dict or a list, not {parameters!r}")
+    return list(map(_plain, parameters)) or _Parameters()
+
+
+def _plain(value: Any) -> Any:
+    """SQLite would take one of numpy's numbers for a blob, which matches nothing."""
+    if isinstance(value, Position):
+        return str(value)
+    return value.tolist() if hasattr(value, "dtype") else value

@@ -1,0 +1,120 @@
+"""The SQL functions: state_id(text), position(id), board(position) and distance(a, b)."""
+
+import re
+import sqlite3
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+from hopgraph.errors import BudgetError, HopgraphError, InputError
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.puzzle import Puzzle, position_named
+from hopgraph.puzzle.rules import Rules
+from hopgraph.search.budget import Budget
+from hopgraph.search.solver import MAX_STATES
+from hopgraph.sql.distance_cache import Oracle
+
+_ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
+
+
+class Functions:
+    """The functions for one connection.
+
+    The rules and the puzzle are read when a function first needs them. The `budget` bounds and
+    stops the searches of distance(). SQLite reports only that a function failed, so the latest
+    error is kept in `error`.
+    """
+
+    def __init__(
+        self,
+        read_rules: Callable[[], Rules],
+        read_puzzle: Callable[[], Puzzle | None] = lambda: None,
+        budget: Budget | None = None,
+    ) -> None:
+        self._read_rules, self._read_puzzle = read_rules, read_puzzle
+        self._budget = budget or Budget(MAX_STATES)
+        self.error: HopgraphError | None = None
+        self._id_of_text = lru_cache(maxsize=64)(lambda value: self._read(value).id)
+
+    def register(self, connection: sqlite3.Connection) -> None:
+        for function, arity in (
+            (self.state_id, 1),
+            (self.position, 1),
+            (self.board, 1),
+            (self.distance, 2),
+        ):
+            connection.create_function(function.__name__, arity, self._guarded(function))
+
+    def state_id(self, position: object) -> int:
+        return self._named(str(position)).id
+
+    def position(self, state: object) -> str:
+        if isinstance(state, str) and (digits := _ID_AS_TEXT.fullmatch(state)):
+            state = int(digits[1])  # parameters arrive as text
+        if not isinstance(state, int):
+            raise InputError(f"{state!r} is no state id")
+        return str(self.rules.from_id(state))
+
+    def board(self, position: object) -> str:
+        return self._read(position).draw()
+
+    def distance(self, start: object, goal: object) -> int | None:
+        """The fewest moves in the puzzle, whatever is stored, or null if there is no path."""
+        first = start if isinstance(start, int) else self._id_of_text(str(start))
+        second = goal if isinstance(goal, int) else self._id_of_text(str(goal))
+        try:
+            return self._oracle.distance(first, second)
+        except InputError as error:
+            raise InputError(f"{error}; a packed key goes in quotes") from None
+        except BudgetError as error:
+            error.args = ("too many states; try `hopgraph solve --max-states`",)
+            raise
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self._read_rules()
+
+    @cached_property
+    def _puzzle(self) -> Puzzle | None:
+        return self._read_puzzle()
+
+    @cached_property
+    def _oracle(self) -> Oracle:
+        return Oracle(self.rules, self._budget)
+
+    def _named(self, text: str) -> Position:
+        """A position in any notation, or the one that the word `start` or `goal` stands for."""
+        try:
+            return position_named(text, self.rules, self._puzzle)
+        except InputError:
+            goal = self._puzzle.goal if self._puzzle and text == "goal" else None
+            if goal is None and ANYTHING not in text:
+                raise
+            goal = self.rules.goal(goal or text)  # which has its own error if this is no pattern
+            raise InputError(
+                f"this needs one position, and many may fit {goal}; for the moves to the "
+                "nearest, run `hopgraph distances --from` with `--save`, and join saved_distances"
+            ) from None
+
+    def _read(self, value: object) -> Position:
+        """An integer is a state id, and text is a position."""
+        if not isinstance(value, int):
+            return self._named(str(value))
+        try:
+            return self.rules.from_id(value)
+        except InputError as error:
+            raise InputError(f"{error}; a packed key goes in quotes") from None
+
+    def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: object) -> Any:
+            try:
+                return None if None in arguments else function(*arguments)
+            except HopgraphError as error:
+                self.error = type(error)(f"{function.__name__}(): {error}")
+                raise
+            except Exception as error:  # a failure with no `error` is taken for Ctrl-C
+                self.error = HopgraphError(f"{function.__name__}(): {error!r}")
+                raise
+
+        return call
