@@ -139,7 +139,7 @@ def engines(bench: Bench) -> Iterator[Row]:
     yield Row("`solve` across 9x9 *", ours, "the plain Python search", theirs)
 
     # Each of these outgrows plain Python, so compiled from the start is the better engine.
-    at_once = [sys.executable, "-c", "import hopgraph.cli as c, hopgraph.search.solver as s;"
+    at_once = [sys.executable, "-c", "import hopgraph.cli as c, hopgraph.search.engine as s;"
                "s._MOVES_BEFORE_LOADING = -1; c.main()"]  # fmt: skip
     timings = []
     for directions, jumps in product((4, 6, 8), ("none", "single", "chain")):

@@ -139,11 +139,11 @@ def hopgraph_betweenness(db: Path, sources: list[int]) -> Work:
 
 
 def warm_solve(start: str, goal: str, rules: Rules, plain: bool) -> Work:
-    from hopgraph.search import solver
+    from hopgraph.search import engine
 
     hopgraph.solve(start, goal, rules)
     if plain:
-        solver._MOVES_ONCE_LOADED = 10**12
+        engine._MOVES_ONCE_LOADED = 10**12
     return lambda: hopgraph.solve(start, goal, rules).moves
 
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import naive
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, layers, solve
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.puzzle.goal import patterns_of as compiled_patterns
+from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search import bounds, informed, solver, wave
 from hopgraph.search.budget import Budget
@@ -64,7 +64,7 @@ def informed_at_once(beam, listed=True, costly_round=informed._COSTLY_ROUND):
         if not beam:  # which would otherwise find most of these paths
             patch.setattr(informed, "beam_path", lambda *question: [])
         if not listed:
-            patch.setattr("hopgraph.puzzle.goal._MOST_LISTED", 0)
+            patch.setattr("hopgraph.model.target._MOST_LISTED", 0)
         yield
 
 
@@ -72,7 +72,7 @@ def estimates(rules, texts, estimator):
     """(position, estimate) for the result of every move from these positions."""
     states = np.array([rules.position(text).id for text in texts])
     for targets, figures, _ in targets_of(
-        rules, states, symmetry_table(model_of(rules), ()), estimator, 1 << 61
+        model_of(rules), states, symmetry_table(model_of(rules), ()), estimator, 1 << 61
     ):
         yield from zip(map(str, map(rules.from_id, targets)), figures.tolist(), strict=True)
 
@@ -103,7 +103,7 @@ def test_the_matching_never_overestimates(data, drawn):
     depths = drawn.depths(*(p for p in every if any(drawn.matches(p, each) for each in patterns)))
     model = model_of(rules)
     assert bounds.matching_holds(model)
-    estimator = bounds.matching(model, compiled_patterns(rules.goal(patterns)))()
+    estimator = bounds.matching(model, target_of(rules.goal(patterns)).patterns)()
     for position, estimate in estimates(rules, every, estimator):
         assert estimate <= depths.get(position, estimate)
 
@@ -112,7 +112,7 @@ def test_the_matching_never_overestimates(data, drawn):
 def test_the_matching_never_overestimates_for_identical_pieces(data, puzzle):
     assume(puzzle.jumps != "chain")
     rules, goal = rules_of(puzzle), data.draw(positions_of(puzzle))
-    estimator = bounds.matching(model_of(rules), compiled_patterns(rules.goal(goal)))()
+    estimator = bounds.matching(model_of(rules), target_of(rules.goal(goal)).patterns)()
     depths = puzzle.depths(goal)
     for position, estimate in estimates(rules, puzzle.positions(), estimator):
         assert estimate <= depths.get(position, estimate)
@@ -120,7 +120,7 @@ def test_the_matching_never_overestimates_for_identical_pieces(data, puzzle):
 
 def test_on_tiles_the_matching_is_the_manhattan_distance():
     tiles = Puzzle.load("eight-puzzle")
-    estimator = bounds.matching(model_of(tiles.rules), compiled_patterns(tiles.goal))()
+    estimator = bounds.matching(model_of(tiles.rules), target_of(tiles.goal).patterns)()
     found = dict(estimates(tiles.rules, [str(tiles.start)], estimator))
     assert found == {"867/2.4/351": 22, "867/254/.31": 20, "867/254/31.": 20}
 
@@ -234,7 +234,7 @@ def test_when_all_paths_are_wanted_none_is_dropped(data, puzzle):
         {max(ahead, key=ahead.get), half_turn(puzzle, start)} & ahead.keys() - {start}
     ):
         behind, moves = puzzle.depths(goal), ahead[goal]
-        ends = rules.position(start), rules.goal(goal)
+        ends = rules.position(start).id, target_of(rules.goal(goal))
         found = informed.InformedSearch(*ends, moves, Budget(10**6), moves).meeting().all_paths()
         assert {(str(rules.from_id(s)), n) for n, layer in enumerate(found) for s in layer} == {
             (each, ahead[each]) for each in ahead if ahead[each] + behind[each] == moves

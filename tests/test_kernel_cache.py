@@ -20,8 +20,9 @@ with StateGraph.build(sys.argv[1], ["1 1 1 2"], rules=Rules("4x4", 2), replace=T
     print(graph.reach("1 1 1 2", "3 3 4 4", via="arrays", stored_only=True).moves)
     graph.components()
 import numpy
+from hopgraph.puzzle.rules import model_of
 from hopgraph.search.bulk import count_moves
-list(count_moves(Rules(), numpy.array([[0, 1]]), 8, 100))
+list(count_moves(model_of(Rules()), numpy.array([[0, 1]]), 8, 100))
 kernels = [
     value
     for name, module in list(sys.modules.items()) if name.startswith("hopgraph.kernels.")

@@ -16,9 +16,11 @@ from hypothesis import strategies as st
 import naive
 from hopgraph import Puzzle, Rules, StateGraph, layers, solve
 from hopgraph.graph.reach import VIAS
+from hopgraph.model import target as goals
 from hopgraph.model.moves import MOVE_KINDS
-from hopgraph.puzzle import goal as goals
+from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.rules import model_of
+from hopgraph.search import engine as engines
 from hopgraph.search import expansion, solver
 from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
 
@@ -82,7 +84,7 @@ def test_the_compiled_code_agrees_with_the_plain(drawn):
     rules = puzzle_of(drawn).rules
     model, positions = model_of(rules), list(map(rules.position, some(drawn.positions(), 30)))
     ids, cell = np.array([position.id for position in positions]), rules.board.cells
-    degrees, rows = expansion.expand(rules, ids)
+    degrees, rows = expansion.expand(model_of(rules), ids)
     assert degrees.tolist() == [len(rules.moves(position)) for position in positions]
     assert rows.tolist() == [
         [position.id, move.result.id, cell[move.route[0]], cell[move.route[-1]], kind]
@@ -90,9 +92,9 @@ def test_the_compiled_code_agrees_with_the_plain(drawn):
         for move in sorted(rules.moves(position), key=lambda move: move.result.id)
         for kind in [MOVE_KINDS.index(move.kind)]
     ]
-    cells, images = expansion.cells_and_images(rules, ids)
-    assert expansion.texts_of(rules, cells) == list(map(str, positions))
-    assert expansion.ids_of(rules, cells).tolist() == ids.tolist()
+    cells, images = expansion.cells_and_images(model_of(rules), ids)
+    assert expansion.texts_of(model_of(rules), cells) == list(map(str, positions))
+    assert expansion.ids_of(model_of(rules), cells).tolist() == ids.tolist()
     for position, its_images in zip(positions, images.T.tolist(), strict=True):
         assert set(its_images) == {image.id for image in position.images()}
         after = model.neighbours(model.placements(position.cells))
@@ -101,7 +103,7 @@ def test_the_compiled_code_agrees_with_the_plain(drawn):
 
 def solve_with(engine, *args, listed, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solver, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
+        patch.setattr(engines, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
         if not listed:  # as for a pattern that very many positions fit
             patch.setattr(goals, "_MOST_LISTED", 0)
         return solve(*args, **options)
@@ -117,7 +119,9 @@ def test_every_search_finds_the_nearest_of_some_patterns(data, drawn, limit, lis
     assert sorted(map(str, goal)) == sorted(fitting)
     assert all((position in goal) == (position in fitting) for position in some(positions))
     ids = np.array(list(map(drawn.id, some(positions))))
-    assert expansion.fitting(goal, ids).tolist() == [p in fitting for p in some(positions)]
+    assert expansion.fitting(target_of(goal), ids).tolist() == [
+        p in fitting for p in some(positions)
+    ]
 
     farthest = max(sorted(depths), key=depths.get)
     for target, ends in (patterns, fitting), (farthest, {farthest}):

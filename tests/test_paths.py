@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import hopgraph
 from hopgraph import Paths, Puzzle, Rules, paths
-from hopgraph.puzzle import goal as goals
-from hopgraph.search import all_paths as engine
+from hopgraph.model import target as goals
+from hopgraph.search import engine
 from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
 
 CORNERS = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
@@ -24,7 +24,7 @@ HARDEST = "IBBxoo/IooLDD/JAALoo/JoKEEM/FFKooM/GGHHHM"
 
 @pytest.fixture(params=["plain", "compiled"])
 def either_engine(request, monkeypatch):
-    monkeypatch.setattr(engine, "compiled_is_loaded", lambda: request.param == "compiled")
+    monkeypatch.setattr(engine, "plain_allowance", lambda: 10**12 * (request.param == "plain"))
 
 
 @pytest.mark.parametrize(

@@ -214,6 +214,12 @@ def test_a_map_says_when_the_goal_is_not_held(run, svg, tmp_path, view, radius):
     assert any(each.endswith("scope: stored graph; no goal is held") for each in words)
 
 
+def test_python_takes_the_words_that_the_command_does(guarini_db):
+    with StateGraph.open(guarini_db) as graph:
+        assert graph.map(start="goal", goal="start", view="distances").moves == 16
+        assert graph.map(goal="goal", view="distances").goal == graph.puzzle.goal
+
+
 def test_python_gets_the_arrays_without_a_picture(guarini_db, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with StateGraph.open(guarini_db) as graph:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import naive
 from hopgraph import InputError, Rules, solve
+from hopgraph.puzzle.rules import model_of
 from hopgraph.search.expansion import cells_and_images, expand
 from support import G, S, error_of, positions_of, puzzles, rules_of
 
@@ -49,7 +50,9 @@ def test_large_boards_agree_with_the_naive_rules(board, pieces, directions, jump
     for state in states:
         position = rules.from_id(state)
         assert rules.position(str(position)).id == state
-        compiled = [str(rules.from_id(each)) for each in expand(rules, np.array([state]))[1][:, 1]]
+        compiled = [
+            str(rules.from_id(each)) for each in expand(model_of(rules), np.array([state]))[1][:, 1]
+        ]
         plain = [str(move.result) for move in rules.moves(position)]
         assert sorted(compiled) == sorted(plain) == sorted(puzzle.neighbours(str(position)))
 
@@ -57,7 +60,7 @@ def test_large_boards_agree_with_the_naive_rules(board, pieces, directions, jump
 @given(puzzles())
 def test_both_move_generators_agree_with_the_naive_rules(puzzle):
     rules = rules_of(puzzle)
-    degrees, rows = expand(rules, np.arange(rules.states))
+    degrees, rows = expand(model_of(rules), np.arange(rules.states))
     expected = []
     for position in map(rules.from_id, range(rules.states)):
         moves = rules.moves(position)
@@ -77,8 +80,8 @@ def test_both_move_generators_agree_with_the_naive_rules(puzzle):
 def test_symmetries_keep_the_moves(puzzle):
     rules = rules_of(puzzle)
     states = np.arange(rules.states)
-    edges = expand(rules, states)[1][:, :2]
-    _, images = cells_and_images(rules, states)
+    edges = expand(model_of(rules), states)[1][:, :2]
+    _, images = cells_and_images(model_of(rules), states)
     for image in images:
         assert sorted(image[edges].tolist()) == edges.tolist()
     assert images.min(axis=0).tolist() == [rules.from_id(s).images()[0].id for s in states]
@@ -89,7 +92,7 @@ def test_symmetries_keep_the_moves(puzzle):
 )
 def test_symmetry_classes_match_oeis_a242279(side, classes):
     rules = Rules(f"{side}x{side}")
-    _, images = cells_and_images(rules, np.arange(rules.states))
+    _, images = cells_and_images(model_of(rules), np.arange(rules.states))
     assert len(set(images.min(axis=0).tolist())) == classes
 
 

@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+from functools import partial
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,11 +10,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import naive
-from hopgraph import BudgetError, InputError, Rules, solve, solve_many
+from hopgraph import BudgetError, InputError, Rules, paths, solve, solve_many
 from hopgraph.kernels import visited
+from hopgraph.puzzle.rules import model_of
+from hopgraph.search import engine as engines
 from hopgraph.search import solver
 from hopgraph.search.bulk import count_moves
-from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
+from support import (
+    G,
+    S,
+    assert_replays,
+    drawn_puzzles,
+    error_of,
+    patterns_of,
+    positions_of,
+    puzzle_of,
+    puzzles,
+    rules_of,
+)
 
 OBSTACLES = "..*...\n.#..*.\n...#..\n.*....\n..#.*.\n......"
 limits = st.none() | st.integers(0, 9)
@@ -20,7 +35,7 @@ limits = st.none() | st.integers(0, 9)
 
 def solve_with(engine, *args, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(solver, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
+        patch.setattr(engines, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
         if engine == "hashed":  # as the compiled search is for a large puzzle
             patch.setattr(visited, "_MOST_OWNERS", 0)
         return solve(*args, **options)
@@ -52,7 +67,7 @@ def test_the_bound_drops_no_path_within_the_limit(data, puzzle):
     cases = np.array([(rules.position(start).id, rules.position(goal).id) for goal in goals])
     true = np.array([depths.get(goal, -1) for goal in goals])
     for limit in range(true.max() + 2):
-        found = np.concatenate(list(count_moves(rules, cases, limit, 10**6)))
+        found = np.concatenate(list(count_moves(model_of(rules), cases, limit, 10**6)))
         assert found.tolist() == np.where(true <= limit, true, -1).tolist()
 
 
@@ -128,6 +143,44 @@ def test_the_budget_is_exact_and_never_a_no(engine):
     assert solve_with(engine, S, G, max_states=visited).moves == 7
     with pytest.raises(BudgetError, match="raise `max_states`"):
         solve_with(engine, S, G, max_states=visited - 1)
+
+
+def outcome(engine, question, *args, **options):
+    """The answer, or all that the BudgetError says."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engines, "plain_allowance", lambda: 10**12 if engine == "plain" else -1)
+        try:
+            return question(*args, **options)
+        except BudgetError as error:
+            return str(error), error.at_least, error.path
+
+
+@given(st.data(), drawn_puzzles(), st.integers(1, 60), st.booleans())
+def test_no_answer_at_the_budget_depends_on_the_engine(data, drawn, most, listed):
+    depths, rules = drawn.depths(drawn.start), puzzle_of(drawn).rules
+    goal = data.draw(patterns_of(drawn) | st.just(max(sorted(depths), key=depths.get)))
+    with mock.patch("hopgraph.model.target._MOST_LISTED", 10**6 * listed):
+        for question in solve, partial(solve, method="bfs"), paths:
+            plain, compiled = (
+                outcome(engine, question, drawn.start, goal, rules, max_states=most)
+                for engine in ("plain", "compiled")
+            )
+            assert plain == compiled
+
+
+@pytest.mark.parametrize("engine", ["plain", "compiled"])
+def test_paths_needs_no_more_budget_than_a_small_solve(engine):
+    question = "1 1 1 2 2 2", "3 3 4 3 3 5", Rules("6x6", 3, jumps="chain")
+    assert outcome(engine, paths, *question, max_states=598).count == 41
+
+
+@pytest.mark.parametrize("most", [100, 700, 2000])
+def test_no_verdict_at_the_budget_depends_on_the_engine(run, most):
+    def judge():
+        done = run("judge", "--max-states", most, input=f"{S}\n{G}\n")
+        return done.exit_code, done.output
+
+    assert outcome("plain", judge) == outcome("compiled", judge)
 
 
 def test_solve_many_is_lazy_and_checks_its_options_at_once():

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from hopgraph import Rules, StateGraph
 from hopgraph.cli import cli
 from hopgraph.graph.reach import VIAS
-from hopgraph.graph.reports import MEASURES
 from hopgraph.sql import queries
 from hopgraph.store import files, schema
+from hopgraph.store.catalogue import MEASURES
 
 RULES = Rules("4x4", 3)
 START, OTHER, GOAL, FAR = "111213", "112131", "122333", "424344"

@@ -24,10 +24,10 @@ from datasette.app import Datasette
 import naive
 from hopgraph import InputError, Rules, StateGraph
 from hopgraph.errors import Stopped
-from hopgraph.graph.reports import MEASURES
 from hopgraph.search.solver import Solver
 from hopgraph.sql import queries
-from hopgraph.sql.distance_cache import Oracle
+from hopgraph.sql.distance_cache import DistanceCache
+from hopgraph.store.catalogue import MEASURES
 from hopgraph.web import answers, server
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.site import Site
@@ -223,7 +223,7 @@ def test_pages_load_while_searches_run_and_wait(serve, small_db, monkeypatch):
 
     monkeypatch.setattr(answers, "_search", held(answers._search))
     monkeypatch.setattr(answers, "solve", held(answers.solve))
-    monkeypatch.setattr(Oracle, "distance", held(Oracle.distance))
+    monkeypatch.setattr(DistanceCache, "distance", held(DistanceCache.distance))
     client = serve(small_db)
     questions = [
         lambda: client.ask("/-/path.json", start=S, goal=G)["moves"],

@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hopgraph.errors import BudgetError, DatabaseError, HopgraphError, InputError, Stopped
-    from hopgraph.graph.map_report import Map
+    from hopgraph.export.formats import Export
+    from hopgraph.graph.components import Components
+    from hopgraph.graph.distances import Distances
+    from hopgraph.graph.hubs import Hub, Hubs
+    from hopgraph.graph.map import Map
     from hopgraph.graph.reach import Reach
-    from hopgraph.graph.reports import Components, Distances, Export, Hub, Hubs, Rows, Verification
     from hopgraph.graph.state_graph import StateGraph
+    from hopgraph.graph.verify import Verification
     from hopgraph.puzzle.goal import Goal
     from hopgraph.puzzle.position import Move, Path, Position
     from hopgraph.puzzle.puzzle import Puzzle
@@ -19,7 +23,8 @@ if TYPE_CHECKING:
     from hopgraph.questions.explain import Explanation, Trace, explain
     from hopgraph.questions.layers import Layers, layers
     from hopgraph.questions.paths import Paths, paths
-    from hopgraph.search.solver import Solution, solve, solve_many
+    from hopgraph.questions.solve import Solution, solve, solve_many
+    from hopgraph.sql.console import Rows
     from hopgraph.store.reader import Info
 
 __version__ = "0.2.0"
@@ -61,18 +66,23 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "errors": "BudgetError DatabaseError HopgraphError InputError Stopped",
-    "questions.explain": "Explanation Trace explain",
-    "graph.map_report": "Map",
-    "questions.paths": "Paths paths",
+    "export.formats": "Export",
+    "graph.components": "Components",
+    "graph.distances": "Distances",
+    "graph.hubs": "Hub Hubs",
+    "graph.map": "Map",
     "graph.reach": "Reach",
-    "graph.reports": "Components Distances Export Hub Hubs Rows Verification",
     "graph.state_graph": "StateGraph",
+    "graph.verify": "Verification",
     "puzzle.goal": "Goal",
     "puzzle.position": "Move Path Position",
     "puzzle.puzzle": "Puzzle",
     "puzzle.rules": "Rules",
+    "questions.explain": "Explanation Trace explain",
     "questions.layers": "Layers layers",
-    "search.solver": "Solution solve solve_many",
+    "questions.paths": "Paths paths",
+    "questions.solve": "Solution solve solve_many",
+    "sql.console": "Rows",
     "store.reader": "Info",
 }
 

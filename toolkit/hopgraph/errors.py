@@ -7,7 +7,10 @@ import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from threading import Event
 
 
 class HopgraphError(Exception):
@@ -38,6 +41,12 @@ class Stopped(HopgraphError):
     """A search that ended because its `stop` event was set."""
 
 
+def heed(stop: "Event | None", work: str) -> None:
+    """Raise if the caller has asked for a stop."""
+    if stop is not None and stop.is_set():
+        raise Stopped(f"{work} was stopped")
+
+
 def over_budget(work: str, max_states: int) -> BudgetError:
     return BudgetError(f"{work} needs more than {max_states:,} states; raise `max_states`")
 
@@ -52,6 +61,15 @@ def within_memory(work: str, *, budgeted: bool = True) -> Iterator[None]:
         raise BudgetError(
             f"{work} ran out of memory{when}; ask for less, or allow the process more memory"
         ) from None
+
+
+@contextmanager
+def faults_under(name: str) -> Iterator[None]:
+    """Say which key, file, line or drawing a fault is in."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:

@@ -48,6 +48,13 @@ def table_of(result: Tabular) -> Table:
     return result._table()
 
 
+def plain(value: Any) -> Any:
+    """A result's field for JSON: tuples as lists, and positions and goals as their text."""
+    if isinstance(value, tuple):
+        return list(map(plain, value))
+    return value if isinstance(value, int | float | str | None) else str(value)
+
+
 def as_html(table: Table, caption: str = "") -> str:
     """The first rows of a table."""
     import html

@@ -10,10 +10,11 @@ from threading import Event
 
 import numpy as np
 
+from hopgraph.analysis.components import components
 from hopgraph.analysis.depths import depths_from
 from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
-from hopgraph.errors import Stopped
-from hopgraph.kernels import forces, traverse
+from hopgraph.errors import heed
+from hopgraph.kernels import forces
 from hopgraph.progress import Progress, silent
 
 _PIVOTS = 50
@@ -39,13 +40,11 @@ def lay_out(
         if key not in known:
             known[key] = _pivot_mds(part, np.random.default_rng(random_seed))
             for share in _refine(part, known[key], rounds):
-                if stop and stop.is_set():
-                    raise Stopped("the layout was stopped")
+                heed(stop, "the layout")
                 progress("Laying out the graph", done + int(share * len(members)), graph.vertices)
             known[key] = _upright(part, known[key])
         parts.append((members, known[key]))
         done += len(members)
-    parts.sort(key=lambda part: -len(part[0]))
     corners = _shelved(np.array([shape.max(axis=0) + _GAP for _, shape in parts]))
     places = np.empty((graph.vertices, 2))
     for (members, shape), corner in zip(parts, corners, strict=True):
@@ -55,16 +54,13 @@ def lay_out(
 
 def _components(graph: Adjacency) -> Iterator[tuple[Array, Adjacency]]:
     """Each component's vertices, and its subgraph, in which they are numbered from 0."""
-    depths, degrees = np.full(graph.vertices, -1, np.int32), graph.degrees
-    order, index = np.empty(graph.vertices + 1, np.uint32), np.empty(graph.vertices, np.uint32)
-    for source in range(graph.vertices):
-        if depths[source] < 0:
-            members = order[: traverse.breadth_first(graph, source, depths, order)].copy()
-            index[members] = np.arange(len(members))
-            offsets = offsets_of(degrees[members])
-            shifts = np.repeat(graph.offsets[members] - offsets[:-1], degrees[members])
-            targets = graph.targets[shifts + np.arange(offsets[-1])]
-            yield members, Adjacency(offsets, index[targets])
+    labels, sizes, _ = components(graph)
+    degrees, index = graph.degrees, np.empty(graph.vertices, np.uint32)
+    for members in np.split(labels.argsort(kind="stable"), sizes.cumsum()[:-1]):
+        index[members] = np.arange(len(members))
+        offsets = offsets_of(degrees[members])
+        shifts = np.repeat(graph.offsets[members] - offsets[:-1], degrees[members])
+        yield members, Adjacency(offsets, index[graph.targets[shifts + np.arange(offsets[-1])]])
 
 
 def _pivot_mds(graph: Adjacency, random: np.random.Generator) -> Array:

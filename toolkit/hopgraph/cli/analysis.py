@@ -13,10 +13,11 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_bars, print_rows
-from hopgraph.graph.reports import MEASURES, has_contest_limit, score_text
-from hopgraph.notation.coordinates import count
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.graph.distances import has_contest_limit
+from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.store.catalogue import MEASURES
 from hopgraph.tabular import table_of
+from hopgraph.wording import plural, score_text
 
 Result = TypeVar("Result", Distances, Hubs, Components)
 
@@ -133,17 +134,17 @@ def components(db: Path, top: int, form: str) -> None:
 
 def _print_components(found: Components, top: int) -> None:
     say(found.title, bold=True)
-    say(f"{count(found.count, 'component')} among the {count(len(found.ids), 'state')} held.")
+    say(f"{plural(found.count, 'component')} among the {plural(len(found.ids), 'state')} held.")
     rows = [
         (number, Figure(f"{size:,}"), "yes" if touches_rim else "no", example)
         for number, size, touches_rim, example in islice(table_of(found)[1], top)
     ]
     print_rows(["#", "states", "rim", "example"], rows, "text")
     if top < found.count:
-        say(f"And {found.count - top:,} more, of at most {count(found.sizes[top], 'state')} each.")
+        say(f"And {found.count - top:,} more, of at most {plural(found.sizes[top], 'state')} each.")
     if cut := sum(found.touches_rim):
         touch = "touches the rim, and so" if cut == 1 else "touch the rim, and so each"
-        say(f"{count(cut, 'component')} {touch} may be part of a larger one.")
+        say(f"{plural(cut, 'component')} {touch} may be part of a larger one.")
 
 
 def print_distances(found: Distances) -> None:
@@ -179,7 +180,7 @@ def print_distances(found: Distances) -> None:
         size, moves = found.counts[-1], len(found.counts) - 1
         some = f"; the first {len(found.hardest)}" if size > len(found.hardest) else ""
         say()
-        say(f"Hardest: {count(size, 'state')} at {count(moves, 'move')}{some}", bold=True)
+        say(f"Hardest: {plural(size, 'state')} at {plural(moves, 'move')}{some}", bold=True)
         for position in found.hardest:
             click.echo(str(position))
         print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.hardest, 1)])

@@ -14,8 +14,8 @@ from hopgraph.cli.inputs import cases_in
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
-from hopgraph.puzzle.rules import is_contest_family
+from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.puzzle.rules import is_contest_family, model_of
 from hopgraph.search.solver import MAX_STATES
 from hopgraph.writing import write_text
 
@@ -54,9 +54,9 @@ def judge(file: Path, max_moves: int | None, flags: RuleFlags, max_states: int) 
       echo 4 4 4 5 5 4 6 5  2 4 3 3 3 6 4 6 | hopgraph judge
     """
     game = flags.game()
-    rules, max_moves = game.rules, game.max_moves(max_moves, CONTEST_MOVES)
+    rules, max_moves = game.rules, game.limit(max_moves)
     batches = cases_in(file, rules)
-    for verdicts in verdicts_for(batches, rules, max_moves, max_states):
+    for verdicts in verdicts_for(batches, model_of(rules), max_moves, max_states):
         click.echo("".join(verdict(each) + "\n" for each in verdicts), nl=False)
 
 
@@ -84,7 +84,7 @@ def _contest_rules(flags: RuleFlags, max_moves: int | None) -> tuple[Rules, int 
             "cases and stress are only for identical pieces that step and jump in 4, 6 or 8 "
             f"directions, not for {game.rules}; `judge` takes any rules"
         )
-    return game.rules, game.max_moves(max_moves, CONTEST_MOVES)
+    return game.rules, game.limit(max_moves)
 
 
 def _check_count(wanted: int) -> None:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +14,19 @@ from hopgraph import (
     Info,
     InputError,
     Position,
+    Rules,
     StateGraph,
-    Verification,
 )
 from hopgraph.cli import options, output
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.output import say
-from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
-from hopgraph.graph.reports import needs_repair
-from hopgraph.notation.coordinates import count
+from hopgraph.cli.rule_flags import RuleFlags, rule_flags
+from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.goal import exact_positions, texts_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent, files
+from hopgraph.store.reader import has_components
+from hopgraph.wording import plural
 
 _SEEDS_LISTED = 5
 
@@ -74,12 +74,16 @@ def build(
     game = flags.game(seeds[0] if seeds else None, stored)
     positions = [each for seed in seeds for each in _seeds_named(seed, game)]
     if seed_file:
-        game_from = None if seeds else partial(flags.game, stored=stored)
-        batches = list(positions_in(seed_file, game, game_from, per_case=1))
-        if not batches:
+
+        def rules_from(first: str) -> Rules:
+            nonlocal game
+            game = flags.game(first, stored)
+            return game.rules
+
+        batches = positions_in(seed_file, game.rules, None if seeds else rules_from, per_case=1)
+        if not (listed := [seed for batch in batches for seed in batch]):
             raise InputError(f"{seed_file} holds no positions")
-        game = batches[0][0]
-        positions += (seed for _, batch in batches for seed in batch)
+        positions += listed
     graph, summary = grow(db, positions, game if flags.puzzle else Game(game.rules), **request)
     with graph:
         if form == "json":
@@ -106,7 +110,6 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
     """Build, and sum up in a line what happened."""
     repair = request.get("repair")
     before = None if repair or request.get("replace") else builder.existing(db)
-    had_components = before is not None and builder.has_components(db)
     with output.progress() as progress:
         graph = StateGraph.build(
             db, seeds, rules=game.rules, puzzle=game.puzzle, progress=progress, **request
@@ -118,7 +121,7 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
         return graph, _summary("Repaired" if repair else "Built", db, after)
     for name in sorted(before.saved_distances.keys() - after.saved_distances):
         output.note(f"the graph grew, so the distances named {name} were dropped; save them again")
-    if had_components and not builder.has_components(db):
+    if has_components(before) and not has_components(after):
         output.note("the graph grew, so its components were dropped; run `components` again")
     old, new = (each.puzzle and each.puzzle.goal for each in (before, after))
     if old and old != new:
@@ -164,7 +167,7 @@ def _describe(info: Info) -> dict[str, list[str]]:
         "radius": [whole if info.radius is None else str(info.radius)],
         "states": [f"{info.states:,}{total}"],
         "edges": [f"{info.edges:,}"],
-        "rim": [f"{count(info.rim, 'state')} with a neighbour that is not held"],
+        "rim": [f"{plural(info.rim, 'state')} with a neighbour that is not held"],
         "saved": [
             output.printable(f"distances {name}, from {source}")
             for name, source in info.saved_distances.items()
@@ -185,6 +188,8 @@ def verify(db: Path, form: str) -> None:
     Example:
       hopgraph verify db/sample.db
     """
+    from hopgraph.graph.verify import Verification, needs_repair
+
     files.require_ours(db)  # another program's file is bad input; damage to ours is reported below
     try:
         with StateGraph.open(db) as graph, output.progress() as progress:
@@ -198,7 +203,7 @@ def verify(db: Path, form: str) -> None:
     else:
         for fault in result.faults:
             click.echo(output.printable(fault))
-        found = count(len(result.faults), "fault")
+        found = plural(len(result.faults), "fault")
         say(f"FAILED: {found if result.complete else f'stopped after {found}'}.", fg="red")
         if needs_repair(result):
             output.note("`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours")
@@ -235,5 +240,5 @@ def export(db: Path, file: Path, around: tuple[str, ...], form: str, **part: Any
 
 def _summary(did: str, file: Path, totals: Info | Export) -> str:
     return output.printable(
-        f"{did} {file}: {count(totals.states, 'state')}, {count(totals.edges, 'edge')}"
+        f"{did} {file}: {plural(totals.states, 'state')}, {plural(totals.edges, 'edge')}"
     )

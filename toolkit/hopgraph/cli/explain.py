@@ -5,7 +5,7 @@ from itertools import zip_longest
 from hopgraph import Explanation, Trace
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_rows
-from hopgraph.notation.coordinates import count
+from hopgraph.wording import plural
 
 
 def print_explanation(found: Explanation) -> None:
@@ -29,7 +29,7 @@ def print_explanation(found: Explanation) -> None:
         say("Too many positions fit the goal to search from them, so there is only one side.")
     elif both.moves and both.met_at is not None:
         say(
-            f"The sides met at {both.meeting}, {count(both.met_at, 'move')} from the start and "
+            f"The sides met at {both.meeting}, {plural(both.met_at, 'move')} from the start and "
             f"{both.moves - both.met_at} from the goal."
         )
     if both:
@@ -45,5 +45,5 @@ def _size(trace: Trace, index: int) -> Figure:
 
 
 def _effort(trace: Trace) -> str:
-    states = count(trace.visited, "state")
+    states = plural(trace.visited, "state")
     return states if trace.complete else f"{states}, and then the next layer passed --max-states"

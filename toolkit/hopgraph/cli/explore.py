@@ -8,8 +8,8 @@ from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
+from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.goal import exact_positions
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.store import builder, extent
 
 _HUBS_SHOWN = 4
@@ -49,7 +49,7 @@ def explore(
     seeds = [origin, *(exact_positions(target) if target else [])]
     graph, summary = database.grow(db, seeds, game, radius=radius, max_states=max_states)
     with graph:
-        limit = game.max_moves(max_moves, CONTEST_MOVES)
+        limit = game.limit(max_moves)
         solution = None
         if target is not None:
             solution = graph.reach(origin, target, max_moves=limit, max_states=max_states)

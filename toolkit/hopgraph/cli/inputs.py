@@ -8,13 +8,9 @@ from typing import Any
 
 from hopgraph import Position, Rules
 from hopgraph.cli.output import note
-from hopgraph.cli.rule_flags import Game
 from hopgraph.model.board import Cells
 from hopgraph.notation import text
 from hopgraph.puzzle.rules import position_at
-
-GameFrom = Callable[[str], Game]
-"""Given the text of a file's first position, the game to read the file by."""
 
 
 def opened(file: Path) -> tuple[Any, str]:
@@ -30,18 +26,16 @@ def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
 
 
 def positions_in(
-    file: Path, game: Game, game_from: GameFrom | None = None, *, per_case: int
-) -> Iterator[tuple[Game, list[Position]]]:
-    """Batches of positions, each with the game in play, which the first position may change."""
+    file: Path, rules: Rules, rules_from: Callable[[str], Rules] | None = None, *, per_case: int
+) -> Iterator[list[Position]]:
+    """Batches of positions. `rules_from` lets the text of the first one change the rules."""
 
-    def rules_from(first: str) -> Rules:
-        nonlocal game
-        assert game_from
-        game = game_from(first)
-        return game.rules
+    def change_rules(first: str) -> Rules:
+        nonlocal rules
+        return (rules := rules_from(first) if rules_from else rules)
 
-    for batch in _read(file, game.rules, per_case=per_case, rules_from=game_from and rules_from):
-        yield game, [position_at(game.rules, cells) for cells in batch]
+    for batch in _read(file, rules, per_case=per_case, rules_from=rules_from and change_rules):
+        yield [position_at(rules, cells) for cells in batch]
 
 
 def _read(file: Path, rules: Rules, **how: Any) -> Iterator[list[Cells]]:

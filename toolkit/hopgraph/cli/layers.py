@@ -12,10 +12,10 @@ from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
-from hopgraph.notation.coordinates import count
 from hopgraph.puzzle.goal import several
 from hopgraph.questions.layers import MAX_STATES
 from hopgraph.tabular import table_of
+from hopgraph.wording import plural
 
 _MOST_DRAWN = 12
 
@@ -53,7 +53,7 @@ def layers(
         raise InputError(output.UNQUOTED)
     plot.check(picture, flags.board, flags.puzzle)
     game = flags.game(str(several(given)[0]) if given else None)
-    sources = game.goal(given) if given else game.start(None)
+    sources = game.goal(given) if given else game.start()
 
     def report(found: Layers, is_cut_short: bool) -> None:
         if picture:
@@ -82,17 +82,17 @@ def _report(found: Layers, form: str, is_cut_short: bool) -> None:
 
 
 def _print_layers(found: Layers) -> None:
-    radius = count(len(found.counts) - 1, "move")
+    radius = plural(len(found.counts) - 1, "move")
     lie = "lies" if sum(found.counts) == 1 else "lie"
     extent = "can be reached from" if found.complete else f"{lie} within {radius} of"
-    say(f"{count(sum(found.counts), 'state')} {extent} {found.source}", bold=True)
+    say(f"{plural(sum(found.counts), 'state')} {extent} {found.source}", bold=True)
     rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
     print_bars(["moves", "states"], rows, found.counts)
     if found.shown is None:
         return
     size = found.counts[found.shown]
     say()
-    say(f"{count(size, 'state')} at {count(found.shown, 'move')}", bold=True)
+    say(f"{plural(size, 'state')} at {plural(found.shown, 'move')}", bold=True)
     for each in found.positions():
         click.echo(str(each))
     if size <= _MOST_DRAWN:

@@ -8,9 +8,8 @@ import click
 from hopgraph import StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.output import say
-from hopgraph.cli.rule_flags import Game
-from hopgraph.graph.map_report import MAP_COLOURS, MAP_VIEWS
-from hopgraph.notation.coordinates import count
+from hopgraph.graph.map import MAP_COLOURS, MAP_VIEWS
+from hopgraph.wording import plural
 
 
 @click.command("map")
@@ -37,7 +36,7 @@ from hopgraph.notation.coordinates import count
 @options.number("--random-seed", help="For the layout.  [default: the saved one's, or 0]")
 @click.option("--recompute", is_flag=True, help="Replace the saved layout.")
 @options.formats()
-def map_(db: Path, file: Path, start: str | None, goal: str | None, form: str, **how: Any) -> None:
+def map_(db: Path, file: Path, form: str, **how: Any) -> None:
     """Draw the whole stored graph, as a PNG or SVG.
 
     The layout view shows its shape, and is saved in the database. The distances view counts the
@@ -50,18 +49,11 @@ def map_(db: Path, file: Path, start: str | None, goal: str | None, form: str, *
       hopgraph map db/sample.db sample.png --goal "2 4 3 3 3 6 4 6"
     """
     with StateGraph.open(db) as graph, output.progress() as progress:
-        game = Game(graph.rules, graph.puzzle)
-        found = graph.map(
-            file,
-            start=None if start is None else game.start(start),
-            goal=None if goal is None else game.goal(goal),
-            progress=progress,
-            **how,
-        )
+        found = graph.map(file, progress=progress, **how)
     if form == "json":
         output.print_json(found.to_dict())
     else:
-        size = f"{count(found.states, 'state')}, {count(found.edges, 'edge')}"
+        size = f"{plural(found.states, 'state')}, {plural(found.edges, 'edge')}"
         say(f"Wrote {file}: the {found.view} view of {size}")
     if found.moves is None:
         output.note("no stored path leads from the start to the goal, so none is drawn")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle.move_limit import PUZZLE_LIMIT
+from hopgraph.puzzle.game import PUZZLE_LIMIT
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
 
@@ -63,7 +63,7 @@ def number_or(
 
 
 def max_moves(otherwise: int | None) -> Decorator:
-    """Left out, the option is PUZZLE_LIMIT, which `Game.max_moves` resolves."""
+    """Left out, the option is PUZZLE_LIMIT, which `Game.limit` resolves."""
     text = f"The most moves allowed.  [default: the puzzle's, or {str(otherwise).lower()}]"
     return number_or("--max-moves", "none", None, default=PUZZLE_LIMIT, help=text)
 

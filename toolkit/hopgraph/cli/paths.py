@@ -15,10 +15,10 @@ from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_unfinished, verdict
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.export import formats
-from hopgraph.notation.coordinates import count
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
 from hopgraph.tabular import table_of
+from hopgraph.wording import plural
 
 _MOST_DRAWN = 12
 
@@ -57,12 +57,12 @@ def paths(
     """
     if file:
         formats.writer_for(file, valid_ids)  # fail before the search
-        targets.check_file("--export", file, flags.board, flags.puzzle)
+        targets.require_unused("--export", file, flags.board, flags.puzzle)
     elif valid_ids:
         raise InputError("--valid-ids goes with --export")
     plot.check(picture, flags.board, flags.puzzle, animated=True)
     game = flags.game(start)
-    ends, limit = (game.start(start), game.goal(goal)), game.max_moves(max_moves, None)
+    ends, limit = (game.start(start), game.goal(goal)), game.limit(max_moves, None)
     try:
         with output.progress() as progress:
             found = hopgraph.paths(*ends, max_moves=limit, max_states=max_states, progress=progress)
@@ -96,7 +96,7 @@ def paths(
         print_rows(["path", "moves", "position"], rows, form)
     if written:
         output.note(
-            f"wrote {file}: {count(written.states, 'state')}, {count(written.edges, 'edge')}"
+            f"wrote {file}: {plural(written.states, 'state')}, {plural(written.edges, 'edge')}"
         )
     elif file:
         output.note(f"there is no path, so {file} was not written")
@@ -109,7 +109,7 @@ def _print_paths(found: Paths) -> None:
         if found.reason == TOO_FAR:
             say("To look further, add --max-moves none.")
         return
-    say(f"{found.title}, through {count(found.states, 'state')}", bold=True, fg="green")
+    say(f"{found.title}, through {plural(found.states, 'state')}", bold=True, fg="green")
     rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.widths)]
     print_bars(["moves", "states"], rows, found.widths)
     say()
@@ -117,7 +117,7 @@ def _print_paths(found: Paths) -> None:
     if not narrow:
         say("No bottleneck: no position between the ends lies on every path.")
         return
-    say(f"{count(len(narrow), 'bottleneck')} on every path", bold=True)
+    say(f"{plural(len(narrow), 'bottleneck')} on every path", bold=True)
     passed = list(zip(narrow, found.bottlenecks, strict=True))
     print_rows(["moves", "position"], ((moves, str(each)) for moves, each in passed), "text")
     print_boards([Panel(f"move {moves}", each) for moves, each in islice(passed, _MOST_DRAWN)])

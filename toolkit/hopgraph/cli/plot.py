@@ -10,9 +10,9 @@ import click
 import hopgraph
 from hopgraph import pictures
 from hopgraph.cli import options, output, targets
-from hopgraph.cli.rule_flags import Game
-from hopgraph.notation.coordinates import count
 from hopgraph.pictures import prefix
+from hopgraph.puzzle.game import Game
+from hopgraph.wording import plural
 
 if TYPE_CHECKING:
     from hopgraph import Distances, Explanation, Hubs, Layers, Paths, Rules, Solution
@@ -27,12 +27,12 @@ def option(what: str) -> options.Decorator:
 def check(file: Path | None, *inputs: Path | str | None, animated: bool = False) -> None:
     """Refuse, before the work, a picture that cannot be made or would overwrite an input."""
     pictures.check(file, animated=animated)
-    targets.check_file("--plot", file, *inputs)
+    targets.require_unused("--plot", file, *inputs)
 
 
 def solution(found: Solution, game: Game, file: Path) -> None:
     where = " by stored edges" if found.scope == "stored" else ""
-    title = f"A shortest path of {count(found.moves or 0, 'move')}{where}"
+    title = f"A shortest path of {plural(found.moves or 0, 'move')}{where}"
     _path(found.path, file, prefix(game.puzzle) + title, [])
 
 

@@ -8,8 +8,8 @@ import click
 from hopgraph import InputError, Solution
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
-from hopgraph.cli.rule_flags import Game
 from hopgraph.cli.solutions import Question
+from hopgraph.puzzle.game import Game
 
 end_arguments = options.stack(
     click.argument("start", required=False),
@@ -27,7 +27,7 @@ def questions_in(
         yield game.start(start), game.goal(goal)
     elif pairs is not None and start is None:
         ends = None
-        for _, ends in positions_in(pairs, game, per_case=2):
+        for ends in positions_in(pairs, game.rules, per_case=2):
             yield from zip(ends[::2], ends[1::2], strict=True)
         if ends is None:
             output.note("--pairs was given no positions")

@@ -9,10 +9,9 @@ import click
 import hopgraph
 from hopgraph.cli import options, plot
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
-from hopgraph.cli.rule_flags import Game
 from hopgraph.cli.solutions import print_solutions
 from hopgraph.graph.reach import MAX_STATES, VIAS
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES, Game
 
 
 @click.command()

@@ -9,7 +9,7 @@ from hopgraph import InputError, StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.errors import require_extra
-from hopgraph.notation.coordinates import count
+from hopgraph.wording import plural
 
 
 @click.command()
@@ -59,7 +59,7 @@ def _built(flags: RuleFlags, stack: ExitStack) -> tuple[Path, str]:
         path = stack.enter_context(temporary_database(name, game.rules, game.puzzle, progress))
     with StateGraph.open(path) as graph:
         info = graph.info()
-    held = count(info.states, "state")
+    held = plural(info.states, "state")
     if info.radius is None:
         return path, f"{name}, the {held} that its start can reach,"
-    return path, f"{name}, the {held} within {count(info.radius, 'move')} of its start,"
+    return path, f"{name}, the {held} within {plural(info.radius, 'move')} of its start,"

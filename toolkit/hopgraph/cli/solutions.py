@@ -10,8 +10,8 @@ from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
-from hopgraph.notation.coordinates import count
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
+from hopgraph.wording import plural
 
 Question = tuple[Position, Position | Goal]
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
@@ -24,7 +24,7 @@ def print_solution(solution: Solution) -> None:
         say()
     elif solution.reason == TOO_FAR:
         say("To look further, add --max-moves none.")
-    effort = f"Visited {count(solution.visited, 'state')}"
+    effort = f"Visited {plural(solution.visited, 'state')}"
     if "expanded_stored" in (counts := vars(solution)):  # a Reach, which `solve` need not import
         effort += f"; expanded {counts['expanded_stored']:,} by stored edges"
         effort += f" and {counts['expanded_rules']:,} by the rules"
@@ -34,10 +34,10 @@ def print_solution(solution: Solution) -> None:
 def verdict(solution: Solution) -> str:
     where = " by stored edges" if solution.scope == "stored" else ""
     if solution.moves is not None:
-        return f"YES: {count(solution.moves, 'move')}{where}"
+        return f"YES: {plural(solution.moves, 'move')}{where}"
     if solution.reason == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
-    return f"NO: too far; there is no path{where} within {count(solution.max_moves or 0, 'move')}"
+    return f"NO: too far; there is no path{where} within {plural(solution.max_moves or 0, 'move')}"
 
 
 def print_solutions(
@@ -82,7 +82,7 @@ def print_unfinished(error: BudgetError, form: str, more: dict[str, Any] | None 
         output.print_json(facts | best | (more or {}))
     elif form == "text" and at_most is not None and error.at_least != at_most:
         say(
-            f"The best path found has {count(at_most, 'move')}; it is not proved shortest.",
+            f"The best path found has {plural(at_most, 'move')}; it is not proved shortest.",
             bold=True,
         )
         print_path(error.path)

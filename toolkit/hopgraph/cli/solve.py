@@ -13,8 +13,9 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import opened
 from hopgraph.cli.output import say
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
-from hopgraph.cli.rule_flags import Game, RuleFlags, rule_flags
+from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions
+from hopgraph.puzzle.game import Game
 from hopgraph.search import solver
 
 
@@ -60,7 +61,7 @@ def solve(
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
     questions = _levels(starts, game) if starts else questions_in(start, goal, pairs, game)
-    limit = game.max_moves(max_moves, None)
+    limit = game.limit(max_moves, None)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
     refuse_for_batch(picture, pairs or starts)
@@ -104,8 +105,8 @@ def _levels(file: Path, game: Game) -> Iterator[Question]:
     from hopgraph.inputs.levels import read_levels
 
     assert game.puzzle
-    game.goal(None)  # there must be one
+    game.goal()  # there must be one
     context, name = opened(file)
     with context as stream:
         for level in read_levels(stream, name, game.puzzle, output.note):
-            yield level.start, Game(level.rules, level).goal(None)
+            yield level.start, Game(level.rules, level).goal()

@@ -20,8 +20,8 @@ from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
 from hopgraph.errors import HopgraphError
 from hopgraph.model.board import ROW_END
-from hopgraph.notation.coordinates import count
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.wording import plural
 from hopgraph.writing import write_text
 
 _LINES_SHOWN = 10
@@ -117,7 +117,7 @@ def _print_failure(
     detail = f" ({facts['detail']})" if facts["detail"] else ""
     say(f"FAILED: {facts['kind']}{detail}", bold=True, fg="red")
     if facts["moves"] is not None:
-        apart = f"{count(facts['moves'], 'move')} apart"
+        apart = f"{plural(facts['moves'], 'move')} apart"
     elif failure.smallest.cases[-1].purpose == DISCONNECTED or limit is None:
         apart = "disconnected"
     else:

@@ -12,6 +12,12 @@ _LEAST_DIGITS = 3
 
 
 def check_file(flag: str, target: Path | None, *in_use: Path | str | None) -> None:
+    if target is not None:
+        require_unused(flag, target, *in_use)
+        require_writable(target)
+
+
+def require_unused(flag: str, target: Path | None, *in_use: Path | str | None) -> None:
     """Refuse to write over a file that this command needs for something else."""
     if target is None:
         return
@@ -20,7 +26,6 @@ def check_file(flag: str, target: Path | None, *in_use: Path | str | None) -> No
     others = [_STANDARD_INPUT if str(each) == "-" else each for each in in_use if each]
     if any(_is_same_file(target, other) for other in [*others, _STANDARD_OUTPUT]):
         raise InputError(f"{flag} would overwrite {target}, which is in use; name another file")
-    require_writable(target)
 
 
 def check_folder(folder: Path, cases: int) -> None:

@@ -29,8 +29,8 @@ def disconnected(finder: Finder, wanted: int) -> list[Case]:
     idle_rounds = 0
     while region.any() and len(cases) < wanted and idle_rounds < _ROUNDS:
         guesses = min(max(2 * wanted, _LEAST_GUESSES), _MOST_GUESSES)
-        starts = cells_and_images(rules, random.integers(rules.states, size=guesses))[0]
-        goals = cells_and_images(rules, random.integers(rules.states, size=guesses))[0]
+        starts = cells_and_images(finder.model, random.integers(rules.states, size=guesses))[0]
+        goals = cells_and_images(finder.model, random.integers(rules.states, size=guesses))[0]
         close = np.flatnonzero(random.random(guesses) < 0.5)
         goals[close] = starts[close]
         pieces = random.integers(rules.pieces, size=len(close))
@@ -38,7 +38,7 @@ def disconnected(finder: Finder, wanted: int) -> list[Case]:
         is_legal = np.diff(np.sort(goals)).all(axis=1)
         is_apart = (np.sort(region[starts]) != np.sort(region[goals])).any(axis=1)
         chosen = np.flatnonzero(is_legal & is_apart)
-        ids = (ids_of(rules, ends[chosen]).tolist() for ends in (starts, goals))
+        ids = (ids_of(finder.model, ends[chosen]).tolist() for ends in (starts, goals))
         new = [pair for pair in dict.fromkeys(zip(*ids, strict=True)) if finder.is_new(pair)]
         new = new[: wanted - len(cases)]
         cases += finder.take(new, [None] * len(new))

@@ -11,7 +11,7 @@ from hopgraph.contest.case import Case
 from hopgraph.contest.finder import Finder, Pair
 from hopgraph.contest.move_order import MoveOrder, Replay, usual_orders
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle.rules import Rules
+from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.bulk import ball_sizes
 from hopgraph.search.expansion import cells_and_images, expand, ids_of
 
@@ -79,7 +79,7 @@ def _in_a_corner(rules: Rules) -> list[int]:
     squares = np.array(rules.board.squares)
     cells = np.lexsort((squares.sum(axis=1), squares.max(axis=1))).tolist()
     lone = (cells[0], *cells[len(cells) - rules.pieces + 1 :])
-    starts: list[int] = ids_of(rules, [lone, tuple(cells[: rules.pieces])]).tolist()
+    starts: list[int] = ids_of(model_of(rules), [lone, tuple(cells[: rules.pieces])]).tolist()
     return starts
 
 
@@ -101,7 +101,7 @@ def _to_the_widest(finder: Finder, start: int, moves: int) -> list[Pair]:
     radius = moves // 2
     most = min(_STATES_PER_CLIMB // sum(map(len, layers[: radius + 1])), _MOST_CANDIDATES)
     goals = finder.random.permutation(layers[moves])[:most]
-    goal = int(goals[ball_sizes(finder.rules, goals, radius).argmax()])
+    goal = int(goals[ball_sizes(finder.model, goals, radius).argmax()])
     return [(start, goal), (goal, start)]
 
 
@@ -115,21 +115,23 @@ def _widest(finder: Finder, radius: int, guesses: list[int]) -> list[int]:
     candidates = guesses[1:]
     while True:
         if new := [state for state in candidates if state not in sizes][: room - len(sizes)]:
-            sizes.update(zip(new, ball_sizes(rules, np.array(new), radius).tolist(), strict=True))
+            sizes.update(
+                zip(new, ball_sizes(model_of(rules), np.array(new), radius).tolist(), strict=True)
+            )
         ranked = sorted(sizes, key=sizes.__getitem__, reverse=True)
         best = next((state for state in ranked if state not in expanded), None)
         if best is None or len(sizes) >= room:
             return ranked
         expanded.add(best)
         # Symmetric states have equally many states near them, so one of each orbit is enough.
-        around = expand(rules, np.array([best]))[1][:, 1]
-        candidates = np.unique(cells_and_images(rules, around)[1].min(axis=0)).tolist()
+        around = expand(model_of(rules), np.array([best]))[1][:, 1]
+        candidates = np.unique(cells_and_images(model_of(rules), around)[1].min(axis=0)).tolist()
 
 
 def _in_the_middle(rules: Rules) -> int:
     squares = np.array(rules.board.squares)
     central = np.argsort(np.square(squares - squares.mean(axis=0)).sum(axis=1), kind="stable")
-    return int(ids_of(rules, central[: rules.pieces])[0])
+    return int(ids_of(model_of(rules), central[: rules.pieces])[0])
 
 
 def _layers(finder: Finder, start: int, radius: int, most: int = _LARGEST_BALL) -> list[Array]:

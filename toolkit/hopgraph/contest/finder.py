@@ -10,7 +10,7 @@ import numpy as np
 from hopgraph.arrays import Array, offsets_of
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle.rules import Rules
+from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
 from hopgraph.search.bulk import count_moves
 from hopgraph.search.expansion import batches, cells_and_images, expand, ids_of
@@ -30,7 +30,7 @@ class Finder:
     """Hands out pairs, never the same one twice. All its choices follow from one seed."""
 
     def __init__(self, rules: Rules, seed: int, max_states: int) -> None:
-        self.rules, self.max_states = rules, max_states
+        self.rules, self.model, self.max_states = rules, model_of(rules), max_states
         self.random = np.random.default_rng(seed)
         self.gave_up = False  # whether a search for pairs stopped at its budget
         self.out_of_reach = math.inf  # no pair was found this far apart, so none is farther
@@ -58,7 +58,7 @@ class Finder:
 
     def take(self, pairs: list[Pair], moves: Sequence[int | None]) -> list[Case]:
         """Make cases, with shuffled pieces, of those measured pairs that are new."""
-        cells, _ = cells_and_images(self.rules, np.array(pairs, np.int64).ravel())
+        cells, _ = cells_and_images(self.model, np.array(pairs, np.int64).ravel())
         ends = self.random.permuted(cells, axis=1).tolist()
         cases = []
         for pair, distance, start, goal in zip(pairs, moves, ends[::2], ends[1::2], strict=True):
@@ -72,19 +72,19 @@ class Finder:
     def put_back(self, case: Case) -> None:
         """Make a case that was not used available again."""
         assert case.moves is not None
-        start, goal = ids_of(self.rules, [case.start, case.goal]).tolist()
+        start, goal = ids_of(self.model, [case.start, case.goal]).tolist()
         self._taken.remove((start, goal))
         self._stock[case.moves][start, goal] = None
 
     def measure(self, starts: Array, goals: Array, limit: int | None) -> Array:
         """The distances, or -1 for those beyond the limit."""
-        runs = count_moves(self.rules, np.column_stack((starts, goals)), limit, self.max_states)
+        runs = count_moves(self.model, np.column_stack((starts, goals)), limit, self.max_states)
         return np.concatenate([np.zeros(0, np.int64), *runs])
 
     def layers(self, start: int, radius: int, max_states: int) -> Iterator[Array]:
         """The states at each distance out to the radius. A BudgetError may cut them short."""
         budget = Budget(min(max_states, self.max_states), "finding cases")
-        wave = Wave(self.rules, np.array([start]), budget, keep=True, may_pack=True)
+        wave = Wave(self.model, np.array([start]), budget, keep=True, may_pack=True)
         yield wave.states()
         while wave.depth < radius and wave.advance():
             yield wave.states()
@@ -98,12 +98,12 @@ class Finder:
         for step in range(longest):
             walking = lengths > step
             if walking.any():
-                parts = batches(self.rules, states[walking])
+                parts = batches(self.model, states[walking])
                 states[walking] = np.concatenate([self._step(part) for part in parts])
         return states
 
     def _step(self, states: Array) -> Array:
-        degrees, rows = expand(self.rules, states)
+        degrees, rows = expand(self.model, states)
         free = degrees > 0
         moved = states.copy()
         moved[free] = rows[offsets_of(degrees)[:-1][free] + self.random.integers(degrees[free]), 1]
@@ -159,7 +159,7 @@ class Finder:
                 break
             if len(layers) > moves:
                 goals = self.random.permutation(layers[moves])[:most]
-                _, images = cells_and_images(self.rules, np.append(goals, start))
+                _, images = cells_and_images(self.model, np.append(goals, start))
                 pairs = [(image[-1], goal) for image in images.tolist() for goal in image[:-1]]
                 yield pairs + [(second, first) for first, second in pairs]
             effort += sum(map(len, layers))
@@ -171,7 +171,7 @@ class Finder:
             still_open = [layer[is_open[layer]] for layer in layers]
             farthest = max((d for d, layer in enumerate(still_open) if len(layer)), default=0)
             closed = np.concatenate(still_open[: max(moves - farthest, 1)])
-            is_open[cells_and_images(self.rules, closed)[1]] = False
+            is_open[cells_and_images(self.model, closed)[1]] = False
             # Alternate between a farthest state, which is likely to end a long pair, and a random
             # one, which is likely to close many states.
             choices = still_open[farthest][is_open[still_open[farthest]]]

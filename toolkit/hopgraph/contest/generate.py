@@ -14,8 +14,8 @@ from hopgraph.contest.finder import FARTHEST_GUESS, Finder
 from hopgraph.contest.misreadings import Misreading, by_the_rules, misreadings
 from hopgraph.errors import BudgetError, InputError
 from hopgraph.model.board import Cells
-from hopgraph.notation.coordinates import count
 from hopgraph.search.expansion import ids_of
+from hopgraph.wording import plural
 
 SHAPES = ("corners", "edges", "clusters")
 _ROUNDS = 12  # of trying for cases of a special kind, before making do with fewer
@@ -25,7 +25,7 @@ def at_distances(finder: Finder, distances: range, wanted: int) -> list[Case]:
     """Cases spread evenly over the distances, as far as each has enough, in random order."""
     cases = _spread(finder, distances, wanted)
     if len(cases) < wanted:
-        span = f"{distances[0]} to " * (len(distances) > 1) + count(distances[-1], "move")
+        span = f"{distances[0]} to " * (len(distances) > 1) + plural(distances[-1], "move")
         raise _shortfall(finder, len(cases), wanted, f" {span} apart")
     return _shuffled(finder, cases)
 
@@ -85,7 +85,7 @@ def shaped(finder: Finder, shape: str, distances: range, wanted: int) -> list[Ca
     for _ in range(_ROUNDS):
         if len(cases) == wanted or distances[0] >= finder.out_of_reach:
             break
-        shapes = ids_of(finder.rules, [_place(finder, shape) for _ in range(2 * wanted + 4)])
+        shapes = ids_of(finder.model, [_place(finder, shape) for _ in range(2 * wanted + 4)])
         ends = np.column_stack((shapes, finder.wander(shapes, distances[-1])))
         cases += _fitting(
             finder, finder.random.permuted(ends, axis=1), distances, wanted - len(cases)
@@ -153,7 +153,7 @@ def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> 
         if len(cases) == wanted or beyond[0] >= finder.out_of_reach:
             break
         ends = [end for _ in range(2 * wanted + 8) for end in _misread_walk(finder, reading, limit)]
-        ids = ids_of(finder.rules, ends).reshape(-1, 2)
+        ids = ids_of(finder.model, ends).reshape(-1, 2)
         cases += _fitting(finder, ids, beyond, wanted - len(cases))
     return cases
 
@@ -199,5 +199,5 @@ def _shortfall(finder: Finder, found: int, wanted: int, where: str) -> Exception
             "lower --count or --moves, or raise --max-states"
         )
     if found:
-        return InputError(f"the puzzle has only {count(found, 'case')}{where}; lower --count")
+        return InputError(f"the puzzle has only {plural(found, 'case')}{where}; lower --count")
     return InputError(f"no two positions are{where} with {finder.rules}")

@@ -1,31 +1,37 @@
 """Contest input in, verdicts out."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from hopgraph.errors import within_memory
+from hopgraph.errors import BudgetError, within_memory
 from hopgraph.model.board import Cells
-from hopgraph.puzzle.rules import Rules, position_at
-from hopgraph.search.solver import compiled_is_loaded, solve_many
+from hopgraph.model.model import Model
+from hopgraph.model.target import Target
+from hopgraph.search import engine
+from hopgraph.search.budget import Budget
+from hopgraph.search.solver import Solver
 
-_FEW_CASES = 48
-"""Plain Python answers this many before numba could have started."""
+_MOVES_PER_CASE = 10_000  # about what a search looks at for one of the contest's cases
 
 
 def judge(
-    batches: Iterable[list[Cells]], rules: Rules, max_moves: int | None, max_states: int
+    batches: Iterable[list[Cells]], model: Model, max_moves: int | None, max_states: int
 ) -> Iterator[list[bool]]:
     """Runs of verdicts for batches of start, goal, start, goal...; each as soon as it is known."""
     for batch in batches:
-        if len(batch) <= 2 * _FEW_CASES and not compiled_is_loaded():
-            positions = [position_at(rules, cells) for cells in batch]
-            pairs = zip(positions[::2], positions[1::2], strict=True)
-            for solution in solve_many(pairs, rules, max_moves=max_moves, max_states=max_states):
-                yield [solution.reachable]
-        else:
+        done = 0
+        if engine.prefers_plain(len(batch) // 2 * _MOVES_PER_CASE):
+            solver = Solver("auto", max_moves, Budget(max_states))
+            ids = [model.encode(model.in_order(cells)) for cells in batch]
+            with suppress(BudgetError):  # the search below drops states, and may get further
+                for start, goal in zip(ids[::2], ids[1::2], strict=True):
+                    yield [bool(solver.find(start, Target.of_state(model, goal)).path)]
+                    done += 2
+        if done < len(batch):
             from hopgraph.search.bulk import count_moves
             from hopgraph.search.expansion import ids_of
 
-            cases = ids_of(rules, batch).reshape(-1, 2)
+            cases = ids_of(model, batch[done:]).reshape(-1, 2)
             with within_memory("the search"):
-                for moves in count_moves(rules, cases, max_moves, max_states):
+                for moves in count_moves(model, cases, max_moves, max_states):
                     yield (moves >= 0).tolist()

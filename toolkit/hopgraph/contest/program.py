@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from hopgraph.contest import process
 from hopgraph.contest.case import Case, input_text, verdict
-from hopgraph.notation.coordinates import count, quoted
 from hopgraph.puzzle.rules import Rules
+from hopgraph.wording import plural, quoted
 
 WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"
 _SLACK = 5  # how many times its usual pace a program may take before we look into it
@@ -103,7 +103,7 @@ class Program:
             return replace(run, fault=CRASH, detail=_describe(ended.status))
         if len(lines) != len(cases):
             fault = TOO_FEW_LINES if len(lines) < len(cases) else "too many lines"
-            detail = f"{count(len(lines), 'line')} for {count(len(cases), 'case')}"
+            detail = f"{plural(len(lines), 'line')} for {plural(len(cases), 'case')}"
             return replace(run, fault=fault, detail=detail)
         return self._marked(run)
 

@@ -11,7 +11,7 @@ from hopgraph.contest.program import TIME_OUT, WRONG_ANSWER, Program, Run
 from hopgraph.errors import BudgetError
 from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import Rules, position_at
-from hopgraph.search.solver import solve
+from hopgraph.questions.solve import solve
 
 _TRIED_ALONE = 12
 _MOST_RUNS = 300

@@ -6,17 +6,30 @@ which are all that they may be given.
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from hopgraph.errors import InputError
-from hopgraph.graph.reports import Export
 from hopgraph.writing import replacing, require_writable
 
 MOVE_COLUMNS = ("source", "target", "from_row", "from_col", "to_row", "to_col", "kind")
 
 Records = Iterable[Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Export:
+    """The file that was written, and how much is in it."""
+
+    file: Path
+    states: int
+    edges: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {**vars(self), "file": str(self.file)}
 
 
 class Listing(NamedTuple):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from hopgraph.errors import InputError
 from hopgraph.export import formats
+from hopgraph.export.formats import Export
 from hopgraph.export.subgraph import Choice, Subgraph
-from hopgraph.graph.reports import Export
 from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.store import files
 from hopgraph.store.reader import Store

@@ -1,25 +1,20 @@
-"""The stored graph as igraph and networkx objects, and looking up neighbours in them."""
+"""The stored graph as igraph and networkx objects."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hopgraph.arrays import Array, locate
+from hopgraph.arrays import Array
 from hopgraph.export.subgraph import Subgraph
 from hopgraph.model.moves import MOVE_KINDS
-from hopgraph.store import columns
-from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
     import igraph
     import networkx
-
-Lookup = Callable[[list[int], bool], dict[int, list[int]]]
-"""Works as `Store.neighbours` does."""
 
 
 class _WithNulls(dict[str, Any]):
@@ -38,7 +33,7 @@ def to_igraph(part: Subgraph) -> igraph.Graph:
             kinds.append(more)
             yield lower, higher
 
-    graph = _igraph(len(attributes["position"]), runs())
+    graph = bare_igraph(len(attributes["position"]), runs())
     for name, values in {"name": attributes["position"], **attributes}.items():
         graph.vs[name] = values
     # Most moves are steps, and igraph sets one value for many edges far sooner than a value each.
@@ -66,7 +61,7 @@ def to_networkx(part: Subgraph) -> networkx.Graph:
     return graph
 
 
-def _igraph(vertices: int, runs: Iterator[tuple[Array, Array]]) -> igraph.Graph:
+def bare_igraph(vertices: int, runs: Iterator[tuple[Array, Array]]) -> igraph.Graph:
     import igraph
 
     # igraph takes pairs from an iterator far more quickly than from an array, and while it takes
@@ -76,40 +71,3 @@ def _igraph(vertices: int, runs: Iterator[tuple[Array, Array]]) -> igraph.Graph:
         return igraph.Graph(n=vertices, edges=chain.from_iterable(pairs))
     except SystemError as error:  # igraph overlooks an error from the iterator, and Python wraps it
         raise error.__cause__ or error from None
-
-
-def _lookup(store: Store, neighbours_of: Callable[[int], Any]) -> Lookup:
-    """Make a Lookup of a function from a vertex number to its neighbours' numbers."""
-    ids = columns.ids(store)
-    rim = columns.integers(store, "rim") if store.info.rim else np.zeros(len(ids), bool)
-
-    def lookup(states: list[int], with_rim: bool) -> dict[int, list[int]]:
-        vertices = locate(ids, np.array(states)).tolist()
-        return {
-            state: ids[neighbours_of(vertex)].tolist()
-            for state, vertex in zip(states, vertices, strict=True)
-            if vertex >= 0 and (with_rim or not rim[vertex])
-        }
-
-    return lookup
-
-
-def _in_igraph(store: Store) -> Lookup:
-    return _lookup(store, _igraph(len(columns.ids(store)), columns.edge_runs(store)).neighbors)
-
-
-def _in_networkx(store: Store) -> Lookup:
-    import networkx
-
-    graph = networkx.empty_graph(len(columns.ids(store)))
-    for lower, higher in columns.edge_runs(store):
-        graph.add_edges_from(zip(lower.tolist(), higher.tolist(), strict=True))
-    return _lookup(store, lambda vertex: list(graph.adj[vertex]))
-
-
-def _in_arrays(store: Store) -> Lookup:
-    offsets, targets = columns.adjacency(store)
-    return _lookup(store, lambda vertex: targets[offsets[vertex] : offsets[vertex + 1]])
-
-
-LOOKUPS = {"igraph": _in_igraph, "networkx": _in_networkx, "arrays": _in_arrays}

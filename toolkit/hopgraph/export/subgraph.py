@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.puzzle.rules import GoalLike
+from hopgraph.search.plain import Ball
 from hopgraph.store import attributes, files, held
 from hopgraph.store.reader import Store
 
@@ -127,13 +128,10 @@ def _chosen(store: Store, choice: Choice) -> list[int] | None:
 
 
 def _ball(store: Store, around: GoalLike, radius: int) -> set[int]:
-    frontier = set(held.held(store, held.read(store, around)))
-    ball = frontier.copy()
+    ball = Ball(held.fitting(store, held.goal(store, around)))
     for _ in range(radius):
-        frontier = set().union(*store.neighbours(list(frontier), with_rim=True).values()) - ball
-        if not frontier:
+        if not ball.widen(lambda states: store.neighbours(states, with_rim=True).items()):
             break
-        if not all(isinstance(state, int) for state in frontier):
+        if not all(isinstance(state, int) for state in ball.frontier):
             raise files.damaged(store.path, "an edge leads to something other than a state id")
-        ball |= frontier
-    return ball
+    return set(ball.parents)

@@ -15,10 +15,11 @@ import numpy as np
 from hopgraph.arrays import Adjacency, Array, locate
 from hopgraph.errors import InputError, require_extra, whole, whole_or_none
 from hopgraph.progress import Progress
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.puzzle.rules import model_of
 from hopgraph.store import columns, files, results
+from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Info, Store
-from hopgraph.store.schema import SCORES
 from hopgraph.writing import why_unwritable
 
 if TYPE_CHECKING:
@@ -143,7 +144,7 @@ def twins(store: Store) -> Twins:
     from hopgraph.search.expansion import cells_and_images
 
     ids = columns.ids(store)
-    _, images = cells_and_images(store.info.rules, ids)
+    _, images = cells_and_images(model_of(store.info.rules), ids)
     located = (locate(ids, image) for image in images[1:])
     # Most regions have no symmetry even as sets of states, and then no edge need be read.
     first = next((each for each in located if each.min() >= 0), None)
@@ -175,7 +176,8 @@ def read_unchecked(store: Store, name: str, with_scores: bool = True) -> Analysi
         details = results.details(store, name)
         if details is None:
             return None
-        scores = results.scores(store, SCORES[name]) if with_scores and name in SCORES else {}
+        wanted = ANALYSES[name].scores if with_scores else ()
+        scores = results.scores(store, wanted) if wanted else {}
         counts = results.pair_counts(store) if name == "all_pairs" else None
         if scores is None:
             return None

@@ -1,26 +1,77 @@
 """The connected components of the stored graph."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from hopgraph.analysis.components import components
 from hopgraph.arrays import Array, frozen
-from hopgraph.graph.reports import Components
-from hopgraph.store import attributes, columns, results, saved_rows
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.rules import Rules
+from hopgraph.store import columns, results, saved_rows
 from hopgraph.store.reader import Store
+from hopgraph.tabular import Table, Tabular, plain
+from hopgraph.wording import standing
+
+
+@dataclass(frozen=True)
+class Components(Tabular):
+    """The connected components of the stored graph, numbered from 1, largest first.
+
+    One that touches the rim may be part of a larger one. `labels` has each state's number.
+    """
+
+    scope: str
+    sizes: tuple[int, ...]
+    touches_rim: tuple[bool, ...]
+    ids: Array = field(repr=False, compare=False)
+    labels: Array = field(repr=False, compare=False)
+    why_unsaved: str | None = field(repr=False, compare=False)
+    _rules: Rules = field(repr=False)
+    _least: tuple[int, ...] = field(repr=False)
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def examples(self) -> tuple[Position, ...]:
+        """The state with the least id in each component."""
+        return tuple(map(self._rules.from_id, self._least))
+
+    @property
+    def saved(self) -> bool:
+        return self.why_unsaved is None
+
+    @property
+    def title(self) -> str:
+        """What the figures are, and how far they hold."""
+        return f"Components ({standing(self.scope, None)})"
+
+    def _table(self) -> Table:
+        examples = (str(self._rules.from_id(state)) for state in self._least)
+        columns = range(1, self.count + 1), self.sizes, self.touches_rim, examples
+        return ["component", "states", "touches_rim", "example"], zip(*columns, strict=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = "scope", "count", "sizes", "touches_rim", "examples"
+        return {name: plain(getattr(self, name)) for name in names}
 
 
 def find(store: Store) -> Components:
     """They are always found afresh, and saved unless the database has just these."""
+    from hopgraph.analysis.components import components
+
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
         labels, sizes, least = components(columns.adjacency(store))
         touches_rim = np.zeros(len(sizes), bool)
         if info.rim:
-            touches_rim[labels[store.cached(_rim)]] = True
+            touches_rim[labels[store.cached(columns.rim)]] = True
         labels += 1
-        is_saved = np.array_equal(store.cached(_saved), labels)
+        is_saved = np.array_equal(store.cached(results.components), labels)
 
     def rows() -> Iterator[tuple[int, int]]:
         return zip(ids.tolist(), labels.tolist(), strict=True)
@@ -38,17 +89,3 @@ def find(store: Store) -> Components:
         info.rules,
         tuple(ids[least].tolist()),
     )
-
-
-def _rim(store: Store) -> Array:
-    return np.flatnonzero(columns.integers(store, "rim"))
-
-
-def _saved(store: Store) -> Array:
-    """Each held state's saved component, or nothing unless SQL shows one row for each."""
-    has_view = saved_rows.is_ours(store.execute, saved_rows.COMPONENT_ROWS.view)
-    if has_view and saved_rows.has_components(store.execute):
-        (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()
-        if rows == store.info.states:
-            return columns.integers(store, attributes.saved(store)["component"].sql)
-    return np.zeros(0)

@@ -1,19 +1,101 @@
 """Path-length distributions of the stored graph."""
 
+from dataclasses import dataclass, field
 from math import comb
+from typing import Any
 
 import numpy as np
 
 from hopgraph.arrays import Array, frozen
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.graph import analyses
-from hopgraph.graph.reports import Distances
+from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.goal import Goal, only_position, texts_of
-from hopgraph.puzzle.rules import GoalLike
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.rules import GoalLike, Rules, is_contest_family
 from hopgraph.store import columns, held, results, saved_rows
 from hopgraph.store.reader import Store
+from hopgraph.tabular import Table, Tabular, plain
+from hopgraph.wording import standing
 
 _MOST_HARDEST = 10
+
+
+@dataclass(frozen=True)
+class Distances(Tabular):
+    """`counts[n]` is the number of states, or of unordered pairs, at n moves.
+
+    Unless `complete`, the graph goes on beyond the states held, which alone are counted.
+    An estimate has its `sample` size, and errors that are half the width of 95% intervals.
+    """
+
+    kind: str  # "seeds", "source" or "pairs"
+    scope: str
+    complete: bool
+    counts: tuple[int, ...]
+    unreachable: int
+    source: Position | Goal | None = None  # a Goal if there were several, or a pattern
+    diameter: int | None = None  # these three: for exact pairs only, and within components
+    radius: int | None = None
+    farthest: tuple[Position, Position] | None = None
+    sample: int | None = None
+    errors: tuple[int, ...] | None = None
+    mean_error: float | None = None
+    within_8_error: float | None = None
+    saved: bool | None = field(default=None, compare=False)  # None if it is never saved
+    ids: Array | None = field(default=None, repr=False, compare=False)
+    depths: Array | None = field(default=None, repr=False, compare=False)  # -1 if unreachable
+    why_unsaved: str | None = field(default=None, repr=False, compare=False)
+    hardest: tuple[Position, ...] = ()  # the first few of those farthest from `source`
+    _rules: Rules | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.sample is None
+
+    @property
+    def mean(self) -> float | None:
+        """The mean distance, where there is a path at all."""
+        moves = sum(moves * count for moves, count in enumerate(self.counts))
+        return moves / sum(self.counts) if any(self.counts) else None
+
+    @property
+    def within_8(self) -> float | None:
+        """The share, from 0 to 1, that lies within the contest's limit."""
+        total = sum(self.counts) + self.unreachable
+        return sum(self.counts[: CONTEST_MOVES + 1]) / total if total else None
+
+    @property
+    def title(self) -> str:
+        """What the figures are, and how far they hold."""
+        what = {
+            "seeds": "from the nearest seed",
+            "source": f"from {self.source}",
+            "pairs": "between all pairs",
+        }
+        return f"Distances {what[self.kind]} ({standing(self.scope, self.sample)})"
+
+    def _table(self) -> Table:
+        unit = "pairs" if self.kind == "pairs" else "states"
+        columns = {"moves": range(len(self.counts)), unit: self.counts}
+        columns |= {"error": self.errors} if self.errors else {}
+        return list(columns), zip(*columns.values(), strict=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = ["kind", "scope", "exact", "complete", "counts", "mean", "within_8", "unreachable"]
+        if not self.exact:
+            names += ["sample", "errors", "mean_error", "within_8_error"]
+        elif self.kind == "pairs":
+            names += ["diameter", "radius", "farthest"]
+        elif self.kind == "source":
+            names += ["source", "hardest"]
+        return {name: plain(getattr(self, name)) for name in names}
+
+
+def has_contest_limit(found: Distances) -> bool:
+    """Whether `within_8` is worth showing: the limit means nothing outside the contest's family."""
+    return found._rules is not None and is_contest_family(found._rules)
 
 
 def from_seeds(store: Store) -> Distances:
@@ -38,7 +120,7 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
         )
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
-        goal = held.read(store, source)
+        goal = held.goal(store, source)
         depths = frozen(depths_to(store, goal))
     if save is not None:
         rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
@@ -63,7 +145,7 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
 def depths_to(store: Store, goal: Goal) -> Array:
     from hopgraph.analysis.depths import depths_from_nearest
 
-    vertices = columns.ids(store).searchsorted(held.held(store, goal))
+    vertices = columns.ids(store).searchsorted(held.fitting(store, goal))
     return depths_from_nearest(columns.adjacency(store), vertices)
 
 

@@ -1,16 +1,68 @@
 """Ranking states by a measure of centrality."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from hopgraph.arrays import Array, frozen, locate
 from hopgraph.errors import InputError, require_choice, whole
 from hopgraph.graph import analyses
-from hopgraph.graph.reports import MEASURES, Hub, Hubs
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.rules import model_of
 from hopgraph.store import columns
+from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import Info, Store
+from hopgraph.tabular import Table, Tabular, plain
+from hopgraph.wording import standing
+
+
+@dataclass(frozen=True)
+class Hub:
+    position: Position
+    score: float
+    twins: int  # how many states its class has under the stored graph's symmetries
+    two_away: int | None = None  # for degree: the states exactly two moves away, which break ties
+    error: float | None = None  # for an estimate: half the width of its 95% interval
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: plain(value) for name, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Hubs(Tabular):
+    """The best states first. `tied` states share the best score."""
+
+    by: str
+    scope: str
+    hubs: tuple[Hub, ...]
+    tied: int
+    sample: int | None
+    uncertain: bool  # whether the order, or who is listed, lies within an estimate's error
+    saved: bool | None = field(compare=False)  # None if it is never saved
+    ids: Array = field(repr=False, compare=False)
+    scores: Array = field(repr=False, compare=False)
+    why_unsaved: str | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def exact(self) -> bool:
+        return self.sample is None
+
+    @property
+    def title(self) -> str:
+        """What the figures are, and how far they hold."""
+        return f"Hubs by {self.by} ({standing(self.scope, self.sample)})"
+
+    def _table(self) -> Table:
+        records = [hub.to_dict() for hub in self.hubs]
+        return list(records[0]), [list(record.values()) for record in records]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        names = ["by", "scope", "exact", "tied", *([] if self.exact else ["sample", "uncertain"])]
+        hubs = [hub.to_dict() for hub in self.hubs]
+        return {**{name: getattr(self, name) for name in names}, "hubs": hubs}
 
 
 @dataclass(frozen=True)
@@ -76,7 +128,7 @@ def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
     contends = degrees[twins.leaders] >= cutoff
     leaders = twins.leaders[contends]
     two_away = np.zeros(len(contends), np.int64)
-    two_away[contends] = two_moves_away(info.rules, ids[leaders])
+    two_away[contends] = two_moves_away(model_of(info.rules), ids[leaders])
     return _Scores(info, ids, twin_of, degrees, two_away[twins.class_of])
 
 

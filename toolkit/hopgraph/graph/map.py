@@ -1,17 +1,58 @@
 """The work behind `StateGraph.map`: choose a view, gather what it shows, and draw it."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from hopgraph import pictures
 from hopgraph.errors import InputError, require_choice
-from hopgraph.graph import survey
-from hopgraph.graph.map_report import MAP_COLOURS, MAP_VIEWS, Map
-from hopgraph.notation.coordinates import count
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import exact_positions
+from hopgraph.puzzle.goal import Goal, exact_positions
+from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
 from hopgraph.store import results
+from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import Store
+from hopgraph.wording import plural
+
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
+
+MAP_VIEWS = ("auto", "layout", "distances")
+MAP_COLOURS = ("start", "goal", *MEASURES)
+
+
+@dataclass(frozen=True)
+class Map:
+    """What a map shows. `moves` is the length of a shortest stored path, and `band` is the
+    number of states that lie on any such path.
+
+    The arrays line up with `ids`, and a distance is -1 where there is no path. Only the layout view
+    has `places`: a row of (x, y) for each state, from 0 to 65,535, with y downwards.
+    """
+
+    file: Path | None
+    view: str
+    scope: str
+    states: int
+    edges: int
+    start: Position
+    goal: Goal
+    moves: int | None
+    band: int
+    ids: Array = field(repr=False, compare=False)
+    from_start: Array = field(repr=False, compare=False)
+    to_goal: Array = field(repr=False, compare=False)
+    places: Array | None = field(repr=False, compare=False)
+    why_unsaved: str | None = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        figures = "view", "scope", "states", "edges", "moves", "band"
+        texts = {"file": self.file and str(self.file), "start": str(self.start)}
+        return texts | {"goal": str(self.goal)} | {name: getattr(self, name) for name in figures}
 
 
 def draw(
@@ -24,6 +65,8 @@ def draw(
     recompute: bool,
     progress: Progress,
 ) -> Map:
+    from hopgraph.graph import survey  # which loads numba, as `hopgraph --help` must not
+
     require_choice("view", view, MAP_VIEWS)
     require_choice("by", by or "start", MAP_COLOURS)
     pictures.check(file)
@@ -59,7 +102,7 @@ def draw(
             labels |= {"betweenness": "estimated betweenness"} if sampling else {}
             measure, best = survey.hubs(scores, by if by in scores else None)
             hubs = map_views.Marked(
-                f"{count(len(best), 'hub')} by {labels.get(measure, measure)}", best
+                f"{plural(len(best), 'hub')} by {labels.get(measure, measure)}", best
             )
             shading = map_views.Shading(labels.get(by, by), values)
             map_views.layout(found, layout.places, edges, shading, hubs, file)

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from hopgraph.graph import distances, hubs
 from hopgraph.graph.analyses import Effort, read_back
-from hopgraph.graph.reports import Distances, Hubs
+from hopgraph.graph.distances import Distances
+from hopgraph.graph.hubs import Hubs
 from hopgraph.progress import silent
+from hopgraph.store.catalogue import ANALYSIS_OF
 from hopgraph.store.reader import Store
 
 
@@ -23,7 +25,7 @@ def pair_distances(path: Path) -> Distances | None:
 def ranking(path: Path, by: str, top: int) -> Hubs | None:
     """The hubs by any measure but degree, which is never saved."""
     with closing(Store(path)) as store, store.snapshot():
-        effort = _as_saved(store, by if by in ("betweenness", "pagerank") else "all_pairs", True)
+        effort = _as_saved(store, ANALYSIS_OF[by], True)
         return hubs.rank(store, by, top, True, effort) if effort else None
 
 

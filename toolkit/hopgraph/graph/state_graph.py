@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING, Any, Self
 from hopgraph.errors import InputError, whole, whole_or_none, within_memory
 from hopgraph.graph import reach
 from hopgraph.progress import Progress, silent
+from hopgraph.puzzle.game import PUZZLE_LIMIT
 from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.move_limit import CONTEST_MOVES, PUZZLE_LIMIT
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
-from hopgraph.store import extent
+from hopgraph.store import extent, schema
 from hopgraph.store.reader import NO_RADIUS, Info, Store
 from hopgraph.tabular import table_of
 
@@ -29,18 +29,15 @@ if TYPE_CHECKING:
     import networkx
     import sqlite_utils
 
-    from hopgraph.graph.map_report import Map
-    from hopgraph.graph.reports import (
-        Components,
-        Distances,
-        Export,
-        Hubs,
-        Measure,
-        Rows,
-        Verification,
-    )
-    from hopgraph.sql.console import Console
+    from hopgraph.export.formats import Export
+    from hopgraph.graph.components import Components
+    from hopgraph.graph.distances import Distances
+    from hopgraph.graph.hubs import Hubs
+    from hopgraph.graph.map import Map
+    from hopgraph.graph.verify import Verification
+    from hopgraph.sql.console import Console, Rows
     from hopgraph.store.builder import Radius
+    from hopgraph.store.catalogue import Measure
 
 PathLike = str | os.PathLike[str]
 
@@ -144,9 +141,6 @@ class StateGraph:
         the path to stored edges. `max_moves` defaults to the puzzle's limit, or without one to 8.
         """
         with within_memory("the search"), self._store.snapshot():
-            if max_moves is PUZZLE_LIMIT:
-                puzzle = self._store.info.puzzle
-                max_moves = puzzle.max_moves if puzzle else CONTEST_MOVES
             return reach.reach(self._store, start, goal, max_moves, via, stored_only, max_states)
 
     def distances(
@@ -342,9 +336,7 @@ class StateGraph:
             return None
         if not isinstance(where, str) or not where.strip():
             raise InputError(f"`where` takes a SQL condition on states, not {where!r}")
-        # The line break ends any comment.
-        statement = f"SELECT id FROM main.states WHERE ({where.rstrip().rstrip(';')}\n)"
-        _, rows = table_of(self.sql(statement))
+        _, rows = table_of(self.sql(schema.ids_where(where)))
         return [state for (state,) in rows if isinstance(state, int)]
 
     def _sql_console(self) -> Console:

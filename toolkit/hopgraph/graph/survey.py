@@ -30,12 +30,13 @@ from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.graph import analyses
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.goal import Goal
+from hopgraph.puzzle.goal import Goal, target_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
 from hopgraph.search.expansion import fitting
 from hopgraph.store import columns, results
-from hopgraph.store.reader import Info, Store
+from hopgraph.store.catalogue import ANALYSIS_OF
+from hopgraph.store.reader import Info, Store, game_of
 
 View = Literal["layout", "distances"]
 
@@ -45,12 +46,6 @@ MOST_STATES, MOST_EDGES = 250_000, 2_500_000
 SIDE = 2**16 - 1
 """The greatest coordinate of a layout."""
 
-_ANALYSIS_OF = {
-    "closeness": "all_pairs",
-    "eccentricity": "all_pairs",
-    "betweenness": "betweenness",
-    "pagerank": "pagerank",
-}
 _ALWAYS_LEGIBLE = 2_000  # a component of so few states is worth a layout, whatever its shape
 _MOST_DIMENSIONS = 3
 
@@ -129,15 +124,15 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
     """
     with store.snapshot():
         info, ids, graph = store.info, columns.ids(store), columns.adjacency(store)
-        start = _default_start(store) if start is None else info.rules.position(start)
+        start = _default_start(store) if start is None else store.game.position(start)
         store.require_held(start)
     source = int(ids.searchsorted(start.id))
     from_start = depths_from(graph, source)
     farthest = int(from_start.argmax())
     if goal is None and info.puzzle:
         goal = info.puzzle.goal
-    target = info.rules.goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
-    to_goal = depths_from_nearest(graph, np.flatnonzero(fitting(target, ids)))
+    target = game_of(info).goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
+    to_goal = depths_from_nearest(graph, np.flatnonzero(fitting(target_of(target), ids)))
     is_legible = not why_no_layout(info) and _has_shape(depths_from(graph, farthest))
     return Survey(
         info,
@@ -217,8 +212,8 @@ def edges(store: Store) -> Array:
 def scores(store: Store) -> dict[str, Array]:
     """Each state's score by `degree`, and by every measure that is saved. Nothing is computed."""
     with store.snapshot():
-        saved = {name: analyses.read_back(store, name) for name in set(_ANALYSIS_OF.values())}
-        found = {by: each.scores[by] for by, name in _ANALYSIS_OF.items() if (each := saved[name])}
+        saved = {name: analyses.read_back(store, name) for name in set(ANALYSIS_OF.values())}
+        found = {by: each.scores[by] for by, name in ANALYSIS_OF.items() if (each := saved[name])}
         return {"degree": columns.integers(store, "degree"), **found}
 
 

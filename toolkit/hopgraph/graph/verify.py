@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import islice
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,10 +18,10 @@ from hopgraph.arrays import Array, locate
 from hopgraph.errors import DatabaseError, InputError
 from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
-from hopgraph.graph.reports import Verification
 from hopgraph.progress import Progress
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.store import attributes, audit, columns, results, saved_rows
+from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -31,6 +32,31 @@ _SPOT_CHECKS = 16
 _SAMPLE = 256
 _LENIENCE = 2  # times the sum of two 95% errors, so that chance does not fail a right estimate
 _CHEAP_EDGE_VISITS = 10**8
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What is wrong with a database. If not `complete`, the check stopped at these faults."""
+
+    faults: tuple[str, ...]
+    complete: bool
+    _is_graph_sound: bool = field(default=False, repr=False, compare=False)
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"ok": self.ok, "faults": list(self.faults), "complete": self.complete}
+
+
+def needs_repair(found: Verification) -> bool:
+    """Whether the graph itself is at fault. A fault in a saved result names its own remedy."""
+    return not found._is_graph_sound
 
 
 def check(store: Store, progress: Progress) -> Verification:
@@ -50,13 +76,17 @@ def check(store: Store, progress: Progress) -> Verification:
 def _saved_results(store: Store, progress: Progress) -> Iterator[str]:
     for name in results.names(store):
         progress("Checking saved results", 0, None)
-        faults_of, command = _CHECKS[name]
-        saved = analyses.read_unchecked(store, name)
-        if wrong := next(faults_of(store, saved), None) if saved else "it is incomplete":
+        command, saved = ANALYSES[name].command, analyses.read_unchecked(store, name)
+        if wrong := next(_faults_of(name, store, saved), None) if saved else "it is incomplete":
             if name == "sampled_pairs":
                 command += f" --sample {saved.details['sample'] if saved else 'N'}"
             yield f"saved {name}: {wrong}; replace it with `hopgraph {command} --recompute`"
     yield from _saved_rows(store)
+
+
+def _faults_of(name: str, store: Store, saved: Analysis) -> Iterator[str]:
+    checks = _all_pairs, _sampled_pairs, _betweenness, _pagerank, _layout
+    return dict(zip(ANALYSES, checks, strict=True))[name](store, saved)
 
 
 def _saved_rows(store: Store) -> Iterator[str]:
@@ -173,12 +203,3 @@ def _moves(counts: list[int]) -> float:
 
 def _close(saved: Array | float, true: Array | float) -> bool:
     return bool(np.allclose(saved, true, rtol=1e-6, atol=1e-15))
-
-
-_CHECKS = {
-    "all_pairs": (_all_pairs, "distances DB --all-pairs"),
-    "sampled_pairs": (_sampled_pairs, "distances DB"),
-    "betweenness": (_betweenness, "hubs DB --by betweenness"),
-    "pagerank": (_pagerank, "hubs DB --by pagerank"),
-    "layout": (_layout, "map DB FILE"),
-}

@@ -9,10 +9,11 @@ from hopgraph.inputs.source import NAME_THE_COLUMNS, Lines, Reading
 from hopgraph.model.board import OPEN, ROW_END, WALL
 from hopgraph.model.kinds import is_mark
 from hopgraph.notation import positions
-from hopgraph.notation.coordinates import count, id_hint, is_key, quoted, state_id, usual
+from hopgraph.notation.coordinates import id_hint, is_key, state_id, usual
 from hopgraph.notation.grids import SCENERY
 from hopgraph.notation.text import narrow
 from hopgraph.puzzle.rules import Rules, marks_of, model_of
+from hopgraph.wording import plural, quoted
 
 _WORD = re.compile(r"""[^\s,;|"']+""")
 
@@ -107,7 +108,7 @@ class DrawingReader:
         (number, first), board = self.rows[0], self.reading.rules.board
         return self.reading.error(
             number,
-            f"the drawing that begins with {quoted(first)} has {count(len(self.rows), 'row')} "
+            f"the drawing that begins with {quoted(first)} has {plural(len(self.rows), 'row')} "
             f"of {board.cols} squares, and the board is {board.size}",
         )
 
@@ -118,7 +119,7 @@ def _is_whole(word: str, rules: Rules) -> bool:
 
 def _are_pairs(words: list[str], rules: Rules) -> bool:
     """Whether these are a whole position as `row col` pairs, which may be as many as a row."""
-    cells = usual(" ".join(words), rules.board) if model_of(rules).is_dense else None
+    cells = usual(" ".join(words), rules.board) if model_of(rules).are_identical else None
     return cells is not None and len(cells) == rules.pieces
 
 

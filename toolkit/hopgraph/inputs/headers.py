@@ -6,8 +6,9 @@ from typing import NamedTuple
 from hopgraph.errors import InputError
 from hopgraph.inputs.source import NAME_THE_COLUMNS, Reading
 from hopgraph.model.board import Cells
-from hopgraph.notation.coordinates import is_number, quoted, words
+from hopgraph.notation.coordinates import is_number, words
 from hopgraph.puzzle.rules import Rules, is_position, model_of
+from hopgraph.wording import quoted
 
 _ONE, _PAIR = ("position",), ("start", "goal")
 _IDS = ("source", "target"), ("state_id",), ("state",), ("id",)
@@ -21,6 +22,10 @@ Record = Mapping[str, str]
 class Fields(NamedTuple):
     names: tuple[str, ...]
     are_ids: bool = False
+
+    def note_ids(self, reading: Reading) -> None:
+        if self.are_ids:
+            reading.note(f"{reading.source}: reading state ids under {' and '.join(self.names)}")
 
     def cells_in(self, text: str, reading: Reading) -> Cells:
         """The position in one of these fields."""

@@ -18,9 +18,9 @@ from hopgraph.inputs.records import CsvReader, JsonReader
 from hopgraph.inputs.source import LayoutReader, Lines, Reading
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates, text
-from hopgraph.notation.coordinates import quoted
 from hopgraph.notation.positions import takes_numbers
 from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.wording import quoted
 
 _MAX_TITLES = 20
 _MAX_LOOKAHEAD = 40  # lines: enough for the tallest drawing, double-spaced

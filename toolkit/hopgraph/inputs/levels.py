@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain
 
-from hopgraph.errors import InputError
+from hopgraph.errors import InputError, faults_under
 from hopgraph.inputs.drawn_lines import resembles_drawing, words_in
 from hopgraph.model.board import OPEN, ROW_END, WALL
 from hopgraph.notation import coordinates, positions, text
-from hopgraph.notation.coordinates import quoted
-from hopgraph.puzzle.keys import faults_under
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.wording import quoted
 
 _MAX_HEADINGS = 20
 

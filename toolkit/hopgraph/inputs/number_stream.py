@@ -8,8 +8,8 @@ from hopgraph.errors import InputError
 from hopgraph.inputs.source import NAME_THE_COLUMNS, Lines, Reading
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
-from hopgraph.notation.coordinates import count, quoted
 from hopgraph.puzzle.rules import model_of
+from hopgraph.wording import plural, quoted
 
 _LONG_KEY = 8
 _LARGEST_COORDINATE = 99  # a number up to this is reported as a square off the board
@@ -119,8 +119,8 @@ class NumberReader:
         if width > 1 and width % (self.size if width > self.size else 2):
             raise self.reading.error(
                 number,
-                f"{quoted(line.strip())} has {count(width, 'number')} where "
-                f"{count(self.pieces, 'piece')} need {self.size}; {NAME_THE_COLUMNS}",
+                f"{quoted(line.strip())} has {plural(width, 'number')} where "
+                f"{plural(self.pieces, 'piece')} need {self.size}; {NAME_THE_COLUMNS}",
             )
         if self.has_heading:
             cells = {self._width(coordinates.words(cell)) for cell in re.split("[,;|\t]", line)}
@@ -179,7 +179,7 @@ class NumberReader:
     def _check_width(self) -> None:
         if width := self._other_width():
             problem = (
-                f"every line has {count(width // 2, 'piece')}, but {self.pieces} are in play; "
+                f"every line has {plural(width // 2, 'piece')}, but {self.pieces} are in play; "
                 f"if a line is one position, give --pieces {width // 2}"
             )
             if self.reading.per_case == 2 and width % 4 == 0:
@@ -207,7 +207,7 @@ class NumberReader:
         hint = coordinates.id_hint(word, model_of(self.reading.rules).id_limit)
         if set(word) <= set("01"):
             hint = "; if it is a row of a drawing, give the drawing's size with --board"
-        rules = f"{count(self.pieces, 'piece')} on {self.board.size}"
+        rules = f"{plural(self.pieces, 'piece')} on {self.board.size}"
         return f"{quoted(word)} is no row, column or packed key of {rules}{hint}"
 
     def _count_hint(self) -> str:
@@ -218,8 +218,8 @@ class NumberReader:
     def _incomplete(self) -> InputError:
         return self.reading.error(
             self.partial_line,
-            f"{quoted(' '.join(self.partial))} is incomplete: {count(len(self.partial), 'number')}"
-            f" where {count(self.pieces, 'piece')} need {self.size}{self._count_hint()}",
+            f"{quoted(' '.join(self.partial))} is incomplete: {plural(len(self.partial), 'number')}"
+            f" where {plural(self.pieces, 'piece')} need {self.size}{self._count_hint()}",
         )
 
     def _miscounted(self, found: str) -> InputError:

@@ -14,8 +14,8 @@ from hopgraph.inputs import headers
 from hopgraph.inputs.headers import Fields
 from hopgraph.inputs.source import Lines, Reading
 from hopgraph.model.board import Cells
-from hopgraph.notation.coordinates import count, quoted
 from hopgraph.notation.text import narrow
+from hopgraph.wording import plural, quoted
 
 _LISTS = ("positions", "seeds", "hardest", "examples")
 _DELIMITERS = ",\t;|"
@@ -49,10 +49,7 @@ class CsvReader:
             ):
                 if twice := [name for name in wanted.names if names.count(name) > 1]:
                     raise InputError(f"two columns are named {twice[0]}")
-                if wanted.are_ids:
-                    reading.note(
-                        f"{reading.source}: reading state ids under {' and '.join(wanted.names)}"
-                    )
+                wanted.note_ids(reading)
                 if len(wanted.names) < reading.per_case:
                     reading.note(
                         f"{reading.source} has no columns named start and goal, "
@@ -92,7 +89,7 @@ class CsvReader:
             row = [self.delimiter.join(row)]
         if any(cell.strip() for cell in row[len(self.names) :]):
             raise InputError(
-                f"{count(len(row), 'cell')} under a header of {len(self.names)}; "
+                f"{plural(len(row), 'cell')} under a header of {len(self.names)}; "
                 f"put a cell that holds {self.delimiter!r} in double quotes"
             )
         positions = []
@@ -119,6 +116,7 @@ class JsonReader:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.spanning: Lines = []  # every line from the first that is no whole value
+        self.noted: Fields | None = None
 
     def feed(self, lines: Lines) -> None:
         for number, line in lines:
@@ -178,6 +176,9 @@ class JsonReader:
             if not (wanted := headers.own(record, [record], self.reading)):
                 keys = quoted(", ".join(value))
                 raise InputError(f"no key is named position, or start and goal, among {keys}")
+            if wanted != self.noted:
+                self.noted = wanted
+                wanted.note_ids(self.reading)
             yield from (wanted.cells_in(record[name], self.reading) for name in wanted.names)
 
     def _position(self, value: Any) -> Cells:

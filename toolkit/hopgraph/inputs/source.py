@@ -44,10 +44,10 @@ class Reading:
         try:
             cells = rules.position(text).cells
         except InputError as error:
-            has_other_count = model_of(rules).is_dense and coordinates.usual(text, rules.board)
+            has_other_count = model_of(rules).are_identical and coordinates.usual(text, rules.board)
             hint = "; that number comes from --pieces or the database" if has_other_count else ""
             raise InputError(f"{error}{hint}") from None
-        if not model_of(rules).is_dense:
+        if not model_of(rules).are_identical:
             return cells
         written = coordinates.bare(
             words[0] if len(words) == 1 else words, rules.board, rules.pieces

@@ -1,4 +1,4 @@
-"""Between ids and cells, compiled. `puzzle.ids` is the definition."""
+"""Between ids and cells, compiled. `model.ids` is the definition."""
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.jit import inlined, kernel, unsigned

@@ -1,4 +1,4 @@
-"""The compiled move generators. `puzzle.moves` is their definition, and they keep its order."""
+"""The compiled move generators. `model.moves` is their definition, and they keep its order."""
 
 from hopgraph.kernels.jit import implements, inlined, unsigned
 from hopgraph.kernels.tables import (

@@ -41,7 +41,7 @@ class Bounded(NamedTuple):
 def bounded_where_it_helps(model: Model) -> Bounded | MoveGenerator:
     """A chain can cross the board, so the bound does not hold there."""
     generator = generator_for(model)
-    is_simple = model.is_dense and model.pieces <= _MOST_PIECES and model.jumps != "chain"
+    is_simple = model.are_identical and model.pieces <= _MOST_PIECES and model.jumps != "chain"
     if not (is_simple and isinstance(generator, Hoppers)):
         return generator
     fewest, pairs = _tables(model)

@@ -12,14 +12,14 @@ import numpy as np
 from hopgraph.arrays import Array
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.puzzle.goal import Pattern
+from hopgraph.model.target import Pattern
 
-STEP, JUMP, SLIDE = range(3)  # as in puzzle.moves.MOVE_KINDS
+STEP, JUMP, SLIDE = range(3)  # as in model.moves.MOVE_KINDS
 ONE_STEP, STRAIGHT, ANY_ROUTE = range(3)
 
 
 class Numbering(NamedTuple):
-    """See puzzle.ids. The pieces of one kind are those from `first[piece]` up to `end[piece]`."""
+    """See model.ids. The pieces of one kind are those from `first[piece]` up to `end[piece]`."""
 
     weights: Array  # [piece, cell]
     lowest: Array  # [weight]: the cell of the first piece, whose weights are just 0, 1, 2...
@@ -39,18 +39,18 @@ class Scratch(NamedTuple):
 
 
 class Hoppers(NamedTuple):
-    """Single squares that step and jump: see puzzle.moves.hops."""
+    """Single squares that step and jump: see model.moves.hops."""
 
     numbering: Numbering
     scratch: Scratch
     patterns: Array  # see `pattern_table`
-    near: Array  # [cell, direction]: see puzzle.moves.Rays
+    near: Array  # [cell, direction]: see model.moves.Rays
     far: Array
     chain: bool
 
 
 class Sliders(NamedTuple):
-    """Any other pieces and moves: see puzzle.moves.slides and puzzle.moves.jumps."""
+    """Any other pieces and moves: see model.moves.slides and model.moves.jumps."""
 
     numbering: Numbering
     scratch: Scratch
@@ -70,7 +70,7 @@ MoveGenerator = Hoppers | Sliders
 
 
 class SymmetryTable(NamedTuple):
-    """Some of a model's symmetries, as arrays: see puzzle.symmetry."""
+    """Some of a model's symmetries, as arrays: see model.symmetry."""
 
     anchors: Array  # [symmetry, piece, cell]
     first: Array  # [symmetry, piece]: the first piece of the kind that it becomes
@@ -130,7 +130,7 @@ def symmetry_table(model: Model, symmetries: Sequence[Symmetry]) -> SymmetryTabl
 def pattern_table(model: Model, patterns: Sequence[Pattern]) -> Array:
     """[pattern, piece, cell]: penalties, whose sum over the pieces is 0 if a position fits."""
     table = np.zeros((len(patterns), model.pieces, model.cells), np.int16)
-    for penalties, (required, forbidden, _) in zip(table, patterns, strict=True):
+    for penalties, (required, forbidden) in zip(table, patterns, strict=True):
         size = len(model.kinds) * model.cells
         by_kind = _bits(forbidden, size).astype(np.int16) - _bits(required, size)
         penalties[:] = by_kind.reshape(-1, model.cells)[list(model.kind_of)]

@@ -100,10 +100,8 @@ def least_connected(graph: Adjacency, parents: Array) -> None:
                 root, higher = min(root, other), max(root, other)
                 parents[higher] = root
         parents[vertex] = root
-    for vertex in range(len(parents)):
-        parents[vertex] = parents[
-            parents[vertex]
-        ]  # the parent is lower, and so already has its root
+    for vertex in range(len(parents)):  # the parent is lower, and so already has its root
+        parents[vertex] = parents[parents[vertex]]
 
 
 @inlined

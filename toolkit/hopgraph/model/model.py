@@ -46,7 +46,7 @@ class Model:
             comb(len(anchors), len(kind.marks))
             for kind, anchors in zip(kinds, self.anchors, strict=True)
         )
-        self.is_dense = are_identical(self.kinds)  # every id below the limit is a position
+        self.are_identical = are_identical(self.kinds)  # then every id is a position
         self.all_squares = all(kind.shape == SINGLE_SQUARE for kind in kinds)
         # A jump moves by an even offset, so a step can end on the same cell only if it does too.
         may_coincide = jumps != "none" and any(d % 2 == r % 2 == 0 for d, r in offsets)
@@ -56,6 +56,11 @@ class Model:
     def weights(self) -> ids.Weights:
         counts = (len(kind.marks) for kind in self.kinds)
         return ids.weights(self.cells, zip(counts, self.anchors, strict=True))
+
+    @cached_property
+    def every_placement(self) -> int:
+        masks = map(moves.mask_of, self.anchors)
+        return sum(mask << kind * self.cells for kind, mask in enumerate(masks))
 
     @cached_property
     def rays(self) -> moves.Rays:
@@ -109,12 +114,18 @@ class Model:
     def cells_of(self, placements: int) -> Cells:
         return tuple(bit % self.cells for bit in moves.cells_in(placements))
 
+    def id_of(self, placements: int) -> int:
+        return self.encode(self.cells_of(placements))
+
+    def placements_of(self, state: int) -> int:
+        return self.placements(self.decode(state))
+
     def neighbours(self, placements: int) -> list[int]:
         """The positions one move away, in the order of `moves`."""
         bits = list(moves.cells_in(placements))
         if self.only_hops:
             rays, chain, cells = self.rays, self.jumps == "chain", self.cells
-            occupied = placements if self.is_dense else sum(1 << bit % cells for bit in bits)
+            occupied = placements if self.are_identical else sum(1 << bit % cells for bit in bits)
             return [
                 placements ^ 1 << bit ^ 1 << bit - origin + target
                 for bit in bits

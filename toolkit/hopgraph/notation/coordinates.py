@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from hopgraph.errors import InputError
 from hopgraph.model.board import STONE, Board, Cells
 from hopgraph.notation.text import narrow
+from hopgraph.wording import plural, quoted
 
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
 _BRACKETED = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
@@ -93,7 +94,7 @@ def parse(line: str, board: Board) -> Cells:
     if len(found) % 2:
         hint = "; packed keys need a board of at most 9x9" if len(found[-1]) % 2 == 0 else ""
         raise InputError(
-            f"{quoted(line)} is incomplete: {count(len(found), 'number')}, "
+            f"{quoted(line)} is incomplete: {plural(len(found), 'number')}, "
             f"and each piece needs a row and a column{hint if len(found) == 1 else ''}"
         )
     return cells_at(found, board)
@@ -109,15 +110,6 @@ def cells_at(coordinates: Sequence[str], board: Board) -> Cells:
             raise InputError(f"{quoted(' '.join(coordinates))}: square {row} {col} {why}")
         cells.append(cell)
     return tuple(cells)
-
-
-def quoted(value: str) -> str:
-    """A user's text, made safe and short for a one-line message."""
-    return repr(value if len(value) <= 60 else value[:57] + "...")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _content(line: str) -> str:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hopgraph.errors import InputError
 from hopgraph.model.board import MAX_SIDE, OPEN, ROW_END, STONE, WALL, Board, Square
 from hopgraph.model.kinds import Kind, Shape, Style, is_mark, line_of, shape_of
-from hopgraph.notation.coordinates import count
 from hopgraph.notation.text import narrow
+from hopgraph.wording import plural
 
 ANYTHING = "?"
 SCENERY = OPEN + WALL + STONE
@@ -50,7 +50,7 @@ def grid_of(text: str, spelling: Spelling, board: Board | None = None) -> Grid:
         if len(row) != len(rows[0]):
             has_long_numbers = re.search(r"\b\d\d \d", text)
             raise InputError(
-                f"row {number} has {count(len(row), 'square')}, but row 1 has {len(rows[0])}"
+                f"row {number} has {plural(len(row), 'square')}, but row 1 has {len(rows[0])}"
                 + ("; a mark is one character, so write A for 10" if has_long_numbers else "")
             )
     if max(len(rows), len(rows[0])) > MAX_SIDE:

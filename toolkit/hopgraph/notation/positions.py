@@ -3,15 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
-from hopgraph.errors import InputError
+from hopgraph.errors import InputError, faults_under
 from hopgraph.model.board import OPEN, ROW_END, WALL, Board, Cells
 from hopgraph.model.kinds import PIECE, Kind, are_labelled
 from hopgraph.model.model import Model
 from hopgraph.notation import coordinates, grids
-from hopgraph.notation.coordinates import count, quoted
 from hopgraph.notation.grids import ANYTHING, SCENERY, Drawn, Grid, Spelling
 from hopgraph.notation.text import narrow
-from hopgraph.puzzle.keys import faults_under
+from hopgraph.wording import plural, quoted
 
 BINARY = {"1": PIECE, "0": OPEN}
 """Identical pieces may always be drawn in ones and zeros."""
@@ -37,11 +36,11 @@ def is_drawing(text: str, board: Board, marks: str = "") -> bool:
 def takes_numbers(model: Model) -> bool:
     """Whether `row col` pairs suffice: the pieces are identical, or each has its own letter."""
     is_lettered = all(len(kind.marks) == 1 and kind.marks.isalpha() for kind in model.kinds)
-    return model.is_dense or (model.all_squares and is_lettered)
+    return model.are_identical or (model.all_squares and is_lettered)
 
 
 def own_marks(model: Model, spelling: Spelling) -> str:
-    return "".join(spelling) + ("" if model.is_dense else model.marks)
+    return "".join(spelling) + ("" if model.are_identical else model.marks)
 
 
 def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:
@@ -49,15 +48,15 @@ def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:
     cells = cells_by_numbers(text, model, spelling) or _cells_by_drawing(text, model, spelling)
     if len(cells) != model.pieces:
         raise InputError(
-            f"{_shown(text)} has {count(len(cells), 'piece')}, but {model.pieces} are in play"
+            f"{_shown(text)} has {plural(len(cells), 'piece')}, but {model.pieces} are in play"
         )
-    return tuple(sorted(cells)) if model.is_dense else cells
+    return tuple(sorted(cells)) if model.are_identical else cells
 
 
 def cells_by_numbers(text: str, model: Model, spelling: Spelling) -> Cells | None:
     """The cells in the order written, or None if the text is a drawing."""
     marks = own_marks(model, spelling)
-    has_tiles = not model.is_dense and any(map(str.isdigit, marks))
+    has_tiles = not model.are_identical and any(map(str.isdigit, marks))
     usual = None if has_tiles else coordinates.usual(text, model.board)
     if not takes_numbers(model):
         if usual:
@@ -73,7 +72,7 @@ def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
     with faults_in(text):
         pieces = grids.pieces_in(grid_in(text, model, spelling), style)
         are_unmarked = all(piece.mark == PIECE for piece in pieces)
-        if are_unmarked and (model.is_dense or are_labelled(model.kinds)):
+        if are_unmarked and (model.are_identical or are_labelled(model.kinds)):
             return tuple(model.board.cells[piece.anchor] for piece in pieces)
         kind_of = grids.kind_by_shape if style == "blocks" else grids.kind_by_mark
         groups = grouped(pieces, model, kind_of)
@@ -85,7 +84,7 @@ def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
 
 def grid_in(text: str, model: Model, spelling: Spelling) -> Grid:
     """A drawing on the model's board, in the usual marks."""
-    if model.is_dense:
+    if model.are_identical:
         # `draw` prints pieces as o. So where a file has `empty = "o"`, an o means empty only in
         # a drawing that also has the file's own mark for a piece.
         has_own = any(meaning == PIECE and mark in text for mark, meaning in spelling.items())
@@ -127,6 +126,6 @@ def _has_rows_or_gaps(content: str, board: Board) -> bool:
 def _miscounted(kind: Kind, found: int) -> InputError:
     like = "shaped like" if kind.style == "blocks" and not kind.distinct else "marked"
     return InputError(
-        f"it has {count(found, 'piece')} {like} {kind.marks[0]}, "
+        f"it has {plural(found, 'piece')} {like} {kind.marks[0]}, "
         f"but the start has {len(kind.marks)}"
     )

@@ -1,7 +1,6 @@
 """One scene, drawn on axes whose unit is the distance between neighbouring squares."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -68,7 +67,8 @@ def draw_board(
     points = 72 * unit  # line widths and type sizes are in points
     _floor(axes, scene, lattice, points)
     _coordinates(axes, lattice, points)
-    for piece, is_round in zip(scene.pieces, _roundness(scene, lattice), strict=True):
+    for piece in scene.pieces:
+        is_round = scene.has_discs and len(piece.squares) == 1
         _piece(axes, piece, lattice, points, is_round, scene.are_identical)
         if piece.moved:
             _arrow(axes, piece, scene.route, lattice, points)
@@ -98,19 +98,6 @@ def _coordinates(axes: Axes, lattice: Lattice, points: float) -> None:
         x, y = lattice.centre(square)
         size = min(max(0.4 * points, 5), 9)
         axes.text(x, y, str(number), size=size, color=GREY, ha="center", va="center_baseline")
-
-
-def _roundness(scene: Scene, lattice: Lattice) -> list[bool]:
-    """Whether each piece is drawn as a disc, and not as a rounded square.
-
-    Where a kind has several pieces, the kinds take the shapes in turn, to differ without colour.
-    """
-    if any(len(piece.squares) > 1 for piece in scene.pieces):
-        return [lattice.is_hexagonal and len(piece.squares) == 1 for piece in scene.pieces]
-    has_teams = max(Counter(piece.kind for piece in scene.pieces).values()) > 1
-    if has_teams:
-        return [piece.kind % 2 == 0 for piece in scene.pieces]
-    return [scene.are_identical or lattice.is_hexagonal] * len(scene.pieces)
 
 
 def _piece(

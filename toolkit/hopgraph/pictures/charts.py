@@ -1,8 +1,11 @@
 """Bar charts of how many states lie at each distance."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -10,13 +13,16 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
-from hopgraph.graph.reports import Distances
-from hopgraph.notation.coordinates import count
 from hopgraph.pictures.page import BLUE, GREY, HEADING, INK, ORANGE, PALE, box, page
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.rules import Rules
 from hopgraph.questions.explain import Explanation, Trace
 from hopgraph.questions.layers import Layers
+from hopgraph.wording import plural
+
+if TYPE_CHECKING:
+    from hopgraph.graph.distances import Distances
+
 
 _MOST_BARS = 300  # more are drawn as one line
 _MOST_NUMBERED_LAYERS = 34
@@ -34,9 +40,9 @@ def distances(found: Distances, rules: Rules, file: Path) -> None:
 
 
 def layers(found: Layers, file: Path, name: str, is_cut_short: bool = False) -> None:
-    radius = count(len(found.counts) - 1, "move")
+    radius = plural(len(found.counts) - 1, "move")
     extent = "in all" if found.complete else f"within {radius}"
-    title = f"{name}{count(sum(found.counts), 'state')} {extent}"
+    title = f"{name}{plural(sum(found.counts), 'state')} {extent}"
     title += " (incomplete: the budget ran out)" * is_cut_short
     with _chart(file, title, f"From {found.source}; {found.source.rules}", "states") as axes:
         bars(axes, found.counts)

@@ -1,9 +1,11 @@
 """The two views of a whole stored graph, each beside its two ends and a key."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
@@ -16,12 +18,15 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
 from hopgraph.arrays import Array
-from hopgraph.graph.survey import Survey
-from hopgraph.notation.coordinates import count
 from hopgraph.pictures import charts, prefix
 from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, INK, MARGIN, box, page
 from hopgraph.puzzle.position import scene_of
+from hopgraph.wording import plural
+
+if TYPE_CHECKING:
+    from hopgraph.graph.survey import Survey
+
 
 _SHADES = 64
 # Viridis is ordered by lightness, so it needs no colour vision. Its palest end is lost on white.
@@ -111,9 +116,8 @@ def _halves(axes: Axes, from_start: Array, to_goal: Array, states: Array, moves:
         (axes.axvline, "--", "start", forth, from_start <= forth),
         (axes.axhline, ":", "goal", back, to_goal <= back),
     ):
-        label = (
-            f"within {count(depth, 'move')} of the {side}:\n{count(states[covered].sum(), 'state')}"
-        )
+        within = plural(states[covered].sum(), "state")
+        label = f"within {plural(depth, 'move')} of the {side}:\n{within}"
         casing: list[Any] = [withStroke(linewidth=2.6, foreground="white")]
         line(depth + 0.5, color=INK, ls=dashes, lw=1.3, label=label, path_effects=casing)
 
@@ -143,13 +147,13 @@ def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked)
     start = np.flatnonzero(found.from_start == 0)
     mark(start, "*", "start", ms=17, mfc="white", mec=INK, mew=1.2, zorder=8)
     ring = np.clip(40 / np.sqrt(len(goals) + 1), 2.2, 12)
-    label = "farthest state" if found.goal_is_farthest else count(len(goals), "goal state")
+    label = "farthest state" if found.goal_is_farthest else plural(len(goals), "goal state")
     style = {"mfc": "none", "mec": _GOAL, "mew": ring / 7}
     mark(goals, "s", label, ms=ring, zorder=4 if len(goals) > 50 else 7, **style)
     if found.moves:
         width, layer = (2.6, 2.5) if is_sparse else (1.7, 5)
         style = {"lw": width, "path_effects": [withStroke(linewidth=width + 1.1, foreground="w")]}
-        label = f"a shortest path: {count(found.moves, 'move')}"
+        label = f"a shortest path: {plural(found.moves, 'move')}"
         mark(found.path, "-", label, color=_PATH, zorder=layer, **style)
         ends = found.from_start[edges]
         band = edges[found.band[edges].all(axis=1) & (ends[:, 0] != ends[:, 1])]
@@ -167,7 +171,7 @@ def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked)
 
 
 def _band_size(found: Survey) -> str:
-    return count(int(found.band.sum()), "state")
+    return plural(int(found.band.sum()), "state")
 
 
 def _lines(places: Array, edges: Array) -> Array:
@@ -181,7 +185,7 @@ def _lines(places: Array, edges: Array) -> Array:
 def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, Any]]:
     """A page with the heading and the two ends, and a function that adds the key below them."""
     info, left = found.info, width - _SIDE
-    title = f"{prefix(info.puzzle)}{count(info.states, 'state')}, {count(info.edges, 'edge')}"
+    title = f"{prefix(info.puzzle)}{plural(info.states, 'state')}, {plural(info.edges, 'edge')}"
     detail = f"{info.rules}" + "; scope: stored graph" * (info.scope == "stored")
     if found.moves is None:
         detail += "; no stored path leads to the goal" if len(found.goals) else "; no goal is held"

@@ -1,20 +1,26 @@
 """Boards in rows, or one after another in an animation: a path, or the hubs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path as File
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from hopgraph.graph.reports import Hubs, score_text
 from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, MARGIN, blank, page, styled
 from hopgraph.puzzle.position import Path, scene_of, scenes_along
 from hopgraph.puzzle.scene import Scene
+from hopgraph.wording import score_text
 from hopgraph.writing import replacing
+
+if TYPE_CHECKING:
+    from hopgraph.graph.hubs import Hubs
+
 
 MOST_BOARDS, MOST_FRAMES = 120, 300
 _MOST_HUBS = 30

@@ -1,1 +1,1 @@
-"""The readable definition of the puzzle, in plain Python: boards, rules, positions, notation."""
+"""The public nouns, from `Rules` to `Puzzle`, and the `Game` in force."""

@@ -1,6 +1,6 @@
-"""The rules that are meant where none are given: the classic ones, with a position's pieces."""
+"""Which Game is meant, given some of: rules, a puzzle, a start, and a database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from math import comb
 from typing import Any
@@ -9,18 +9,54 @@ from hopgraph.errors import InputError
 from hopgraph.model.board import CLASSIC, OPEN, Board
 from hopgraph.model.kinds import PIECE
 from hopgraph.notation import coordinates, grids, positions
+from hopgraph.notation.board_spec import board_from
+from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import CLASSIC_PIECES, Rules, is_integer, respelt, text_of
+from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, with_moves
+from hopgraph.puzzle.rules import CLASSIC_PIECES, Rules, is_integer, is_position, respelt, text_of
+from hopgraph.wording import plural
 
 
-def rules_for(positions: Sequence[object], rules: Rules | None) -> Rules:
+def game_for(
+    given: Mapping[str, Any], start: str | None, stored: Game | None, note: Callable[[str], None]
+) -> Game:
+    """`given` has arguments of `Rules`, and perhaps the name of a `puzzle`.
+
+    Gaps are filled from what is `stored` in a database, or else from the start and the classic
+    puzzle. Where the result differs from what is stored, the builder refuses it.
+    """
+    start = None if is_word(start) else start
+    if "puzzle" in given:
+        puzzle = Puzzle.load(given["puzzle"])
+        game = _from_file(puzzle, given, start, stored)
+        is_level = start and not stored and is_position(start, puzzle.rules)
+        if is_level and (lost := len(game.rules.board.squares) - len(puzzle.rules.board.squares)):
+            note(  # elsewhere a drawing may leave the walls out, so this may not be meant
+                "a drawn start brings its own walls and stones, so this is played without the "
+                f"puzzle's {lost}; draw them to keep them"
+            )
+        return game
+    if stored:
+        rules = Rules(**{**stored.rules.to_dict(), **given})
+        return stored if rules == stored.rules else Game(rules)
+    if start is None:
+        return Game(Rules(**given))
+    rules = _implied_by(start, **given)
+    # A quarter of the classic state ids are also packed keys of fewer pieces.
+    hint = coordinates.id_hint(start, _usual_id_limit(rules.board))
+    if hint and "pieces" not in given and rules.pieces < CLASSIC_PIECES:
+        note(f"{start.strip()} is read as the packed key of {plural(rules.pieces, 'piece')}{hint}")
+    return Game(rules)
+
+
+def rules_for(ends: Sequence[object], rules: Rules | None) -> Rules:
     """The rules given, or else the positions' own, or else those that the first one implies."""
     if isinstance(rules, Rules):
         return rules
     if rules is not None:
         raise InputError(f"rules must be a Rules, such as Rules('5x5', pieces=3), not {rules!r}")
-    own = {each.rules for each in positions if isinstance(each, Position | Goal)}
+    own = {each.rules for each in ends if isinstance(each, Position | Goal)}
     if len(own) > 1:
         raise InputError(
             f"the positions have different rules ({'; '.join(sorted(map(str, own)))}); "
@@ -28,26 +64,52 @@ def rules_for(positions: Sequence[object], rules: Rules | None) -> Rules:
         )
     if own:
         return own.pop()
-    if any(map(is_integer, positions)):
+    if any(map(is_integer, ends)):
         raise InputError(
             "an integer is a state id, which needs `rules`; a packed key goes in quotes"
         )
-    return _implied_by(text_of(positions[0])) if positions else Rules()
+    return _classic_with(text_of(ends[0])) if ends else Rules()
 
 
-def implied_by(position: str, **given: Any) -> Rules:
+def _from_file(
+    puzzle: Puzzle, given: Mapping[str, Any], start: str | None, stored: Game | None
+) -> Game:
+    for name in given.keys() & {"board", "pieces"}:
+        raise InputError(f"--puzzle draws its own {name}, so it takes no --{name}")
+    if moves := {name: given[name] for name in given.keys() & {"directions", "jumps", "slides"}}:
+        puzzle = with_moves(puzzle, **moves)
+
+    def played(start: str | None) -> Game:
+        if start and coordinates.state_id(start) is not None:  # an id brings no walls or pieces
+            start = None
+        level = puzzle if start is None else puzzle.level(start)
+        level = labelled(level, start) if "labelled" in given else level
+        return Game(level.rules, level)
+
+    start = None if grids.ANYTHING in (start or "") else start  # a pattern is no level
+    if stored is None:
+        return played(start)
+    if (own := played(None)).rules == stored.rules:
+        return own
+    is_level = stored.puzzle and own.puzzle and is_same_game(own.puzzle, stored.puzzle)
+    if is_level and start and is_position(start, stored.rules):
+        return stored  # another position of the level that is stored
+    return played(start)
+
+
+def _implied_by(position: str, **given: Any) -> Rules:
     """The classic rules, changed by those `given`, with the pieces that a position brings.
 
     A drawing also brings its board, unless one is given. A state id brings nothing.
     """
     if coordinates.state_id(position) is not None:
         return Rules(**given)
-    board = Board.of(given.get("board", CLASSIC))
+    board = board_from(given.get("board", CLASSIC))
     if not positions.is_drawing(position, board):
         try:
             pieces = given.get("pieces") or len(coordinates.parse(position, board))
         except InputError as error:
-            hint = coordinates.id_hint(position, usual_id_limit(board))
+            hint = coordinates.id_hint(position, _usual_id_limit(board))
             raise InputError(f"{error}{hint}") from None
         given.update(board=board, pieces=pieces)
         return Rules(**given)
@@ -68,11 +130,9 @@ def implied_by(position: str, **given: Any) -> Rules:
     return respelt(Rules(**given), {} if mark == PIECE else {mark: PIECE})
 
 
-def usual_id_limit(board: Board) -> int:
+def _usual_id_limit(board: Board) -> int:
     """How many state ids there are where nothing gives the number of pieces."""
     return comb(len(board.squares), CLASSIC_PIECES)
 
 
-@lru_cache
-def _implied_by(position: str) -> Rules:
-    return implied_by(position)
+_classic_with = lru_cache(_implied_by)

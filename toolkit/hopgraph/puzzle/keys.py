@@ -1,7 +1,6 @@
 """Checking the keys of a puzzle file, so that each fault names its key."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from hopgraph.errors import InputError, require_choice, whole_or_none
@@ -53,15 +52,6 @@ def spelling_of(keys: Keys) -> dict[str, str]:
                 raise InputError(f"{name} cannot be {mark!r}, which has another meaning")
             spelling[mark] = meaning
     return spelling
-
-
-@contextmanager
-def faults_under(name: str) -> Iterator[None]:
-    """Say which key, file, line or drawing a fault is in."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _advice(name: str, known: Collection[str]) -> str:

@@ -51,7 +51,7 @@ class Position:
         return "\n".join(map(" ".join, scene_of(self).rows()))
 
     def __str__(self) -> str:
-        if self.rules._model.is_dense:
+        if self.rules._model.are_identical:
             return " ".join(self.rules.board.labels[cell] for cell in self.cells)
         return "/".join(scene_of(self).rows())
 
@@ -108,7 +108,7 @@ def moves_from(position: Position) -> list[Move]:
                 position.rules, model.in_order((*cells[:piece], route[-1], *cells[piece + 1 :]))
             ),
             kind,
-            None if model.is_dense else model.marks[piece],
+            None if model.are_identical else model.marks[piece],
         )
         for piece, route, kind in model.moves(cells)
     ]

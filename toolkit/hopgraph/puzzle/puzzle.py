@@ -12,9 +12,9 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from string import ascii_letters
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
-from hopgraph.errors import InputError, whole_or_none
+from hopgraph.errors import InputError, faults_under, whole_or_none
 from hopgraph.model import ids
 from hopgraph.model.board import OPEN, ROW_END, Board
 from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
@@ -23,9 +23,16 @@ from hopgraph.notation import coordinates, grids, positions, text
 from hopgraph.notation.grids import Grid
 from hopgraph.puzzle import goal
 from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.keys import Keys, faults_under, require_known, require_sound, spelling_of
+from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.puzzle.position import Position, scene_of
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, marks_of, respelt, text_of
+from hopgraph.puzzle.rules import (
+    PositionLike,
+    Rules,
+    marks_of,
+    read_goal,
+    respelt,
+    text_of,
+)
 
 BUILT_IN = Path(__file__).with_name("built_in")
 _LONGEST_FILE = 1_000_000
@@ -86,7 +93,7 @@ class Puzzle:
         if self._keys["goal"] is None:
             return None
         with faults_under("goal"):
-            return goal.read(self.rules, self._keys["goal"], carried=self._is_level)
+            return read_goal(self.rules, self._keys["goal"], carried=self._is_level)
 
     def level(self, start: PositionLike) -> Puzzle:
         """The same game from another start, which brings its own walls and pieces.
@@ -162,18 +169,18 @@ class Puzzle:
             is_pairs = isinstance(start, Iterable) and not isinstance(start, str)
             return self._drawn(text_of(start) if is_pairs else rules.position(start))
         cells = positions.cells_by_numbers(start, model, rules._spelling)
-        if cells and model.is_dense:  # identical pieces may come in any number
+        if cells and model.are_identical:  # identical pieces may come in any number
             return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
         is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS)
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
             return self._drawn(rules.position(start))
-        if model.is_dense and is_unmarked and "0" not in marks_of(rules):
+        if model.are_identical and is_unmarked and "0" not in marks_of(rules):
             return start.replace("0", OPEN)
         return start
 
     def _in_own_marks(self, drawn: str, rules: Rules) -> str:
         """Redraw identical pieces in the file's marks, since the file may use o for empty."""
-        if not (rules._model.is_dense and self.rules._model.is_dense):
+        if not (rules._model.are_identical and self.rules._model.are_identical):
             return drawn
         own = [mark for mark, meaning in self.rules._spelling.items() if meaning == PIECE]
         if self._keys["pieces"] == "blocks":  # each needs a mark of its own
@@ -186,40 +193,6 @@ def from_keys(keys: Mapping[str, Any]) -> Puzzle:
     """The puzzle for the keys of a file."""
     require_known(keys, inspect.signature(Puzzle).parameters)
     return Puzzle(**keys)
-
-
-def is_word(value: object) -> TypeGuard[str]:
-    """Whether this is `start` or `goal`, which stand for a puzzle's own."""
-    return isinstance(value, str) and value in ("start", "goal")
-
-
-def goal_named(value: GoalLike, rules: Rules, puzzle: Puzzle | None) -> Goal:
-    """Like `Rules.goal`, but the words `start` and `goal` may be among the parts."""
-
-    def own(word: str) -> Position | Goal:
-        named = puzzle and (puzzle.start if word == "start" else puzzle.goal)
-        if not named:
-            raise InputError(
-                f"the word {word} needs a puzzle that has one; give a position instead"
-            )
-        return named
-
-    if isinstance(value, Position | Goal):
-        return rules.goal(value)
-    if is_word(value):
-        return rules.goal(own(value))
-    parts = [own(each) if is_word(each) else each for each in goal.several(value)]
-    return goal.read(rules, parts[0] if len(parts) == 1 else parts)
-
-
-def position_named(value: PositionLike, rules: Rules, puzzle: Puzzle | None) -> Position:
-    """A position, or the one that the word `start` or `goal` stands for."""
-    if not is_word(value):
-        return rules.position(value)
-    position = goal.only_position(named := goal_named(value, rules, puzzle))
-    if position is None:
-        raise InputError(f"one position is needed here, and the puzzle's goal is {named}")
-    return position
 
 
 def with_moves(puzzle: Puzzle, **keys: Any) -> Puzzle:

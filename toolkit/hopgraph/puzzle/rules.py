@@ -20,12 +20,12 @@ from hopgraph.model.directions import UNDIRECTED, Directions
 from hopgraph.model.kinds import Kind, are_identical, identical, told_apart
 from hopgraph.model.model import Model
 from hopgraph.model.moves import Jumps, Slides
-from hopgraph.notation import coordinates, positions
-from hopgraph.notation.coordinates import count
+from hopgraph.notation import coordinates, patterns, positions
+from hopgraph.notation.board_spec import board_from
 from hopgraph.notation.grids import Spelling
-from hopgraph.puzzle import goal
-from hopgraph.puzzle.goal import Goal
+from hopgraph.puzzle.goal import Goal, several
 from hopgraph.puzzle.position import Move, Position, moves_from
+from hopgraph.wording import plural
 
 CLASSIC_PIECES = 4
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
@@ -68,13 +68,13 @@ class Rules:
         labelled: bool = False,
         kinds: Iterable[Kind | Mapping[str, Any]] | None = None,
     ) -> None:
-        board, pieces = Board.of(board), whole("pieces", pieces, 1)
+        board, pieces = board_from(board), whole("pieces", pieces, 1)
         directions = compass.checked(directions)
         _require_move("jumps", jumps, JUMPS, "captures")
         _require_move("slides", slides, SLIDES, "sliding until blocked")
         if pieces > len(board.squares):
             raise InputError(
-                f"{pieces} pieces do not fit on {count(len(board.squares), 'open square')}"
+                f"{pieces} pieces do not fit on {plural(len(board.squares), 'open square')}"
             )
         vars(self).update(
             board=board,
@@ -111,11 +111,9 @@ class Rules:
 
     def goal(self, value: GoalLike) -> Goal:
         """Read a position, a pattern, or a list of them."""
-        return (
-            Goal(self, (self.position(value),))
-            if type(value) is Position
-            else goal.read(self, value)
-        )
+        if type(value) is Position:
+            return Goal(self, (self.position(value),))
+        return read_goal(self, value)
 
     def from_id(self, state: SupportsIndex) -> Position:
         """The position with this state id."""
@@ -123,7 +121,7 @@ class Rules:
         try:
             if 0 <= (number := operator.index(state)) < model.id_limit:
                 cells = model.decode(number)
-                if model.is_dense or not model.overlaps(cells):
+                if model.are_identical or not model.overlaps(cells):
                     return Position(self, cells)
                 raise InputError(f"{state!r} is no state id: its pieces would overlap")
         except TypeError:
@@ -151,11 +149,11 @@ class Rules:
 
     def __str__(self) -> str:
         style = self.kinds[0].style
-        pieces = count(self.pieces, "piece" if style == "squares" else style[:-1])
+        pieces = plural(self.pieces, "piece" if style == "squares" else style[:-1])
         if len(self.kinds) > 1 and style != "vehicles":
             pieces += f" of {len(self.kinds)} kinds"
         obstacles = self.board.area - len(self.board.squares)
-        board = self.board.size + (f" with {count(obstacles, 'obstacle')}" if obstacles else "")
+        board = self.board.size + (f" with {plural(obstacles, 'obstacle')}" if obstacles else "")
         offsets = len(self._model.offsets)
         parts = [
             f"{pieces} on {board}",
@@ -188,6 +186,19 @@ _compiled = lru_cache(maxsize=32)(Model)
 def model_of(rules: Rules) -> Model:
     """What the rules compile to. It is for the engines, and is no public API."""
     return rules._model
+
+
+def read_goal(rules: Rules, value: object, *, carried: bool = False) -> Goal:
+    """As `Rules.goal`, where the goal may be `carried` over from another level."""
+    if isinstance(value, Goal) and value.rules is rules:
+        return value
+    parts = (
+        patterns.pattern_in(each, rules._model, rules._spelling, carried)
+        if isinstance(each, str) and patterns.is_pattern(each)
+        else rules.position(each)
+        for each in several(value)
+    )
+    return Goal(rules, tuple(parts))
 
 
 def position_at(rules: Rules, cells: Iterable[int]) -> Position:
@@ -275,7 +286,7 @@ def _require_ids(model: Model) -> None:
     if model.id_limit <= ids.MAX_ID:
         return
     cells, pieces = model.cells, model.pieces
-    if not model.is_dense:
+    if not model.are_identical:
         raise InputError(
             f"these {pieces} pieces need state ids of {(model.id_limit - 1).bit_length()} bits, "
             "and a signed 64-bit id has 63; use fewer pieces or kinds, or a smaller board"

@@ -21,6 +21,7 @@ class Scene(NamedTuple):
     are_identical: bool  # if so, the pieces need no marks
     route: tuple[Square, ...] = ()  # of the anchor of the piece that has just moved
     is_hexagonal: bool = False  # six directions: each square has six neighbours at one distance
+    has_discs: bool = False  # whether a piece of one square is drawn round, and not as a tile
 
     @property
     def trail(self) -> set[Square]:
@@ -56,4 +57,12 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
         for mark, kind, cell in zip(model.marks, model.kind_of, cells, strict=True)
     )
     is_hexagonal = set(model.offsets) == set(NAMED[6])
-    return Scene(model.board, tuple(pieces), model.is_dense, tuple(route), is_hexagonal)
+    looks = is_hexagonal, has_discs(model)
+    return Scene(model.board, tuple(pieces), model.are_identical, tuple(route), *looks)
+
+
+def has_discs(model: Model) -> bool:
+    """Pieces that differ and only slide along rows and columns are tiles, as are blocks."""
+    only_slide = model.jumps == "none" and set(model.offsets) <= set(NAMED[4])
+    is_hexagonal = set(model.offsets) == set(NAMED[6])
+    return model.are_identical or is_hexagonal or (model.all_squares and not only_slide)

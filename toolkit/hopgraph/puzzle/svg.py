@@ -20,6 +20,7 @@ _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 # Outlines, as paths from the centre of a square.
 _SQUARE = "m-.5-.5h1v1h-1z"
 _HEXAGON = "m0-.577l.5 .289v.577l-.5 .289-.5-.289v-.577z"
+_TILE_CORE = "m-.25-.25h.5v.5h-.5z"
 _DIAMOND = "m0-.4l.4 .4-.4 .4-.4-.4z"
 
 
@@ -91,10 +92,13 @@ def _piece(scene: Scene, piece: Piece) -> str:
             outline += "".join(
                 _line(scene, [here, to]) for to in (here, right, down) if to in squares
             )
-    strokes = [(MOVED_COLOUR, 1.0)] * piece.moved + [(colour, 0.8)]
+    is_tile = len(squares) == 1 and not scene.has_discs  # a round cap would make a disc of it
+    outline, width = (outline + _TILE_CORE, 0.3) if is_tile else (outline, 0.8)
+    strokes = [(MOVED_COLOUR, 0.2)] * piece.moved + [(colour, 0.0)]
     return "".join(
-        f'<path d="{outline}" fill="{paint}" stroke="{paint}" stroke-width="{width}" {_ROUND}/>'
-        for paint, width in strokes
+        f'<path d="{outline}" fill="{paint}" stroke="{paint}" {_ROUND}'
+        f' stroke-width="{width + swell:g}"/>'
+        for paint, swell in strokes
     ) + (
         f'<text x="{x:g}" y="{y:g}" dy=".35em" font-size=".55" font-family="sans-serif"'
         f' text-anchor="middle" fill="#fff">{html.escape(piece.mark)}</text>'

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, listed
+from hopgraph.puzzle.goal import Goal, target_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.questions.solve import ends_of
 from hopgraph.search import plain
-from hopgraph.search.solver import MAX_STATES, Solver, ends_of
+from hopgraph.search.solver import MAX_STATES, Solver
 from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
@@ -85,18 +86,19 @@ def explain(
     def trace(method: str) -> Trace:
         return _trace(Solver.checked(method, max_moves, max_states, progress, stop), origin, target)
 
-    return Explanation(None if listed(target) is None else trace("bidirectional"), trace("bfs"))
+    is_listed = target_of(target).listed is not None
+    return Explanation(trace("bidirectional") if is_listed else None, trace("bfs"))
 
 
 def _trace(solver: Solver, start: Position, goal: Goal) -> Trace:
     try:
-        path, _, _, grown = solver.find(start, goal)
+        path, _, _, grown = solver.find(start.id, target_of(goal))
         complete = True
     except plain.Unfinished as error:
         path, grown, complete = [], error.grown, False
     layers = [(_SIDES[plain.FORWARD], 0, 1)]
     if solver.method == "bidirectional" and len(path) != 1:
-        layers.append((_SIDES[plain.BACKWARD], 0, len(listed(goal) or ())))
+        layers.append((_SIDES[plain.BACKWARD], 0, len(target_of(goal).listed or ())))
     depths = dict.fromkeys(_SIDES, 0)
     for states, side in grown:
         depths[side] += 1
@@ -104,4 +106,4 @@ def _trace(solver: Solver, start: Position, goal: Goal) -> Trace:
     if not path:
         return Trace(tuple(layers), complete, None, None, None)
     met_at = depths[plain.FORWARD]
-    return Trace(tuple(layers), complete, len(path) - 1, path[met_at], met_at)
+    return Trace(tuple(layers), complete, len(path) - 1, start.rules.from_id(path[met_at]), met_at)

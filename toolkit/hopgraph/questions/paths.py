@@ -1,4 +1,4 @@
-"""All the shortest paths between two ends, as a graph in layers. It needs no database."""
+"""All the shortest paths between two ends, as a graph in layers."""
 
 from __future__ import annotations
 
@@ -12,14 +12,16 @@ from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import within_memory
 from hopgraph.export import formats
-from hopgraph.graph.reports import Export
-from hopgraph.notation.coordinates import count
+from hopgraph.export.formats import Export
 from hopgraph.progress import Progress
+from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.position import Move, Path, Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
+from hopgraph.questions.solve import as_positions, ends_of
 from hopgraph.search.all_paths import count_paths, each_path, layers_on_paths
-from hopgraph.search.solver import MAX_STATES, Solver, ends_of
+from hopgraph.search.solver import MAX_STATES, Solver
 from hopgraph.tabular import Table, Tabular
+from hopgraph.wording import plural
 
 if TYPE_CHECKING:
     from threading import Event
@@ -72,7 +74,7 @@ class Paths(Tabular):
             return f"No path: {self.reason}"
         paths = "path" if self.count == 1 else "paths"
         # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
-        return f"{Decimal(self.count):,} shortest {paths} of {count(self.moves, 'move')}"
+        return f"{Decimal(self.count):,} shortest {paths} of {plural(self.moves, 'move')}"
 
     def _table(self) -> Table:
         return ["moves", "states"], enumerate(self.widths)
@@ -119,7 +121,8 @@ class Paths(Tabular):
         return formats.write(file, writer, formats.Listing(self.states, _ATTRIBUTES, states, moves))
 
     def __iter__(self) -> Iterator[Path]:
-        return (Path(map(self._rules.from_id, ids)) for ids in each_path(self._rules, self._layers))
+        every = each_path(model_of(self._rules), self._layers)
+        return (Path(map(self._rules.from_id, ids)) for ids in every)
 
     def __bool__(self) -> bool:
         return self.reachable
@@ -161,10 +164,11 @@ def paths(
     """
     solver = Solver.checked("auto", max_moves, max_states, progress, stop)
     origin, target = ends_of(start, goal, rules)
-    found = solver.find(origin, target)
-    if not found.path:
-        return Paths(0, found.reason, solver.max_moves, origin.rules, ())
-    layers = layers_on_paths(solver, origin, target, found)
+    with as_positions(origin.rules):
+        found = solver.find(origin.id, target_of(target))
+        if not found.path:
+            return Paths(0, found.reason, solver.max_moves, origin.rules, ())
+        layers = layers_on_paths(target_of(target), found, solver.budget)
     with within_memory("counting the paths"):
-        total = count_paths(origin.rules, layers, solver.budget)
+        total = count_paths(model_of(origin.rules), layers, solver.budget)
     return Paths(total, None, solver.max_moves, origin.rules, layers)

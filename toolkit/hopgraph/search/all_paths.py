@@ -3,55 +3,56 @@
 They form layers, one for each move, and every way from layer to layer is a shortest path.
 """
 
+import sys
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import repeat
 
 from hopgraph.errors import BudgetError, within_memory
-from hopgraph.puzzle.goal import Goal, fits, listed, patterns_of
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import Rules, model_of
-from hopgraph.search import plain
+from hopgraph.model.model import Model
+from hopgraph.model.target import Target
+from hopgraph.search import engine, plain
 from hopgraph.search.budget import Budget
-from hopgraph.search.solver import Solver, compiled_is_loaded, neighbours_by_rules, with_proof
+from hopgraph.search.solver import SMALL_SEARCH, with_proof
 
 PathLayers = Sequence[Sequence[int]]
 
 _STATES_PER_REPORT = 1 << 16
 
 
-def layers_on_paths(
-    solver: Solver, start: Position, goal: Goal, found: plain.Found[Position]
-) -> PathLayers:
+def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> PathLayers:
     """For each move, the ids that some shortest path is at after it. `found` is one such path.
 
     A search stops at its first meeting. This one knows the length, so it takes all the states at
     which the two sides meet, and follows every way back from those.
     """
-    moves = len(found.path) - 1
+    start, moves = found.path[0], len(found.path) - 1
     if moves == 0:
-        return [array("q", [start.id])]
-    if found.layers and not compiled_is_loaded():  # so small that plain Python has solved it
-        return _plain(start, goal, [side for _, side in found.layers])
+        return [array("q", [start])]
+    if found.layers and found.visited <= SMALL_SEARCH:
+        if engine.prefers_plain(found.visited * engine.overhead(target.model)):
+            return _plain(start, target, [side for _, side in found.layers])
+        budget = replace(budget, max_states=sys.maxsize)  # as plain Python takes none for so few
     from hopgraph.search.informed import InformedSearch
 
     try:
         with within_memory("the search"):
-            meeting = InformedSearch(start, goal, moves, solver.budget, moves).meeting()
+            meeting = InformedSearch(start, target, moves, budget, moves).meeting()
             assert meeting, "the path that was found is among them"
             return [array("q", layer.astype("q").tobytes()) for layer in meeting.all_paths()]
     except BudgetError as error:
         raise with_proof(error, moves, found.path) from None
 
 
-def count_paths(rules: Rules, layers: PathLayers, budget: Budget) -> int:
+def count_paths(model: Model, layers: PathLayers, budget: Budget) -> int:
     """The paths to a state are those to its neighbours in the layer before, added up."""
     ways, done, total = dict.fromkeys(layers[0], 1), 1, sum(map(len, layers))
     for layer in layers[1:]:
         before, ways = ways, {}
-        for state, neighbours in neighbours_by_rules(rules, list(layer)):
+        for state, neighbours in engine.neighbours(model, list(layer)):
             ways[state] = sum(map(before.get, neighbours, repeat(0)))
             if (done := done + 1) % _STATES_PER_REPORT == 0:
                 budget.heed_stop()
@@ -59,12 +60,12 @@ def count_paths(rules: Rules, layers: PathLayers, budget: Budget) -> int:
     return sum(ways.values())
 
 
-def each_path(rules: Rules, layers: PathLayers) -> Iterator[list[int]]:
+def each_path(model: Model, layers: PathLayers) -> Iterator[list[int]]:
     """Depth first. No branch is a dead end, so each path costs at most its length."""
 
     @lru_cache(maxsize=1 << 16)
     def onward(state: int, moves: int) -> list[int]:
-        ((_, neighbours),) = neighbours_by_rules(rules, [state])
+        ((_, neighbours),) = engine.neighbours(model, [state])
         return [each for each in neighbours if _has(layers[moves], each)]
 
     path: list[int] = []
@@ -83,32 +84,21 @@ def _has(ascending: Sequence[int], state: int) -> bool:
     return at < len(ascending) and ascending[at] == state
 
 
-def _plain(start: Position, goal: Goal, sides: list[int]) -> PathLayers:
-    """Grow the sides in the order of the search that found a path, so that no more is held."""
-    model = model_of(start.rules)
+def _plain(start: int, target: Target, sides: list[int]) -> PathLayers:
+    """Grow the sides in the order of the search that found a path, and finish its last layer."""
+    model = target.model
 
-    def around(states: set[int]) -> Iterator[int]:
-        return (each for state in states for each in model.neighbours(state))
+    def expand(states: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+        return ((state, model.neighbours(state)) for state in states)
 
-    def back_from(middle: set[int], layers: list[set[int]]) -> list[set[int]]:
-        trail = [middle]
-        for layer in reversed(layers):
-            trail.append(layer.intersection(around(trail[-1])))
-        return trail
-
-    goals = listed(goal)
-    balls = [{model.placements(start.cells)}], [set(map(model.placements, goals or ()))]
-    for side in sides[:-1]:
-        ball = balls[side]
-        ball.append(set(around(ball[-1])).difference(*ball[-2:]))
-    near, far = balls[sides[-1]], balls[1 - sides[-1]]
-    edge = far.pop()
-    if goals is None:
-        middle = {each for each in around(near[-1]) if fits(patterns_of(goal), each)}
-    else:
-        middle = edge.intersection(around(near[-1]))
-    forward, backward = (back_from(middle, ball) for ball in balls)
-    return [
-        array("q", sorted(model.encode(model.cells_of(each)) for each in layer))
-        for layer in forward[::-1] + backward[1:]
-    ]
+    ends = [model.placements_of(start)], [] if target.listed is None else list(target)
+    balls, layers = [plain.Ball(each) for each in ends], [[each] for each in ends]
+    for side in sides:
+        layers[side].append(balls[side].widen(expand))
+    arrives = target.fits if target.listed is None else balls[plain.BACKWARD].parents.__contains__
+    middle = set(filter(arrives, layers[plain.FORWARD][-1]))
+    forward, backward = trails = [middle], [middle]
+    for trail, own in zip(trails, layers, strict=True):
+        for layer in reversed(own[:-1]):
+            trail.append(set().union(*dict(expand(trail[-1])).values()).intersection(layer))
+    return [array("q", sorted(map(model.id_of, layer))) for layer in forward[::-1] + backward[1:]]

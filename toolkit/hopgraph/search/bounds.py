@@ -10,7 +10,7 @@ from hopgraph.kernels.estimates import Advance, Matching
 from hopgraph.kernels.tables import unshared
 from hopgraph.model.board import STONE, Cells
 from hopgraph.model.model import Model
-from hopgraph.puzzle.goal import Pattern
+from hopgraph.model.target import Pattern
 
 NO_WAY = 1 << 40
 """The distance of a goal that a piece can never reach. Sums of many still fit 64 bits."""
@@ -30,7 +30,7 @@ def matching(model: Model, patterns: Sequence[Pattern]) -> Callable[[], Matching
     With several patterns, the n-th goal is wherever the n-th goal of any of them is.
     """
     places: list[set[int]] = [set() for _ in range(model.pieces)]
-    for required, forbidden, _ in patterns:
+    for required, forbidden in patterns:
         for kind, (span, anchors) in enumerate(zip(model.spans, model.anchors, strict=True)):
             fixed = [[cell] for cell in anchors if model.placement(kind, cell) & required]
             barred = required | forbidden

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hopgraph.errors import Stopped, over_budget
+from hopgraph.errors import heed, over_budget
 from hopgraph.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -26,5 +26,4 @@ class Budget:
             raise over_budget(self.work, self.max_states)
 
     def heed_stop(self) -> None:
-        if self.stop is not None and self.stop.is_set():
-            raise Stopped(f"{self.work} was stopped")
+        heed(self.stop, self.work)

@@ -1,12 +1,15 @@
 """The distances of many pairs at once, on all cores."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from hopgraph.arrays import Array, chunks
+from hopgraph.errors import BudgetError
 from hopgraph.kernels import search
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.model.model import Model
+from hopgraph.model.target import Target
 from hopgraph.search.budget import Budget
 from hopgraph.search.compiled import Searcher
 from hopgraph.search.solver import Solver, gains_from_bounds
@@ -15,32 +18,33 @@ from hopgraph.threads import Pool
 _CASES_PER_CALL = 512
 
 
-def ball_sizes(rules: Rules, states: Array, radius: int) -> Array:
+def ball_sizes(model: Model, states: Array, radius: int) -> Array:
     """How many states lie within `radius` moves of each of these."""
-    searcher, budget = Searcher.by_rules(model_of(rules)), Budget(model_of(rules).id_limit + 1)
+    searcher, budget = Searcher.by_rules(model), Budget(model.id_limit + 1)
     balls = (searcher.find(state, [], radius, budget, from_start=True) for state in states.tolist())
     return np.array([ball.visited for ball in balls])
 
 
 def count_moves(
-    rules: Rules, cases: Array, max_moves: int | None, max_states: int
+    model: Model, cases: Array, max_moves: int | None, max_states: int
 ) -> Iterator[Array]:
     """The fewest moves for rows of (start id, goal id), or -1, in order.
 
     The answers come in runs, so those before a case that passes `max_states` are not lost.
     """
     parts = list(chunks(np.ascontiguousarray(cases, np.int64), _CASES_PER_CALL))
-    model, budget = model_of(rules), Budget(max_states)
+    budget = Budget(max_states)
     searcher_for = Searcher.by_rules if max_moves is None else Searcher.bounded
 
     def attempt(part: Array) -> Array:
         return searcher_for(model).try_each(part, max_moves, max_states, pool.stop)
 
     def search_at_length(start: int, goal: int) -> int:
-        if gains_from_bounds(model):
-            ends = rules.from_id(start), rules.goal(rules.from_id(goal))
-            return len(Solver("auto", max_moves, budget).find(*ends).path) - 1
-        return len(searcher_for(model).find(start, [goal], max_moves, budget).path) - 1
+        if not gains_from_bounds(model):
+            with suppress(BudgetError):
+                return len(searcher_for(model).find(start, [goal], max_moves, budget).path) - 1
+        solver = Solver("auto", max_moves, budget)
+        return len(solver.find(start, Target.of_state(model, goal)).path) - 1
 
     with Pool() as pool:
         for part, rows in zip(parts, pool.map(attempt, parts), strict=True):

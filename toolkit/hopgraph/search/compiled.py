@@ -11,7 +11,7 @@ from hopgraph.kernels.sources import Source
 from hopgraph.kernels.tables import generator_for
 from hopgraph.kernels.visited import VisitedSet, visited_set
 from hopgraph.model.model import Model
-from hopgraph.puzzle.goal import Pattern
+from hopgraph.model.target import Pattern
 from hopgraph.search.budget import Budget
 from hopgraph.search.plain import DISCONNECTED, FORWARD, TOO_FAR, Found, unfinished
 from hopgraph.threads import Pool

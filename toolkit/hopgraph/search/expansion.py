@@ -17,8 +17,8 @@ from hopgraph.kernels.tables import (
     symmetry_table,
 )
 from hopgraph.model.board import Cells
-from hopgraph.puzzle.goal import Goal, patterns_of
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.model.model import Model
+from hopgraph.model.target import Target
 from hopgraph.threads import Pool
 
 _ROWS_PER_BATCH = 1 << 18
@@ -26,30 +26,29 @@ _STATES_PER_BATCH = 1 << 16
 _FEWEST_PER_BATCH = 16
 
 
-def batches(rules: Rules, states: Array) -> Iterator[Array]:
+def batches(model: Model, states: Array) -> Iterator[Array]:
     """The states in runs whose moves take a few megabytes."""
-    return chunks(states, max(1, _ROWS_PER_BATCH // (model_of(rules).most_moves + 1)))
+    return chunks(states, max(1, _ROWS_PER_BATCH // (model.most_moves + 1)))
 
 
-def expand(rules: Rules, states: Array) -> tuple[Array, Array]:
+def expand(model: Model, states: Array) -> tuple[Array, Array]:
     """Each state's degree, and rows of (source, target, from cell, to cell, kind) for its moves."""
-    model = model_of(rules)
     degrees = np.empty(len(states), np.int64)
     rows = np.empty((len(states) * model.most_moves, 5), np.int64)
     count = kernels.list_moves(generator_for(model), _plain(states), degrees, rows)
     return degrees, rows[:count]
 
 
-def neighbour_lists(rules: Rules, states: Sequence[int]) -> Iterator[list[int]]:
+def neighbour_lists(model: Model, states: Sequence[int]) -> Iterator[list[int]]:
     """Each state's neighbours, ascending."""
-    for batch in batches(rules, np.array(states)):
-        degrees, rows = expand(rules, batch)
+    for batch in batches(model, np.array(states)):
+        degrees, rows = expand(model, batch)
         targets = rows[:, 1].tolist()
         yield from (targets[first:end] for first, end in pairwise(offsets_of(degrees).tolist()))
 
 
 def targets_of(
-    rules: Rules,
+    model: Model,
     states: Array,
     symmetries: SymmetryTable,
     estimator: Estimator | None = None,
@@ -59,7 +58,7 @@ def targets_of(
 
     A state may come more than once. Each stands as the least of its images under `symmetries`.
     """
-    generator, states = generator_for(model_of(rules)), _plain(states)
+    generator, states = generator_for(model), _plain(states)
     room = len(generator.scratch.targets)
     room *= max(1, min(len(states), _ROWS_PER_BATCH // room))
     while len(states):
@@ -71,12 +70,12 @@ def targets_of(
         states = states[done:]
 
 
-def two_moves_away(rules: Rules, states: Array) -> Array:
+def two_moves_away(model: Model, states: Array) -> Array:
     """How many states are exactly two moves from each of these."""
 
     def count(batch: Array) -> Array:
-        degrees, near = expand(rules, batch)
-        onward, far = expand(rules, near[:, 1])
+        degrees, near = expand(model, batch)
+        onward, far = expand(model, near[:, 1])
         # A row for each state: its neighbours, then all of theirs, then itself as padding.
         sizes = np.diff(offsets_of(onward)[offsets_of(degrees)])
         places = np.arange((degrees + sizes).max() + 1)
@@ -87,16 +86,15 @@ def two_moves_away(rules: Rules, states: Array) -> Array:
         counts: Array = (table[:, 1:] != table[:, :-1]).sum(axis=1) - degrees
         return counts
 
-    per_batch = max(_FEWEST_PER_BATCH, _ROWS_PER_BATCH // (model_of(rules).most_moves + 1) ** 2)
+    per_batch = max(_FEWEST_PER_BATCH, _ROWS_PER_BATCH // (model.most_moves + 1) ** 2)
     with Pool() as pool:
         return np.concatenate([*pool.map(count, chunks(states, per_batch))])
 
 
 def cells_and_images(
-    rules: Rules, states: Array, symmetries: SymmetryTable | None = None
+    model: Model, states: Array, symmetries: SymmetryTable | None = None
 ) -> tuple[Array, Array]:
     """A row of cells for each state, and a row of image ids for each symmetry: by default, all."""
-    model = model_of(rules)
     symmetries = symmetries or symmetry_table(model, model.symmetries)
     cells = np.zeros((len(states), model.pieces), np.uint16)
     images = np.empty((len(symmetries.first), len(states)), np.int64)
@@ -104,29 +102,29 @@ def cells_and_images(
     return cells, images
 
 
-def images_of(rules: Rules, states: Array, symmetries: SymmetryTable) -> Iterator[Array]:
+def images_of(model: Model, states: Array, symmetries: SymmetryTable) -> Iterator[Array]:
     """The states' images, a row for each symmetry, in runs of columns."""
     for batch in chunks(states, _STATES_PER_BATCH):
-        yield cells_and_images(rules, batch, symmetries)[1]
+        yield cells_and_images(model, batch, symmetries)[1]
 
 
-def fitting(goal: Goal, states: Array) -> Array:
-    """Whether each state is one of the goal's."""
-    model = model_of(goal.rules)
-    table, no_symmetries = pattern_table(model, patterns_of(goal)), symmetry_table(model, ())
+def fitting(target: Target, states: Array) -> Array:
+    """Whether each state is one of the target's."""
+    model = target.model
+    table, no_symmetries = pattern_table(model, target.patterns), symmetry_table(model, ())
     flags = [np.zeros(0, bool)]
     for batch in chunks(states, _STATES_PER_BATCH):
-        cells, _ = cells_and_images(goal.rules, batch, no_symmetries)
+        cells, _ = cells_and_images(model, batch, no_symmetries)
         flags.append(np.zeros(len(batch), bool))
         for penalties in table:
             flags[-1] |= penalties[np.arange(model.pieces), cells].sum(axis=1) == 0
     return np.concatenate(flags)
 
 
-def texts_of(rules: Rules, cells: Array) -> list[str]:
+def texts_of(model: Model, cells: Array) -> list[str]:
     """The canonical text of each row of cells."""
-    model, board = model_of(rules), rules.board
-    if model.is_dense:
+    board = model.board
+    if model.are_identical:
         return list(map(" ".join, np.array(board.labels, object)[cells].tolist()))
     drawings = np.tile(np.array([*"/".join(board.marks)]), (len(cells), 1))
     places = (np.array(board.squares) - 1) @ (stride := (board.cols + 1, 1))
@@ -137,9 +135,8 @@ def texts_of(rules: Rules, cells: Array) -> list[str]:
     return texts
 
 
-def ids_of(rules: Rules, positions: Sequence[Cells] | Array) -> Array:
+def ids_of(model: Model, positions: Sequence[Cells] | Array) -> Array:
     """The state ids of rows of cells, in any order within each kind."""
-    model = model_of(rules)
     cells = np.array(positions, np.intp).reshape(-1, model.pieces)
     for span in model.spans:
         cells[:, span].sort()

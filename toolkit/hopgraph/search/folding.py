@@ -5,32 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.puzzle.goal import Goal, patterns_of
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.model.target import Target
 from hopgraph.search.expansion import cells_and_images
 
 
-def mapping(rules: Rules, states: Array, onto: Array) -> list[Symmetry]:
+def mapping(model: Model, states: Array, onto: Array) -> list[Symmetry]:
     """The symmetries that take one set of states onto another."""
-    _, images = cells_and_images(rules, states)
+    _, images = cells_and_images(model, states)
     return [
         symmetry
-        for symmetry, image in zip(model_of(rules).symmetries, images, strict=True)
+        for symmetry, image in zip(model.symmetries, images, strict=True)
         if np.array_equal(np.sort(image), np.sort(onto))
     ]
 
 
-def keeping(rules: Rules, states: Array) -> list[Symmetry]:
+def keeping(model: Model, states: Array) -> list[Symmetry]:
     """The symmetries that take a set of states onto itself, the identity first."""
-    return mapping(rules, states, states)
+    return mapping(model, states, states)
 
 
-def keeping_patterns(goal: Goal, candidates: Sequence[Symmetry]) -> list[Symmetry]:
-    """Those of the candidates that take each of the goal's patterns to one of them."""
-    model = model_of(goal.rules)
-    patterns = {pattern[:2] for pattern in patterns_of(goal)}
+def keeping_patterns(target: Target, candidates: Sequence[Symmetry]) -> list[Symmetry]:
+    """Those of the candidates that take each of the target's patterns to one of them."""
+    model = target.model
+    patterns = set(target.patterns)
 
     def image(symmetry: Symmetry, placements: int) -> int:
         pieces = (divmod(bit, model.cells) for bit in cells_in(placements))

@@ -11,9 +11,8 @@ import numpy as np
 
 from hopgraph.errors import BudgetError
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.puzzle.goal import Goal, Pattern, patterns_of
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import model_of
+from hopgraph.model.board import Cells
+from hopgraph.model.target import Target
 from hopgraph.search import bounds
 from hopgraph.search.beam import beam_path
 from hopgraph.search.bounds import NO_WAY, Line
@@ -39,17 +38,18 @@ class InformedSearch:
     """The search for one question. `at_least` and `best` say what is known so far."""
 
     def __init__(
-        self, start: Position, goal: Goal, max_moves: int | None, budget: Budget, at_least: int
+        self, start: int, target: Target, max_moves: int | None, budget: Budget, at_least: int
     ) -> None:
         self.at_least = at_least  # no path is shorter; NO_WAY or more if there is none
         self.best: list[int] = []  # the shortest path seen
         self.visited = 0
 
-        self._ends, self._model = Ends.of(start, goal), model_of(start.rules)
+        self._ends, self._model = Ends.of(start, target), target.model
+        self._end_cells: list[list[Cells]] = []  # for a line, the positions at each end
         self._budget = replace(budget, progress=self._report)
         self._progress = budget.progress
         self._most = NO_WAY - 1 if max_moves is None else min(max_moves, NO_WAY - 1)
-        self._to_goal = bounds.matching(self._model, patterns_of(goal))
+        self._to_goal = bounds.matching(self._model, target.patterns)
         self._wants_all = False  # whether no shortest path may be dropped, even if another is found
 
     def shortest_path(self) -> list[int]:
@@ -75,8 +75,11 @@ class InformedSearch:
     def _rounds(self) -> Meeting | None:
         """Raise `at_least` until a path has that length."""
         line = None
-        if self._model.jumps == "chain" and self._ends.goals:
-            line = Line.between(self._model, self._ends.start.cells, self._ends.goals)
+        if self._model.jumps == "chain" and self._ends.target.listed:
+            starts, goals = (
+                list(map(self._model.decode, ids.tolist())) for ids in self._ends.seeds
+            )
+            line, self._end_cells = Line.between(self._model, starts[0], goals), [starts, goals]
         slack = cost = 0
         while self.at_least <= self._longest_wanted():
             length, before = min(self.at_least + slack, self._longest_wanted()), self.visited
@@ -94,8 +97,8 @@ class InformedSearch:
         """
         sides, estimators = Sides(self._ends, self._budget), None
         if bounds.matching_holds(self._model):
-            home = Pattern(self._model.placements(self._ends.start.cells), 0, "")
-            estimators = self._to_goal, bounds.matching(self._model, [home])
+            home = Target.of_state(self._model, self._ends.start)
+            estimators = self._to_goal, bounds.matching(self._model, home.patterns)
         dropped = [NO_WAY, NO_WAY]
         while self.at_least < min(dropped) and self.at_least <= self._longest_wanted():
             if sum(sides.depths) == self.at_least:
@@ -157,7 +160,7 @@ class InformedSearch:
 
         if self._ends.exchanges:
             seen[BACKWARD], dropped[BACKWARD] = seen[FORWARD], dropped[FORWARD]
-        ends = [self._ends.start.cells], self._ends.goals or []
+        ends = self._end_cells
         reach = [
             max(-1, -dropped[side], lines[side].progress(ends[side]), *np.flatnonzero(seen[side]))
             for side in (FORWARD, BACKWARD)
@@ -166,9 +169,9 @@ class InformedSearch:
 
     def _is_walled_off(self) -> bool:
         """Whether the pieces could not reach the goal's places even one at a time."""
-        rules, no_symmetries = self._ends.start.rules, symmetry_table(self._model, ())
+        model, no_symmetries = self._model, symmetry_table(self._model, ())
         runs = targets_of(
-            rules, self._ends.seeds[FORWARD], no_symmetries, self._to_goal(), NO_WAY - 1
+            model, self._ends.seeds[FORWARD], no_symmetries, self._to_goal(), NO_WAY - 1
         )
         return not any(len(targets) for targets, _, _ in runs)
 
@@ -190,8 +193,8 @@ class InformedSearch:
 
     def _try_beam(self, width: int) -> None:
         width = max(1, min(width, self._budget.max_states // 200))
-        start, goal = self._ends.start.id, self._ends.goal
-        self._offer(beam_path(start, goal, self._to_goal, width, self._budget))
+        start, target = self._ends.start, self._ends.target
+        self._offer(beam_path(start, target, self._to_goal, width, self._budget))
 
     def _offer(self, path: list[int]) -> None:
         if path and not 0 < len(self.best) <= len(path):

@@ -7,14 +7,11 @@ import numpy as np
 
 from hopgraph.arrays import Array, distinct, locate
 from hopgraph.kernels.tables import SymmetryTable, symmetry_table
-from hopgraph.model.board import Cells
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.puzzle.goal import Goal, listed
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import model_of
+from hopgraph.model.target import Target
 from hopgraph.search import folding
 from hopgraph.search.budget import Budget
-from hopgraph.search.expansion import fitting, ids_of, images_of, targets_of
+from hopgraph.search.expansion import fitting, images_of, targets_of
 from hopgraph.search.plain import BACKWARD, FORWARD
 from hopgraph.search.wave import Cut, Wave
 
@@ -24,27 +21,26 @@ _NONE = np.zeros(0, np.int64)
 class Ends(NamedTuple):
     """A question, with the symmetries that a search for its answer may use."""
 
-    start: Position
-    goal: Goal
-    goals: list[Cells] | None  # None if they are too many to search from
-    seeds: tuple[Array, Array]  # the ids of each end
+    start: int
+    target: Target
+    seeds: tuple[Array, Array]  # the ids of each end; none for a goal that is not listed
     group: Sequence[Symmetry]  # the symmetries that fix both ends
     exchanges: SymmetryTable | None  # those that swap the two, if any
 
     @classmethod
-    def of(cls, start: Position, goal: Goal) -> "Ends":
-        rules, goals = start.rules, listed(goal)
-        here, there = seeds = np.array([start.id]), ids_of(rules, goals or [])
-        group = folding.keeping(rules, here)
-        if goals is None:
-            return cls(start, goal, goals, seeds, folding.keeping_patterns(goal, group), None)
-        keeping_goals, back = folding.keeping(rules, there), folding.mapping(rules, there, here)
+    def of(cls, start: int, target: Target) -> "Ends":
+        model = target.model
+        here, there = seeds = np.array([start]), np.array(target.listed or [], np.int64)
+        group = folding.keeping(model, here)
+        if target.listed is None:
+            return cls(start, target, seeds, folding.keeping_patterns(target, group), None)
+        keeping_goals, back = folding.keeping(model, there), folding.mapping(model, there, here)
         exchanges = [
-            symmetry for symmetry in folding.mapping(rules, here, there) if symmetry in back
+            symmetry for symmetry in folding.mapping(model, here, there) if symmetry in back
         ]
         group = [symmetry for symmetry in group if symmetry in keeping_goals]
-        table = symmetry_table(model_of(rules), exchanges) if exchanges else None
-        return cls(start, goal, goals, seeds, group, table)
+        table = symmetry_table(model, exchanges) if exchanges else None
+        return cls(start, target, seeds, group, table)
 
 
 class Meeting(NamedTuple):
@@ -74,10 +70,10 @@ class Sides:
     """
 
     def __init__(self, ends: Ends, budget: Budget) -> None:
-        self._ends, self._rules = ends, ends.start.rules
-        seeds = ends.seeds[: 1 if ends.exchanges or ends.goals is None else 2]
+        self._ends, self._model = ends, ends.target.model
+        seeds = ends.seeds[: 1 if ends.exchanges or ends.target.listed is None else 2]
         self._waves = [
-            Wave(self._rules, each, budget, symmetries=ends.group, keep=True) for each in seeds
+            Wave(self._model, each, budget, symmetries=ends.group, keep=True) for each in seeds
         ]
         self.depths = [0, 0]
 
@@ -87,7 +83,7 @@ class Sides:
 
     def cheaper(self) -> int:
         """The side to grow next."""
-        if self._ends.goals is None:
+        if self._ends.target.listed is None:
             return FORWARD
         if self._ends.exchanges:
             return BACKWARD if self.depths[BACKWARD] < self.depths[FORWARD] else FORWARD
@@ -113,8 +109,8 @@ class Sides:
         """Where the last layers touch, if they do."""
         forward, backward = self.depths
         frontier = self._layer(FORWARD, forward)
-        if self._ends.goals is None:
-            middle = frontier[fitting(self._ends.goal, frontier)]
+        if self._ends.target.listed is None:
+            middle = frontier[fitting(self._ends.target, frontier)]
         else:
             middle = self._among(BACKWARD, backward, frontier)
         return Meeting(self, (forward, backward), middle) if len(middle) else None
@@ -124,12 +120,12 @@ class Sides:
 
     def through(self, depths: tuple[int, int], middle: Array, most: int | None) -> list[Array]:
         """From the middle to both ends: in each layer, up to `most` of the states that lead on."""
-        no_symmetries = symmetry_table(model_of(self._rules), ())
+        no_symmetries = symmetry_table(self._model, ())
         trails = [middle], [middle]
         for side, trail in enumerate(trails):
             for depth in reversed(range(depths[side])):
                 around = [
-                    distinct(run[0]) for run in targets_of(self._rules, trail[-1], no_symmetries)
+                    distinct(run[0]) for run in targets_of(self._model, trail[-1], no_symmetries)
                 ]
                 trail.append(self._among(side, depth, distinct(np.concatenate(around)))[:most])
         return trails[FORWARD][::-1] + trails[BACKWARD][1:]
@@ -143,7 +139,7 @@ class Sides:
         if not (len(layer := self._layer(side, depth)) and len(states)):
             return _NONE
         if side == BACKWARD and self._ends.exchanges:
-            images = images_of(self._rules, states, self._ends.exchanges)
+            images = images_of(self._model, states, self._ends.exchanges)
             keys = np.concatenate([each.min(axis=0) for each in images])
         else:
             keys = self._waves[side].least_images(states)

@@ -4,6 +4,7 @@ The graph is a function from a whole frontier to its neighbours, so that a datab
 layer in one query. States are anything hashable.
 """
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
@@ -137,6 +138,11 @@ class Ball(Generic[S]):
                     parents[neighbour] = state
                     layer.append(neighbour)
         return None
+
+    def widen(self, expand: Expand[S]) -> list[S]:
+        """Add a whole layer, and return it."""
+        self.grow(expand, lambda state: False, sys.maxsize, lambda: False)
+        return self.frontier
 
     def way_back(self, state: S) -> list[S]:
         """The path from a state to its centre."""

@@ -12,8 +12,8 @@ from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
 from hopgraph.kernels.tables import generator_for, symmetry_table
+from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import images_of, targets_of
 from hopgraph.threads import Pool, cores
@@ -49,7 +49,7 @@ class Wave:
 
     def __init__(
         self,
-        rules: Rules,
+        model: Model,
         seeds: Array,
         budget: Budget,
         *,
@@ -57,8 +57,7 @@ class Wave:
         keep: bool = False,
         may_pack: bool = False,
     ) -> None:
-        self._rules, self._budget, self._keep, self._may_pack = rules, budget, keep, may_pack
-        model = model_of(rules)
+        self._model, self._budget, self._keep, self._may_pack = model, budget, keep, may_pack
         self._group = symmetry_table(model, symmetries)
         self._others = symmetry_table(model, symmetries[1:])  # the group without the identity
         self._is_folded = len(symmetries) > 1
@@ -101,7 +100,7 @@ class Wave:
         order = len(self._group.first)
         return sum(
             int((order // (images == images[0]).sum(axis=0)).sum())  # the orbit-stabiliser theorem
-            for images in images_of(self._rules, self.layers[-1], self._group)
+            for images in images_of(self._model, self.layers[-1], self._group)
         )
 
     def states(self) -> Array:
@@ -114,14 +113,14 @@ class Wave:
         """Ascending states, joined by their images."""
         if not self._is_folded:
             return states
-        images = images_of(self._rules, states, self._group)
+        images = images_of(self._model, states, self._group)
         return distinct(np.concatenate([_NONE, *map(np.ravel, images)]))
 
     def least_images(self, states: Array) -> Array:
         """The least id in each state's orbit, which represents it in a layer."""
         if not self._is_folded:
             return states
-        images = images_of(self._rules, states, self._group)
+        images = images_of(self._model, states, self._group)
         return np.concatenate([_NONE, *(each.min(axis=0) for each in images)])
 
     def _next_sorted(self, cut: Cut | None, held: int) -> Array:
@@ -129,7 +128,7 @@ class Wave:
 
         def new_neighbours(states: Array) -> tuple[Array, int]:
             estimator, limit = (cut.estimator(), cut.limit) if cut else (None, 0)
-            runs = list(targets_of(self._rules, states, self._others, estimator, limit))
+            runs = list(targets_of(self._model, states, self._others, estimator, limit))
             return _merged([run[0] for run in runs], known), min(run[2] for run in runs)
 
         share = math.ceil(len(current) / cores())
@@ -149,13 +148,13 @@ class Wave:
         return layer
 
     def _packing_pays(self) -> bool:
-        ids = model_of(self._rules).id_limit
+        ids = self._model.id_limit
         fits = ids <= min(MOST_IDS_IN_TWO_BITS, self._budget.max_states * two_bit.PER_WORD)
         return fits and ids <= self._sizes[-1] * _IDS_PER_STATE
 
     def _pack(self) -> None:
         self._sizes[-1] = self.size()
-        self._words = np.zeros(model_of(self._rules).id_limit // two_bit.PER_WORD + 1, np.int64)
+        self._words = np.zeros(self._model.id_limit // two_bit.PER_WORD + 1, np.int64)
         frontier, done = self.layers[-1], np.concatenate(list(map(self.unfolded, self.layers[-2:])))
         for states, status in (np.setdiff1d(done, frontier, True), two_bit.DONE), (frontier, 1):
             word, place = np.divmod(states, two_bit.PER_WORD)
@@ -163,7 +162,7 @@ class Wave:
 
     def _next_packed(self, words: Array) -> int:
         def spread(first: int) -> int:
-            generator, end = generator_for(model_of(self._rules)), first + _WORDS_PER_CALL
+            generator, end = generator_for(self._model), first + _WORDS_PER_CALL
             return two_bit.spread(
                 generator, self._others, words, first, min(end, len(words)), self._status
             )

@@ -4,18 +4,19 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 import sqlite_utils
 from sqlite_utils.utils import dedupe_keys
 
 from hopgraph.errors import InputError
-from hopgraph.graph.reports import Rows
 from hopgraph.puzzle.position import Position
 from hopgraph.sql.functions import Functions
 from hopgraph.sql.queries import MissingParameter
 from hopgraph.store import files
 from hopgraph.store.reader import Store
+from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
 _STEPS_BETWEEN_SIGNALS = 200_000
 _FAULTS_OF_A_STATEMENT = (
@@ -31,6 +32,25 @@ _FILLED_BY = {
 _ONLY_COMMENTS = re.compile(r"(?:[\s;]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 
 
+class Rows(Iterator[dict[str, Any]], Tabular):
+    """A statement's rows as dicts, read as they are wanted. `columns` is there even if none is."""
+
+    def __init__(self, columns: list[str], values: Iterator[tuple[Any, ...]]) -> None:
+        self.columns, self._values = columns, values
+
+    def __next__(self) -> dict[str, Any]:
+        return dict(zip(self.columns, next(self._values), strict=True))
+
+    def _table(self) -> Table:
+        """The rows that are left, as tuples. Reading them uses them up."""
+        return self.columns, self._values
+
+    def _repr_html_(self) -> str:
+        first = list(islice(self._values, ROWS_SHOWN + 1))
+        self._values = chain(first, self._values)  # showing uses up none
+        return as_html((self.columns, first))
+
+
 class Console:
     """A connection of its own, so that a half-read result never holds up the store's reads.
 
@@ -40,12 +60,12 @@ class Console:
     def __init__(self, store: Store) -> None:
         self.identity, self._path = store.identity, store.path
         with store.snapshot():
-            info = store.info
+            game = store.game
         connection = files.connect_read_only(store.file)
         # Python handles Ctrl-C only while Python code runs, so SQLite must call some now and then.
         connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
         self.db = sqlite_utils.Database(connection)
-        self._functions = Functions(lambda: info.rules, lambda: info.puzzle)
+        self._functions = Functions(lambda: game)
         self._functions.register(connection)
 
     def run(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]) -> Rows:

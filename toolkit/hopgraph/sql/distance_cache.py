@@ -14,21 +14,25 @@ from collections import OrderedDict
 from dataclasses import replace
 
 from hopgraph.errors import BudgetError, within_memory
-from hopgraph.puzzle.rules import Rules
+from hopgraph.model.model import Model
+from hopgraph.model.target import Target
+from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
-from hopgraph.search.solver import Solver, compiled_is_loaded
+from hopgraph.search.solver import Solver
 
 _ENDS_REMEMBERED = 16
 _MOST_HELD = 10_000_000  # by all balls together: about 400 MB while the last one is sorted
 _SEARCH_OVERHEAD = 1000  # what starting a search costs, in states visited
+_FIRST_BALL = 30_000  # what loading the compiled wave may cost, in states visited
 _COST_IN_A_BALL = 4  # what a state in a ball costs, in states visited by a search
 
 
-class Oracle:
+class DistanceCache:
     """The fewest moves between state ids. The budget bounds each search, and all balls together."""
 
     def __init__(self, rules: Rules, budget: Budget) -> None:
-        self._rules, self._solver = rules, Solver("auto", None, budget)
+        self._rules, self._model = rules, model_of(rules)
+        self._solver = Solver("auto", None, budget)
         self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
         self._spent = OrderedDict[int, int]()  # by end, the least recently used first
         self._balls: dict[int, _IndexedBall] = {}
@@ -43,8 +47,9 @@ class Oracle:
                 if ball.is_whole:
                     self._rules.from_id(other)  # raises if this is no state id
                     return None
-        origin, target = map(self._rules.from_id, (start, goal))
-        found = self._solver.find(origin, self._rules.goal(target))
+        for end in start, goal:
+            self._rules.from_id(end)
+        found = self._solver.find(start, Target.of_state(self._model, goal))
         self._pay({start, goal}, found.visited + _SEARCH_OVERHEAD)
         return len(found.path) - 1 if found.path else None
 
@@ -55,10 +60,9 @@ class Oracle:
         while len(self._spent) > _ENDS_REMEMBERED:
             self._balls.pop(self._spent.popitem(last=False)[0], None)
         centre = max(ends, key=self._spent.__getitem__)
-        # Until the solver has loaded numba, all the searches have cost less than loading it would.
-        if self._spent[centre] > cost and compiled_is_loaded():
+        if self._spent[centre] > max(cost, _FIRST_BALL):
             if centre not in self._balls:
-                self._balls[centre] = _IndexedBall(self._rules, centre, self._ball_budget)
+                self._balls[centre] = _IndexedBall(self._model, centre, self._ball_budget)
             elsewhere = sum(ball.size for end, ball in self._balls.items() if end != centre)
             self._balls[centre].grow(self._spent[centre] // _COST_IN_A_BALL, elsewhere)
 
@@ -66,12 +70,12 @@ class Oracle:
 class _IndexedBall:
     """The states within some distance of a centre, and the distance of each."""
 
-    def __init__(self, rules: Rules, centre: int, budget: Budget) -> None:
+    def __init__(self, model: Model, centre: int, budget: Budget) -> None:
         import numpy as np
 
         from hopgraph.search.wave import Wave
 
-        self._wave = Wave(rules, np.array([centre]), budget, keep=True)
+        self._wave = Wave(model, np.array([centre]), budget, keep=True)
         self.is_whole = self._is_full = False
         self._index()
 

@@ -8,12 +8,11 @@ from typing import Any
 
 from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.notation.grids import ANYTHING
+from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.puzzle import Puzzle, position_named
-from hopgraph.puzzle.rules import Rules
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import MAX_STATES
-from hopgraph.sql.distance_cache import Oracle
+from hopgraph.sql.distance_cache import DistanceCache
 
 _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
 
@@ -21,19 +20,13 @@ _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
 class Functions:
     """The functions for one connection.
 
-    The rules and the puzzle are read when a function first needs them. The `budget` bounds and
+    The game is read when a function first needs it. The `budget` bounds and
     stops the searches of distance(). SQLite reports only that a function failed, so the latest
     error is kept in `error`.
     """
 
-    def __init__(
-        self,
-        read_rules: Callable[[], Rules],
-        read_puzzle: Callable[[], Puzzle | None] = lambda: None,
-        budget: Budget | None = None,
-    ) -> None:
-        self._read_rules, self._read_puzzle = read_rules, read_puzzle
-        self._budget = budget or Budget(MAX_STATES)
+    def __init__(self, read_game: Callable[[], Game], budget: Budget | None = None) -> None:
+        self._read_game, self._budget = read_game, budget or Budget(MAX_STATES)
         self.error: HopgraphError | None = None
         self._id_of_text = lru_cache(maxsize=64)(lambda value: self._read(value).id)
 
@@ -54,7 +47,7 @@ class Functions:
             state = int(digits[1])  # parameters arrive as text
         if not isinstance(state, int):
             raise InputError(f"{state!r} is no state id")
-        return str(self.rules.from_id(state))
+        return str(self._game.rules.from_id(state))
 
     def board(self, position: object) -> str:
         return self._read(position).draw()
@@ -64,7 +57,7 @@ class Functions:
         first = start if isinstance(start, int) else self._id_of_text(str(start))
         second = goal if isinstance(goal, int) else self._id_of_text(str(goal))
         try:
-            return self._oracle.distance(first, second)
+            return self._distances.distance(first, second)
         except InputError as error:
             raise InputError(f"{error}; a packed key goes in quotes") from None
         except BudgetError as error:
@@ -72,26 +65,24 @@ class Functions:
             raise
 
     @cached_property
-    def rules(self) -> Rules:
-        return self._read_rules()
+    def _game(self) -> Game:
+        return self._read_game()
 
     @cached_property
-    def _puzzle(self) -> Puzzle | None:
-        return self._read_puzzle()
-
-    @cached_property
-    def _oracle(self) -> Oracle:
-        return Oracle(self.rules, self._budget)
+    def _distances(self) -> DistanceCache:
+        return DistanceCache(self._game.rules, self._budget)
 
     def _named(self, text: str) -> Position:
         """A position in any notation, or the one that the word `start` or `goal` stands for."""
         try:
-            return position_named(text, self.rules, self._puzzle)
+            return self._game.position(text)
         except InputError:
-            goal = self._puzzle.goal if self._puzzle and text == "goal" else None
+            goal = self._game.puzzle.goal if self._game.puzzle and text == "goal" else None
             if goal is None and ANYTHING not in text:
                 raise
-            goal = self.rules.goal(goal or text)  # which has its own error if this is no pattern
+            goal = self._game.rules.goal(
+                goal or text
+            )  # which has its own error if this is no pattern
             raise InputError(
                 f"this needs one position, and many may fit {goal}; for the moves to the "
                 "nearest, run `hopgraph distances --from` with `--save`, and join saved_distances"
@@ -102,7 +93,7 @@ class Functions:
         if not isinstance(value, int):
             return self._named(str(value))
         try:
-            return self.rules.from_id(value)
+            return self._game.rules.from_id(value)
         except InputError as error:
             raise InputError(f"{error}; a packed key goes in quotes") from None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import sqlite_utils
 
 from hopgraph.errors import HopgraphError
+from hopgraph.puzzle.game import Game
 from hopgraph.sql.functions import Functions
 from hopgraph.store import files
 from hopgraph.store.reader import read_puzzle, read_rules
@@ -19,4 +20,4 @@ def prepare_connection(conn: sqlite3.Connection) -> None:
         files.require_ours(Path(file))
     except (sqlite3.Error, HopgraphError):
         return
-    Functions(lambda: read_rules(conn), lambda: read_puzzle(conn)).register(conn)
+    Functions(lambda: Game(read_rules(conn), read_puzzle(conn))).register(conn)

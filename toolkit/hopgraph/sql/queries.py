@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle.puzzle import position_named
 from hopgraph.store.reader import Store
 
 _PACKAGE = Path(__file__).parents[1]
@@ -64,7 +63,7 @@ class Query:
                 if value is None:
                     raise MissingParameter(self.name, name)
                 with store.snapshot():
-                    position = position_named(value, store.info.rules, store.info.puzzle)
+                    position = store.game.position(value)
                     store.require_held(position)
                 bound[name] = str(position)
             elif value is not None and not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):

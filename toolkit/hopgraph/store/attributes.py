@@ -4,7 +4,8 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from hopgraph.store import saved_rows, schema
+from hopgraph.store import saved_rows
+from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store, among
 
 
@@ -35,7 +36,7 @@ def saved(store: Store) -> dict[str, Column]:
     present = {
         name for (name,) in store.execute("SELECT name FROM pragma_table_info('centralities')")
     }
-    scores = [score for name, each in schema.SCORES.items() if name in listed for score in each]
+    scores = [score for name, each in ANALYSES.items() if name in listed for score in each.scores]
     found = {score: column(score, "centralities") for score in scores if score in present}
     if saved_rows.has_components(store.execute):
         found["component"] = column("component", saved_rows.COMPONENT_ROWS.table)

@@ -11,7 +11,7 @@ from hopgraph.errors import BudgetError, HopgraphError, InputError, within_memor
 from hopgraph.progress import Progress
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import Rules
-from hopgraph.store import attributes, files, salvage
+from hopgraph.store import files, salvage
 from hopgraph.store.draft import Draft, clear_leftovers, drafting
 from hopgraph.store.extent import DEFAULT_RADIUS
 from hopgraph.store.reader import Info, Store
@@ -63,11 +63,6 @@ def existing(path: Path) -> Info | None:
         return None
     with closing(Store(path)) as store:
         return store.info
-
-
-def has_components(path: Path) -> bool:
-    with closing(Store(path)) as store, store.snapshot():
-        return "component" in attributes.saved(store)
 
 
 def recipe(path: Path, replace: bool, repair: bool) -> Recipe | None:

@@ -38,6 +38,11 @@ def adjacency(store: Store) -> Adjacency:
     return store.cached(_adjacency)
 
 
+def rim(store: Store) -> Array:
+    """The vertices that have a move to a state that is not held."""
+    return np.flatnonzero(integers(store, "rim"))
+
+
 def integers(store: Store, column: str) -> Array:
     """A column of `states`, with -1 for null."""
     return of_states(store, column)[0]

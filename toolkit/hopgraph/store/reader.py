@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from hopgraph.errors import InputError
+from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle, from_keys
 from hopgraph.puzzle.rules import Rules, model_of
@@ -43,6 +44,7 @@ class Info:
     all_states: bool = False
     puzzle: Puzzle | None = None
     saved_distances: dict[str, str] = field(default_factory=dict, hash=False)
+    _has_components: bool = field(default=False, repr=False, compare=False)
 
     @property
     def scope(self) -> str:
@@ -53,12 +55,27 @@ class Info:
         """What `--json` prints."""
         seeds = [str(seed) for seed in self.seeds]
         facts = {**vars(self), "rules": self.rules.to_dict(), "seeds": seeds}
-        del facts["all_states"], facts["puzzle"]
+        del facts["all_states"], facts["puzzle"], facts["_has_components"]
         if not self.saved_distances:
             del facts["saved_distances"]
         if self.radius is None and not self.all_states:
             facts["all_states"] = False
         return facts | ({"puzzle": self.puzzle.to_dict()} if self.puzzle else {})
+
+
+def game_of(info: Info) -> Game:
+    return Game(info.rules, info.puzzle)
+
+
+def row_counts(info: Info) -> dict[str, int]:
+    """The sizes of our large tables and views, which it would take a scan to count."""
+    squares = sum(len(kind.marks) * len(kind.shape) for kind in info.rules.kinds)
+    moves = 2 * info.edges
+    return {"states": info.states, "edges": moves, "moves": moves, "pieces": info.states * squares}
+
+
+def has_components(info: Info) -> bool:
+    return info._has_components
 
 
 class Store:
@@ -150,6 +167,10 @@ class Store:
     def info(self) -> Info:
         return self.cached(_read_info)
 
+    @property
+    def game(self) -> Game:
+        return game_of(self.info)
+
     def holds(self, state: int) -> bool:
         sql = "SELECT 1 FROM states WHERE id = ?"
         return state.bit_length() < 64 and self.execute(sql, state).fetchone() is not None
@@ -187,7 +208,7 @@ class Store:
     def has_stray_text(self, states: list[int] | None) -> bool:
         """Whether these rows of `states` have anything but numbers, and marks in a drawing."""
         model = model_of(self.info.rules)
-        marks = "" if model.is_dense else ".#*/" + model.marks
+        marks = "" if model.are_identical else ".#*/" + model.marks
         sql = f"""SELECT 1 FROM states WHERE {among("id", states)}
                   AND (position GLOB ?2
                        OR coalesce(depth, '') || degree || rim || symmetry_class GLOB '*[^0-9]*')"""
@@ -257,7 +278,8 @@ def _read_info(store: Store) -> Info:
     limit = None if radius == NO_RADIUS else radius
     sources = saved_rows.distance_sources(store.execute)
     saved = {name: " or ".join(texts) for name, texts in sources.items()}
-    return Info(rules, seeds, limit, states, edges, rim, version, radius is None, puzzle, saved)
+    extras = puzzle, saved, saved_rows.has_components(store.execute)
+    return Info(rules, seeds, limit, states, edges, rim, version, radius is None, *extras)
 
 
 def whole_number(value: object) -> int:

@@ -39,7 +39,9 @@ class Region:
         """The states within `radius` moves of a seed, or with None every state of the puzzle."""
         if radius is None and rules.states > max_states:
             raise over_budget(f"the whole puzzle has {rules.states:,} states, so it", max_states)
-        wave = Wave(rules, np.array(seeds, np.int64), Budget(max_states, "the region"), keep=True)
+        wave = Wave(
+            model_of(rules), np.array(seeds, np.int64), Budget(max_states, "the region"), keep=True
+        )
         while seeds and wave.depth != radius and wave.advance():
             progress("Finding states", wave.held, None)
         ids = np.concatenate(wave.layers)
@@ -54,22 +56,22 @@ class Region:
 
     def runs(self) -> list[Array]:
         """The ids in runs that are a good size for `rows`."""
-        return list(batches(self.rules, self.ids))
+        return list(batches(model_of(self.rules), self.ids))
 
     def rows(self, run: Array) -> TableRows:
-        degrees, edges = expand(self.rules, run)
+        degrees, edges = expand(model_of(self.rules), run)
         edges = edges[:, : len(schema.columns(self.rules)["edges"])]  # format 1 has no move_kind
         rim = np.zeros(len(run), np.int64)
         if len(self.ids) < model_of(self.rules).id_limit:
             held = locate(self.ids, edges[:, 1]) >= 0
             rim[np.diff(offsets_of(~held)[offsets_of(degrees)]) > 0] = 1
             edges = edges[held]
-        cells, images = cells_and_images(self.rules, run)
+        cells, images = cells_and_images(model_of(self.rules), run)
         depths = self.depths[locate(self.ids, run)]
 
         states = np.empty((len(run), 6 + self.rules.pieces), object)
         states[:, 0] = run
-        states[:, 1] = texts_of(self.rules, cells)
+        states[:, 1] = texts_of(model_of(self.rules), cells)
         states[depths != _NO_DEPTH, 2] = depths[depths != _NO_DEPTH]
         states[:, 3], states[:, 4], states[:, 5] = degrees, rim, images.min(axis=0)
         states[:, 6:] = cells
@@ -89,7 +91,7 @@ class Region:
 
 def _every_state(rules: Rules) -> Array:
     model = model_of(rules)
-    if model.is_dense:
+    if model.are_identical:
         return np.arange(model.id_limit)
     ids = map(model.encode, map(model.cells_of, arrangements(model)))
     return np.sort(np.fromiter(ids, np.int64, rules.states))

@@ -10,27 +10,19 @@ from typing import Any
 import numpy as np
 
 from hopgraph.arrays import Array, locate
-from hopgraph.store import files
-from hopgraph.store.columns import ids
+from hopgraph.store import attributes, files, saved_rows
+from hopgraph.store.catalogue import ANALYSES
+from hopgraph.store.columns import ids, integers
 from hopgraph.store.reader import Store
 from hopgraph.writing import why_unwritable
 
 _PATIENCE = 10.0
-_SAMPLING: dict[str, type] = {"sample": int, "random_seed": int}
-_DETAILS: dict[str, dict[str, type]] = {
-    "all_pairs": {"radius": int, "farthest": list},
-    "sampled_pairs": _SAMPLING
-    | {"counts": list, "errors": list, "mean_error": float, "within_8_error": float},
-    "betweenness": _SAMPLING,
-    "pagerank": {},
-    "layout": {"random_seed": int, "x": list, "y": list},
-}
 
 
 def names(store: Store) -> list[str]:
     """The analyses that have a row in `analyses`, whether or not it can be used."""
     listed = {name for (name,) in store.execute("SELECT name FROM analyses")}
-    return [name for name in _DETAILS if name in listed]
+    return [name for name in ANALYSES if name in listed]
 
 
 def details(store: Store, name: str) -> dict[str, Any] | None:
@@ -42,8 +34,9 @@ def details(store: Store, name: str) -> dict[str, Any] | None:
         return None
     if found is None or (name == "betweenness" and not found):  # exact scores have no details
         return found
-    known = {key: found.get(key) for key in _DETAILS[name]}
-    return known if all(_fits(known[key], kind) for key, kind in _DETAILS[name].items()) else None
+    kinds = ANALYSES[name].details
+    known = {key: found.get(key) for key in kinds}
+    return known if all(_fits(known[key], kind) for key, kind in kinds.items()) else None
 
 
 def _fits(value: Any, kind: type) -> bool:
@@ -75,6 +68,16 @@ def scores(store: Store, columns: Sequence[str]) -> dict[str, Array] | None:
     found = {name: table[name].copy() for name in names}
     is_whole = np.array_equal(found["state"], ids(store))
     return found if is_whole and (locate(found["state"], found["twin_of"]) >= 0).all() else None
+
+
+def components(store: Store) -> Array:
+    """Each held state's saved component, or nothing unless SQL shows one row for each."""
+    has_view = saved_rows.is_ours(store.execute, saved_rows.COMPONENT_ROWS.view)
+    if has_view and saved_rows.has_components(store.execute):
+        (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()
+        if rows == store.info.states:
+            return integers(store, attributes.saved(store)["component"].sql)
+    return np.zeros(0)
 
 
 def save(

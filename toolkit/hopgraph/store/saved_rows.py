@@ -68,20 +68,12 @@ def is_ours(execute: Execute, name: str) -> bool:
 
 
 def has_components(execute: Execute) -> bool:
-    listed = f"SELECT 1 FROM analyses WHERE name = '{COMPONENTS}'"
-    return is_ours(execute, COMPONENT_ROWS.table) and execute(listed).fetchone() is not None
+    return bool(_listed(execute, COMPONENT_ROWS, COMPONENTS))
 
 
 def distance_sources(execute: Execute) -> dict[str, list[str]]:
     """For each name, the positions and patterns that its distances are measured from."""
-    if not is_ours(execute, DISTANCE_ROWS.table):
-        return {}
-    try:
-        rows = execute(f"SELECT name, details FROM analyses WHERE name GLOB '{DISTANCES}*'")
-    except sqlite3.OperationalError as error:  # the graph can be read without that table
-        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
-            raise
-        return {}
+    rows = _listed(execute, DISTANCE_ROWS, f"{DISTANCES}*")
     found = {str(name).removeprefix(DISTANCES): _texts(details) for name, details in rows}
     return {name: found[name] for name in sorted(found) if NAME.fullmatch(name)}
 
@@ -122,6 +114,18 @@ def empty(db: sqlite3.Connection) -> None:
     for saved in COMPONENT_ROWS, DISTANCE_ROWS:
         if is_ours(db.execute, saved.table):
             db.execute(f"DELETE FROM {saved.table}")
+
+
+def _listed(execute: Execute, saved: SavedTable, glob: str) -> list[tuple[str, str]]:
+    """The rows of `analyses` with such a name, if the table that they describe is ours."""
+    if not is_ours(execute, saved.table):
+        return []
+    try:
+        return execute(f"SELECT name, details FROM analyses WHERE name GLOB '{glob}'").fetchall()
+    except sqlite3.OperationalError as error:  # the graph can be read without that table
+        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise
+        return []
 
 
 def _entry(execute: Execute, name: str) -> tuple[str, str] | None:

@@ -15,12 +15,14 @@ PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`, where a user's key may have any pla
 
 GRAPH_TABLES = ("states", "edges", "seeds", "cells")
 RESULT_TABLES = ("analyses", "pair_distances", "centralities")
-SCORES = {
-    "all_pairs": ["closeness", "eccentricity"],
-    "betweenness": ["betweenness", "betweenness_error"],
-    "pagerank": ["pagerank"],
+ID_COLUMNS = {
+    "edges": ("source", "target"),
+    "moves": ("source", "target"),
+    "seeds": ("state",),
+    "pieces": ("state",),
+    "centralities": ("state", "twin_of"),
 }
-"""The columns of `centralities` that each analysis fills."""
+"""The columns that hold state ids."""
 VIEWS = ("moves", "pieces")
 POSITION_INDEX_NAME = "states_by_position"
 NAMES = (*GRAPH_TABLES, *RESULT_TABLES, "meta", *VIEWS, POSITION_INDEX_NAME)
@@ -94,6 +96,11 @@ def restore(connection: sqlite3.Connection, rules: Rules) -> None:
     for view in {name for (name,) in views}.intersection(VIEWS):
         connection.execute(f"DROP VIEW {view}")
     create(connection, rules)
+
+
+def ids_where(condition: str) -> str:
+    """The statement for a user's condition on `states`. The line break ends any comment."""
+    return f"SELECT id FROM main.states WHERE ({condition.rstrip().rstrip(';')}\n)"
 
 
 def quote(identifier: str) -> str:

@@ -11,18 +11,11 @@ from hopgraph.notation.grids import SCENERY
 from hopgraph.puzzle import svg
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
+from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.visit import current
 
 _PAIRS = re.compile(r"[0-9]{1,2} [0-9]{1,2}( [0-9]{1,2} [0-9]{1,2})*")
 
-# Elsewhere an integer could be anything, so only these are taken for state ids.
-_ID_COLUMNS = {
-    "edges": ("source", "target"),
-    "moves": ("source", "target"),
-    "seeds": ("state",),
-    "pieces": ("state",),
-    "centralities": ("state", "twin_of"),
-}
 _LEAST_PIXELS = 72
 _PIXELS_A_SQUARE = 8, 16  # for identical pieces, and for pieces that need room for a mark
 
@@ -32,7 +25,7 @@ def render(rules: Rules, value: object, table: str | None, column: str) -> Marku
     try:
         if isinstance(value, str) and (_PAIRS.fullmatch(value) or _is_drawn(rules, value, "/")):
             position = rules.position(value)
-        elif isinstance(value, int) and column in _ID_COLUMNS.get(table or "", ()):
+        elif isinstance(value, int) and column in ID_COLUMNS.get(table or "", ()):
             position = rules.from_id(value)
         elif isinstance(value, str) and _is_drawn(rules, value.replace(" ", ""), "\n"):
             return Markup('<pre class="drawing">{}</pre>').format(value)
@@ -51,7 +44,7 @@ def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
     rules = current.get().info.rules
 
     def drawn(cell: dict[str, Any]) -> dict[str, Any]:
-        if cell["value_type"] != "pk" or cell["column"] not in _ID_COLUMNS.get(table, ()):
+        if cell["value_type"] != "pk" or cell["column"] not in ID_COLUMNS.get(table, ()):
             return cell
         try:
             return {**cell, "value": _link(rules.from_id(int(cell["raw"]))) + cell["value"]}

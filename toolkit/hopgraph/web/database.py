@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from datasette.database import Database, Results
 
 from hopgraph import Info, InputError
+from hopgraph.store.reader import row_counts
 from hopgraph.web import statements
 from hopgraph.web.visit import Visit, current
 
@@ -73,14 +74,8 @@ def _fetch(visit: Visit, sql: str, params: Any, seconds: float, most: int | None
 
 def _counts_from_totals(info: Info) -> dict[str, str]:
     """Replacements for Datasette's `count(*)` statements, which would scan our large tables."""
-    rows = {
-        "states": info.states,
-        "edges": 2 * info.edges,
-        "moves": 2 * info.edges,
-        "pieces": info.states * sum(len(kind.marks) * len(kind.shape) for kind in info.rules.kinds),
-    }
     return {
         f"select count(*) from {name}": f"select {count}"
-        for table, count in rows.items()
+        for table, count in row_counts(info).items()
         for name in (f"[{table}]", f"{table} ")
     }

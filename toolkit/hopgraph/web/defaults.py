@@ -1,18 +1,13 @@
-"""The start, the goal and the move limit for a visitor whose address names none."""
+"""The start and the goal for a visitor whose address names none."""
 
 import random
 
 from hopgraph import Goal, Info, Position, Rules
 from hopgraph.model.arrangements import arrangements
-from hopgraph.puzzle.move_limit import CONTEST_MOVES
 from hopgraph.puzzle.rules import model_of, position_at
 
 _SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
 _EXAMPLE_MOVES = 6
-
-
-def limit(info: Info) -> int | None:
-    return info.puzzle.max_moves if info.puzzle else CONTEST_MOVES
 
 
 def ends(info: Info) -> tuple[Position, Goal]:
@@ -30,7 +25,7 @@ def ends(info: Info) -> tuple[Position, Goal]:
 
 def some_position(rules: Rules) -> Position:
     model = model_of(rules)
-    if model.is_dense:
+    if model.are_identical:
         return rules.from_id(rules.states // 2)
     return position_at(rules, model.cells_of(next(arrangements(model))))
 

@@ -7,7 +7,7 @@ from typing import Any
 from hopgraph import Distances, Hubs
 from hopgraph.errors import require_choice
 from hopgraph.graph import saved
-from hopgraph.graph.reports import MEASURES
+from hopgraph.store.catalogue import MEASURES
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import FieldError, blaming
 from hopgraph.web.scenes import Json

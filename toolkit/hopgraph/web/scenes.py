@@ -5,14 +5,13 @@ from typing import Any
 
 from hopgraph import Goal, InputError, Position, Rules
 from hopgraph.model.board import OPEN, STONE, WALL
-from hopgraph.model.directions import steps_of
 from hopgraph.notation import grids
 from hopgraph.notation.grids import ANYTHING
 from hopgraph.puzzle import svg
 from hopgraph.puzzle.goal import texts_of
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.scene import Piece, Scene, scene
+from hopgraph.puzzle.scene import Piece, Scene, has_discs, scene
 
 Json = dict[str, Any]
 
@@ -24,9 +23,6 @@ def terrain(rules: Rules) -> Json:
     """All that the positions of a puzzle share: the board, and each kind's colour and places."""
     board, model = rules.board, model_of(rules)
     marks = grids.marks_in(board.marks)
-    slides_only = rules.jumps == "none" and all(
-        abs(down) + abs(right) == 1 for down, right in steps_of(rules.directions)
-    )
     kinds = [
         {
             "colour": svg.COLOURS[kind % len(svg.COLOURS)],
@@ -40,8 +36,8 @@ def terrain(rules: Rules) -> Json:
         "walls": [square for square in marks if marks[square] == WALL],
         "stones": [square for square in marks if marks[square] == STONE],
         "hexagonal": rules.directions == 6,
-        "identical": model.is_dense,
-        "discs": model.is_dense or (model.all_squares and not slides_only),
+        "identical": model.are_identical,
+        "discs": has_discs(model),
         "kinds": kinds,
     }
 
@@ -107,4 +103,7 @@ def _of_pattern(rules: Rules, text: str) -> Json:
         for square, mark in grids.marks_in(grid).items()
         if mark == ANYTHING and square in rules.board.cells
     ]
-    return {**of_scene(Scene(rules.board, pieces, model_of(rules).is_dense)), "anything": anything}
+    return {
+        **of_scene(Scene(rules.board, pieces, model_of(rules).are_identical)),
+        "anything": anything,
+    }

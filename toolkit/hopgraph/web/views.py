@@ -10,9 +10,10 @@ from datasette.utils.asgi import Request, Response
 from datasette.views.table import TableView
 
 from hopgraph import BudgetError, Info, InputError, Rules
-from hopgraph.graph.reports import MEASURES
 from hopgraph.notation.coordinates import id_hint
 from hopgraph.puzzle.rules import is_contest_family, model_of
+from hopgraph.store.catalogue import MEASURES
+from hopgraph.store.reader import game_of
 from hopgraph.web import answers, defaults, scenes
 from hopgraph.web.downloads import download_csv
 from hopgraph.web.maps import Maps
@@ -29,7 +30,7 @@ _POSITION_FILTERS = ("position", "position__exact", "position__not")
 
 async def explorer_page(datasette: Any, request: Any) -> Any:
     info, arguments = await _info(), _arguments(request)
-    (start, goal), limit = defaults.ends(info), defaults.limit(info)
+    (start, goal), limit = defaults.ends(info), game_of(info).limit()
     setup = {
         "defaults": {
             "start": str(start),

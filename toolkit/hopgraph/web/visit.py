@@ -17,9 +17,9 @@ from typing import Any, TypeVar
 
 from hopgraph import BudgetError, Info, StateGraph
 from hopgraph.errors import Stopped
-from hopgraph.notation.coordinates import count
 from hopgraph.store.reader import Store
 from hopgraph.web.budgets import Budgets, Busy
+from hopgraph.wording import plural
 
 T = TypeVar("T")
 
@@ -114,7 +114,7 @@ class Visit:
         except BudgetError as error:  # the library's message names a flag that a browser lacks
             known = ""
             if error.at_least:
-                known = f"the goal is at least {count(error.at_least, 'move')} away"
+                known = f"the goal is at least {plural(error.at_least, 'move')} away"
                 known += f" and at most {len(error.path) - 1}, but " if error.path else ", but "
             error.args = (
                 f"{known}the search needs more than the explorer's {most:,} states; "

@@ -83,7 +83,7 @@ const DISC = { d: "M-.37 0a.37 .37 0 1 0 .74 0a.37 .37 0 1 0-.74 0z", width: 0.0
 
 /** SVG path data for a piece anchored at the origin. A stroke of `width` rounds its corners. */
 function outlineOf(shape) {
-  if (shape.length === 1 && (discs || hexagonal)) return DISC;
+  if (shape.length === 1 && discs) return DISC;
   const core = hexagonal ? 0 : 0.33; // half the side of a square's own part
   const parts = shape.flatMap((at) => {
     const has = (...offsets) => offsets.every((offset) => among(shape, plus(at, offset)));

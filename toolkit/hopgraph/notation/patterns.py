@@ -1,0 +1,70 @@
+"""A goal's text: its alternatives, and the patterns among them."""
+
+from typing import NamedTuple
+
+from hopgraph.errors import InputError
+from hopgraph.model import arrangements, moves
+from hopgraph.model.board import OPEN, ROW_END
+from hopgraph.model.model import Model
+from hopgraph.model.target import Pattern
+from hopgraph.notation import coordinates, grids, positions
+from hopgraph.notation.grids import ANYTHING, Spelling
+from hopgraph.notation.text import narrow
+
+OR = " or "
+
+
+class DrawnPattern(NamedTuple):
+    pattern: Pattern
+    text: str  # canonical
+
+
+def alternatives(text: str) -> list[str]:
+    """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
+    if OR not in text or "\n" in text.strip():
+        return [text]
+    words = coordinates.words(text)
+    may_be_drawn = ROW_END in text.partition(OR)[0]  # and so the # a wall
+    is_commented = (
+        "#" in text and words and all(map(coordinates.is_number, words)) and not may_be_drawn
+    )
+    return [text] if is_commented else text.split(OR)
+
+
+def is_pattern(text: str) -> bool:
+    """A question mark in the comment after some numbers makes no pattern."""
+    numbers, comment, _ = narrow(text).partition(" #")
+    return ANYTHING in narrow(text) and not (comment and numbers.replace(" ", "").isdigit())
+
+
+def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> DrawnPattern:
+    """A pattern that is `carried` over from another level knows its blocks by shape, not mark."""
+    style = model.kinds[0].style
+    by_shape = carried and style != "squares"
+    with positions.faults_in(text):
+        grid = positions.grid_in(text, model, spelling)
+        pieces = grids.pieces_in(grid, style, is_pattern=True)
+        kind_of = grids.kind_by_shape if by_shape else grids.kind_by_mark
+        groups = positions.grouped(pieces, model, kind_of)
+        marks = grids.marks_in(grid)
+        empty = moves.mask_of(cell for at, cell in model.board.cells.items() if marks[at] == OPEN)
+        required = forbidden = 0
+        for index, (kind, anchors) in enumerate(zip(model.kinds, groups, strict=True)):
+            required += sum(model.placement(index, cell) for cell in anchors)
+            forbidden += sum(
+                model.placement(index, cell)
+                for cell in model.anchors[index]
+                if model.footprints[index][cell] & empty
+            )
+            for mark, cell in zip(kind.marks, anchors, strict=False):
+                marks |= dict.fromkeys(kind.squares_at(model.board.squares[cell]), mark)
+        area = sum(len(kind.marks) * len(kind.shape) for kind in model.kinds)
+        if model.cells - empty.bit_count() < area or not arrangements.at_most(
+            model, required, forbidden
+        ):
+            raise InputError(
+                f"no position fits: its {ANYTHING} squares cannot hold the other pieces"
+            )
+    rows = range(1, len(grid) + 1), range(1, len(grid[0]) + 1)
+    canonical = "/".join("".join(marks[row, col] for col in rows[1]) for row in rows[0])
+    return DrawnPattern(Pattern(required, forbidden), canonical)

@@ -1,0 +1,71 @@
+"""The rules, start, goal and limit in force, for the commands, Python and the browser alike."""
+
+from typing import NamedTuple, TypeGuard
+
+from hopgraph.errors import InputError
+from hopgraph.puzzle.goal import Goal, only_position, several
+from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.puzzle import Puzzle
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+
+CONTEST_MOVES = 8
+
+
+class _Default(int):
+    """A sentinel: it equals its number, but `is` tells it from one that a caller passed."""
+
+
+PUZZLE_LIMIT = _Default(CONTEST_MOVES)
+"""The default `max_moves`, which `Game.limit` resolves."""
+
+
+class Game(NamedTuple):
+    """The rules, and the puzzle that supplies the defaults and the words `start` and `goal`."""
+
+    rules: Rules
+    puzzle: Puzzle | None = None
+
+    def start(self, given: PositionLike | None = None) -> Position:
+        if given is None and not self.puzzle:
+            raise InputError("give a START in quotes, or a --puzzle that has one")
+        return self.position("start" if given is None else given)
+
+    def position(self, given: PositionLike) -> Position:
+        """A position in any notation, or the one that a word stands for."""
+        if not is_word(given):
+            return self.rules.position(given)
+        if (position := only_position(named := self.goal(given))) is None:
+            raise InputError(f"one position is needed here, and the puzzle's goal is {named}")
+        return position
+
+    def goal(self, given: GoalLike | None = None) -> Goal:
+        """Like `Rules.goal`, but the words may be among the parts."""
+        if given is None:
+            if not (self.puzzle and self.puzzle.goal):
+                raise InputError("give a GOAL in quotes, or a --puzzle that has one")
+            given = self.puzzle.goal
+        if isinstance(given, Position | Goal):
+            return self.rules.goal(given)
+        parts = [self._named(each) if is_word(each) else each for each in several(given)]
+        return self.rules.goal(parts[0] if len(parts) == 1 else parts)  # type: ignore[arg-type]
+
+    def limit(
+        self, given: int | None = PUZZLE_LIMIT, otherwise: int | None = CONTEST_MOVES
+    ) -> int | None:
+        """The limit given, or else the puzzle's, which may be none, or else `otherwise`."""
+        if given is not PUZZLE_LIMIT:
+            return given
+        return self.puzzle.max_moves if self.puzzle else otherwise
+
+    def _named(self, word: str) -> Position | Goal:
+        named = self.puzzle and (self.puzzle.start if word == "start" else self.puzzle.goal)
+        if not named:
+            raise InputError(
+                f"the word {word} needs a puzzle that has one; give a position instead"
+            )
+        return named
+
+
+def is_word(value: object) -> TypeGuard[str]:
+    """Whether this is `start` or `goal`, which stand for a puzzle's own."""
+    return isinstance(value, str) and value in ("start", "goal")

@@ -1,0 +1,125 @@
+"""A shortest path between two ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from hopgraph.errors import BudgetError, InputError
+from hopgraph.progress import Progress
+from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.puzzle.implied import rules_for
+from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.search.solver import MAX_STATES, Method, Solver
+
+if TYPE_CHECKING:
+    from threading import Event
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A shortest path, or the reason why there is none.
+
+    `reason` is "too far" if there is no path within `max_moves`, which claims nothing about longer
+    ones, or "disconnected" if there is none at all within `scope`.
+    """
+
+    path: Path
+    reason: str | None
+    visited: int
+    scope: str
+    max_moves: int | None
+
+    @property
+    def reachable(self) -> bool:
+        return bool(self.path)
+
+    @property
+    def moves(self) -> int | None:
+        return len(self.path) - 1 if self.path else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        path = [str(position) for position in self.path]
+        return {"reachable": self.reachable, "moves": self.moves, **vars(self), "path": path}
+
+    def __bool__(self) -> bool:
+        return self.reachable
+
+    def _repr_html_(self) -> str:
+        return self.path._repr_html_() or f"No path: {self.reason}."
+
+
+def solve(
+    start: PositionLike,
+    goal: GoalLike,
+    rules: Rules | None = None,
+    *,
+    max_moves: int | None = None,
+    method: Method = "auto",
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Solution:
+    """Find a shortest path to a position, to a pattern, or to the nearest in a list of them.
+
+    Without `rules`, the classic ones apply with the start's pieces. Out of budget, the BudgetError
+    has `at_least`, the moves proved necessary, and `path`, the shortest that was seen. Setting
+    `stop` from another thread ends the search with `Stopped`.
+
+    >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6").moves
+    7
+    >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6", max_moves=6).reason
+    'too far'
+    """
+    solver = Solver.checked(method, max_moves, max_states, progress, stop)
+    return _solution(solver, *ends_of(start, goal, rules))
+
+
+def solve_many(
+    pairs: Iterable[tuple[PositionLike, GoalLike]],
+    rules: Rules | None = None,
+    *,
+    max_moves: int | None = None,
+    method: Method = "auto",
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Iterator[Solution]:
+    """`solve` for each (start, goal), lazily. A long run moves to the compiled search for good."""
+    solver = Solver.checked(method, max_moves, max_states, progress, stop)
+
+    def answer(pair: tuple[PositionLike, GoalLike]) -> Solution:
+        try:
+            start, goal = pair
+        except (TypeError, ValueError):
+            raise InputError(f"each of `pairs` is a start and a goal, not {pair!r}") from None
+        return _solution(solver, *ends_of(start, goal, rules))
+
+    return map(answer, pairs)
+
+
+def ends_of(start: PositionLike, goal: GoalLike, rules: Rules | None) -> tuple[Position, Goal]:
+    rules = rules_for((start, goal), rules)
+    return rules.position(start), rules.goal(goal)
+
+
+@contextmanager
+def as_positions(rules: Rules) -> Iterator[None]:
+    """Convert the path of ids that a search leaves in its BudgetError."""
+    try:
+        yield
+    except BudgetError as error:
+        error.path = error.path and Path(map(rules.from_id, error.path))
+        raise
+
+
+def _solution(solver: Solver, start: Position, goal: Goal) -> Solution:
+    with as_positions(start.rules):
+        ids, reason, visited, _ = solver.find(start.id, target_of(goal))
+    return Solution(
+        Path(map(start.rules.from_id, ids)), reason, visited, "puzzle", solver.max_moves
+    )
