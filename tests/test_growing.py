@@ -5,8 +5,7 @@ from contextlib import closing
 
 import pytest
 import sqlite_utils
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hopgraph import StateGraph
 from support import G, S, error_of, positions_of, puzzles, rules_of

@@ -8,8 +8,7 @@ import igraph
 import networkx
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import naive
 from hopgraph import Rules, StateGraph

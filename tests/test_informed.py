@@ -9,8 +9,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 import naive
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, layers, solve

@@ -8,8 +8,7 @@ from subprocess import PIPE
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
 from hopgraph.inputs import number_stream

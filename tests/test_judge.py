@@ -3,8 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from hopgraph import Rules, solve, solve_many
 from support import HOPGRAPH, G, S, error_of, positions_of, puzzles, rules_of, run_process

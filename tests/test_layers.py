@@ -3,8 +3,7 @@ import resource
 from collections import Counter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import Rules, layers

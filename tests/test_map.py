@@ -9,8 +9,7 @@ from itertools import combinations, pairwise
 import networkx
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.analysis.layout import lay_out

@@ -10,8 +10,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import naive
 from hopgraph import Puzzle, Rules, StateGraph, layers, solve
@@ -20,8 +19,7 @@ from hopgraph.model import target as goals
 from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.rules import model_of
-from hopgraph.search import engine as engines
-from hopgraph.search import expansion, solver
+from hopgraph.search import engine as engines, expansion, solver
 from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
 
 # The second sort has over 64 cells, which is more than one machine word.

@@ -9,8 +9,7 @@ from math import comb
 
 import networkx as nx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import hopgraph
 from hopgraph import Paths, Puzzle, Rules, paths

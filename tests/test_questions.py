@@ -11,8 +11,7 @@ from pathlib import Path
 import networkx as nx
 import pydot
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve

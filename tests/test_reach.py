@@ -4,8 +4,7 @@ from contextlib import closing
 
 import networkx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import StateGraph, solve

@@ -4,8 +4,7 @@ from math import comb, dist
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import InputError, Rules, solve

@@ -6,15 +6,13 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import BudgetError, InputError, Rules, paths, solve, solve_many
 from hopgraph.kernels import visited
 from hopgraph.puzzle.rules import model_of
-from hopgraph.search import engine as engines
-from hopgraph.search import solver
+from hopgraph.search import engine as engines, solver
 from hopgraph.search.bulk import count_moves
 from support import (
     G,

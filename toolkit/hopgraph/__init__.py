@@ -7,62 +7,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hopgraph.errors import BudgetError, DatabaseError, HopgraphError, InputError, Stopped
-    from hopgraph.export.formats import Export
-    from hopgraph.graph.components import Components
-    from hopgraph.graph.distances import Distances
-    from hopgraph.graph.hubs import Hub, Hubs
-    from hopgraph.graph.map import Map
-    from hopgraph.graph.reach import Reach
-    from hopgraph.graph.state_graph import StateGraph
-    from hopgraph.graph.verify import Verification
-    from hopgraph.puzzle.goal import Goal
-    from hopgraph.puzzle.position import Move, Path, Position
-    from hopgraph.puzzle.puzzle import Puzzle
-    from hopgraph.puzzle.rules import Rules
-    from hopgraph.questions.explain import Explanation, Trace, explain
-    from hopgraph.questions.layers import Layers, layers
-    from hopgraph.questions.paths import Paths, paths
-    from hopgraph.questions.solve import Solution, solve, solve_many
-    from hopgraph.sql.console import Rows
-    from hopgraph.store.reader import Info
+    from hopgraph.errors import (
+        BudgetError as BudgetError,
+        DatabaseError as DatabaseError,
+        HopgraphError as HopgraphError,
+        InputError as InputError,
+        Stopped as Stopped,
+    )
+    from hopgraph.export.formats import Export as Export
+    from hopgraph.graph.components import Components as Components
+    from hopgraph.graph.distances import Distances as Distances
+    from hopgraph.graph.hubs import Hub as Hub, Hubs as Hubs
+    from hopgraph.graph.map import Map as Map
+    from hopgraph.graph.reach import Reach as Reach
+    from hopgraph.graph.state_graph import StateGraph as StateGraph
+    from hopgraph.graph.verify import Verification as Verification
+    from hopgraph.puzzle.goal import Goal as Goal
+    from hopgraph.puzzle.position import Move as Move, Path as Path, Position as Position
+    from hopgraph.puzzle.puzzle import Puzzle as Puzzle
+    from hopgraph.puzzle.rules import Rules as Rules
+    from hopgraph.questions.explain import (
+        Explanation as Explanation,
+        Trace as Trace,
+        explain as explain,
+    )
+    from hopgraph.questions.layers import Layers as Layers, layers as layers
+    from hopgraph.questions.paths import Paths as Paths, paths as paths
+    from hopgraph.questions.solve import (
+        Solution as Solution,
+        solve as solve,
+        solve_many as solve_many,
+    )
+    from hopgraph.sql.console import Rows as Rows
+    from hopgraph.store.reader import Info as Info
 
 __version__ = "0.2.0"
 
-__all__ = [
-    "BudgetError",
-    "Components",
-    "DatabaseError",
-    "Distances",
-    "Explanation",
-    "Export",
-    "Goal",
-    "HopgraphError",
-    "Hub",
-    "Hubs",
-    "Info",
-    "InputError",
-    "Layers",
-    "Map",
-    "Move",
-    "Path",
-    "Paths",
-    "Position",
-    "Puzzle",
-    "Reach",
-    "Rows",
-    "Rules",
-    "Solution",
-    "StateGraph",
-    "Stopped",
-    "Trace",
-    "Verification",
-    "explain",
-    "layers",
-    "paths",
-    "solve",
-    "solve_many",
-]
 
 _NAMES_BY_MODULE = {
     "errors": "BudgetError DatabaseError HopgraphError InputError Stopped",
@@ -87,6 +67,7 @@ _NAMES_BY_MODULE = {
 }
 
 if not TYPE_CHECKING:  # or the type checker would accept any misspelt name
+    __all__ = sorted(" ".join(_NAMES_BY_MODULE.values()).split())
 
     def __getattr__(name: str) -> Any:
         for module, names in _NAMES_BY_MODULE.items():

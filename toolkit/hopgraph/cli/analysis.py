@@ -75,7 +75,9 @@ def distances(
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.distances(source or None, progress=progress, **question)
         if picture:
-            plot.distances(found, graph.rules, picture)
+            from hopgraph.pictures import charts
+
+            charts.distances(found, graph.rules, picture)
     _report(found, form, db, print_distances)
     if form == "text" and (name := question["save"]):
         say()
@@ -110,7 +112,9 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
     with StateGraph.open(db) as graph, output.progress() as progress:
         found = graph.hubs(grouped=not ungrouped, progress=progress, **question)
     if picture:
-        plot.hubs(found, picture)
+        from hopgraph.pictures import strips
+
+        strips.hubs(found, picture)
     _report(found, form, db, print_hubs)
 
 

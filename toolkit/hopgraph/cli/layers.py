@@ -57,7 +57,9 @@ def layers(
 
     def report(found: Layers, is_cut_short: bool) -> None:
         if picture:
-            plot.layers(found, game, picture, is_cut_short)
+            from hopgraph.pictures import charts, prefix
+
+            charts.layers(found, picture, prefix(game.puzzle), is_cut_short)
         _report(found, form, is_cut_short)
 
     try:

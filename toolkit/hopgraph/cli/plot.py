@@ -1,21 +1,15 @@
-"""--plot: the flag, and the picture for each result. matplotlib is imported only to draw."""
-
-from __future__ import annotations
+"""--plot: the flag, and the picture of a path. matplotlib is imported only to draw."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 import hopgraph
-from hopgraph import pictures
+from hopgraph import Paths, Solution, pictures
 from hopgraph.cli import options, output, targets
 from hopgraph.pictures import prefix
 from hopgraph.puzzle.game import Game
 from hopgraph.wording import plural
-
-if TYPE_CHECKING:
-    from hopgraph import Distances, Explanation, Hubs, Layers, Paths, Rules, Solution
 
 
 def option(what: str) -> options.Decorator:
@@ -43,30 +37,6 @@ def paths(found: Paths, game: Game, file: Path) -> None:
     ]
     title = prefix(game.puzzle) + "The first of " * (found.count > 1) + found.title
     _path(next(iter(found), hopgraph.Path()), file, title, notes)
-
-
-def explanation(found: Explanation, game: Game, file: Path) -> None:
-    from hopgraph.pictures import charts
-
-    charts.explanation(found, game.rules, file, prefix(game.puzzle))
-
-
-def layers(found: Layers, game: Game, file: Path, is_cut_short: bool) -> None:
-    from hopgraph.pictures import charts
-
-    charts.layers(found, file, prefix(game.puzzle), is_cut_short)
-
-
-def distances(found: Distances, rules: Rules, file: Path) -> None:
-    from hopgraph.pictures import charts
-
-    charts.distances(found, rules, file)
-
-
-def hubs(found: Hubs, file: Path) -> None:
-    from hopgraph.pictures import strips
-
-    strips.hubs(found, file)
 
 
 def _path(path: hopgraph.Path, file: Path, title: str, notes: list[str]) -> None:

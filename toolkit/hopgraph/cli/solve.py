@@ -89,7 +89,9 @@ def _explain(
 
     found = hopgraph.explain(*question, **search)
     if picture:
-        plot.explanation(found, game, picture)
+        from hopgraph.pictures import charts, prefix
+
+        charts.explanation(found, game.rules, picture, prefix(game.puzzle))
     more = {"explain": found.to_dict()}
     try:
         print_solutions(

@@ -13,8 +13,7 @@ from numbers import Integral
 from typing import Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
-from hopgraph.model import arrangements, ids
-from hopgraph.model import directions as compass
+from hopgraph.model import arrangements, directions as compass, ids
 from hopgraph.model.board import CLASSIC, Board
 from hopgraph.model.directions import UNDIRECTED, Directions
 from hopgraph.model.kinds import Kind, are_identical, identical, told_apart

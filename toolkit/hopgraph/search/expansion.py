@@ -6,8 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from hopgraph.arrays import Array, chunks, offsets_of
-from hopgraph.kernels import expand as kernels
-from hopgraph.kernels import ids
+from hopgraph.kernels import expand as kernels, ids
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.tables import (
     SymmetryTable,

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -144,22 +144,17 @@ def _is_about_content(error: Exception) -> bool:
 
 
 @contextmanager
-def _if_readable() -> Iterator[None]:
+def _if_readable(loss: str = "") -> Iterator[None]:
+    """Ignore damage, unless it means this `loss` of something that the user added."""
     try:
         yield
     except Exception as error:
         if not _is_about_content(error):
             raise
+        if loss:
+            advice = "the sqlite3 shell's .recover saves what is left"
+            raise DatabaseError(f"{loss} cannot be copied ({error}); {advice}") from None
 
 
-@contextmanager
-def _or_give_up(path: Path, what: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        if not _is_about_content(error):
-            raise
-        raise DatabaseError(
-            f"{path} is unchanged: {what} cannot be copied ({error}); "
-            "the sqlite3 shell's .recover saves what is left"
-        ) from None
+def _or_give_up(path: Path, what: str) -> AbstractContextManager[None]:
+    return _if_readable(f"{path} is unchanged: {what}")
