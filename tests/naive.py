@@ -2,7 +2,7 @@
 
 from collections import deque
 from itertools import combinations, product
-from math import comb
+from math import comb, prod
 
 STEPS = {
     4: [(0, 1), (1, 0), (0, -1), (-1, 0)],
@@ -276,3 +276,107 @@ class Drawn(Graph):
     def orbit(self, position):
         state = self.read(position)
         return {self.text({self.turned(*each, to) for each in state}) for to in self.symmetries()}
+
+
+class Rewritten(Graph):
+    """A puzzle with drawn moves, played by rewriting strings. A position is always a drawing."""
+
+    def __init__(self, start, moves, free=(), directions=4):
+        self.keys = {"start": start, "moves": moves, "free": list(free), "directions": directions}
+        self.start, self.free = start, set(free)
+        listed = isinstance(directions, list)
+        self.steps = [tuple(step) for step in directions] if listed else STEPS[directions]
+        longest = max(max(marks_of(start)))
+        self.drawings = [
+            (name, *drawing.replace(" ", "").replace("~", "." * gap).split(">"))
+            for name, own in moves.items()
+            for drawing in ([own] if isinstance(own, str) else own)
+            for gap in range(1, longest if "~" in drawing else 2)
+        ]
+        marks = {mark for _, *sides in self.drawings for mark in "".join(sides) if mark.isalnum()}
+        self.varying = {m for m in marks for _, a, b in self.drawings if a.count(m) != b.count(m)}
+        self.marks = sorted(self.varying | set(filter(str.isalnum, start)))
+        self.open = sorted(s for s, mark in marks_of(start).items() if mark not in "#*")
+        self.known = {}
+
+    def __repr__(self):
+        return f"Rewritten(**{self.keys})"
+
+    def rewrites(self, position):
+        """Each way to apply one drawing: its name, the mover's origin and landing, the result."""
+        marks = marks_of(position)
+        for (name, before, after), (down, right) in product(self.drawings, self.steps):
+            lead = len(before) - len(before.lstrip("#?"))  # these may lie beyond the edge
+            for row, col in marks:
+                line = [(row + n * down, col + n * right) for n in range(-lead, len(before) - lead)]
+                if all(a in ("?", marks.get(s, "#")) for a, s in zip(before, line, strict=True)):
+                    changes = [
+                        each for each in zip(line, before, after, strict=True) if each[1] != each[2]
+                    ]
+                    routes = [
+                        (s, to) for s, a, _ in changes for to, _, b in changes if a == b != "."
+                    ]
+                    if changes:
+                        yield (
+                            name,
+                            *routes[0],
+                            self.redrawn(position, {s: b for s, _, b in changes}),
+                        )
+
+    def redrawn(self, position, marks):
+        rows = enumerate(position.split("/"), 1)
+        return "/".join(
+            "".join(marks.get((r, c), mark) for c, mark in enumerate(row, 1)) for r, row in rows
+        )
+
+    def moves(self, position):
+        """For each successor, every (name, origin, landing) that ends a move to it."""
+        if position not in self.known:
+            found, wandered = {}, [position]
+            for here in wandered:
+                for name, origin, landing, after in self.rewrites(here):
+                    if name in self.free:
+                        wandered += [after] * (after not in wandered)
+                    elif after != position:
+                        found.setdefault(after, set()).add((name, origin, landing))
+            self.known[position] = found
+        return self.known[position]
+
+    def neighbours(self, position):
+        return set(self.moves(position))
+
+    def positions(self):
+        """Every arrangement, with any number of the pieces whose number can change."""
+        placed = [{}]
+        for mark in set(self.marks) - self.varying:
+            placed = [
+                marks | dict.fromkeys(chosen, mark)
+                for marks in placed
+                for chosen in combinations(set(self.open) - set(marks), self.start.count(mark))
+            ]
+        return sorted(
+            self.redrawn(self.start, marks | dict(zip(rest, filling, strict=True)))
+            for marks in placed
+            for rest in [[square for square in self.open if square not in marks]]
+            for filling in product([".", *self.varying], repeat=len(rest))
+        )
+
+    def id_limit(self):
+        return prod(map(self.radix, self.marks))
+
+    def radix(self, mark):
+        cells = len(self.open)
+        return 2**cells if mark in self.varying else comb(cells, self.start.count(mark))
+
+    def id(self, position):
+        number, marks = 0, marks_of(position)
+        for mark in reversed(self.marks):
+            held = [cell for cell, square in enumerate(self.open) if marks[square] == mark]
+            ranks = (2**c if mark in self.varying else comb(c, i) for i, c in enumerate(held, 1))
+            number = number * self.radix(mark) + sum(ranks)
+        return number
+
+    def matches(self, position, goal):
+        if "=" in goal:
+            return position.count(goal[0]) == int(goal[2:])
+        return all(wanted in ("?", mark) for wanted, mark in zip(goal, position, strict=True))

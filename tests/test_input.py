@@ -371,7 +371,7 @@ def test_in_a_board_file_a_hash_is_a_wall(tmp_path, encoding):
     [
         (b"..\n# a comment\n", "line 2, column 2: unknown mark 'a'"),
         (b"..\n\n...\n", "line 3: row 2 has 3 squares"),
-        (b".\n" * 1000, "line 20: a board is at most 19x19"),
+        (b".\n" * 1000, "line 65: a board is at most 64x64"),
         (b"##\n", "no open square"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),
     ],

@@ -19,6 +19,7 @@ with StateGraph.build(sys.argv[1], ["1 1 1 2"], rules=Rules("4x4", 2), replace=T
     print([graph.hubs(by).to_dict() for by in measures], layers("1 1 1 2 1 3", show="last").counts)
     print(graph.reach("1 1 1 2", "3 3 4 4", via="arrays", stored_only=True).moves)
     graph.components()
+layers("oo.", Rules("1x3", 2, moves={"jump": "oo. > ..o"}))
 import numpy
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search.bulk import count_moves

@@ -97,7 +97,7 @@ def test_a_printed_puzzle_reads_back_however_it_is_saved(run, tmp_path, name):
     ("keys", "message"),
     [
         ({"slide": "any"}, "unknown key 'slide'; did you mean slides?"),
-        ({"captures": True}, "unknown key 'captures'; the graph is undirected"),
+        ({"captures": True}, "unknown key 'captures'; a move that cannot be undone must be drawn"),
         ({"start": 5}, "start must be text in quotes"),
         ({"start": "ab/."}, "start: row 2 has 1 square, but row 1 has 2"),
         ({"start": " ab\n  ..\n"}, "start: row 2 is not indented as row 1 is"),
@@ -121,7 +121,7 @@ def test_a_printed_puzzle_reads_back_however_it_is_saved(run, tmp_path, name):
         ({"goal": "..?"}, "no position fits"),
         ({"goal": "ab#"}, "row 1, column 3 has '#', but is open"),
         ({"directions": [[0, 1]]}, "directions has [0, 1] but not [0, -1]"),
-        ({"slides": "ice"}, "no sliding until blocked"),
+        ({"slides": "ice"}, "for sliding until blocked, draw the move"),
         ({"empty": "x", "wall": "x"}, "wall cannot be 'x'"),
         ({"max_moves": -1}, "max_moves must be a whole number"),
     ],

@@ -140,7 +140,7 @@ def test_ids_must_fit_64_bits():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"board": "20x3"}, "1x1 to 19x19, not 20x3"),
+        ({"board": "65x3"}, "1x1 to 64x64, not 65x3"),
         ({"board": "eight"}, "'eight' is neither ROWSxCOLS nor a file"),
         ({"board": "...\n..\n"}, "line 2: row 2 has 2 squares, but row 1 has 3"),
         ({"board": "...\n.x.\n"}, "line 2, column 2: unknown mark 'x'"),

@@ -26,6 +26,16 @@ def lowest_bit(typing_context: Any, word: Any) -> Any:
 
 
 @intrinsic
+def count_bits(typing_context: Any, word: Any) -> Any:
+    """`count_bits(word)` is how many are set."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
 def atomic_or(typing_context: Any, words: Any, index: Any, bits: Any) -> Any:
     """`atomic_or(words, index, bits)` sets bits in one step, and returns the word as it was."""
 

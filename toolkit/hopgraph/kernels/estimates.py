@@ -5,9 +5,13 @@
 
 from typing import NamedTuple
 
+import hopgraph.kernels.rewrites  # noqa: F401 (it implements the generators' functions)
 from hopgraph.arrays import Array
+from hopgraph.kernels.bits import count_bits, lowest_bit
 from hopgraph.kernels.jit import implements, inlined, unsigned
-from hopgraph.kernels.tables import Numbering, Scratch
+from hopgraph.kernels.numbering import Numbering
+from hopgraph.kernels.rewrite_tables import PASSED, RESULTS, Rewriters
+from hopgraph.kernels.tables import MoveGenerator
 
 _UNSEEN = 1 << 60
 
@@ -39,35 +43,96 @@ class Advance(NamedTuple):
     work: Array  # two rows, each with an entry for each piece and one more
 
 
-Estimator = Matching | Advance
+class Tally(NamedTuple):
+    """For drawn moves: the matching, or the moves needed to get the numbers right, if that is more.
+
+    To steer a beam search, that is multiplied by `scale`, and each piece adds its `guide`.
+    """
+
+    matching: Matching
+    kinds: Array  # [kind, word]: the placements of each kind that varies in number
+    by_number: Array  # [kind, number]: the fewest moves from so many pieces
+    scale: int
+    guide: Array  # [placement]
 
 
-def estimate(estimator: Estimator, numbering: Numbering, scratch: Scratch, moves: int) -> None:
+Estimator = Matching | Advance | Tally
+
+
+def estimate(estimator: Estimator, generator: MoveGenerator, moves: int) -> None:
     """Write to `scratch.targets` the estimate for the position after each listed move."""
     raise NotImplementedError("only kernels call this")
 
 
 @implements(estimate, Matching)
-def _matchings(estimator: Matching, numbering: Numbering, scratch: Scratch, moves: int) -> None:
+def _matchings(estimator: Matching, generator: MoveGenerator, moves: int) -> None:
     """Solve the assignment problem once, and then price each move by its dual solution.
 
     The Hungarian method gives each piece and each goal a price, such that no piece is nearer a goal
     than the sum of their two prices. By duality, the total of all prices is then a lower bound. It
     remains one after a move if only the mover's price is recomputed, which takes linear time.
     """
-    fewest, (piece_price, goal_price) = estimator.fewest, (estimator.work[0], estimator.work[1])
-    for piece in range(len(scratch.cells)):
-        piece_price[piece], goal_price[piece], estimator.work[2, piece] = 0, 0, -1
-    for piece in range(len(scratch.cells)):
-        _assign(estimator, scratch.cells, piece, numbering.first[piece], numbering.end[piece])
-    total = 0
-    for piece in range(len(scratch.cells)):
-        total += piece_price[piece] + goal_price[piece]
+    numbering, scratch = generator.numbering, generator.scratch
+    total = _solve(estimator, numbering, scratch.cells)
     for move in range(moves):
-        piece, price = scratch.movers[move], _UNSEEN
-        for goal in range(numbering.first[piece], numbering.end[piece]):
-            price = min(price, fewest[scratch.landings[move], goal] - goal_price[goal])
-        scratch.targets[move] = max(total - piece_price[piece] + price, 0)
+        piece = scratch.movers[move]
+        price = _price(estimator, numbering, piece, scratch.landings[move])
+        scratch.targets[move] = max(total - estimator.work[0, piece] + price, 0)
+
+
+@implements(estimate, Tally)
+def _tallies(estimator: Tally, generator: Rewriters, moves: int) -> None:
+    """As `_matchings`, where a move may shift any number of pieces."""
+    numbering, placements, matching = generator.numbering, generator.placements, estimator.matching
+    before, total = (
+        generator.lists.words[PASSED, 0],
+        _solve(matching, numbering, generator.scratch.cells),
+    )
+    for move in range(moves):
+        after, bound, guide = generator.lists.words[RESULTS, move], total, 0
+        for word in range(len(before)):
+            changed, held = before[word] ^ after[word], after[word] * (estimator.scale > 1)
+            while changed:
+                bit, changed = lowest_bit(changed), changed & changed - 1
+                piece, cell = (
+                    placements.piece_of[64 * word + bit],
+                    placements.cell_of[64 * word + bit],
+                )
+                if piece >= 0:
+                    sign = 2 * (after[word] >> bit & 1) - 1
+                    bound += sign * _price(matching, numbering, piece, cell)
+            while held:
+                guide, held = guide + estimator.guide[64 * word + lowest_bit(held)], held & held - 1
+        for kind in range(len(estimator.kinds)):
+            number = 0
+            for word in range(len(after)):
+                number += count_bits(after[word] & estimator.kinds[kind, word])
+            bound = max(bound, estimator.by_number[kind, number])
+        generator.scratch.targets[move] = (
+            min(max(bound, 0), _UNSEEN // estimator.scale) * estimator.scale + guide
+        )
+
+
+@inlined
+def _solve(estimator: Matching, numbering: Numbering, cells: Array) -> int:
+    """Set the prices of the pieces and the goals, and return their total."""
+    piece_price, goal_price, total = estimator.work[0], estimator.work[1], 0
+    for piece in range(len(cells)):
+        piece_price[piece], goal_price[piece], estimator.work[2, piece] = 0, 0, -1
+    for piece in range(len(cells)):
+        _assign(estimator, cells, piece, numbering.first[piece], numbering.end[piece])
+    for piece in range(len(cells)):
+        total += piece_price[piece] + goal_price[piece]
+    return total
+
+
+@inlined
+def _price(estimator: Matching, numbering: Numbering, piece: int, cell: int) -> int:
+    """The highest price that the goals' prices allow for a piece of this kind on this cell."""
+    price = _UNSEEN
+    for goal in range(numbering.first[piece], numbering.end[piece]):
+        price = min(price, estimator.fewest[cell, goal] - estimator.work[1, goal])
+    return price
 
 
 @inlined
@@ -102,13 +167,14 @@ def _assign(estimator: Matching, cells: Array, new: int, first: int, end: int) -
 
 
 @implements(estimate, Advance)
-def _advances(estimator: Advance, numbering: Numbering, scratch: Scratch, moves: int) -> None:
+def _advances(estimator: Advance, generator: MoveGenerator, moves: int) -> None:
     """Bound the progress after each listed move and `moves_left` more.
 
     A chain needs something to jump over, so a move lands at most one stride beyond the front piece
     or stone. The front therefore advances by at most one stride a move, and the n-th move from now
     lands at most n strides ahead of it. The gain is greatest if the rearmost pieces make one each.
     """
+    scratch = generator.scratch
     level, cells = estimator.level, scratch.cells
     ranked, others = estimator.work[0], estimator.work[1]
     pieces, progress = len(cells), -estimator.halfway

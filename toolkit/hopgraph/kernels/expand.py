@@ -1,32 +1,36 @@
 """The moves of many states at once."""
 
+import hopgraph.kernels.moves  # noqa: F401 (it implements the generators' functions)
 from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import Estimator, estimate
-from hopgraph.kernels.ids import image_of, state_after, unrank
-from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.moves import legal_moves
-from hopgraph.kernels.tables import MoveGenerator, SymmetryTable
+from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
+from hopgraph.kernels.jit import kernel, unsigned
+from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.tables import MoveGenerator
 
 NOTHING_DROPPED = 1 << 62
+MOST_SORTED = 500  # sorting by rank takes quadratic time
 
 
 @kernel
 def list_moves(generator: MoveGenerator, states: Array, degrees: Array, rows: Array) -> int:
-    """Write (source, target, from cell, to cell, kind) for every move, in order of both ids."""
-    numbering, scratch = generator.numbering, generator.scratch
-    count = 0
+    """Write (source, target, from cell, to cell, kind) for every move, and count the moves.
+
+    Moves for which `rows` has no room are only counted. Those of a state are in order of target,
+    unless it has more than MOST_SORTED.
+    """
+    targets, count = generator.scratch.targets, 0
     for index in range(len(states)):
-        unrank(numbering, states[index], scratch.cells)
-        degrees[index] = degree = legal_moves(generator)
+        degrees[index] = degree = moves_from(generator, states[index], 0)
         for move in range(degree):
-            scratch.targets[move] = state_after(numbering, scratch, states[index], move)
-        for move in range(degree):
-            at, target = count, scratch.targets[move]
-            for other in range(degree):
-                at += scratch.targets[other] < target
+            targets[move] = target_of(generator, states[index], move)
+        for move in range(degree if count + degree <= len(rows) else 0):
+            at, target = count + move * (degree > MOST_SORTED), targets[move]
+            for other in range(degree * (degree <= MOST_SORTED)):
+                at += targets[other] < target
             row = rows[unsigned(at)]
-            row[0], row[1], row[2] = states[index], target, scratch.cells[scratch.movers[move]]
-            row[3], row[4] = scratch.landings[move], scratch.kinds[move]
+            row[0], row[1] = states[index], target
+            row[2], row[3], row[4] = describe(generator, move)
         count += degree
     return count
 
@@ -46,38 +50,22 @@ def list_targets(
     Moves whose estimate is above `limit` are dropped. It stops when `targets` is nearly full, and
     returns the states done, the targets written, and the least estimate that it dropped.
     """
-    numbering, scratch = generator.numbering, generator.scratch
+    scratch = generator.scratch
     done, count, dropped = 0, 0, NOTHING_DROPPED
     while done < len(states) and count + len(scratch.targets) <= len(targets):
         state, done = states[unsigned(done)], done + 1
-        unrank(numbering, state, scratch.cells)
-        moves = legal_moves(generator)
+        moves = moves_from(generator, state, 0)
         if estimator is not None:
-            estimate(estimator, numbering, scratch, moves)
+            estimate(estimator, generator, moves)
         for move in range(moves):
             if estimator is not None:
                 if scratch.targets[move] > limit:
                     dropped = min(dropped, scratch.targets[move])
                     continue
                 estimates[unsigned(count)] = scratch.targets[move]
-            target = state_after(numbering, scratch, state, move)
-            for symmetry in range(len(symmetries.first)):
-                target = min(target, image_after(generator, symmetries, symmetry, move))
-            targets[unsigned(count)] = target
+            targets[unsigned(count)] = least_after(generator, symmetries, state, move)
             count += 1
     return done, count, dropped
-
-
-@inlined
-def image_after(
-    generator: MoveGenerator, symmetries: SymmetryTable, symmetry: int, move: int
-) -> int:
-    """The id, under a symmetry, of the state after one of the listed moves."""
-    cells, piece = generator.scratch.cells, generator.scratch.movers[move]
-    origin, cells[piece] = cells[piece], generator.scratch.landings[move]
-    image = image_of(generator.numbering, symmetries, symmetry, cells)
-    cells[piece] = origin
-    return image
 
 
 @kernel

@@ -2,26 +2,32 @@
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.tables import Numbering, Scratch, SymmetryTable
+from hopgraph.kernels.numbering import Numbering, Scratch, SymmetryTable
 
 
 @inlined
 def unrank(numbering: Numbering, state: int, cells: Array) -> None:
-    """Decode a state id into `cells`.
-
-    Each piece's cell is found by a linear scan from the value already in `cells`. Successive states
-    are usually alike, which makes that quicker than a binary search.
-    """
+    """Decode a state id into `cells`."""
     for piece in range(len(cells) - 1, 0, -1):
-        row = numbering.weights[unsigned(piece)]
-        cell = cells[unsigned(piece)] + 0  # adding 0 widens a uint16 to a signed 64-bit integer
-        while row[unsigned(cell + 1)] <= state:
-            cell += 1
-        while row[unsigned(cell)] > state:
-            cell -= 1
-        cells[unsigned(piece)] = cell
-        state -= row[unsigned(cell)]
+        state = seek(numbering, piece, state, cells)
     cells[0] = numbering.lowest[unsigned(state)]
+
+
+@inlined
+def seek(numbering: Numbering, piece: int, state: int, cells: Array) -> int:
+    """Find the cell of an id's last piece, and return the id less that piece's weight.
+
+    It scans from the value already in `cells`. Successive states are usually alike, which makes
+    that quicker than a binary search.
+    """
+    row = numbering.weights[unsigned(piece)]
+    cell = cells[unsigned(piece)] + 0  # adding 0 widens a uint16 to a signed 64-bit integer
+    while row[unsigned(cell + 1)] <= state:
+        cell += 1
+    while row[unsigned(cell)] > state:
+        cell -= 1
+    cells[unsigned(piece)] = cell
+    return state - row[unsigned(cell)]  # type: ignore[no-any-return]
 
 
 @inlined

@@ -1,6 +1,9 @@
-"""The compiled move generators. `model.moves` is their definition, and they keep its order."""
+"""The compiled generators of steps, slides and jumps. They keep the order of `model.moves`."""
 
+from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
+from hopgraph.kernels.ids import image_of, state_after, unrank
 from hopgraph.kernels.jit import implements, inlined, unsigned
+from hopgraph.kernels.numbering import SymmetryTable
 from hopgraph.kernels.tables import (
     ANY_ROUTE,
     JUMP,
@@ -8,16 +11,52 @@ from hopgraph.kernels.tables import (
     STEP,
     STRAIGHT,
     Hoppers,
-    MoveGenerator,
     Sliders,
 )
 
 _PIECE, _LANDED = 1, 2
 
 
-def legal_moves(generator: MoveGenerator) -> int:
+def legal_moves(generator: Hoppers | Sliders) -> int:
     """List in the scratch space the moves from the position in its `cells`, and count them."""
     raise NotImplementedError("only kernels call this")
+
+
+@implements(moves_from, Hoppers, Sliders)
+def _reversible(generator: Hoppers | Sliders, state: int, side: int) -> int:
+    unrank(generator.numbering, state, generator.scratch.cells)
+    return legal_moves(generator)
+
+
+@implements(target_of, Hoppers, Sliders)
+def _state_after(generator: Hoppers | Sliders, state: int, move: int) -> int:
+    return state_after(generator.numbering, generator.scratch, state, move)
+
+
+@implements(least_after, Hoppers, Sliders)
+def _least(generator: Hoppers | Sliders, symmetries: SymmetryTable, state: int, move: int) -> int:
+    least = state_after(generator.numbering, generator.scratch, state, move)
+    for symmetry in range(len(symmetries.first)):
+        least = min(least, image_after(generator, symmetries, symmetry, move))
+    return least
+
+
+@implements(describe, Hoppers, Sliders)
+def _route(generator: Hoppers | Sliders, move: int) -> tuple[int, int, int]:
+    cells, _, movers, landings, kinds, _ = generator.scratch
+    return cells[movers[move]], landings[move], kinds[move]
+
+
+@inlined
+def image_after(
+    generator: Hoppers | Sliders, symmetries: SymmetryTable, symmetry: int, move: int
+) -> int:
+    """The id, under a symmetry, of the state after one of the listed moves."""
+    cells, piece = generator.scratch.cells, generator.scratch.movers[move]
+    origin, cells[piece] = cells[piece], generator.scratch.landings[move]
+    image = image_of(generator.numbering, symmetries, symmetry, cells)
+    cells[piece] = origin
+    return image
 
 
 @implements(legal_moves, Hoppers)

@@ -19,10 +19,12 @@ import numpy as np
 from hopgraph.arrays import Array
 from hopgraph.kernels import simd
 from hopgraph.kernels.jit import inlined, unsigned
-from hopgraph.kernels.tables import Hoppers, MoveGenerator, generator_for, unshared
+from hopgraph.kernels.numbering import unshared
+from hopgraph.kernels.tables import Hoppers, MoveGenerator, generator_for
 from hopgraph.model.model import Model
 
 _MOST_PIECES = 6  # 720 matchings
+_MOST_CELLS = 400  # the table of distances takes cubic time
 _BYTE_MAX = 127  # a byte's top bit is kept free for the test
 _ONES = 0x0101010101010101
 
@@ -42,7 +44,7 @@ def bounded_where_it_helps(model: Model) -> Bounded | MoveGenerator:
     """A chain can cross the board, so the bound does not hold there."""
     generator = generator_for(model)
     is_simple = model.are_identical and model.pieces <= _MOST_PIECES and model.jumps != "chain"
-    if not (is_simple and isinstance(generator, Hoppers)):
+    if not (is_simple and model.cells <= _MOST_CELLS and isinstance(generator, Hoppers)):
         return generator
     fewest, pairs = _tables(model)
     blocks = len(pairs) // model.pieces**2

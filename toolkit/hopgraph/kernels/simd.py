@@ -115,3 +115,15 @@ def count(typing_context: Any, lanes: Any) -> Any:
         return builder.trunc(bits, ir.IntType(64))
 
     return types.int64(_LANES), generate
+
+
+@intrinsic
+def least(typing_context: Any, lanes: Any) -> Any:
+    """`least(lanes)` is the least of the words."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(64), [_VECTOR])
+        name = f"llvm.vector.reduce.smin.v{WORDS}i64"
+        return builder.call(builder.module.declare_intrinsic(name, (), kind), args)
+
+    return types.int64(_LANES), generate

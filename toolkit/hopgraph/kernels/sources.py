@@ -1,10 +1,13 @@
 """Where a search gets the successors of a state: from the rules, or from stored adjacency."""
 
+import hopgraph.kernels.moves  # noqa: F401 (it implements the generators' functions)
 from hopgraph.arrays import Adjacency, Array
-from hopgraph.kernels.ids import fits, state_after, unrank
+from hopgraph.kernels.generators import moves_from, target_of
+from hopgraph.kernels.ids import fits, unrank
 from hopgraph.kernels.jit import implements, unsigned
-from hopgraph.kernels.moves import legal_moves
 from hopgraph.kernels.pruning import Bounded, aim_at, prune
+from hopgraph.kernels.rewrite_tables import Rewriters
+from hopgraph.kernels.rewrites import fits_patterns
 from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders
 from hopgraph.kernels.traverse import look_ahead, look_at_first
 
@@ -20,7 +23,7 @@ def aim(source: Source, start: int, goals: Array) -> None:
 
 
 def successors(source: Source, frontier: Array, at: int, side: int, moves_left: int) -> Span:
-    """The neighbours of `frontier[at]`, perhaps less those that cannot arrive in time."""
+    """The successors of `frontier[at]`, or on side 1 its predecessors. A bound may drop some."""
     raise NotImplementedError("only kernels call this")
 
 
@@ -29,7 +32,7 @@ def first_fitting(source: Source, states: Array, first: int, end: int) -> int:
     raise NotImplementedError("only kernels call this")
 
 
-@implements(aim, Hoppers, Sliders, Adjacency)
+@implements(aim, Hoppers, Sliders, Rewriters, Adjacency)
 def _no_aim(source: Source, start: int, goals: Array) -> None:
     pass
 
@@ -42,24 +45,21 @@ def _aim_bound(source: Bounded, start: int, goals: Array) -> None:
         aim_at(source, side, cells)
 
 
-@implements(successors, Hoppers, Sliders)
+@implements(successors, Hoppers, Sliders, Rewriters)
 def _by_rules(source: MoveGenerator, frontier: Array, at: int, side: int, moves_left: int) -> Span:
-    numbering, scratch = source.numbering, source.scratch
-    unrank(numbering, frontier[at], scratch.cells)
-    count = legal_moves(source)
+    count = moves_from(source, frontier[at], side)
     for move in range(count):
-        scratch.targets[move] = state_after(numbering, scratch, frontier[at], move)
-    return scratch.targets, 0, count
+        source.scratch.targets[move] = target_of(source, frontier[at], move)
+    return source.scratch.targets, 0, count
 
 
 @implements(successors, Bounded)
 def _in_time(source: Bounded, frontier: Array, at: int, side: int, moves_left: int) -> Span:
-    numbering, scratch = source.generator.numbering, source.generator.scratch
-    unrank(numbering, frontier[at], scratch.cells)
-    count = prune(source, side, legal_moves(source.generator), moves_left)
+    generator = source.generator
+    count = prune(source, side, moves_from(generator, frontier[at], side), moves_left)
     for move in range(count):
-        scratch.targets[move] = state_after(numbering, scratch, frontier[at], move)
-    return scratch.targets, 0, count
+        generator.scratch.targets[move] = target_of(generator, frontier[at], move)
+    return generator.scratch.targets, 0, count
 
 
 @implements(successors, Adjacency)
@@ -72,10 +72,18 @@ def _stored(source: Adjacency, frontier: Array, at: int, side: int, moves_left: 
 
 
 @implements(first_fitting, Hoppers, Sliders)
-def _by_patterns(source: MoveGenerator, states: Array, first: int, end: int) -> int:
+def _by_patterns(source: Hoppers | Sliders, states: Array, first: int, end: int) -> int:
     for index in range(first, end if len(source.patterns) else first):
         unrank(source.numbering, states[index], source.scratch.cells)
         if fits(source.patterns, source.scratch.cells):
+            return index
+    return -1
+
+
+@implements(first_fitting, Rewriters)
+def _by_placements(source: Rewriters, states: Array, first: int, end: int) -> int:
+    for index in range(first, end if len(source.patterns) else first):
+        if fits_patterns(source, states[index]):
             return index
     return -1
 

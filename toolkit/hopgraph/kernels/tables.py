@@ -1,6 +1,6 @@
 """The model as arrays, so that no kernel knows a board, a piece or a puzzle.
 
-There are two families of move generator. Within one, a puzzle is only data, and compiles nothing.
+There are three families of move generator. Within one, a puzzle is only data, and compiles nothing.
 """
 
 from collections.abc import Sequence
@@ -10,32 +10,22 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.kernels.numbering import (
+    Numbering,
+    Scratch,
+    SymmetryTable,
+    numbering_for,
+    scratch_for,
+    unshared,
+)
+from hopgraph.kernels.rewrite_tables import Rewriters, rewriters_for, turned_placements
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
+from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern
 
 STEP, JUMP, SLIDE = range(3)  # as in model.moves.MOVE_KINDS
 ONE_STEP, STRAIGHT, ANY_ROUTE = range(3)
-
-
-class Numbering(NamedTuple):
-    """See model.ids. The pieces of one kind are those from `first[piece]` up to `end[piece]`."""
-
-    weights: Array  # [piece, cell]
-    lowest: Array  # [weight]: the cell of the first piece, whose weights are just 0, 1, 2...
-    first: Array
-    end: Array
-
-
-class Scratch(NamedTuple):
-    """One thread's working space for one position at a time."""
-
-    cells: Array  # each piece's anchor
-    occupied: Array  # a flag for each cell; between calls only the always-blocked cell has one
-    movers: Array  # for each legal move: which piece, ...
-    landings: Array  # ... the cell where it stops, ...
-    kinds: Array  # ... STEP, JUMP or SLIDE, ...
-    targets: Array  # ... and room for the state that results
 
 
 class Hoppers(NamedTuple):
@@ -66,23 +56,14 @@ class Sliders(NamedTuple):
     queue: Array
 
 
-MoveGenerator = Hoppers | Sliders
-
-
-class SymmetryTable(NamedTuple):
-    """Some of a model's symmetries, as arrays: see model.symmetry."""
-
-    anchors: Array  # [symmetry, piece, cell]
-    first: Array  # [symmetry, piece]: the first piece of the kind that it becomes
+MoveGenerator = Hoppers | Sliders | Rewriters
 
 
 def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerator:
     """A move generator for one thread. A search that uses it ends at the `patterns`."""
-    occupied = unshared(model.cells + 1, np.uint8)
-    occupied[-1] = 1
-    room = model.most_moves + 1  # a generator may write one entry ahead
-    per_move = (unshared(room, dtype) for dtype in (np.uint16, np.uint16, np.uint8, np.int64))
-    scratch = Scratch(unshared(model.pieces, np.uint16), occupied, *per_move)
+    if isinstance(model, TableModel):
+        return rewriters_for(model, patterns)
+    scratch = scratch_for(model, model.most_moves + 1)  # a generator may write one entry ahead
     common = numbering_for(model), scratch, pattern_table(model, patterns)
     near, far = _rays(model)
     if model.only_hops:
@@ -104,18 +85,9 @@ def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerat
     )
 
 
-@lru_cache(maxsize=16)
-def numbering_for(model: Model) -> Numbering:
-    spans = [model.spans[kind] for kind in model.kind_of]
-    return Numbering(
-        np.array(model.weights, np.int64),
-        np.array(model.anchors[0], np.uint16),
-        np.array([span.start for span in spans], np.uint16),
-        np.array([span.stop for span in spans], np.uint16),
-    )
-
-
 def symmetry_table(model: Model, symmetries: Sequence[Symmetry]) -> SymmetryTable:
+    if isinstance(model, TableModel):
+        return turned_placements(model, symmetries)
     anchors = [[symmetry.anchors[kind] for kind in model.kind_of] for symmetry in symmetries]
     first = [
         [model.spans[symmetry.kinds[kind]].start for kind in model.kind_of]
@@ -124,23 +96,20 @@ def symmetry_table(model: Model, symmetries: Sequence[Symmetry]) -> SymmetryTabl
     return SymmetryTable(
         np.array(anchors, np.uint16).reshape(-1, model.pieces, model.cells),
         np.array(first, np.uint16).reshape(-1, model.pieces),
+        np.zeros((0, 0), np.int64),
     )
 
 
 def pattern_table(model: Model, patterns: Sequence[Pattern]) -> Array:
-    """[pattern, piece, cell]: penalties, whose sum over the pieces is 0 if a position fits."""
+    """[pattern, piece, cell]: penalties, whose sum over the pieces is 0 if those pieces fit."""
     table = np.zeros((len(patterns), model.pieces, model.cells), np.int16)
-    for penalties, (required, forbidden) in zip(table, patterns, strict=True):
+    for penalties, (required, forbidden, *_) in zip(table, patterns, strict=True):
         size = len(model.kinds) * model.cells
+        required &= ~sum(model.placements_by_kind[kind] for kind in model.varying)
         by_kind = _bits(forbidden, size).astype(np.int16) - _bits(required, size)
         penalties[:] = by_kind.reshape(-1, model.cells)[list(model.kind_of)]
-        penalties[0] += required.bit_count()  # each required placement takes one off again
+        penalties[:1] += required.bit_count()  # each required placement takes one off again
     return table
-
-
-def unshared(size: int, dtype: type) -> Array:
-    """Zeros that share no cache line with another thread's, which would slow both threads."""
-    return np.zeros(size + 256, dtype)[128 : 128 + size]
 
 
 @lru_cache(maxsize=16)

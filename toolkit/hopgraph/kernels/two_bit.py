@@ -7,11 +7,11 @@ Of a set of symmetric states only the least joins the frontier, and the others a
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.bits import atomic_or, lowest_bit, prefetch
-from hopgraph.kernels.expand import image_after
 from hopgraph.kernels.ids import state_after, unrank
 from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.moves import legal_moves
-from hopgraph.kernels.tables import MoveGenerator, SymmetryTable
+from hopgraph.kernels.moves import image_after, legal_moves
+from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.tables import Hoppers, Sliders
 
 PER_WORD = 32
 DONE = 3
@@ -20,7 +20,7 @@ _LOW_BITS = 0x5555555555555555
 
 @kernel
 def spread(
-    generator: MoveGenerator,
+    generator: Hoppers | Sliders,
     symmetries: SymmetryTable,
     words: Array,
     first: int,
@@ -71,7 +71,7 @@ def collect(words: Array, status: int, states: Array) -> int:
 
 @inlined
 def _enter(
-    generator: MoveGenerator,
+    generator: Hoppers | Sliders,
     symmetries: SymmetryTable,
     words: Array,
     target: int,

@@ -10,7 +10,7 @@ from hopgraph.kernels.jit import inlined, unsigned
 
 _MOST_OWNERS = 1 << 24
 _FIRST_SLOTS = 1 << 10
-_SPREAD = 0x61C8864680B583EB  # 2^64 over the golden ratio, negated: Fibonacci hashing
+SPREAD = 0x61C8864680B583EB  # 2^64 over the golden ratio, negated: Fibonacci hashing
 
 
 class VisitedSet(NamedTuple):
@@ -108,7 +108,7 @@ def forget(visited: VisitedSet, first: int, end: int) -> None:
 def _find(slots: Array, size: int, state: int) -> int:
     """The slot that holds this state, or else the empty one where it belongs."""
     # Use the product's top bits. They alone depend on the id's high bits, where ids often differ.
-    slot: int = (state * _SPREAD) >> 64 - lowest_bit(size) & (size - 1)
+    slot: int = (state * SPREAD) >> 64 - lowest_bit(size) & (size - 1)
     while slots[slot] != 0 and abs(slots[slot]) != state + 1:
         slot = (slot + 1) & (size - 1)
     return slot

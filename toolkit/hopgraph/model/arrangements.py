@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations, product
 from math import comb, prod
 
 from hopgraph.errors import BudgetError
@@ -10,8 +11,10 @@ from hopgraph.model.model import Model
 _MOST_PARTIAL_COUNTS = 300_000
 
 
-def arrangements(model: Model, required: int = 0, forbidden: int = 0) -> Iterator[int]:
-    """The placements of each position that has all those `required`, and none `forbidden`."""
+def arrangements(
+    model: Model, required: int = 0, forbidden: int = 0, counted: int = 0, total: int = 0
+) -> Iterator[int]:
+    """The placements of each position that fits a `Pattern` with these fields."""
     covered, choices = _choices(model, required, forbidden)
     # One slot for each piece still to place. The largest go first, which leaves fewest dead ends.
     slots = [
@@ -23,7 +26,7 @@ def arrangements(model: Model, required: int = 0, forbidden: int = 0) -> Iterato
 
     def fill(slot: int, first: int, placed: int, covered: int) -> Iterator[int]:
         if slot == len(slots):
-            yield placed
+            yield from _varied(model, placed, covered, forbidden, counted, total)
             return
         options, later = slots[slot]
         for at in range(first, len(options) - later):
@@ -35,17 +38,27 @@ def arrangements(model: Model, required: int = 0, forbidden: int = 0) -> Iterato
     return fill(0, 0, required, covered)
 
 
-def at_most(model: Model, required: int, forbidden: int) -> int:
+def at_most(model: Model, required: int, forbidden: int, counted: int = 0, total: int = 0) -> int:
     """A quick upper bound on the number of `arrangements`. It lets kinds overlap."""
-    _, choices = _choices(model, required, forbidden)
-    return prod(comb(len(options), pieces) for pieces, options in choices)
+    covered, choices = _choices(model, required, forbidden)
+    most = prod(comb(len(options), pieces) for pieces, options in choices)
+    if not model.varying:
+        return most
+    cells = [each for each in _options(model, covered, forbidden) if each[1:]]
+    kinds = sum(bool(model.placements_by_kind[kind] & counted) for kind in model.varying)
+    total -= sum(bool(model.placements_by_kind[kind] & counted) for kind in model.kind_of)
+    if not 0 <= total <= len(cells):
+        return 0
+    others = len(model.varying) + 1 - kinds
+    return int(most * comb(len(cells), total) * kinds**total * others ** (len(cells) - total))
 
 
 def count(model: Model) -> int:
     """How many positions there are."""
-    sizes = tuple(len(kind.marks) for kind in model.kinds)
+    sizes = tuple(kind.count for kind in model.kinds)
     if model.all_squares:
-        return prod(comb(model.cells - span.start, span.stop - span.start) for span in model.spans)
+        fixed = prod(comb(model.cells - span.start, span.stop - span.start) for span in model.spans)
+        return fixed * int((len(model.varying) + 1) ** (model.cells - model.pieces))
     # Dynamic programming over the cells in reading order. A key is the mask of the cells from this
     # one on that are already covered, and the number of each kind's pieces still to place.
     ways = Counter({(0, sizes): 1})
@@ -80,8 +93,44 @@ def _choices(
     covered = sum(map(sum, fixed))
     return covered, [
         (
-            len(kind.marks) - len(masks),
+            0 if kind.varies else kind.count - len(masks),
             [each for each in options if not (each[0] & forbidden or each[1] & covered)],
         )
         for kind, masks, options in zip(model.kinds, fixed, every, strict=True)
+    ]
+
+
+def _varied(
+    model: Model, placed: int, covered: int, forbidden: int, counted: int, total: int
+) -> Iterator[int]:
+    """Each way to add pieces of the kinds that vary in number."""
+    if not model.varying:
+        yield placed
+        return
+    cells = [
+        (
+            [each for each in options if not each & counted],
+            [each for each in options if each & counted],
+        )
+        for options in _options(model, covered, forbidden)
+    ]
+    if (missing := total - (placed & counted).bit_count()) >= 0:
+        for chosen in map(set, combinations(range(len(cells)), missing)):
+            options = (both[at in chosen] for at, both in enumerate(cells))
+            yield from (placed + sum(added) for added in product(*options))
+
+
+def _options(model: Model, covered: int, forbidden: int) -> list[list[int]]:
+    """For each cell that is not covered: nothing, or a placement of a kind that varies."""
+    return [
+        [
+            0,
+            *(
+                each
+                for kind in model.varying
+                if not (each := model.placement(kind, cell)) & forbidden
+            ),
+        ]
+        for cell in range(model.cells)
+        if not covered >> cell & 1
     ]

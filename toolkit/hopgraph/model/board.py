@@ -7,7 +7,7 @@ from functools import cached_property
 
 OPEN, WALL, STONE = ".", "#", "*"
 ROW_END = "/"
-MAX_SIDE = 19
+MAX_SIDE = 64
 CLASSIC = "8x8"
 
 Square = tuple[int, int]

@@ -17,14 +17,14 @@ NAMED: dict[Directions, tuple[Offset, ...]] = {
     8: (*_ORTHOGONAL, (-1, 1), (1, -1), (-1, -1), (1, 1)),
     "knight": ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)),
 }
-UNDIRECTED = "the graph is undirected, so every move must be one that can be undone"
+UNDIRECTED = "a move that cannot be undone must be drawn, in a [moves] table"
 
 
 def steps_of(directions: Directions) -> tuple[Offset, ...]:
     return directions if isinstance(directions, tuple) else NAMED[directions]
 
 
-def checked(value: Any) -> Directions:
+def checked(value: Any, *, needs_opposites: bool = True) -> Directions:
     """The canonical form of some directions: their name if they have one, or sorted offsets."""
     if isinstance(value, str) or not isinstance(value, Iterable):
         for name in NAMED:
@@ -38,7 +38,7 @@ def checked(value: Any) -> Directions:
     if not offsets:
         raise InputError("directions is an empty list, so nothing could move")
     for down, right in sorted(offsets):
-        if (-down, -right) not in offsets:
+        if needs_opposites and (-down, -right) not in offsets:
             raise InputError(
                 f"directions has [{down}, {right}] but not [{-down}, {-right}]: {UNDIRECTED}"
             )

@@ -2,6 +2,7 @@
 
 A kind's digit is the colexicographic rank of its pieces' placements. With a single kind of single
 squares every id below the limit is a position. Otherwise some ids stand for pieces that overlap.
+Where a kind's pieces vary in number, its digit is the bit mask of their cells.
 """
 
 from bisect import bisect_left, bisect_right
@@ -21,16 +22,15 @@ does. So the last cell whose weight fits into an id is the piece's own. Each row
 """
 
 
-def weights(cells: int, kinds: Iterable[tuple[int, Sequence[int]]]) -> Weights:
-    """For kinds given as a number of pieces and the cells where one can be anchored."""
-    rows, radix = [], 1
-    for pieces, anchors in kinds:
+def weights(cells: int, kinds: Iterable[tuple[int, Sequence[int], int]]) -> Weights:
+    """For kinds given as a number of pieces, their possible anchors, and their digit's radix."""
+    rows = []
+    for pieces, anchors, radix in kinds:
         places = [bisect_left(anchors, cell) for cell in range(cells + 1)]
         for piece in range(1, pieces + 1):
             # A weight above MAX_ID is part of no valid id, and capping it keeps the row sorted.
             by_place = [min(comb(place, piece) * radix, MAX_ID) for place in range(len(anchors))]
             rows.append(tuple(map([*by_place, MAX_ID].__getitem__, places)))
-        radix *= comb(len(anchors), pieces)
     return tuple(rows)
 
 

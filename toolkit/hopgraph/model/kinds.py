@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import MAX_SIDE, Square
+from hopgraph.model.board import MAX_SIDE, Cells, Square
 
 Offset = tuple[int, int]
 """Rows down and columns to the right."""
@@ -35,6 +35,12 @@ class Kind:
     shape: Shape = SINGLE_SQUARE
     distinct: bool = False  # a block that is known by its mark, and not by its shape
     line: int = 0  # the row or column that a vehicle keeps to
+    varies: bool = False  # whether moves change the number of these. There is then one mark
+
+    @property
+    def count(self) -> int:
+        """How many pieces are always in play."""
+        return 0 if self.varies else len(self.marks)
 
     def squares_at(self, anchor: Square) -> list[Square]:
         row, col = anchor
@@ -45,7 +51,8 @@ class Kind:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, for JSON."""
-        return {**vars(self), "shape": [list(offset) for offset in self.shape]}
+        values = {**vars(self), "shape": [list(offset) for offset in self.shape]}
+        return {name: value for name, value in values.items() if name != "varies" or value}
 
     @classmethod
     def of(cls, value: Kind | Mapping[str, Any]) -> Kind:
@@ -83,6 +90,23 @@ def line_of(shape: Shape, anchor: Square) -> int:
     return anchor[0] if shape[-1][0] == 0 else anchor[1]
 
 
+class CountedCells(Cells):
+    """The cells of a position whose pieces vary in number, so that each must say its kind."""
+
+    kind_of: tuple[int, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            super().__eq__(other) is True
+            and getattr(other, "kind_of", self.kind_of) == self.kind_of
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+
 def identical(count: int) -> tuple[Kind, ...]:
     return (Kind(PIECE * count),)
 
@@ -101,4 +125,4 @@ def are_labelled(kinds: tuple[Kind, ...]) -> bool:
 
 def are_identical(kinds: tuple[Kind, ...]) -> bool:
     """Whether all the pieces are interchangeable single squares."""
-    return len(kinds) == 1 and kinds[0].shape == SINGLE_SQUARE
+    return len(kinds) == 1 and kinds[0].shape == SINGLE_SQUARE and not kinds[0].varies

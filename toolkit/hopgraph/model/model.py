@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from math import comb, prod
+from math import comb
+from operator import mul
 
 from hopgraph.model import ids, moves
 from hopgraph.model.board import Board, Cells
-from hopgraph.model.kinds import SINGLE_SQUARE, Kind, Offset, are_identical
+from hopgraph.model.kinds import SINGLE_SQUARE, CountedCells, Kind, Offset, are_identical
 from hopgraph.model.moves import Routes
 from hopgraph.model.symmetry import Symmetry, symmetries
 
@@ -17,7 +18,13 @@ class Model:
 
     It has two more forms. Its id is what databases and kernels use. Its placements are a bit mask
     with one bit for each kind and anchor, in which plain Python can make a move by two XORs.
+
+    Here pieces step, slide and jump. `TableModel` has drawn moves in place of those.
     """
+
+    directed = False  # whether some move cannot be undone
+    may_wander = False  # whether one move can pass through a great many positions
+    move_names: tuple[str, ...] = moves.MOVE_KINDS
 
     def __init__(
         self,
@@ -30,10 +37,12 @@ class Model:
         self.board, self.kinds, self.offsets = board, tuple(kinds), tuple(offsets)
         self.jumps, self.slides = jumps, slides
         self.cells = len(board.squares)
-        self.marks = "".join(kind.marks for kind in kinds)  # each piece's mark in a drawing
-        self.kind_of = tuple(index for index, kind in enumerate(kinds) for _ in kind.marks)
+        self.marks = "".join(kind.marks for kind in kinds)
+        self.varying = [index for index, kind in enumerate(kinds) if kind.varies]
+        # The next three are about the pieces that are always in play: those of the other kinds.
+        self.kind_of = tuple(index for index, kind in enumerate(kinds) for _ in range(kind.count))
         self.pieces = len(self.kind_of)
-        ends = accumulate((len(kind.marks) for kind in kinds), initial=0)
+        ends = accumulate((kind.count for kind in kinds), initial=0)
         self.spans = tuple(slice(*span) for span in pairwise(ends))  # each kind's pieces
 
         self._blocked = 1 << self.cells  # one cell past the board, which is always occupied
@@ -42,10 +51,11 @@ class Model:
             [cell for cell, mask in enumerate(masks) if mask != self._blocked]
             for masks in self.footprints
         )
-        self.id_limit = prod(
-            comb(len(anchors), len(kind.marks))
+        digits = (
+            1 << self.cells if kind.varies else comb(len(anchors), kind.count)
             for kind, anchors in zip(kinds, self.anchors, strict=True)
         )
+        *self.radixes, self.id_limit = accumulate(digits, mul, initial=1)
         self.are_identical = are_identical(self.kinds)  # then every id is a position
         self.all_squares = all(kind.shape == SINGLE_SQUARE for kind in kinds)
         # A jump moves by an even offset, so a step can end on the same cell only if it does too.
@@ -54,13 +64,21 @@ class Model:
 
     @cached_property
     def weights(self) -> ids.Weights:
-        counts = (len(kind.marks) for kind in self.kinds)
-        return ids.weights(self.cells, zip(counts, self.anchors, strict=True))
+        counts = (kind.count for kind in self.kinds)
+        return ids.weights(self.cells, zip(counts, self.anchors, self.radixes, strict=True))
+
+    @property
+    def backward(self) -> "Model":
+        """The model whose moves lead to this one's predecessors."""
+        return self
+
+    @cached_property
+    def placements_by_kind(self) -> list[int]:
+        return [moves.mask_of(at) << kind * self.cells for kind, at in enumerate(self.anchors)]
 
     @cached_property
     def every_placement(self) -> int:
-        masks = map(moves.mask_of, self.anchors)
-        return sum(mask << kind * self.cells for kind, mask in enumerate(masks))
+        return sum(self.placements_by_kind)
 
     @cached_property
     def rays(self) -> moves.Rays:
@@ -80,18 +98,50 @@ class Model:
         return sum(len(self.anchors[kind]) for kind in self.kind_of)
 
     def encode(self, cells: Cells) -> int:
-        return ids.rank(self.weights, cells)
+        if not self.varying:
+            return ids.rank(self.weights, cells)
+        pieces = list(zip(self.kinds_in(cells), cells, strict=True))
+        masks = sum(self.radixes[kind] << cell for kind, cell in pieces if kind in self.varying)
+        return masks + ids.rank(self.weights, (c for kind, c in pieces if kind not in self.varying))
 
     def decode(self, state: int) -> Cells:
-        return ids.unrank(self.weights, state)
+        if not self.varying:
+            return ids.unrank(self.weights, state)
+        placements = 0
+        for kind in self.varying:
+            mask = state // self.radixes[kind] % (1 << self.cells)
+            placements, state = (
+                placements | mask << kind * self.cells,
+                state - mask * self.radixes[kind],
+            )
+        others = map(self.placement, self.kind_of, ids.unrank(self.weights, state))
+        return self.cells_of(placements | sum(others))
+
+    def kinds_in(self, cells: Iterable[int]) -> Sequence[int]:
+        """The kind of each piece of a position."""
+        return cells.kind_of if isinstance(cells, CountedCells) else self.kind_of
+
+    def marks_in(self, cells: Cells) -> str:
+        """The mark of each piece of a position."""
+        if not self.varying:
+            return self.marks
+        return "".join(self.kinds[kind].marks[0] for kind in self.kinds_in(cells))
 
     def in_order(self, cells: Sequence[int]) -> Cells:
         """Anchors that are grouped by kind, sorted within each kind."""
+        if isinstance(cells, CountedCells):
+            return cells
         return tuple(cell for span in self.spans for cell in sorted(cells[span]))
+
+    def cells_from(self, anchors: Iterable[Iterable[int]]) -> Cells:
+        """The position that has these anchors for each kind."""
+        placed = (self.placement(kind, cell) for kind, own in enumerate(anchors) for cell in own)
+        return self.cells_of(sum(placed))
 
     def covered(self, cells: Cells) -> list[int]:
         """The mask of the cells that each piece covers."""
-        return [self.footprints[kind][cell] for kind, cell in zip(self.kind_of, cells, strict=True)]
+        pieces = zip(self.kinds_in(cells), cells, strict=True)
+        return [self.footprints[kind][cell] for kind, cell in pieces]
 
     def overlaps(self, cells: Cells) -> bool:
         masks = self.covered(cells)
@@ -99,20 +149,27 @@ class Model:
         return sum(masks).bit_count() != sum(map(int.bit_count, masks))
 
     def image(self, symmetry: Symmetry, cells: Cells) -> Cells:
-        images = (
-            (symmetry.kinds[kind], symmetry.anchors[kind][cell])
-            for kind, cell in zip(self.kind_of, cells, strict=True)
+        return self.cells_of(self.turned(symmetry, self.placements(cells)))
+
+    def turned(self, symmetry: Symmetry, placements: int) -> int:
+        pieces = (divmod(bit, self.cells) for bit in moves.cells_in(placements))
+        return sum(
+            self.placement(symmetry.kinds[kind], symmetry.anchors[kind][at]) for kind, at in pieces
         )
-        return tuple(cell for _, cell in sorted(images))
 
     def placement(self, kind: int, cell: int) -> int:
         return 1 << kind * self.cells + cell
 
     def placements(self, cells: Iterable[int]) -> int:
-        return sum(map(self.placement, self.kind_of, cells))
+        return sum(map(self.placement, self.kinds_in(cells), cells))
 
     def cells_of(self, placements: int) -> Cells:
-        return tuple(bit % self.cells for bit in moves.cells_in(placements))
+        cells = tuple(bit % self.cells for bit in moves.cells_in(placements))
+        if not self.varying:
+            return cells
+        counted = CountedCells(cells)
+        counted.kind_of = tuple(bit // self.cells for bit in moves.cells_in(placements))
+        return counted
 
     def id_of(self, placements: int) -> int:
         return self.encode(self.cells_of(placements))
@@ -171,6 +228,9 @@ class Model:
 
     def _footprints(self, kind: Kind) -> tuple[int, ...]:
         """For each anchor, the mask of cells covered. Where the piece does not fit, `_blocked`."""
+
+        if kind.shape == SINGLE_SQUARE:
+            return tuple(1 << cell for cell in range(self.cells + 1))
 
         def footprint(anchor: tuple[int, int]) -> int:
             if not kind.may_stand_at(anchor):

@@ -11,10 +11,15 @@ _MOST_LISTED = 20_000
 
 
 class Pattern(NamedTuple):
-    """The placements that a position must have, and those that it must not."""
+    """The placements that a position must have, and those that it must not.
+
+    It must also have exactly `total` of those `counted`, which are those of one or of all kinds.
+    """
 
     required: int
     forbidden: int
+    counted: int = 0
+    total: int = 0
 
     @classmethod
     def exactly(cls, model: Model, placements: int) -> "Pattern":
@@ -33,8 +38,9 @@ class Target:
         return cls(model, [Pattern.exactly(model, model.placements_of(state))])
 
     def fits(self, placements: int) -> bool:
-        for required, forbidden in self.patterns:
-            if placements & required == required and not placements & forbidden:
+        for required, forbidden, counted, total in self.patterns:
+            has_all = placements & required == required and not placements & forbidden
+            if has_all and (placements & counted).bit_count() == total:
                 return True
         return False
 

@@ -1,5 +1,6 @@
 """A goal's text: its alternatives, and the patterns among them."""
 
+import re
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
@@ -12,6 +13,7 @@ from hopgraph.notation.grids import ANYTHING, Spelling
 from hopgraph.notation.text import narrow
 
 OR = " or "
+_COUNT = re.compile(r"\s*(\S)\s*=\s*([0-9]{1,9})\s*")
 
 
 class DrawnPattern(NamedTuple):
@@ -34,11 +36,16 @@ def alternatives(text: str) -> list[str]:
 def is_pattern(text: str) -> bool:
     """A question mark in the comment after some numbers makes no pattern."""
     numbers, comment, _ = narrow(text).partition(" #")
+    if _COUNT.fullmatch(narrow(text)):
+        return True
     return ANYTHING in narrow(text) and not (comment and numbers.replace(" ", "").isdigit())
 
 
 def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> DrawnPattern:
     """A pattern that is `carried` over from another level knows its blocks by shape, not mark."""
+    if found := _COUNT.fullmatch(narrow(text)):
+        with positions.faults_in(text):
+            return _counted(found[1], int(found[2]), model, spelling)
     style = model.kinds[0].style
     by_shape = carried and style != "squares"
     with positions.faults_in(text):
@@ -58,7 +65,7 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
             )
             for mark, cell in zip(kind.marks, anchors, strict=False):
                 marks |= dict.fromkeys(kind.squares_at(model.board.squares[cell]), mark)
-        area = sum(len(kind.marks) * len(kind.shape) for kind in model.kinds)
+        area = sum(kind.count * len(kind.shape) for kind in model.kinds)
         if model.cells - empty.bit_count() < area or not arrangements.at_most(
             model, required, forbidden
         ):
@@ -68,3 +75,28 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
     rows = range(1, len(grid) + 1), range(1, len(grid[0]) + 1)
     canonical = "/".join("".join(marks[row, col] for col in rows[1]) for row in rows[0])
     return DrawnPattern(Pattern(required, forbidden), canonical)
+
+
+def _counted(mark: str, total: int, model: Model, spelling: Spelling) -> DrawnPattern:
+    """The positions in which exactly so many squares have this mark."""
+    mark = mark if mark in model.marks else spelling.get(mark, mark)
+    text, squares = f"{mark}={total}", 0
+    if mark == OPEN:
+        counted, total = model.every_placement, model.cells - total
+    elif mark in model.marks:
+        (index,) = (index for index, kind in enumerate(model.kinds) if mark in kind.marks)
+        counted = model.placements_by_kind[index]
+    else:
+        marks = ", ".join(sorted(set(model.marks)))
+        raise InputError(f"count the empty squares ({OPEN}) or one of the puzzle's marks: {marks}")
+    for kind in model.kinds:
+        squares += len(kind.shape) * (kind.count if mark == OPEN else kind.marks.count(mark))
+    if any(model.placements_by_kind[kind] & counted for kind in model.varying):
+        if not arrangements.at_most(model, 0, 0, counted, total) or (
+            total > model.cells - (mark != OPEN) * model.pieces
+        ):
+            raise InputError("no position fits: the board has too few squares")
+        return DrawnPattern(Pattern(0, 0, counted, total), text)
+    if squares != total:
+        raise InputError("no position fits: no move changes that number")
+    return DrawnPattern(Pattern(0, 0), text)

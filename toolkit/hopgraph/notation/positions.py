@@ -35,7 +35,7 @@ def is_drawing(text: str, board: Board, marks: str = "") -> bool:
 
 def takes_numbers(model: Model) -> bool:
     """Whether `row col` pairs suffice: the pieces are identical, or each has its own letter."""
-    is_lettered = all(len(kind.marks) == 1 and kind.marks.isalpha() for kind in model.kinds)
+    is_lettered = all(kind.count == 1 and kind.marks.isalpha() for kind in model.kinds)
     return model.are_identical or (model.all_squares and is_lettered)
 
 
@@ -46,7 +46,7 @@ def own_marks(model: Model, spelling: Spelling) -> str:
 def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:
     """A whole position, in any notation."""
     cells = cells_by_numbers(text, model, spelling) or _cells_by_drawing(text, model, spelling)
-    if len(cells) != model.pieces:
+    if len(cells) != model.pieces and not model.varying:
         raise InputError(
             f"{_shown(text)} has {plural(len(cells), 'piece')}, but {model.pieces} are in play"
         )
@@ -77,9 +77,9 @@ def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
         kind_of = grids.kind_by_shape if style == "blocks" else grids.kind_by_mark
         groups = grouped(pieces, model, kind_of)
         for kind, anchors in zip(model.kinds, groups, strict=True):
-            if len(anchors) < len(kind.marks):
+            if len(anchors) < kind.count:
                 raise _miscounted(kind, len(anchors))
-    return tuple(cell for anchors in groups for cell in anchors)
+    return model.cells_from(groups)
 
 
 def grid_in(text: str, model: Model, spelling: Spelling) -> Grid:
@@ -102,7 +102,7 @@ def grouped(pieces: Sequence[Drawn], model: Model, kind_of: KindOf) -> list[list
     for piece in pieces:
         groups[kind_of(model.kinds, piece)].append(model.board.cells[piece.anchor])
     for kind, anchors in zip(model.kinds, groups, strict=True):
-        if len(anchors) > len(kind.marks):
+        if len(anchors) > kind.count and not kind.varies:
             raise _miscounted(kind, len(anchors))
     return groups
 

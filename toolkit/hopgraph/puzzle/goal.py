@@ -9,7 +9,6 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import MAX_SIDE
 from hopgraph.model.target import Pattern, Target
 from hopgraph.notation.patterns import OR, DrawnPattern, alternatives
 from hopgraph.puzzle.position import Position
@@ -17,6 +16,9 @@ from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
     from hopgraph.puzzle.rules import PositionLike, Rules
+
+
+_SMALL_ID = 19**2  # a list of ids below this may as well be a list of squares
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def several(value: object) -> list[PositionLike]:
     items = [each if isinstance(each, str | Position | Goal) else _as_list(each) for each in value]
     if not items:
         raise InputError("the list of positions is empty")
-    small = sum(isinstance(each, Integral) and int(each) < MAX_SIDE**2 for each in items)
+    small = sum(isinstance(each, Integral) and int(each) < _SMALL_ID for each in items)
     if len(items) > 1 and 2 * small > len(items):
         numbers = quoted(", ".join(map(str, items)))
         raise InputError(

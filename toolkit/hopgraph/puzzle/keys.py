@@ -21,6 +21,11 @@ def require_known(keys: Mapping[str, Any], known: Collection[str]) -> None:
     for name in keys:
         if name not in known:
             raise InputError(f"unknown key {name!r}; {_advice(name, known)}")
+    moves = keys.get("moves")
+    for name, value in moves.items() if isinstance(moves, Mapping) else ():
+        texts = value if isinstance(value, list) else [value]
+        if name in known and not any(">" in str(text) for text in texts):
+            raise InputError(f"{name} stands below [moves], so it is read as a move; put it above")
     if "start" not in keys:
         raise InputError("start is missing: a drawing of the first position")
     goal = keys.get("goal")

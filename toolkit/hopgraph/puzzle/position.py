@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells, Square
-from hopgraph.puzzle.scene import Scene, scene
+from hopgraph.model.table_model import TableModel
+from hopgraph.puzzle.scene import Piece, Scene, scene
 
 if TYPE_CHECKING:
     from hopgraph.puzzle.rules import Rules
@@ -64,23 +65,37 @@ class Position:
         return svg.svg(scene_of(self))
 
 
+class Effects(NamedTuple):
+    """What a drawn move does besides moving its mover. These become the fields of a Scene."""
+
+    pushed: tuple[tuple[Square, Square], ...]
+    taken: tuple[Piece, ...]
+    walk: tuple[tuple[Square, Square], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
     """One piece's route, from its origin through every landing, and the position that results.
 
-    `kind` is "step", "jump", or "slide" for more than one step. `mark` is the piece's before the
-    move, or None where the pieces are identical. A block's route is that of its first square.
+    `kind` is "step", "jump", "slide" for more than one step, or a drawn move's name. `mark` is the
+    piece's before the move, or None where the pieces are identical. A block's route is that of its
+    first square. Free moves that come first are no part of the route.
     """
 
     route: tuple[Square, ...]
     result: Position
     kind: str
     mark: str | None = None
+    _effects: Effects | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
-        origin, *landings = (f"({row},{col})" for row, col in self.route)
+        origin, *landings = map(_spelt, self.route)
         piece = origin if self.mark is None else f"{self.mark} {origin}"
-        return f"{piece} {self.kind}s to {', '.join(landings)}"
+        if self._effects is None:
+            return f"{piece} {self.kind}s to {', '.join(landings)}"
+        pushed = (f"moving {_spelt(a)} to {_spelt(b)}" for a, b in self._effects.pushed)
+        taken = (f"taking {_spelt(each.squares[0])}" for each in self._effects.taken)
+        return ", ".join([f"{self.kind}: {piece} to {landings[0]}", *pushed, *taken])
 
 
 class Path(tuple[Position, ...]):
@@ -101,6 +116,8 @@ class Path(tuple[Position, ...]):
 
 def moves_from(position: Position) -> list[Move]:
     model, cells = position.rules._model, position.cells
+    if isinstance(model, TableModel):
+        return list(_drawn_moves(position, model))
     return [
         Move(
             tuple(model.board.squares[cell] for cell in route),
@@ -112,6 +129,10 @@ def moves_from(position: Position) -> list[Move]:
         )
         for piece, route, kind in model.moves(cells)
     ]
+
+
+def effects_of(move: Move) -> Effects:
+    return move._effects or Effects((), (), ())
 
 
 def scene_of(position: Position) -> Scene:
@@ -127,11 +148,42 @@ def _followed(path: Path) -> Iterator[tuple[Move, Scene]]:
     """Each move and the scene after it, with every piece keeping the mark that it started with."""
     cells = list(path[0].cells) if path else []
     for before, after in pairwise(path):
-        move = next((each for each in moves_from(before) if each.result.cells == after.cells), None)
+        model = before.rules._model
+        moves = _drawn_moves(before, model) if isinstance(model, TableModel) else moves_from(before)
+        move = next((each for each in moves if each.result.cells == after.cells), None)
         if move is None:
             raise InputError(f"no move leads from {before} to {after}")
-        model = before.rules._model
+        if move._effects:
+            yield move, scene(model, after.cells, move.route)._replace(**move._effects._asdict())
+            continue
         piece = cells.index(model.board.cells[move.route[0]])
         cells[piece] = model.board.cells[move.route[-1]]
         picture = scene(model, tuple(cells), move.route)
         yield replace(move, mark=move.mark and picture.pieces[piece].mark), picture
+
+
+def _drawn_moves(position: Position, model: TableModel) -> Iterator[Move]:
+    def square(bit: int) -> Square:
+        return model.board.squares[bit % model.cells]
+
+    def piece(bit: int) -> Piece:
+        return Piece(model.kinds[bit // model.cells].marks[0], bit // model.cells, (square(bit),))
+
+    for after, (*free, last) in model.runs(model.placements(position.cells)):
+        others = last.shifts(model.cells)[1:]
+        effects = Effects(
+            tuple((square(left), square(to)) for left, to in others if to is not None),
+            tuple(piece(left) for left, to in others if to is None),
+            tuple((square(row.origin), square(row.landing)) for row in free),
+        )
+        yield Move(
+            (square(last.origin), square(last.landing)),
+            Position(position.rules, model.cells_of(after)),
+            model.move_names[last.name],
+            None if model.are_identical else piece(last.origin).mark,
+            effects,
+        )
+
+
+def _spelt(square: Square) -> str:
+    return f"({square[0]},{square[1]})"

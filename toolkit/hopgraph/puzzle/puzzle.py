@@ -19,7 +19,7 @@ from hopgraph.model import ids
 from hopgraph.model.board import OPEN, ROW_END, Board
 from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
 from hopgraph.model.moves import Jumps, Slides
-from hopgraph.notation import coordinates, grids, positions, text
+from hopgraph.notation import coordinates, drawn_moves, grids, positions, text
 from hopgraph.notation.grids import Grid
 from hopgraph.puzzle import goal
 from hopgraph.puzzle.goal import Goal
@@ -68,6 +68,8 @@ class Puzzle:
         max_moves: int | None = None,
         title: str = "",
         about: str = "",
+        moves: Mapping[str, str | Iterable[str]] | None = None,
+        free: Iterable[str] = (),
     ) -> None:
         keys = dict(locals())
         del keys["self"]
@@ -109,6 +111,8 @@ class Puzzle:
         """The keys of its file, for JSON. `Puzzle(**puzzle.to_dict())` is the same puzzle."""
         keys = self._keys | {"start": ROW_END.join(self._grid), "goal": None}
         keys["directions"] = self.rules.to_dict()["directions"]
+        del keys["moves"], keys["free"]
+        keys |= _drawn_moves(self._keys)
         with suppress(InputError):  # a level may have pieces that the goal does not suit
             keys["goal"] = self.goal and goal.texts_of(self.goal)
         return keys
@@ -145,10 +149,11 @@ class Puzzle:
             kinds = grids.kinds_of(pieces, style, keys["distinct"])
         for mark in set(keys["distinct"]) - {piece.mark for piece in pieces} - set(", "):
             raise InputError(f"distinct names {mark!r}, which is no block of the start")
-        if are_identical(kinds):
-            spelling |= {piece.mark: PIECE for piece in pieces if piece.mark != PIECE}
         moves = keys["directions"], keys["jumps"], keys["slides"]
-        rules = respelt(Rules(grids.board_of(grid), len(pieces), *moves, kinds=kinds), spelling)
+        rules = Rules(grids.board_of(grid), len(pieces), *moves, kinds=kinds, **_drawn_moves(keys))
+        if are_identical(rules.kinds):
+            spelling |= {piece.mark: PIECE for piece in pieces if piece.mark != PIECE}
+        rules = respelt(rules, spelling)
         vars(self).update(
             rules=rules,
             start=rules.position(ROW_END.join(grid)),
@@ -207,14 +212,16 @@ def labelled(puzzle: Puzzle, start: str | None) -> Puzzle:
         return puzzle
     is_in_pairs = start and not positions.is_drawing(start, rules.board, marks_of(puzzle.rules))
     first = rules.position(str(start if is_in_pairs else puzzle.start))
-    keys = puzzle.to_dict() | {"start": str(first), "pieces": "squares", "empty": "", "wall": ""}
+    keys = puzzle._keys | puzzle.to_dict()
+    keys |= {"start": str(first), "pieces": "squares", "empty": "", "wall": ""}
     return _made(keys, rules.board)
 
 
 def is_same_game(one: Puzzle, other: Puzzle) -> bool:
     """Whether two puzzles may be levels of one: their pieces are of one style and move alike."""
-    keys = "pieces", "distinct", "directions", "jumps", "slides"
-    return all(one.to_dict()[key] == other.to_dict()[key] for key in keys)
+    keys = "pieces", "distinct", "directions", "jumps", "slides", "moves", "free"
+    ours, theirs = one.to_dict(), other.to_dict()
+    return all(ours.get(key) == theirs.get(key) for key in keys)
 
 
 def built_in_names() -> list[str]:
@@ -234,6 +241,15 @@ def source_text(source: str | os.PathLike[str]) -> str:
             if len(content) > _LONGEST_FILE:
                 raise InputError(f"{source} is longer than {_LONGEST_FILE:,} characters")
     return content
+
+
+def _drawn_moves(keys: Keys) -> dict[str, Any]:
+    """The keys `moves` and `free` in the usual marks, or nothing where there are none."""
+    if keys["moves"] is None:
+        return {"free": keys["free"]} if keys["free"] else {}
+    return drawn_moves.plain_values(
+        drawn_moves.read(keys["moves"], keys["free"], spelling_of(keys))
+    )
 
 
 def _made(keys: Keys, level_of: Board | None) -> Puzzle:

@@ -5,28 +5,36 @@ from __future__ import annotations
 import copy
 import operator
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
 from numbers import Integral
-from typing import Any, SupportsIndex, TypeGuard, get_args
+from typing import Any, SupportsIndex, TypeGuard, cast, get_args
 
 from hopgraph.errors import InputError, whole
 from hopgraph.model import arrangements, directions as compass, ids
 from hopgraph.model.board import CLASSIC, Board
-from hopgraph.model.directions import UNDIRECTED, Directions
-from hopgraph.model.kinds import Kind, are_identical, identical, told_apart
+from hopgraph.model.directions import Directions
+from hopgraph.model.kinds import PIECE, Kind, are_identical, identical, told_apart
 from hopgraph.model.model import Model
 from hopgraph.model.moves import Jumps, Slides
-from hopgraph.notation import coordinates, patterns, positions
+from hopgraph.model.table import Drawing, DrawnMoves
+from hopgraph.model.table_model import TableModel
+from hopgraph.notation import coordinates, drawn_moves, patterns, positions
 from hopgraph.notation.board_spec import board_from
 from hopgraph.notation.grids import Spelling
 from hopgraph.puzzle.goal import Goal, several
 from hopgraph.puzzle.position import Move, Position, moves_from
 from hopgraph.wording import plural
 
-CLASSIC_PIECES = 4
+
+class _Default(str):
+    """A sentinel: it equals its text, but `is` tells it from one that a caller passed."""
+
+
+CLASSIC_PIECES, MOST_PIECES = 4, 400
+_USUAL_JUMPS = cast(Jumps, _Default("single"))
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
 
 PositionLike = Position | str | int | Iterable[Iterable[int]]
@@ -42,7 +50,8 @@ class Rules:
 
     `board` is a size such as "9x9", a drawing, or the path of a file that holds a drawing. The
     pieces are identical single squares, unless they are `labelled`. For colours and blocks, draw a
-    `Puzzle`, which works out the `kinds`.
+    `Puzzle`, which works out the `kinds`. `moves` and `free` are as in a puzzle file. Where moves
+    change the number of some kind's pieces, `pieces` leaves that kind out.
 
     >>> rules = Rules("3x3", pieces=2)
     >>> [str(move) for move in rules.moves("1 1 1 2")]
@@ -55,33 +64,47 @@ class Rules:
     jumps: Jumps
     slides: Slides
     kinds: tuple[Kind, ...]
+    _drawn: DrawnMoves | None = None
 
     def __init__(
         self,
         board: Board | str | os.PathLike[str] = CLASSIC,
         pieces: int = CLASSIC_PIECES,
         directions: int | str | Iterable[Iterable[int]] = 4,
-        jumps: Jumps = "single",
+        jumps: Jumps = _USUAL_JUMPS,
         slides: Slides = "step",
         *,
         labelled: bool = False,
         kinds: Iterable[Kind | Mapping[str, Any]] | None = None,
+        moves: Mapping[str, str | Iterable[str]] | None = None,
+        free: Iterable[str] = (),
     ) -> None:
-        board, pieces = board_from(board), whole("pieces", pieces, 1)
-        directions = compass.checked(directions)
+        drawn = None if moves is None else drawn_moves.read(moves, free)
+        if free and not drawn:
+            raise InputError("free names drawn moves, so it needs a [moves] table")
+        if jumps is _USUAL_JUMPS:
+            jumps = "none" if drawn else "single"
+        board, pieces = board_from(board), whole("pieces", pieces, 0 if drawn else 1)
+        directions = compass.checked(directions, needs_opposites=not drawn)
         _require_move("jumps", jumps, JUMPS, "captures")
         _require_move("slides", slides, SLIDES, "sliding until blocked")
         if pieces > len(board.squares):
             raise InputError(
                 f"{pieces} pieces do not fit on {plural(len(board.squares), 'open square')}"
             )
+        if pieces > MOST_PIECES:
+            raise InputError(f"a puzzle has at most {MOST_PIECES} pieces, not {pieces:,}")
+        own = _kinds(pieces, labelled, kinds, jumps if not drawn else "none")
+        if drawn:
+            own, drawn = _under(drawn, own, jumps, slides, labelled)
         vars(self).update(
             board=board,
-            pieces=pieces,
+            pieces=sum(kind.count for kind in own),
             directions=directions,
             jumps=jumps,
             slides=slides,
-            kinds=_kinds(pieces, labelled, kinds, jumps),
+            kinds=identical(own[0].count) if are_identical(own) else own,
+            _drawn=drawn,
         )
         _require_ids(self._model)
 
@@ -144,22 +167,28 @@ class Rules:
             values["slides"] = self.slides
         if not are_identical(self.kinds):
             values["kinds"] = [kind.to_dict() for kind in self.kinds]
-        return values
+        return values | (drawn_moves.plain_values(self._drawn) if self._drawn else {})
 
     def __str__(self) -> str:
         style = self.kinds[0].style
         pieces = plural(self.pieces, "piece" if style == "squares" else style[:-1])
         if len(self.kinds) > 1 and style != "vehicles":
             pieces += f" of {len(self.kinds)} kinds"
+        if varying := [kind.marks for kind in self.kinds if kind.varies]:
+            fixed = f"{plural(self.pieces, 'piece')} and " if self.pieces else ""
+            pieces = f"{fixed}any number of {' and '.join(varying)}"
         obstacles = self.board.area - len(self.board.squares)
         board = self.board.size + (f" with {plural(obstacles, 'obstacle')}" if obstacles else "")
         offsets = len(self._model.offsets)
         parts = [
             f"{pieces} on {board}",
-            "knight's moves" if self.directions == "knight" else f"{offsets} directions",
+            "knight's moves" if self.directions == "knight" else plural(offsets, "direction"),
             {"step": "", "straight": "straight slides", "any": "slides by any route"}[self.slides],
             {"none": "no", "single": "single", "chain": "chained"}[self.jumps] + " jumps",
         ]
+        if drawn := self._drawn:
+            names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
+            parts[2:] = [f"drawn moves: {', '.join(names)}"]
         return ", ".join(filter(None, parts))
 
     def __repr__(self) -> str:
@@ -171,6 +200,8 @@ class Rules:
     @cached_property
     def _model(self) -> Model:
         offsets = compass.steps_of(self.directions)
+        if self._drawn:
+            return _tabulated(self.board, self.kinds, offsets, self._drawn)
         return _compiled(self.board, self.kinds, offsets, self.jumps, self.slides)
 
     @cached_property
@@ -179,7 +210,7 @@ class Rules:
         return {}
 
 
-_compiled = lru_cache(maxsize=32)(Model)
+_compiled, _tabulated = lru_cache(maxsize=32)(Model), lru_cache(maxsize=32)(TableModel)
 
 
 def model_of(rules: Rules) -> Model:
@@ -200,9 +231,9 @@ def read_goal(rules: Rules, value: object, *, carried: bool = False) -> Goal:
     return Goal(rules, tuple(parts))
 
 
-def position_at(rules: Rules, cells: Iterable[int]) -> Position:
+def position_at(rules: Rules, cells: Sequence[int]) -> Position:
     """The position with its pieces anchored on these cells, which the caller has checked."""
-    return Position(rules, rules._model.in_order(list(cells)))
+    return Position(rules, rules._model.in_order(cells))
 
 
 def respelt(rules: Rules, spelling: Spelling) -> Rules:
@@ -219,7 +250,8 @@ def marks_of(rules: Rules) -> str:
 
 def is_contest_family(rules: Rules) -> bool:
     """Whether these are identical pieces that step and jump in 4, 6 or 8 directions."""
-    return are_identical(rules.kinds) and rules.slides == "step" and rules.directions in (4, 6, 8)
+    steps_and_jumps = rules.slides == "step" and not rules._drawn
+    return are_identical(rules.kinds) and steps_and_jumps and rules.directions in (4, 6, 8)
 
 
 def text_of(position: object) -> str:
@@ -260,7 +292,8 @@ def _from_integer(rules: Rules, state: int) -> Position:
 def _require_move(name: str, value: object, choices: tuple[str, ...], barred: str) -> None:
     if value not in choices:
         raise InputError(
-            f"{name} must be one of {', '.join(choices)}, not {value!r} (no {barred}: {UNDIRECTED})"
+            f"{name} must be one of {', '.join(choices)}, not {value!r}; "
+            f"for {barred}, draw the move in a [moves] table"
         )
 
 
@@ -268,7 +301,7 @@ def _kinds(
     pieces: int, labelled: bool, given: Iterable[Kind | Mapping[str, Any]] | None, jumps: str
 ) -> tuple[Kind, ...]:
     kinds = identical(pieces) if given is None else tuple(map(Kind.of, given))
-    if (drawn := sum(len(kind.marks) for kind in kinds)) != pieces:
+    if (drawn := sum(kind.count for kind in kinds)) != pieces:
         raise InputError(f"`pieces` is {pieces}, but the puzzle has {drawn} of its own")
     if jumps != "none" and any(kind.style != "squares" for kind in kinds):
         raise InputError(f"jumps are for single squares, and these pieces are {kinds[0].style}")
@@ -276,7 +309,35 @@ def _kinds(
         if not are_identical(kinds):
             raise InputError("`labelled` is for identical pieces; give these a mark each instead")
         return told_apart(pieces)
-    return identical(pieces) if are_identical(kinds) else kinds
+    return kinds
+
+
+def _under(
+    drawn: DrawnMoves, kinds: tuple[Kind, ...], jumps: str, slides: str, labelled: bool
+) -> tuple[tuple[Kind, ...], DrawnMoves]:
+    """The kinds under drawn moves: one for each mark that is in play, or can come into play."""
+    for name, value, usual in ("jumps", jumps, "none"), ("slides", slides, "step"):
+        if value != usual:
+            raise InputError(
+                f"[moves] takes the place of {name}; draw them as moves, or leave one out"
+            )
+    if styles := {kind.style for kind in kinds} - {"squares"}:
+        raise InputError(f"[moves] are for single squares, and these pieces are {styles.pop()}")
+    if labelled:
+        raise InputError("`labelled` does not go with [moves]; give the pieces a mark each instead")
+    by_mark = {kind.marks[0]: Kind(kind.marks[0] * kind.count) for kind in kinds if kind.count}
+    by_mark |= {mark: Kind(mark, varies=True) for mark in drawn.varying}
+    if not by_mark:
+        raise InputError("there is no piece; draw each as a letter or a digit")
+    kinds = tuple(by_mark[mark] for mark in sorted(by_mark))
+    if are_identical(kinds):  # which are always known as `o`
+        exchange = str.maketrans(kinds[0].marks[0] + PIECE, PIECE + kinds[0].marks[0])
+        drawings = (
+            Drawing(name, before.translate(exchange), after.translate(exchange))
+            for name, before, after in drawn.drawings
+        )
+        drawn = drawn._replace(drawings=tuple(drawings))
+    return kinds, drawn
 
 
 def _require_ids(model: Model) -> None:
@@ -287,7 +348,8 @@ def _require_ids(model: Model) -> None:
     cells, pieces = model.cells, model.pieces
     if not model.are_identical:
         raise InputError(
-            f"these {pieces} pieces need state ids of {(model.id_limit - 1).bit_length()} bits, "
+            f"these {'' if model.varying else f'{pieces} '}pieces need state ids of "
+            f"{(model.id_limit - 1).bit_length()} bits, "
             "and a signed 64-bit id has 63; use fewer pieces or kinds, or a smaller board"
         )
     most = next(k for k in range(cells) if comb(cells, k + 1) > ids.MAX_ID)

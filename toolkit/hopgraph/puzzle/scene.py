@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hopgraph.model.board import Board, Cells, Square
 from hopgraph.model.directions import NAMED
 from hopgraph.model.model import Model
+from hopgraph.model.table_model import TableModel
 
 
 class Piece(NamedTuple):
@@ -22,6 +23,9 @@ class Scene(NamedTuple):
     route: tuple[Square, ...] = ()  # of the anchor of the piece that has just moved
     is_hexagonal: bool = False  # six directions: each square has six neighbours at one distance
     has_discs: bool = False  # whether a piece of one square is drawn round, and not as a tile
+    pushed: tuple[tuple[Square, Square], ...] = ()  # where the move shifted other pieces: from, to
+    taken: tuple[Piece, ...] = ()  # the pieces that it removed
+    walk: tuple[tuple[Square, Square], ...] = ()  # the free moves before it: from, to
 
     @property
     def trail(self) -> set[Square]:
@@ -54,7 +58,9 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
             tuple(model.kinds[kind].squares_at(anchors[cell])),
             moved=anchors[cell] in route[-1:],
         )
-        for mark, kind, cell in zip(model.marks, model.kind_of, cells, strict=True)
+        for mark, kind, cell in zip(
+            model.marks_in(cells), model.kinds_in(cells), cells, strict=True
+        )
     )
     is_hexagonal = set(model.offsets) == set(NAMED[6])
     looks = is_hexagonal, has_discs(model)
@@ -63,6 +69,10 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
 
 def has_discs(model: Model) -> bool:
     """Pieces that differ and only slide along rows and columns are tiles, as are blocks."""
-    only_slide = model.jumps == "none" and set(model.offsets) <= set(NAMED[4])
+    only_slide = (
+        not isinstance(model, TableModel)
+        and model.jumps == "none"
+        and set(model.offsets) <= set(NAMED[4])
+    )
     is_hexagonal = set(model.offsets) == set(NAMED[6])
     return model.are_identical or is_hexagonal or (model.all_squares and not only_slide)

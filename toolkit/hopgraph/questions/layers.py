@@ -99,7 +99,9 @@ def layers(
 
     model, origin = model_of(rules), only_position(sources) or sources
     total = rules.states if model.all_squares else None  # blocks can take long to count
-    will_see_all = radius is None and model.are_identical  # unless it is disconnected
+    will_see_all = (
+        radius is None and model.are_identical and not model.directed
+    )  # unless it is disconnected
     counts, ids, ended = list[int](), None, False
     try:
         with within_memory(_WORK):
@@ -126,7 +128,7 @@ def layers(
 def _wave_from(sources: Goal, max_states: int | None) -> Wave:
     from hopgraph.search.expansion import ids_of
     from hopgraph.search.folding import keeping
-    from hopgraph.search.wave import MOST_IDS_IN_TWO_BITS, Wave
+    from hopgraph.search.wave import Wave, can_pack
 
     model = model_of(sources.rules)
     seeds = ids_of(model, [each.cells for each in islice(sources, _MOST_SOURCES + 1)])
@@ -134,7 +136,6 @@ def _wave_from(sources: Goal, max_states: int | None) -> Wave:
         fit = f"over {_MOST_SOURCES:,} positions fit" if len(seeds) else "no position fits"
         raise InputError(f"{fit} {sources}, so the layers cannot start from it")
     if max_states is None:
-        is_small = model.id_limit <= MOST_IDS_IN_TWO_BITS
-        max_states = sys.maxsize if is_small else MAX_STATES
+        max_states = sys.maxsize if can_pack(model) else MAX_STATES
     budget = Budget(max_states, _WORK)
     return Wave(model, seeds, budget, symmetries=keeping(model, seeds), may_pack=True)

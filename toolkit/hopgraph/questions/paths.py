@@ -86,10 +86,10 @@ class Paths(Tabular):
         return {name: getattr(self, name) for name in names} | lists
 
     def to_networkx(self) -> networkx.Graph:
-        """The undirected graph of all the paths. Its nodes are the positions' canonical texts."""
+        """The graph of all the paths, directed if the puzzle is. Nodes are canonical texts."""
         import networkx
 
-        graph = networkx.Graph()
+        graph = networkx.DiGraph() if model_of(self._rules).directed else networkx.Graph()
         graph.add_nodes_from((vertex["position"], vertex) for vertex in self._vertices())
         graph.add_edges_from(
             (str(before), str(move.result), {"kind": move.kind}) for before, move in self._edges()
@@ -102,7 +102,7 @@ class Paths(Tabular):
 
         vertices = [{"name": vertex["position"], **vertex} for vertex in self._vertices()]
         edges = [(str(before), str(move.result), move.kind) for before, move in self._edges()]
-        graph = igraph.Graph()
+        graph = igraph.Graph(directed=model_of(self._rules).directed)
         for vertex in vertices[:1]:
             graph.add_vertices(len(vertices), {key: [v[key] for v in vertices] for key in vertex})
         graph.add_edges([edge[:2] for edge in edges], {"kind": [edge[2] for edge in edges]})

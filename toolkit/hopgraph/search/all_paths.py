@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
 
 from hopgraph.errors import BudgetError, within_memory
@@ -16,6 +16,7 @@ from hopgraph.model.model import Model
 from hopgraph.model.target import Target
 from hopgraph.search import engine, plain
 from hopgraph.search.budget import Budget
+from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import SMALL_SEARCH, with_proof
 
 PathLayers = Sequence[Sequence[int]]
@@ -32,7 +33,8 @@ def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> 
     start, moves = found.path[0], len(found.path) - 1
     if moves == 0:
         return [array("q", [start])]
-    if found.layers and found.visited <= SMALL_SEARCH:
+    target = without_dead_ends(target)
+    if found.layers and found.visited <= SMALL_SEARCH and not target.model.may_wander:
         if engine.prefers_plain(found.visited * engine.overhead(target.model)):
             return _plain(start, target, [side for _, side in found.layers])
         budget = replace(budget, max_states=sys.maxsize)  # as plain Python takes none for so few
@@ -48,12 +50,12 @@ def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> 
 
 
 def count_paths(model: Model, layers: PathLayers, budget: Budget) -> int:
-    """The paths to a state are those to its neighbours in the layer before, added up."""
-    ways, done, total = dict.fromkeys(layers[0], 1), 1, sum(map(len, layers))
-    for layer in layers[1:]:
-        before, ways = ways, {}
+    """The paths from a state are those from its successors in the next layer, added up."""
+    ways, done, total = dict.fromkeys(layers[-1], 1), len(layers[-1]), sum(map(len, layers))
+    for layer in layers[-2::-1]:
+        onward, ways = ways, {}
         for state, neighbours in engine.neighbours(model, list(layer)):
-            ways[state] = sum(map(before.get, neighbours, repeat(0)))
+            ways[state] = sum(map(onward.get, neighbours, repeat(0)))
             if (done := done + 1) % _STATES_PER_REPORT == 0:
                 budget.heed_stop()
                 budget.progress("Counting paths", done, total)
@@ -88,17 +90,19 @@ def _plain(start: int, target: Target, sides: list[int]) -> PathLayers:
     """Grow the sides in the order of the search that found a path, and finish its last layer."""
     model = target.model
 
-    def expand(states: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
-        return ((state, model.neighbours(state)) for state in states)
+    def expand(side: int, states: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+        moves = model.backward if side == plain.BACKWARD else model
+        return ((state, moves.neighbours(state)) for state in states)
 
     ends = [model.placements_of(start)], [] if target.listed is None else list(target)
     balls, layers = [plain.Ball(each) for each in ends], [[each] for each in ends]
     for side in sides:
-        layers[side].append(balls[side].widen(expand))
+        layers[side].append(balls[side].widen(partial(expand, side)))
     arrives = target.fits if target.listed is None else balls[plain.BACKWARD].parents.__contains__
     middle = set(filter(arrives, layers[plain.FORWARD][-1]))
     forward, backward = trails = [middle], [middle]
-    for trail, own in zip(trails, layers, strict=True):
-        for layer in reversed(own[:-1]):
-            trail.append(set().union(*dict(expand(trail[-1])).values()).intersection(layer))
+    for side, trail in enumerate(trails):
+        for layer in reversed(layers[side][:-1]):
+            around = dict(expand(1 - side, trail[-1])).values()
+            trail.append(set().union(*around).intersection(layer))
     return [array("q", sorted(map(model.id_of, layer))) for layer in forward[::-1] + backward[1:]]

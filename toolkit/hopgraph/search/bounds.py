@@ -1,20 +1,25 @@
 """The tables of the admissible bounds, derived from the model. `kernels.estimates` applies them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.estimates import Advance, Matching
-from hopgraph.kernels.tables import unshared
+from hopgraph.kernels.estimates import Advance, Estimator, Matching, Tally
+from hopgraph.kernels.numbering import unshared
+from hopgraph.kernels.rewrite_tables import as_words
 from hopgraph.model.board import STONE, Cells
 from hopgraph.model.model import Model
+from hopgraph.model.moves import mask_of
+from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern
+from hopgraph.search import lone_piece
 
 NO_WAY = 1 << 40
 """The distance of a goal that a piece can never reach. Sums of many still fit 64 bits."""
 
+_GUIDE_SCALE = 1 << 18  # more than the guides of a position add up to
 _FINEST_SLOPE = 2  # a line's direction is rounded to whole numbers up to this
 
 
@@ -24,24 +29,33 @@ def matching_holds(model: Model) -> bool:
 
 
 def matching(model: Model, patterns: Sequence[Pattern]) -> Callable[[], Matching]:
-    """A factory of estimators, one for each thread, of the moves to the nearest pattern.
-
-    A pattern has a goal for each piece: a placement that it requires, or else any that it allows.
-    With several patterns, the n-th goal is wherever the n-th goal of any of them is.
-    """
-    places: list[set[int]] = [set() for _ in range(model.pieces)]
-    for required, forbidden in patterns:
-        for kind, (span, anchors) in enumerate(zip(model.spans, model.anchors, strict=True)):
-            fixed = [[cell] for cell in anchors if model.placement(kind, cell) & required]
-            barred = required | forbidden
-            free = [cell for cell in anchors if not model.placement(kind, cell) & barred]
-            for goal, cells in zip(places[span], fixed + [free] * model.pieces, strict=False):
-                goal.update(cells)
+    """A factory of estimators, one for each thread, of the moves to the nearest pattern."""
+    ways, places = lone_piece.arrivals(model, patterns), lone_piece.goal_places(model, patterns)
+    costs = {goals: lone_piece.costs_to(goals, ways) for goals in set(places)}
+    # An estimate subtracts prices from these, and with twice NO_WAY it still stays above NO_WAY.
     by_goal = [
-        _fewest(model, kind, cells) for kind, cells in zip(model.kind_of, places, strict=True)
+        [costs[goals].get(kind * model.cells + cell, 2 * NO_WAY) for cell in range(model.cells)]
+        for kind, goals in zip(model.kind_of, places, strict=True)
     ]
-    fewest = np.array(by_goal, np.int64).T.copy()
+    fewest = np.array(by_goal, np.int64).reshape(-1, model.cells).T.copy()
     return lambda: Matching(fewest, _work(6, model))
+
+
+def to_patterns(
+    model: Model, patterns: Sequence[Pattern], *, as_guide: bool = False
+) -> Callable[[], Estimator]:
+    """The matching, joined for drawn moves by the bound from counts.
+
+    `as_guide` gives no bound, but an order in which a beam search should prefer the states.
+    """
+    matched = matching(model, patterns)
+    if not isinstance(model, TableModel):
+        return matched
+    kinds = as_words(model, (model.placements_by_kind[kind] for kind in model.varying))
+    by_number = [_by_number(model, kind, patterns) for kind in model.varying]
+    counts = kinds, np.array(by_number, np.int64).reshape(-1, model.cells + 1)
+    scale, guide = (_GUIDE_SCALE if as_guide else 1), _guide(model)
+    return lambda: Tally(matched(), *counts, scale, guide)
 
 
 @dataclass(frozen=True)
@@ -104,22 +118,33 @@ class Line:
         return levels
 
 
-def _fewest(model: Model, kind: int, goals: Iterable[int]) -> list[int]:
-    """The moves that a piece needs from each cell, if there were always something to jump over.
+def _by_number(model: TableModel, kind: int, patterns: Sequence[Pattern]) -> list[int]:
+    """The moves needed from each number of a kind's pieces, if any row could always be applied."""
+    own, wanted = model.placements_by_kind[kind], set[int]()
+    for required, forbidden, counted, total in patterns:
+        if counted == own:
+            wanted.add(total)
+        elif counted & own and model.varying == [kind]:
+            wanted.add(total - model.pieces)
+        else:
+            wanted.update(range((own & required).bit_count(), (own & ~forbidden).bit_count() + 1))
+    ways: lone_piece.Arrivals = {number: {} for number in range(model.cells + 1)}
+    for cost, gain in sorted({(int(not row.is_free), model.gain(row, kind)) for row in model.rows}):
+        for number in ways:
+            if number - gain in ways:
+                ways[number].setdefault(number - gain, cost)
+    costs = lone_piece.costs_to(mask_of(wanted & ways.keys()), ways)
+    return [costs.get(number, NO_WAY) for number in ways]
 
-    Where that is no bound anyway, a jump counts as two steps, which guides a beam search better.
-    """
-    costs = 1, 1 if matching_holds(model) else 2
-    fits, reached = set(model.anchors[kind]), list(goals)
-    moves = dict.fromkeys(reached, 0)
-    for cell in reached:  # a queue, which a cell joins whenever its distance falls
-        for ray in model.rays[cell]:
-            for landing, cost in zip(ray, costs, strict=True):
-                if landing in fits and moves[cell] + cost < moves.get(landing, NO_WAY):
-                    moves[landing] = moves[cell] + cost
-                    reached.append(landing)
-    # An estimate subtracts prices from these, and with twice NO_WAY it still stays above NO_WAY.
-    return [moves.get(cell, 2 * NO_WAY) for cell in range(model.cells)]
+
+def _guide(model: TableModel) -> Array:
+    """Outlying squares are the hardest to clear or to fill later, so those should come first."""
+    squares = np.array(model.board.squares)
+    spread = np.square(squares - squares.mean(axis=0)).sum(axis=1).round().astype(np.int64)
+    guide = np.zeros((len(model.kinds), model.cells), np.int64)
+    for kind in model.varying:
+        guide[kind] = spread * -np.sign(sum(model.gain(row, kind) for row in model.rows))
+    return guide.ravel()
 
 
 def _work(rows: int, model: Model) -> Array:

@@ -11,6 +11,9 @@ from hopgraph.progress import Progress, silent
 if TYPE_CHECKING:
     from threading import Event
 
+MAX_STATES = 40_000_000
+"""The default budget of one search: about 1 GB."""
+
 
 @dataclass(frozen=True)
 class Budget:

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import wait
+from functools import partial
 
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array
+from hopgraph.errors import BudgetError
 from hopgraph.kernels import pruning, search
+from hopgraph.kernels.rewrite_tables import with_room
 from hopgraph.kernels.sources import Source
 from hopgraph.kernels.tables import generator_for
 from hopgraph.kernels.visited import VisitedSet, visited_set
@@ -70,10 +73,15 @@ class Searcher:
         visited = self._visited
         if not least <= QUICK <= budget.max_states + uncounted:
             visited = visited_set(min(most, max(QUICK, 2 * least)), self._size)
-        found = search.search(self._source, visited, *question, self._never)
+        found = with_room(
+            self._source,
+            budget.max_states,
+            lambda source: search.search(source, visited, *question, self._never),
+        )
         while found[0] == search.FULL and len(visited.states) <= most:
             visited = visited_set(min(len(visited.states) * _GROWTH, most), self._size)
-            found = self._watched(visited, question, budget)
+            watched = partial(self._watched, visited, question, budget)
+            found = with_room(self._source, budget.max_states, watched)
 
         outcome, moves, count, self.expanded, near, far = found
         layers = [divmod(each, 2) for each in visited.layers[:moves].tolist()]
@@ -95,16 +103,26 @@ class Searcher:
         visited = (
             self._visited if max_states >= QUICK else visited_set(max(max_states, 2), self._size)
         )
-        search.search_each(self._source, visited, cases, _limit(max_moves), stop, out)
+        arguments = visited, cases, _limit(max_moves), stop, out
+        try:
+            with_room(
+                self._source, max_states, lambda source: search.search_each(source, *arguments)
+            )
+        except BudgetError:  # from the free moves of some case
+            out[:, 0] = search.FULL
         return out
 
     def _watched(
-        self, visited: VisitedSet, question: tuple[int, Array, int, bool], budget: Budget
+        self,
+        visited: VisitedSet,
+        question: tuple[int, Array, int, bool],
+        budget: Budget,
+        source: Source,
     ) -> tuple[int, int, int, int, int, int]:
         """Search on another thread, so that this one can report progress and hear Ctrl-C."""
         with Pool(1) as pool:
             running = pool.submit(
-                lambda visited: search.search(self._source, visited, *question, pool.stop), visited
+                lambda visited: search.search(source, visited, *question, pool.stop), visited
             )
             layers = states = 0
             while wait([running], _SECONDS_BETWEEN_REPORTS).not_done:

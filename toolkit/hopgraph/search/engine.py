@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from hopgraph.model.model import Model
+from hopgraph.model.table_model import TableModel
 
 # Plain Python looks at this many moves in about half the time that numba takes to load. Changing
 # engines then keeps any search within twice the time of the better one.
@@ -24,12 +25,15 @@ def prefers_plain(moves: int) -> bool:
 
 def overhead(model: Model) -> int:
     """What expanding a state costs plain Python besides its moves, counted in moves."""
+    if isinstance(model, TableModel):
+        rows = model.most_moves // 4 + 2 if not model.drawn.free else 2 * model.cells
+        return rows + model.pieces
     return model.pieces * (1 if model.only_hops else 6)
 
 
 def neighbours(model: Model, states: list[int]) -> Iterator[tuple[int, list[int]]]:
     """Each state id with its neighbours' ids, ascending."""
-    if prefers_plain(len(states) * _COST_OF_IDS):
+    if prefers_plain(len(states) * _COST_OF_IDS) and not model.may_wander:
         for state in states:
             yield state, sorted(map(model.id_of, model.neighbours(model.placements_of(state))))
     else:

@@ -8,16 +8,15 @@ import numpy as np
 from hopgraph.arrays import Array, chunks, offsets_of
 from hopgraph.kernels import expand as kernels, ids
 from hopgraph.kernels.estimates import Estimator
-from hopgraph.kernels.tables import (
-    SymmetryTable,
-    generator_for,
-    numbering_for,
-    pattern_table,
-    symmetry_table,
-)
+from hopgraph.kernels.numbering import SymmetryTable, numbering_for
+from hopgraph.kernels.rewrite_tables import rewriters_for, with_room
+from hopgraph.kernels.rewrites import list_turned
+from hopgraph.kernels.tables import MoveGenerator, generator_for, pattern_table, symmetry_table
 from hopgraph.model.board import Cells
 from hopgraph.model.model import Model
-from hopgraph.model.target import Target
+from hopgraph.model.table_model import TableModel
+from hopgraph.model.target import Pattern, Target
+from hopgraph.search.budget import MAX_STATES
 from hopgraph.threads import Pool
 
 _ROWS_PER_BATCH = 1 << 18
@@ -31,11 +30,22 @@ def batches(model: Model, states: Array) -> Iterator[Array]:
 
 
 def expand(model: Model, states: Array) -> tuple[Array, Array]:
-    """Each state's degree, and rows of (source, target, from cell, to cell, kind) for its moves."""
-    degrees = np.empty(len(states), np.int64)
-    rows = np.empty((len(states) * model.most_moves, 5), np.int64)
-    count = kernels.list_moves(generator_for(model), _plain(states), degrees, rows)
-    return degrees, rows[:count]
+    """Each state's degree, and rows of (source, target, from cell, to cell, kind) for its moves.
+
+    The rows of a state are in order of target, and a kind is an index into `model.move_names`.
+    """
+    states, degrees = _plain(states), np.empty(len(states), np.int64)
+
+    def listed(generator: MoveGenerator) -> Array:
+        rows = np.empty((len(states) * model.most_moves, 5), np.int64)
+        while (count := kernels.list_moves(generator, states, degrees, rows)) > len(rows):
+            rows = np.empty((count, 5), np.int64)
+        return rows[:count]
+
+    rows = with_room(generator_for(model), MAX_STATES, listed)
+    if degrees.max(initial=0) > kernels.MOST_SORTED:
+        rows = rows[np.lexsort((rows[:, 1], np.arange(len(states)).repeat(degrees)))]
+    return degrees, rows
 
 
 def neighbour_lists(model: Model, states: Sequence[int]) -> Iterator[list[int]]:
@@ -52,20 +62,27 @@ def targets_of(
     symmetries: SymmetryTable,
     estimator: Estimator | None = None,
     limit: int = 0,
+    max_states: int = MAX_STATES,
 ) -> Iterator[tuple[Array, Array, int]]:
     """Runs of the states one move on, with their estimates and the least estimate above `limit`.
 
     A state may come more than once. Each stands as the least of its images under `symmetries`.
+    `max_states` bounds the wandering of free moves.
     """
-    generator, states = generator_for(model), _plain(states)
-    room = len(generator.scratch.targets)
-    room *= max(1, min(len(states), _ROWS_PER_BATCH // room))
-    while len(states):
+    first, states = generator_for(model), _plain(states)
+
+    def run(generator: MoveGenerator) -> tuple[int, Array, Array, int]:
+        room = len(generator.scratch.targets)
+        room *= max(1, min(len(states), _ROWS_PER_BATCH // room))
         targets, estimates = np.empty(room, np.int64), np.empty(room if estimator else 0, np.int64)
         done, count, dropped = kernels.list_targets(
             generator, symmetries, estimator, limit, states, targets, estimates
         )
-        yield targets[:count], estimates[:count], dropped
+        return done, targets[:count], estimates[:count], dropped
+
+    while len(states):
+        done, targets, estimates, dropped = with_room(first, max_states, run)
+        yield targets, estimates, dropped
         states = states[done:]
 
 
@@ -93,11 +110,17 @@ def two_moves_away(model: Model, states: Array) -> Array:
 def cells_and_images(
     model: Model, states: Array, symmetries: SymmetryTable | None = None
 ) -> tuple[Array, Array]:
-    """A row of cells for each state, and a row of image ids for each symmetry: by default, all."""
+    """A row of cells for each state, and a row of image ids for each symmetry: by default, all.
+
+    The cells are those of the pieces that are always in play. `masks_of` gives the others.
+    """
     symmetries = symmetries or symmetry_table(model, model.symmetries)
     cells = np.zeros((len(states), model.pieces), np.uint16)
     images = np.empty((len(symmetries.first), len(states)), np.int64)
-    ids.list_images(numbering_for(model), symmetries, _plain(states), cells, images)
+    if isinstance(model, TableModel):
+        list_turned(rewriters_for(model, ()), symmetries, _plain(states), cells, images)
+    else:
+        ids.list_images(numbering_for(model), symmetries, _plain(states), cells, images)
     return cells, images
 
 
@@ -115,19 +138,43 @@ def fitting(target: Target, states: Array) -> Array:
     for batch in chunks(states, _STATES_PER_BATCH):
         cells, _ = cells_and_images(model, batch, no_symmetries)
         flags.append(np.zeros(len(batch), bool))
-        for penalties in table:
-            flags[-1] |= penalties[np.arange(model.pieces), cells].sum(axis=1) == 0
+        masks = masks_of(model, batch)
+        for penalties, pattern in zip(table, target.patterns, strict=True):
+            fits = penalties[np.arange(model.pieces), cells].sum(axis=1) == 0
+            flags[-1] |= fits & _masks_fit(model, masks, pattern)
     return np.concatenate(flags)
 
 
-def texts_of(model: Model, cells: Array) -> list[str]:
-    """The canonical text of each row of cells."""
+def masks_of(model: Model, states: Array) -> dict[int, Array]:
+    """For each kind that varies in number, the bit mask of its cells in each state."""
+    return {kind: states // model.radixes[kind] % (1 << model.cells) for kind in model.varying}
+
+
+def _masks_fit(model: Model, masks: dict[int, Array], pattern: Pattern) -> Array:
+    fixed = sum(bool(model.placements_by_kind[kind] & pattern.counted) for kind in model.kind_of)
+    fits, total = np.array(True), np.array(fixed)
+    for kind, held in masks.items():
+        required, forbidden, counted = (
+            (mask >> kind * model.cells) % (1 << model.cells) for mask in pattern[:3]
+        )
+        fits = fits & (held & (required | forbidden) == required)
+        total = total + np.bitwise_count(held & counted)
+    every: Array = fits & (total == pattern.total)
+    return every
+
+
+def texts_of(model: Model, cells: Array, masks: dict[int, Array] | None = None) -> list[str]:
+    """The canonical text of each row of cells, with the `masks_of` any kinds that vary."""
     board = model.board
     if model.are_identical:
         return list(map(" ".join, np.array(board.labels, object)[cells].tolist()))
     drawings = np.tile(np.array([*"/".join(board.marks)]), (len(cells), 1))
     places = (np.array(board.squares) - 1) @ (stride := (board.cols + 1, 1))
-    for anchors, kind, mark in zip(cells.T, model.kind_of, model.marks, strict=True):
+    for kind, held in (masks or {}).items():
+        state, cell = np.nonzero(held[:, None] >> np.arange(model.cells) & 1)
+        drawings[state, places[cell]] = model.kinds[kind].marks
+    marks = "".join(kind.marks for kind in model.kinds if not kind.varies)
+    for anchors, kind, mark in zip(cells.T, model.kind_of, marks, strict=True):
         squares = places[anchors, None] + np.array(model.kinds[kind].shape) @ stride
         np.put_along_axis(drawings, squares, mark, axis=1)
     texts: list[str] = drawings.view(f"U{drawings.shape[1]}").ravel().tolist()
@@ -136,6 +183,8 @@ def texts_of(model: Model, cells: Array) -> list[str]:
 
 def ids_of(model: Model, positions: Sequence[Cells] | Array) -> Array:
     """The state ids of rows of cells, in any order within each kind."""
+    if model.varying:
+        return np.array(list(map(model.encode, positions)), np.int64)
     cells = np.array(positions, np.intp).reshape(-1, model.pieces)
     for span in model.spans:
         cells[:, span].sort()

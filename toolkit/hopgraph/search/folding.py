@@ -6,9 +6,8 @@ import numpy as np
 
 from hopgraph.arrays import Array
 from hopgraph.model.model import Model
-from hopgraph.model.moves import cells_in
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.model.target import Target
+from hopgraph.model.target import Pattern, Target
 from hopgraph.search.expansion import cells_and_images
 
 
@@ -32,16 +31,9 @@ def keeping_patterns(target: Target, candidates: Sequence[Symmetry]) -> list[Sym
     model = target.model
     patterns = set(target.patterns)
 
-    def image(symmetry: Symmetry, placements: int) -> int:
-        pieces = (divmod(bit, model.cells) for bit in cells_in(placements))
-        return sum(
-            model.placement(symmetry.kinds[kind], symmetry.anchors[kind][at]) for kind, at in pieces
-        )
+    def image(symmetry: Symmetry, pattern: Pattern) -> Pattern:
+        """What a pattern counts is whole kinds, which every symmetry keeps."""
+        required, forbidden = (model.turned(symmetry, mask) for mask in pattern[:2])
+        return pattern._replace(required=required, forbidden=forbidden)
 
-    return [
-        symmetry
-        for symmetry in candidates
-        if all(
-            (image(symmetry, have), image(symmetry, lack)) in patterns for have, lack in patterns
-        )
-    ]
+    return [each for each in candidates if all(image(each, p) in patterns for p in patterns)]

@@ -49,7 +49,7 @@ class InformedSearch:
         self._budget = replace(budget, progress=self._report)
         self._progress = budget.progress
         self._most = NO_WAY - 1 if max_moves is None else min(max_moves, NO_WAY - 1)
-        self._to_goal = bounds.matching(self._model, target.patterns)
+        self._to_goal = bounds.to_patterns(self._model, target.patterns)
         self._wants_all = False  # whether no shortest path may be dropped, even if another is found
 
     def shortest_path(self) -> list[int]:
@@ -98,7 +98,7 @@ class InformedSearch:
         sides, estimators = Sides(self._ends, self._budget), None
         if bounds.matching_holds(self._model):
             home = Target.of_state(self._model, self._ends.start)
-            estimators = self._to_goal, bounds.matching(self._model, home.patterns)
+            estimators = self._to_goal, bounds.to_patterns(self._model.backward, home.patterns)
         dropped = [NO_WAY, NO_WAY]
         while self.at_least < min(dropped) and self.at_least <= self._longest_wanted():
             if sum(sides.depths) == self.at_least:
@@ -171,7 +171,12 @@ class InformedSearch:
         """Whether the pieces could not reach the goal's places even one at a time."""
         model, no_symmetries = self._model, symmetry_table(self._model, ())
         runs = targets_of(
-            model, self._ends.seeds[FORWARD], no_symmetries, self._to_goal(), NO_WAY - 1
+            model,
+            self._ends.seeds[FORWARD],
+            no_symmetries,
+            self._to_goal(),
+            NO_WAY - 1,
+            self._budget.max_states,
         )
         return not any(len(targets) for targets, _, _ in runs)
 
@@ -194,7 +199,7 @@ class InformedSearch:
     def _try_beam(self, width: int) -> None:
         width = max(1, min(width, self._budget.max_states // 200))
         start, target = self._ends.start, self._ends.target
-        self._offer(beam_path(start, target, self._to_goal, width, self._budget))
+        self._offer(beam_path(start, target, width, self._budget))
 
     def _offer(self, path: list[int]) -> None:
         if path and not 0 < len(self.best) <= len(path):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array, distinct, locate
-from hopgraph.kernels.tables import SymmetryTable, symmetry_table
+from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.tables import symmetry_table
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.model.target import Target
 from hopgraph.search import folding
@@ -39,7 +40,7 @@ class Ends(NamedTuple):
             symmetry for symmetry in folding.mapping(model, here, there) if symmetry in back
         ]
         group = [symmetry for symmetry in group if symmetry in keeping_goals]
-        table = symmetry_table(model, exchanges) if exchanges else None
+        table = symmetry_table(model, exchanges) if exchanges and not model.directed else None
         return cls(start, target, seeds, group, table)
 
 
@@ -72,8 +73,10 @@ class Sides:
     def __init__(self, ends: Ends, budget: Budget) -> None:
         self._ends, self._model = ends, ends.target.model
         seeds = ends.seeds[: 1 if ends.exchanges or ends.target.listed is None else 2]
+        self._models, self._budget = (self._model, self._model.backward), budget
         self._waves = [
-            Wave(self._model, each, budget, symmetries=ends.group, keep=True) for each in seeds
+            Wave(model, each, budget, symmetries=ends.group, keep=True)
+            for model, each in zip(self._models, seeds, strict=False)
         ]
         self.depths = [0, 0]
 
@@ -124,9 +127,9 @@ class Sides:
         trails = [middle], [middle]
         for side, trail in enumerate(trails):
             for depth in reversed(range(depths[side])):
-                around = [
-                    distinct(run[0]) for run in targets_of(self._model, trail[-1], no_symmetries)
-                ]
+                back, most_states = self._models[1 - side], self._budget.max_states
+                runs = targets_of(back, trail[-1], no_symmetries, max_states=most_states)
+                around = [distinct(run[0]) for run in runs]
                 trail.append(self._among(side, depth, distinct(np.concatenate(around)))[:most])
         return trails[FORWARD][::-1] + trails[BACKWARD][1:]
 

@@ -1,4 +1,4 @@
-"""Breadth-first search, bidirectional and from the start only, over any undirected graph.
+"""Breadth-first search, bidirectional and from the start only, over any graph.
 
 The graph is a function from a whole frontier to its neighbours, so that a database can answer a
 layer in one query. States are anything hashable.
@@ -36,12 +36,15 @@ def bidirectional(
     max_moves: int | None,
     max_states: int,
     gives_up: GivesUp = lambda: False,
+    predecessors: Expand[S] | None = None,
 ) -> Found[S]:
     """Grow a ball around each end, a layer at a time, until the two touch.
 
     While the balls are disjoint, the ends are more moves apart than the layers grown so far. So
     the first contact is on a shortest path, and it is free to grow whichever side is cheaper. Two
     balls of half the radius hold far fewer states than one that reaches all the way.
+
+    In a directed graph, the ball around the goals grows by `predecessors`.
 
     A caller that has a faster engine for large searches passes `gives_up`. The reason is then
     GAVE_UP, which is no answer, and `layers` are those that were finished.
@@ -55,7 +58,8 @@ def bidirectional(
         side = FORWARD if len(forward.frontier) <= len(backward.frontier) else BACKWARD
         ball, other = balls[side], balls[1 - side]
         room = max_states - len(other.parents)
-        contact = ball.grow(expand, other.parents.__contains__, room, gives_up)
+        edges = predecessors if predecessors and side == BACKWARD else expand
+        contact = ball.grow(edges, other.parents.__contains__, room, gives_up)
         if ball.is_full:
             raise unfinished(max_states, layers)
         if not contact and gives_up():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal, get_args
 
 from hopgraph.errors import (
@@ -17,7 +18,8 @@ from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern, Target
 from hopgraph.progress import Progress, silent
 from hopgraph.search import engine, plain
-from hopgraph.search.budget import Budget
+from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
+from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.wording import plural
 
 if TYPE_CHECKING:
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
 
     from hopgraph.search.compiled import Searcher
 
-MAX_STATES = 40_000_000
-"""The default budget of one search: about 1 GB."""
 
 Method = Literal["auto", "bidirectional", "bfs"]
 METHODS = get_args(Method)
@@ -71,6 +71,7 @@ class Solver:
 
     def find(self, start: int, target: Target) -> plain.Found[int]:
         """Only a pure search has `layers` to show."""
+        target = without_dead_ends(target) if self.method == "auto" else target
         may_use_bounds = self.method == "auto" and gains_from_bounds(target.model)
         most = (
             min(self.budget.max_states, SMALL_SEARCH) if may_use_bounds else self.budget.max_states
@@ -78,10 +79,10 @@ class Solver:
         with within_memory("the search"):
             try:
                 return self._pure(start, target, replace(self.budget, max_states=most))
-            except plain.Unfinished as error:
+            except BudgetError as error:
+                at_least = error.at_least or 1
                 if not may_use_bounds:
-                    raise with_proof(error, error.at_least or 0) from None
-                at_least = error.at_least or 0
+                    raise with_proof(error, at_least) from None
             return self.informed(start, target, at_least, most)
 
     def informed(self, start: int, target: Target, at_least: int, visited: int) -> plain.Found[int]:
@@ -99,13 +100,19 @@ class Solver:
         return plain.Found(path, None if path else reason, visited + search.visited)
 
     def _pure(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
-        found = self._plain(start, target, budget)
-        return self._compiled(start, target, budget) if found.reason == plain.GAVE_UP else found
+        if target.fits(target.model.placements_of(start)):
+            return plain.Found([start], None, 1)
+        # Only the compiled search counts the states that free moves wander through.
+        if self._allowance >= 0 and not target.model.may_wander:
+            found = self._plain(start, target, budget)
+            if found.reason != plain.GAVE_UP:
+                return found
+        return self._compiled(start, target, budget)
 
     def _plain(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
         model, overhead = target.model, engine.overhead(target.model)
 
-        def expand(frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
+        def expand(frontier: list[int], model: Model = model) -> Iterator[tuple[int, list[int]]]:
             budget.heed_stop()
             for state in frontier:
                 neighbours = model.neighbours(state)
@@ -114,12 +121,13 @@ class Solver:
 
         here = model.placements_of(start)
         limits = self.max_moves, budget.max_states, lambda: self._allowance < 0
+        backward = partial(expand, model=model.backward)
         if target.listed is None:
             found = plain.unidirectional(expand, here, target.fits, *limits)
         elif self.method == "bfs":
             found = plain.unidirectional(expand, here, set(target).__contains__, *limits)
         else:
-            found = plain.bidirectional(expand, here, list(target), *limits)
+            found = plain.bidirectional(expand, here, list(target), *limits, backward)
         return found._replace(path=list(map(model.id_of, found.path)))
 
     def _compiled(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:

@@ -11,14 +11,16 @@ from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
+from hopgraph.kernels.rewrite_tables import Rewriters
 from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
+from hopgraph.model.table_model import TableModel
 from hopgraph.search.budget import Budget
-from hopgraph.search.expansion import images_of, targets_of
+from hopgraph.search.expansion import cells_and_images, images_of, masks_of, targets_of
 from hopgraph.threads import Pool, cores
 
-MOST_IDS_IN_TWO_BITS = 2**33
+_MOST_IDS_IN_TWO_BITS = 2**33
 """The largest puzzle that may take two bits for every id: 2 GB."""
 
 _IDS_PER_STATE = 2000  # pack into two bits an id once a layer holds one id in this many
@@ -37,8 +39,10 @@ class Cut(NamedTuple):
 class Wave:
     """The layer at some distance from the seeds.
 
-    Every move can be undone, so a layer's neighbours lie in the layer before, itself or the next,
-    and no older layer is needed. With `keep`, the older ones stay in `layers` all the same.
+    Where every move can be undone, a layer's neighbours lie in the layer before, itself or the
+    next, so no older layer is needed. In a directed graph a move may lead back to any layer, so all
+    are remembered, unless the number of pieces tells each state's depth. With `keep`, the older
+    layers stay in `layers` in any case.
 
     `symmetries` are a group that maps the seeds onto themselves, the identity first. Then it maps
     each layer onto itself too, and a layer holds only the least id of each orbit.
@@ -58,6 +62,7 @@ class Wave:
         may_pack: bool = False,
     ) -> None:
         self._model, self._budget, self._keep, self._may_pack = model, budget, keep, may_pack
+        self._may_pack &= can_pack(model)
         self._group = symmetry_table(model, symmetries)
         self._others = symmetry_table(model, symmetries[1:])  # the group without the identity
         self._is_folded = len(symmetries) > 1
@@ -65,6 +70,9 @@ class Wave:
         self._status = 1  # the frontier's, in `_words`
         self.layers = [distinct(self.least_images(seeds))]
         self._sizes = [len(self.layers[0])]  # of the layers that are held
+        self._is_timed = _is_timed(model, seeds)
+        # All the states so far, in sorted runs that at least halve in size, if they are needed.
+        self._seen = self.layers.copy() if model.directed and not self._is_timed else []
         self.depth = 0
         self.dropped = NOTHING_DROPPED  # the least estimate that the latest Cut left out
         budget.require_room(self.held)
@@ -72,7 +80,7 @@ class Wave:
     @property
     def held(self) -> int:
         """How many states are in memory."""
-        return sum(self._sizes)
+        return sum(map(len, self._seen)) or sum(self._sizes)
 
     def advance(self, cut: Cut | None = None, elsewhere: int = 0) -> bool:
         """Move one layer out. At the end of the graph, stay on the last layer and say False.
@@ -91,6 +99,7 @@ class Wave:
             kept = slice(None) if self._keep else slice(-1, None)
             self.layers, self._sizes = [*self.layers[kept], layer], [*self._sizes[kept], size]
             self.depth += 1
+            self._remember(layer)
         return size > 0
 
     def size(self) -> int:
@@ -98,10 +107,14 @@ class Wave:
         if self._words is not None or not self._is_folded:
             return self._sizes[-1]
         order = len(self._group.first)
-        return sum(
-            int((order // (images == images[0]).sum(axis=0)).sum())  # the orbit-stabiliser theorem
-            for images in images_of(self._model, self.layers[-1], self._group)
-        )
+
+        def orbits(states: Array) -> int:
+            """The sum of their sizes, by the orbit-stabiliser theorem."""
+            _, images = cells_and_images(self._model, states, self._group)
+            return int((order // (images == images[0]).sum(axis=0, dtype=np.uint8)).sum())
+
+        with _mapper(in_threads=len(self.layers[-1]) > _STATES_PER_CALL.stop) as mapped:
+            return sum(mapped(orbits, chunks(self.layers[-1], _STATES_PER_CALL.stop)))
 
     def states(self) -> Array:
         """The layer's ids, with all their images, ascending."""
@@ -123,12 +136,24 @@ class Wave:
         images = images_of(self._model, states, self._group)
         return np.concatenate([_NONE, *(each.min(axis=0) for each in images)])
 
+    def _remember(self, layer: Array) -> None:
+        if runs := self._seen:
+            runs.append(layer)
+            while len(runs) > 1 and len(runs[-2]) < 2 * len(runs[-1]):
+                runs[-2:] = [np.concatenate(runs[-2:])]
+                runs[-1].sort(kind="stable")  # a linear merge here
+
     def _next_sorted(self, cut: Cut | None, held: int) -> Array:
-        current, known = self.layers[-1], self.layers[-2:]
+        current, known = (
+            self.layers[-1],
+            [_NONE] if self._is_timed else self._seen or self.layers[-2:],
+        )
+
+        most = self._budget.max_states
 
         def new_neighbours(states: Array) -> tuple[Array, int]:
             estimator, limit = (cut.estimator(), cut.limit) if cut else (None, 0)
-            runs = list(targets_of(self._model, states, self._others, estimator, limit))
+            runs = list(targets_of(self._model, states, self._others, estimator, limit, most))
             return _merged([run[0] for run in runs], known), min(run[2] for run in runs)
 
         share = math.ceil(len(current) / cores())
@@ -149,7 +174,7 @@ class Wave:
 
     def _packing_pays(self) -> bool:
         ids = self._model.id_limit
-        fits = ids <= min(MOST_IDS_IN_TWO_BITS, self._budget.max_states * two_bit.PER_WORD)
+        fits = ids <= self._budget.max_states * two_bit.PER_WORD
         return fits and ids <= self._sizes[-1] * _IDS_PER_STATE
 
     def _pack(self) -> None:
@@ -163,6 +188,7 @@ class Wave:
     def _next_packed(self, words: Array) -> int:
         def spread(first: int) -> int:
             generator, end = generator_for(self._model), first + _WORDS_PER_CALL
+            assert not isinstance(generator, Rewriters)
             return two_bit.spread(
                 generator, self._others, words, first, min(end, len(words)), self._status
             )
@@ -180,6 +206,18 @@ class Wave:
     def _collect(self, words: Array, most: int) -> Array:
         states = np.empty(most, np.int64)
         return states[: two_bit.collect(words, self._status, states) if most else 0]
+
+
+def can_pack(model: Model) -> bool:
+    """Whether a wave can take two bits for every id. Drawn moves reach too few of their ids."""
+    return model.id_limit <= _MOST_IDS_IN_TWO_BITS and not isinstance(model, TableModel)
+
+
+def _is_timed(model: Model, seeds: Array) -> bool:
+    """Whether no state can recur, because the number of some pieces tells its depth."""
+    if not isinstance(model, TableModel) or model.clock is None:
+        return False
+    return len(distinct(np.bitwise_count(masks_of(model, seeds)[model.clock]))) <= 1
 
 
 def _merged(parts: list[Array], known: list[Array]) -> Array:

@@ -1,0 +1,24 @@
+"""What every family of move generator can do. numba chooses the family's code while compiling."""
+
+from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.tables import MoveGenerator
+
+
+def moves_from(generator: MoveGenerator, state: int, side: int) -> int:
+    """List a state's moves and count them. On side 1 they lead to its predecessors."""
+    raise NotImplementedError("only kernels call this")
+
+
+def target_of(generator: MoveGenerator, state: int, move: int) -> int:
+    """The id after one of the listed moves."""
+    raise NotImplementedError("only kernels call this")
+
+
+def least_after(generator: MoveGenerator, symmetries: SymmetryTable, state: int, move: int) -> int:
+    """The least of that id and its images."""
+    raise NotImplementedError("only kernels call this")
+
+
+def describe(generator: MoveGenerator, move: int) -> tuple[int, int, int]:
+    """A listed move's origin, landing and kind."""
+    raise NotImplementedError("only kernels call this")

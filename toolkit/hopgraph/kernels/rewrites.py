@@ -1,0 +1,265 @@
+"""The compiled generator of drawn moves. `model.table_model` is its definition."""
+
+from hopgraph.arrays import Array
+from hopgraph.kernels import simd
+from hopgraph.kernels.bits import count_bits, lowest_bit
+from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
+from hopgraph.kernels.ids import seek
+from hopgraph.kernels.jit import implements, inlined, kernel, unsigned
+from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.rewrite_tables import (
+    ALLOWANCE,
+    CARE,
+    CROWDED,
+    DELTA,
+    FLIP,
+    IMAGES_STAMP,
+    LANDING,
+    NAME,
+    ORIGIN,
+    PASSED,
+    RERANKS,
+    RESULTS,
+    SPENT,
+    STAMP,
+    STATUS,
+    WANT,
+    Rewriters,
+)
+from hopgraph.kernels.visited import SPREAD
+
+
+@implements(moves_from, Rewriters)
+def _rewrites(generator: Rewriters, state: int, side: int) -> int:
+    """List the RESULTS: free rows and then one other, or going backward, the other way round.
+
+    If the lists fill or the allowance runs out, the STATUS says so, and no state has moves.
+    """
+    rows, lists, meter = generator.rows, generator.lists, generator.meter
+    meter[STAMP] += 1
+    decode(generator, state, lists.words[PASSED, 0])
+    lists.ids[PASSED, 0], passed, results = state, 1, 0
+    side &= rows.is_directed
+    free_stage = -1
+    if rows.has_free:
+        free_stage = side ^ rows.is_backward
+        _is_new(generator, PASSED, state)
+    for stage in range(1 + rows.has_free):
+        is_free = stage == free_stage
+        source, into = (stage, stage) if is_free else (PASSED, RESULTS)
+        at, count = 0, passed if into == PASSED else results
+        walkers = count  # how many positions the free rows set out from
+        while at < (count if is_free else passed) and not meter[STATUS]:
+            count = _apply(generator, 2 * side + is_free, source, at, into, count)
+            at += 1
+        passed, results = (count, results) if into == PASSED else (passed, count)
+        if is_free:
+            meter[ALLOWANCE] -= max(count - generator.placements.cells * walkers, 0)
+    if meter[ALLOWANCE] < 0:
+        meter[STATUS] = SPENT
+    if meter[STATUS]:
+        return 0
+    return _without(generator, results, state) if rows.has_free else results
+
+
+@inlined
+def _apply(generator: Rewriters, phase: int, source: int, at: int, into: int, count: int) -> int:
+    """Add to a list what the rows of one phase make of one position, and return its length."""
+    rows, lists = generator.rows, generator.lists
+    words, state = (
+        lists.words[unsigned(source), unsigned(at)],
+        lists.ids[unsigned(source), unsigned(at)],
+    )
+    first, entries = rows.first[unsigned(phase)], lists.words[unsigned(into)]
+    for word in range(len(words)):
+        movers = words[word] & rows.movers[unsigned(phase), word]
+        while movers:
+            mover, movers = 64 * word + lowest_bit(movers), movers & movers - 1
+            for row in range(first[unsigned(mover)], first[unsigned(mover + 1)]):
+                masks, facts = rows.masks[unsigned(row)], rows.facts[unsigned(row)]
+                if not _meets(words, masks, word):
+                    continue
+                if count == len(entries):
+                    generator.meter[STATUS] = CROWDED
+                    return count
+                after, each = entries[unsigned(count)], 0
+                while each < len(words):  # LLVM would vectorise a `for`, which is slower for few
+                    after[unsigned(each)] = words[unsigned(each)] ^ masks[FLIP, unsigned(each)]
+                    each += 1
+                target = encode(generator, after) if facts[RERANKS] else state + facts[DELTA]
+                if not rows.may_repeat or _is_new(generator, into, target):
+                    place = unsigned(into), unsigned(count)
+                    lists.ids[place], lists.rows[place], count = target, row, count + 1
+    return count
+
+
+@inlined
+def _meets(words: Array, masks: Array, likeliest: int) -> bool:
+    """Whether a row applies. Most that do not fail in the word that holds their mover."""
+    if words[likeliest] & masks[CARE, likeliest] != masks[WANT, likeliest]:
+        return False
+    for word in range(len(words) if len(words) > 1 else 0):
+        if words[word] & masks[CARE, word] != masks[WANT, word]:
+            return False
+    return True
+
+
+@inlined
+def _is_new(generator: Rewriters, into: int, state: int) -> bool:
+    """Enter a state in a list's hash table, and say whether it was absent."""
+    slots, stamp = generator.lists.slots[unsigned(into)], generator.meter[STAMP]
+    slot = (state * SPREAD) >> 64 - lowest_bit(len(slots)) & len(slots) - 1
+    while slots[unsigned(slot), 0] == stamp:
+        if slots[unsigned(slot), 1] == state:
+            return False
+        slot = slot + 1 & len(slots) - 1
+    slots[unsigned(slot), 0], slots[unsigned(slot), 1] = stamp, state
+    return True
+
+
+@inlined
+def _without(generator: Rewriters, count: int, state: int) -> int:
+    """Take a state out of the RESULTS: a move that changes nothing is no move."""
+    ids, words, rows, _ = generator.lists
+    kept = 0
+    for at in range(count):
+        if ids[RESULTS, at] != state:
+            ids[RESULTS, kept], rows[RESULTS, kept] = ids[RESULTS, at], rows[RESULTS, at]
+            for word in range(words.shape[2] if kept < at else 0):
+                words[RESULTS, kept, word] = words[RESULTS, at, word]
+            kept += 1
+    return kept
+
+
+@implements(target_of, Rewriters)
+def _result(generator: Rewriters, state: int, move: int) -> int:
+    return generator.lists.ids[RESULTS, unsigned(move)]  # type: ignore[no-any-return]
+
+
+@implements(describe, Rewriters)
+def _last_row(generator: Rewriters, move: int) -> tuple[int, int, int]:
+    facts = generator.rows.facts[generator.lists.rows[RESULTS, move]]
+    return facts[ORIGIN], facts[LANDING], facts[NAME]
+
+
+@implements(least_after, Rewriters)
+def _least_result(generator: Rewriters, symmetries: SymmetryTable, state: int, move: int) -> int:
+    """Where ids are sums of weights, a move changes all the images by a few vector additions."""
+    lists, meter, weights = generator.lists, generator.meter, symmetries.weights
+    before, after = lists.words[PASSED, 0], lists.words[RESULTS, unsigned(move)]
+    least: int = lists.ids[RESULTS, unsigned(move)]
+    if not (len(symmetries.first) and len(weights)):
+        for symmetry in range(len(symmetries.first)):
+            least = min(least, _image(generator, symmetries, symmetry, after))
+        return least
+    if meter[IMAGES_STAMP] != meter[STAMP]:
+        meter[IMAGES_STAMP] = meter[STAMP]
+        _sum_images(generator, weights, before)
+    images = simd.load(generator.images, 0)
+    for word in range(len(before)):
+        lost, gained = before[word] & ~after[word], after[word] & ~before[word]
+        while lost:
+            images = simd.subtract(images, simd.load(weights, 64 * word + lowest_bit(lost)))
+            lost &= lost - 1
+        while gained:
+            images = simd.add(images, simd.load(weights, 64 * word + lowest_bit(gained)))
+            gained &= gained - 1
+    return min(least, simd.least(images))
+
+
+@inlined
+def _sum_images(generator: Rewriters, weights: Array, words: Array) -> None:
+    images = simd.broadcast(0)
+    for word in range(len(words)):
+        held = words[word]
+        while held:
+            images = simd.add(images, simd.load(weights, 64 * word + lowest_bit(held)))
+            held &= held - 1
+    simd.store(generator.images, 0, images)
+
+
+@inlined
+def _image(generator: Rewriters, symmetries: SymmetryTable, symmetry: int, words: Array) -> int:
+    turned, spare = symmetries.anchors[symmetry, 0], generator.spare
+    for word in range(len(words)):
+        spare[word] = 0
+    for word in range(len(words)):
+        held = words[word]
+        while held:
+            _put(spare, turned[unsigned(64 * word + lowest_bit(held))] + 0, 1)
+            held &= held - 1
+    return encode(generator, spare)
+
+
+@inlined
+def decode(generator: Rewriters, state: int, words: Array) -> None:
+    """Write a state's placements, and to `scratch.cells` the pieces that are always in play."""
+    placements, cells = generator.placements, generator.scratch.cells
+    for word in range(len(words)):
+        words[word] = 0
+    for kind in range(len(placements.varying)):
+        first, radix = placements.varying[kind, 0], placements.varying[kind, 1]
+        mask = state // radix & (1 << placements.cells) - 1
+        state -= mask * radix
+        _put(words, first, mask)
+        if (first & 63) + placements.cells > 64:  # it goes on in the next word
+            _put(words, (first | 63) + 1, mask >> 64 - (first & 63))
+    for piece in range(len(cells) - 1, -1, -1):
+        state = seek(generator.numbering, piece, state, cells)
+        _put(words, placements.offsets[unsigned(piece)] + cells[unsigned(piece)], 1)
+
+
+@inlined
+def _put(words: Array, at: int, bits: int) -> None:
+    words[unsigned(at >> 6)] |= bits << (at & 63)
+
+
+@inlined
+def encode(generator: Rewriters, words: Array) -> int:
+    """The id of some placements. Their bits ascend in the order of the pieces."""
+    placements, state, piece = generator.placements, 0, 0
+    for word in range(len(words)):
+        held = words[word]
+        while held:
+            bit, held = unsigned(64 * word + lowest_bit(held)), held & held - 1
+            if placements.piece_of[bit] < 0:
+                state += placements.weight_of[bit]
+            else:
+                cell = unsigned(placements.cell_of[bit])
+                state, piece = state + generator.numbering.weights[unsigned(piece), cell], piece + 1
+    return state
+
+
+@inlined
+def fits_patterns(generator: Rewriters, state: int) -> bool:
+    words, patterns = generator.spare, generator.patterns
+    decode(generator, state, words)
+    for pattern in range(len(patterns)):
+        wrong, total = 0, generator.totals[pattern]
+        for word in range(len(words)):
+            held = words[word]
+            wrong |= patterns[pattern, 0, word] & ~held | patterns[pattern, 1, word] & held
+            total -= count_bits(patterns[pattern, 2, word] & held)
+        if wrong == 0 and total == 0:
+            return True
+    return False
+
+
+@kernel
+def list_turned(
+    generator: Rewriters, symmetries: SymmetryTable, states: Array, cells: Array, images: Array
+) -> None:
+    """As `ids.list_images`."""
+    words, is_sum = generator.lists.words[PASSED, 0], len(symmetries.weights) > 0
+    for index in range(len(states)):
+        decode(generator, states[index], words)
+        for piece in range(cells.shape[1]):
+            cells[index, piece] = generator.scratch.cells[piece]
+        if is_sum and len(images):
+            _sum_images(generator, symmetries.weights, words)
+        for symmetry in range(len(images)):
+            images[symmetry, index] = (
+                generator.images[0, symmetry]
+                if is_sum
+                else _image(generator, symmetries, symmetry, words)
+            )

@@ -1,0 +1,170 @@
+"""The model of a puzzle whose moves are drawn. The compiled generator keeps the order here."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from hopgraph.errors import BudgetError
+from hopgraph.model import table
+from hopgraph.model.board import Board
+from hopgraph.model.kinds import Kind, Offset
+from hopgraph.model.model import Model
+from hopgraph.model.moves import cells_in, mask_of
+from hopgraph.model.symmetry import Symmetry, symmetries
+from hopgraph.model.table import DrawnMoves, Row
+
+_MOST_WANDERED = 1_000_000  # by the free moves of one move, in plain Python
+
+Trail = dict[int, tuple[int, Row] | None]
+"""The positions that free moves have reached, each with the position and row that led to it."""
+
+
+class TableModel(Model):
+    """One move is any run of free rows followed by one other row, if that changes the position."""
+
+    def __init__(
+        self, board: Board, kinds: Sequence[Kind], offsets: Sequence[Offset], drawn: DrawnMoves
+    ) -> None:
+        super().__init__(board, kinds, offsets, "none", "step")
+        self.drawn, self.move_names, self.only_hops = drawn, drawn.names, False
+        self.is_backward = False  # if so, the free rows of a move come last
+        self.whole = self  # the model that this one was made from
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return table.expand(self.drawn, self.board, self.kinds, self.offsets)
+
+    @cached_property
+    def directed(self) -> bool:  # type: ignore[override]
+        return bool(self.drawn.free) or not table.is_reversible(self.rows, self.cells)
+
+    @cached_property
+    def backward(self) -> TableModel:
+        if not self.directed:
+            return self
+        model = self._with_rows([row.reversed() for row in self.rows])
+        model.is_backward, model.backward = not self.is_backward, self
+        return model
+
+    def avoiding(self, placements: int) -> TableModel:
+        """The same puzzle, less the moves that put a piece on any of these placements."""
+        return self._with_rows([row for row in self.rows if not row.flip & ~row.want & placements])
+
+    @cached_property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """A turn that keeps the directions keeps the table. Any other is tried on the rows."""
+        if self.whole is not self:
+            return self.whole.symmetries
+        possible = symmetries(self.board, (), self.kinds)
+        sure = symmetries(self.board, self.offsets, self.kinds) if possible[1:] else possible
+        return tuple(each for each in possible if each in sure or self._keeps_rows(each))
+
+    @cached_property
+    def most_moves(self) -> int:
+        """Without free moves no position has more. With them, this is only a likely size."""
+        return min(len(self.rows), 1000) if self.drawn.free else self._most_rows
+
+    @cached_property
+    def may_wander(self) -> bool:  # type: ignore[override]
+        """Whether free moves can do more than walk one piece about."""
+        moved = {
+            bit // self.cells for row in self.rows if row.is_free for bit in cells_in(row.flip)
+        }
+        return sum(self.kinds[kind].count or self.cells for kind in moved) > 1
+
+    @cached_property
+    def clock(self) -> int | None:
+        """A kind whose number every move changes by one amount. It tells a state's depth."""
+        for kind in self.varying:
+            gains = {(row.is_free, self.gain(row, kind)) for row in self.rows} - {(True, 0)}
+            if len(gains) == 1 and all(gain and not is_free for is_free, gain in gains):
+                return kind
+        return None
+
+    def gain(self, row: Row, kind: int) -> int:
+        """By how many pieces of a kind a row leaves the board richer."""
+        flipped = row.flip & self.placements_by_kind[kind]
+        return flipped.bit_count() - 2 * (flipped & row.want).bit_count()
+
+    def neighbours(self, placements: int) -> list[int]:
+        found = dict.fromkeys(after for after, _, _ in self._last_rows(placements, {}))
+        if self.is_backward:
+            found = dict.fromkeys(self._wander(dict.fromkeys(found)))
+        return [after for after in found if after != placements]
+
+    def runs(self, placements: int) -> Iterator[tuple[int, list[Row]]]:
+        """Each position one move away, with a shortest run of rows that makes the move."""
+        trail: Trail = {}
+        seen = {placements}
+        for after, here, last in self._last_rows(placements, trail):
+            if after not in seen:
+                seen.add(after)
+                run = [last]
+                while step := trail[here]:
+                    here = step[0]
+                    run.append(step[1])
+                yield after, run[::-1]
+
+    def applicable(self, placements: int, is_free: bool) -> list[Row]:
+        """The free rows that apply to a position, or else the others, in order of their movers."""
+        movers, by_mover = self._by_mover[is_free]
+        return [
+            row
+            for bit in cells_in(placements & movers)
+            for row in by_mover[bit]
+            if placements & row.care == row.want
+        ]
+
+    def _last_rows(self, placements: int, trail: Trail) -> Iterator[tuple[int, int, Row]]:
+        """Each result of a row that is not free, with the position that it was applied to."""
+        trail[placements] = None
+        for here in [placements] if self.is_backward else self._wander(trail):
+            for row in self.applicable(here, False):
+                yield here ^ row.flip, here, row
+
+    def _wander(self, trail: Trail) -> Iterator[int]:
+        """The positions in the trail, and then breadth first all that free rows lead to."""
+        queue = list(trail)
+        for here in queue:  # grows as it goes
+            yield here
+            for row in self.applicable(here, True) if self.drawn.free else ():
+                if (after := here ^ row.flip) not in trail:
+                    trail[after] = here, row
+                    queue.append(after)
+            if len(queue) > _MOST_WANDERED:
+                raise BudgetError(
+                    f"the free moves from one position reach over {_MOST_WANDERED:,} states; "
+                    "make fewer moves free"
+                )
+
+    @cached_property
+    def _by_mover(self) -> list[tuple[int, dict[int, list[Row]]]]:
+        tables = defaultdict[int, list[Row]](list), defaultdict[int, list[Row]](list)
+        for row in self.rows:
+            tables[row.is_free][row.origin].append(row)
+        return [(mask_of(each), each) for each in tables]
+
+    @cached_property
+    def _most_rows(self) -> int:
+        by_mover, most = self._by_mover[False][1], 0
+        for index, kind in enumerate(self.kinds):
+            sizes = [len(rows) for bit, rows in by_mover.items() if bit // self.cells == index]
+            most += sum(sorted(sizes, reverse=True)[: kind.count or None])
+        return most
+
+    def _keeps_rows(self, symmetry: Symmetry) -> bool:
+        rows = {(*row[:3], row.is_free) for row in self.rows}
+        return all(
+            (*(self.turned(symmetry, mask) for mask in masks), is_free) in rows
+            for *masks, is_free in rows
+        )
+
+    def _with_rows(self, rows: Sequence[Row]) -> TableModel:
+        """A directed model that shares this one's ids and symmetries."""
+        model = object.__new__(TableModel)
+        own = "backward", "most_moves", "_most_rows", "_by_mover"
+        vars(model).update({name: each for name, each in vars(self).items() if name not in own})
+        vars(model).update(rows=tuple(rows), directed=True)
+        return model

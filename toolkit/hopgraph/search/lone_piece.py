@@ -1,0 +1,96 @@
+"""Where a piece could go if no other hindered it. The matching bound is built on this."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from hopgraph.model.model import Model
+from hopgraph.model.moves import cells_in, mask_of
+from hopgraph.model.table_model import TableModel
+from hopgraph.model.target import Pattern, Target
+
+Arrivals = dict[int, dict[int, int]]
+"""For each placement, those from which a piece can come to it, each with the least cost."""
+
+
+def goal_places(model: Model, patterns: Sequence[Pattern]) -> list[int]:
+    """A goal for each piece, as a mask: a placement that a pattern requires, or any that it allows.
+
+    With several patterns, the n-th goal is wherever the n-th goal of any of them is.
+    """
+    places = [0] * model.pieces
+    for required, forbidden, *_ in patterns:
+        for span, own in zip(model.spans, model.placements_by_kind, strict=True):
+            fixed = (1 << bit for bit in cells_in(own & required))
+            for piece in range(span.start, span.stop):
+                places[piece] |= next(fixed, own & ~required & ~forbidden)
+    return places
+
+
+def arrivals(model: Model, patterns: Sequence[Pattern]) -> Arrivals:
+    """The shifts of single pieces. Those that one move makes cost no more than 1 together."""
+    found: Arrivals = defaultdict(dict)
+    shifts = _drawn(model, patterns) if isinstance(model, TableModel) else _steps_and_jumps(model)
+    for origin, landing, cost in shifts:
+        found[landing][origin] = min(cost, found[landing].get(origin, cost))
+    return found
+
+
+def costs_to(goals: int, ways: Arrivals) -> dict[int, int]:
+    """The least cost from each placement that has a way to one of the goals."""
+    reached = list(cells_in(goals))
+    costs = dict.fromkeys(reached, 0)
+    for landing in reached:  # a queue, which a placement joins whenever its cost falls
+        for origin, cost in ways[landing].items():
+            if origin not in costs or costs[landing] + cost < costs[origin]:
+                costs[origin] = costs[landing] + cost
+                reached.append(origin)
+    return costs
+
+
+def without_dead_ends(target: Target) -> Target:
+    """The same target, in a model that puts no piece where it could never reach a goal again.
+
+    That keeps every path to the target, and drops the moves that push a box into a corner.
+    """
+    model = target.model
+    if not (isinstance(model, TableModel) and model.directed and model.pieces):
+        return target
+    goals = 0
+    for places in goal_places(model, target.patterns):
+        goals |= places
+    alive = mask_of(costs_to(goals, arrivals(model, target.patterns)))
+    dead = sum(model.placements_by_kind[kind] for kind in set(model.kind_of)) & ~alive
+    return Target(model.avoiding(dead), target.patterns) if dead else target
+
+
+def _steps_and_jumps(model: Model) -> Iterable[tuple[int, int, int]]:
+    """As if there were always something to jump over.
+
+    Chains and slides allow no bound anyway. There a jump costs 2, which guides a beam better.
+    """
+    costs = 1, 1 if model.slides == "step" and model.jumps != "chain" else 2
+    for kind, anchors in enumerate(model.anchors):
+        first, fits = kind * model.cells, set(anchors)
+        for cell in anchors:
+            for ray in model.rays[cell]:
+                for landing, cost in zip(ray, costs, strict=True):
+                    if landing in fits:
+                        yield first + landing, first + cell, cost
+
+
+def _drawn(model: TableModel, patterns: Sequence[Pattern]) -> Iterable[tuple[int, int, int]]:
+    """A row that shifts several pieces charges one: that of the kind which the goal fixes most."""
+    fixed = [
+        -1 if kind.varies else sum((own & pattern.required).bit_count() for pattern in patterns)
+        for kind, own in zip(model.kinds, model.placements_by_kind, strict=True)
+    ]
+    for row in model.rows:
+        shifts = row.shifts(model.cells)
+        payer = (
+            max(shifts[::-1], key=lambda shift: fixed[shift[0] // model.cells])
+            if shifts[1:]
+            else shifts[0]
+        )
+        for origin, landing in shifts:
+            if landing is not None:
+                yield origin, landing, int(origin == payer[0] and not row.is_free)
