@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from hopgraph.inputs.layouts import read_positions
-from hopgraph.inputs.levels import read_levels
+from hopgraph.inputs.levels import puzzle_of as played, read_levels
 from support import S, drawn_puzzles, error_of, puzzle_of
 
 A, B = "BAAC/BAAC/DEEF/DGHF/I..J", "BAAC/BAAC/DEEF/D.HF/IG.J"
@@ -66,9 +66,8 @@ def test_whatever_is_printed_reads_back(drawn):
         batches = read_positions(stream, "file", puzzle.rules, pytest.fail, per_case=1)
         assert [cells for batch in batches for cells in batch] == [p.cells for p in positions]
     stream = io.BytesIO(f"# a level\n{drawn.keys['start']}\n".encode())
-    assert [level.start for level in read_levels(stream, "file", puzzle, pytest.fail)] == [
-        puzzle.start
-    ]
+    (level,) = read_levels(stream, "file", puzzle, pytest.fail)
+    assert played(level, puzzle, pytest.fail).start == puzzle.start
 
 
 def test_seeds_may_be_drawn(run, tmp_path):

@@ -212,6 +212,7 @@ def test_the_path_is_drawn_and_spelt_out(run):
         " 1. (1,1) jumps to (1,3)\n"
         " 2. (1,2) steps to (2,2)\n"
         "\n"
+        "Rules: 2 pieces on 2x3, 4 directions, single jumps.\n"
         "Visited 8 states.\n"
     )
 

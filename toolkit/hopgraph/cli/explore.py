@@ -60,8 +60,8 @@ def explore(
         output.print_json(parts | {"distances": distances.to_dict(), "hubs": hubs.to_dict()})
         return
     click.echo(summary + "\n")
-    if solution is not None:
-        print_solution(solution)
+    if target is not None and solution is not None:
+        print_solution((origin, target), solution)
         click.echo()
     print_distances(distances)
     click.echo()

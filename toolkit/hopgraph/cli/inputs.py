@@ -4,20 +4,22 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hopgraph import Position, Rules
+from hopgraph import Position, Puzzle, Rules
 from hopgraph.cli.output import note
 from hopgraph.model.board import Cells
 from hopgraph.notation import text
 from hopgraph.puzzle.rules import position_at
 
+if TYPE_CHECKING:
+    from hopgraph.inputs.levels import Level
+
 
 def opened(file: Path) -> tuple[Any, str]:
     """A context for a file's bytes, and its name for messages."""
-    if str(file) == "-":
-        return nullcontext(sys.stdin.buffer), "standard input"
-    return text.open_binary(file), str(file)
+    context = nullcontext(sys.stdin.buffer) if str(file) == "-" else text.open_binary(file)
+    return context, name_of(file)
 
 
 def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
@@ -36,6 +38,20 @@ def positions_in(
 
     for batch in _read(file, rules, per_case=per_case, rules_from=rules_from and change_rules):
         yield [position_at(rules, cells) for cells in batch]
+
+
+def levels_in(file: Path, puzzle: Puzzle) -> Iterator["Level"]:
+    """A collection's levels as they arrive, for `inputs.levels.puzzle_of`."""
+    from hopgraph.inputs.levels import read_levels
+
+    context, name = opened(file)
+    with context as stream:
+        yield from read_levels(stream, name, puzzle, note)
+
+
+def name_of(file: Path) -> str:
+    """A file's name for messages."""
+    return "standard input" if str(file) == "-" else str(file)
 
 
 def _read(file: Path, rules: Rules, **how: Any) -> Iterator[list[Cells]]:

@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 import hopgraph
-from hopgraph import BudgetError, InputError, Layers
+from hopgraph import BudgetError, InputError, Layers, Rules
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
+from hopgraph.cli.understood import print_rules
 from hopgraph.puzzle.goal import several
 from hopgraph.questions.layers import MAX_STATES
 from hopgraph.tabular import table_of
@@ -49,7 +50,7 @@ def layers(
       hopgraph layers goal --puzzle eight-puzzle --show last
     """
     given = position + more
-    if len(given) > 1 and all(each.isdigit() and int(each[:3]) < 11 for each in given):
+    if len(given) > 1 and all(each.isdecimal() and int(each[:3]) < 11 for each in given):
         raise InputError(output.UNQUOTED)
     plot.check(picture, flags.board, flags.puzzle)
     game = flags.game(str(several(given)[0]) if given else None)
@@ -60,7 +61,7 @@ def layers(
             from hopgraph.pictures import charts, prefix
 
             charts.layers(found, picture, prefix(game.puzzle), is_cut_short)
-        _report(found, form, is_cut_short)
+        _report(found, game.rules, form, is_cut_short)
 
     try:
         with output.progress() as progress:
@@ -72,11 +73,13 @@ def layers(
     report(found, is_cut_short=False)
 
 
-def _report(found: Layers, form: str, is_cut_short: bool) -> None:
+def _report(found: Layers, rules: Rules, form: str, is_cut_short: bool) -> None:
     if form == "json":
         output.print_json(found.to_dict())
     elif form == "text":
         _print_layers(found)
+        say()
+        print_rules(rules)
         if is_cut_short:
             say("Incomplete: the budget ran out in the next layer.", fg="red")
     else:

@@ -14,6 +14,7 @@ from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_unfinished, verdict
 from hopgraph.cli.tables import print_bars, print_rows
+from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.export import formats
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
@@ -85,6 +86,11 @@ def paths(
             say(f"Path {number}", bold=True)
             for step, move in enumerate(path.moves, 1):
                 say(f"{step:>3}. {move}")
+        if found:
+            say()
+        else:
+            print_ends(*ends)
+        print_rules(game.rules)
     elif listed is None:
         print_rows(*table_of(found), form)
     else:

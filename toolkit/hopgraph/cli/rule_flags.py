@@ -1,6 +1,6 @@
 """The flags that state the rules."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import wraps
 from typing import Any
 
@@ -11,7 +11,7 @@ from hopgraph.cli.output import note
 from hopgraph.model import directions
 from hopgraph.model.board import CLASSIC
 from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.implied import game_for
+from hopgraph.puzzle.implied import game_for, remarks_on
 from hopgraph.puzzle.rules import JUMPS, SLIDES
 
 
@@ -26,13 +26,20 @@ class RuleFlags:
     jumps: str | None
     slides: str | None
     labelled: bool
+    remarks: list[str] = field(default_factory=list, init=False)  # noted after the answer
 
     def given(self) -> dict[str, Any]:
-        given = {name: value for name, value in vars(self).items() if value}
+        given = {name: value for name in _flag_names() if (value := getattr(self, name))}
         return given if self.puzzle is None else given | {"puzzle": self.puzzle}
 
     def game(self, start: str | None = None, stored: Game | None = None) -> Game:
-        return game_for(self.given(), start, stored, note)
+        game = game_for(self.given(), start, stored, note)
+        self.remarks[:] = [] if stored else remarks_on(game, self.given(), start)
+        return game
+
+
+def _flag_names() -> list[str]:
+    return [each.name for each in fields(RuleFlags) if each.init]
 
 
 def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
@@ -42,9 +49,11 @@ def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
     """
 
     @wraps(command)
-    def with_flags(**options: Any) -> Any:
-        flags = RuleFlags(*(options.pop(field.name) for field in fields(RuleFlags)))
-        return command(flags=flags, **options)
+    def with_flags(**options: Any) -> None:
+        flags = RuleFlags(*map(options.pop, _flag_names()))
+        command(flags=flags, **options)
+        for remark in flags.remarks:
+            note(remark)
 
     return stack(
         click.option(

@@ -10,6 +10,7 @@ from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
+from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 from hopgraph.wording import plural
 
@@ -17,13 +18,16 @@ Question = tuple[Position, Position | Goal]
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
 
 
-def print_solution(solution: Solution) -> None:
+def print_solution(question: Question, solution: Solution) -> None:
     say(verdict(solution), bold=True, fg="green" if solution.reachable else "red")
     if solution.reachable:
         print_path(solution.path)
         say()
-    elif solution.reason == TOO_FAR:
-        say("To look further, add --max-moves none.")
+    else:
+        if solution.reason == TOO_FAR:
+            say("To look further, add --max-moves none.")
+        print_ends(*question)
+    print_rules(question[0].rules)
     effort = f"Visited {plural(solution.visited, 'state')}"
     if "expanded_stored" in (counts := vars(solution)):  # a Reach, which `solve` need not import
         effort += f"; expanded {counts['expanded_stored']:,} by stored edges"
@@ -58,14 +62,14 @@ def print_solutions(
         print_rows(["start", "goal", *_CSV_FACTS], rows(), form)
         return
     try:
-        for _, solution in zip(questions, solutions, strict=True):
+        for question, solution in zip(questions, solutions, strict=True):
             output.clear_progress()
             if form == "json":
                 output.print_json(solution.to_dict() | (more or {}))
             elif brief:
                 click.echo(verdict(solution))
             else:
-                print_solution(solution)
+                print_solution(question, solution)
     except BudgetError as error:
         output.clear_progress()
         if not brief:  # where every line is a verdict, only the error says what is known

@@ -1,6 +1,7 @@
 """solve."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,12 @@ import click
 import hopgraph
 from hopgraph import InputError
 from hopgraph.cli import options, output, plot
-from hopgraph.cli.inputs import opened
+from hopgraph.cli.inputs import levels_in, name_of
 from hopgraph.cli.output import say
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions
+from hopgraph.errors import faults_under
 from hopgraph.puzzle.game import Game
 from hopgraph.search import solver
 
@@ -104,11 +106,12 @@ def _explain(
 
 
 def _levels(file: Path, game: Game) -> Iterator[Question]:
-    from hopgraph.inputs.levels import read_levels
+    from hopgraph.inputs.levels import puzzle_of
 
     assert game.puzzle
     game.goal()  # there must be one
-    context, name = opened(file)
-    with context as stream:
-        for level in read_levels(stream, name, game.puzzle, output.note):
-            yield level.start, Game(level.rules, level).goal()
+    note_once = cache(output.note)
+    for level in levels_in(file, game.puzzle):
+        with faults_under(f"{name_of(file)}, line {level.line}"):
+            played = puzzle_of(level, game.puzzle, note_once)
+        yield played.start, Game(played.rules, played).goal()

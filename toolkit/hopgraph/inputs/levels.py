@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain
+from typing import NamedTuple
 
-from hopgraph.errors import InputError, faults_under
+from hopgraph.errors import InputError
 from hopgraph.inputs.drawn_lines import resembles_drawing, words_in
 from hopgraph.model.board import OPEN, ROW_END, WALL
 from hopgraph.notation import coordinates, positions, text
@@ -17,10 +18,19 @@ from hopgraph.wording import quoted
 _MAX_HEADINGS = 20
 
 
+class Level(NamedTuple):
+    """One level of a collection, as it was written. `puzzle_of` reads it."""
+
+    name: str  # empty if the file gives none
+    line: int
+    text: str
+    fault: str = ""  # why this part of the file holds no level
+
+
 def read_levels(
     stream: io.BufferedIOBase, source: str, puzzle: Puzzle, note: Callable[[str], None]
-) -> Iterator[Puzzle]:
-    """Each line's level, with the puzzle's goal. `note` hears of headings that were skipped."""
+) -> Iterator[Level]:
+    """The levels, faulty ones included. Only a fault of the whole file raises InputError."""
     rules, has_begun = puzzle.rules, False
     headings: list[tuple[str, str]] = []  # noted only once a level shows that they were headings
     for number, line in chain.from_iterable(text.read_lines(stream, source)):
@@ -28,21 +38,34 @@ def read_levels(
         starts = _starts_in(line, rules)
         if not words_in(line) or _is_comment(line, starts):
             continue
-        if not starts:
-            if has_begun or len(headings) == _MAX_HEADINGS or _is_data(line, rules):
-                raise _no_level(place, line, rules)
+        if not (starts or has_begun or len(headings) == _MAX_HEADINGS or _is_data(line, rules)):
             headings.append((place, line))
             continue
-        with faults_under(place):
-            level = _only_level(starts, puzzle)
         for earlier, heading in () if has_begun else headings:
             note(f"{earlier}: skipped the heading {quoted(heading)}")
-        has_begun = True
-        yield level
+        has_begun, first = True, words_in(line)[0]
+        try:
+            start = _only_start(starts, line, puzzle)
+            yield Level(first if start in words_in(line)[1:] else "", number, start)
+        except InputError as fault:
+            yield Level("", number, line, str(fault))
     if not has_begun:
-        raise (
-            _no_level(*headings[0], rules) if headings else InputError(f"{source} holds no levels")
+        place, line = headings[0] if headings else ("", "")
+        raise InputError(
+            f"{place}: {_no_level(line, rules)}" if line else f"{source} holds no levels"
         )
+
+
+def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzzle:
+    """The puzzle played from this level, with its goal read, or an InputError that has no place.
+
+    `note` hears which piece the goal was taken to mean. Many levels give the same note.
+    """
+    if level.fault:
+        raise InputError(level.fault)
+    played = puzzle.level(level.text)
+    played.goal  # noqa: B018 (it is read when first asked for)
+    return played
 
 
 def _starts_in(line: str, rules: Rules) -> list[str]:
@@ -93,25 +116,22 @@ def _is_data(line: str, rules: Rules) -> bool:
     return resembles_drawing(line, rules) or (len(words) > 1 and all(map(str.isdigit, words)))
 
 
-def _only_level(starts: list[str], puzzle: Puzzle) -> Puzzle:
+def _only_start(starts: list[str], line: str, puzzle: Puzzle) -> str:
     """The one level that suits the goal."""
-    levels, faults = [], []
-    for start in starts:
-        try:
-            level = puzzle.level(start)
-            level.goal  # noqa: B018 (it is read when first asked for)
-            levels.append(level)
-        except InputError as fault:
-            faults.append(fault)
-    if len(levels) > 1:
-        raise InputError(f"both {levels[0].start} and {levels[1].start} could be the level")
-    if not levels:
-        raise faults[0]
-    return levels[0]
+    if not starts:
+        raise InputError(_no_level(line, puzzle.rules))
+    suited = []
+    for start in starts if len(starts) > 1 else ():
+        with suppress(InputError):
+            puzzle_of(Level("", 0, start), puzzle, lambda _: None)
+            suited.append(start)
+    if len(suited) > 1:
+        raise InputError(f"both {suited[0]} and {suited[1]} could be the level")
+    return (suited or starts)[0]
 
 
-def _no_level(place: str, line: str, rules: Rules) -> InputError:
-    return InputError(
-        f"{place}: {quoted(line)} holds no level: a drawing with / between its "
+def _no_level(line: str, rules: Rules) -> str:
+    return (
+        f"{quoted(line)} holds no level: a drawing with / between its "
         f"{rules.board.rows} rows, or all {rules.board.area} squares run together"
     )

@@ -1,6 +1,6 @@
 """Which Game is meant, given some of: rules, a puzzle, a start, and a database."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import comb
 from typing import Any
@@ -14,7 +14,15 @@ from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, with_moves
-from hopgraph.puzzle.rules import CLASSIC_PIECES, Rules, is_integer, is_position, respelt, text_of
+from hopgraph.puzzle.rules import (
+    CLASSIC_PIECES,
+    Rules,
+    is_integer,
+    is_position,
+    marks_of,
+    respelt,
+    text_of,
+)
 from hopgraph.wording import plural
 
 
@@ -48,6 +56,25 @@ def game_for(
     if hint and "pieces" not in given and rules.pieces < CLASSIC_PIECES:
         note(f"{start.strip()} is read as the packed key of {plural(rules.pieces, 'piece')}{hint}")
     return Game(rules)
+
+
+def remarks_on(game: Game, given: Mapping[str, Any], start: str | None) -> Iterator[str]:
+    """What may surprise whoever reads the answer for the Game that `game_for` gave."""
+    rules, puzzle = game
+    is_drawn = start and not puzzle and positions.is_drawing(start, rules.board, marks_of(rules))
+    if is_drawn and "jumps" not in given:
+        yield "pieces may jump over each other, as in Solitaire; to forbid that, add --jumps none"
+    if puzzle:
+        first = puzzle.start
+    elif start and is_drawn and is_position(start, rules):
+        first = rules.position(start)
+    else:
+        return
+    if not rules.moves(first):
+        yield (
+            f"nothing can move in the start; if a mark stands for an empty square, write {OPEN} "
+            "in its place, or name it under `empty` in a puzzle file"
+        )
 
 
 def rules_for(ends: Sequence[object], rules: Rules | None) -> Rules:

@@ -1,0 +1,38 @@
+"""Showing a question as it was understood, so that a misreading can be seen."""
+
+from hopgraph import Goal, Position, Rules
+from hopgraph.cli.boards import Panel, print_boards
+from hopgraph.cli.output import say
+from hopgraph.model.board import ROW_END, Board
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.puzzle.goal import exact_positions, texts_of
+from hopgraph.puzzle.scene import Scene
+from hopgraph.wording import plural
+
+_MOST_GOALS = 5
+
+
+def print_rules(rules: Rules) -> None:
+    say(f"Rules: {rules}.", dim=True)
+
+
+def print_ends(start: Position, goal: Position | Goal) -> None:
+    """Draw the start and the goal. A part of the goal that is no drawing is given in words."""
+    goal = start.rules.goal(goal)
+    texts = texts_of(goal)
+    exact = {str(position): position for position in exact_positions(goal)}
+    panels, counts = [Panel("start", start)], []
+    for text in texts[:_MOST_GOALS]:
+        if text in exact:
+            panels.append(Panel("goal", exact[text]))
+        elif ANYTHING in text:
+            marks = Board(tuple(text.split(ROW_END)))
+            panels.append(Panel("goal", Scene(marks, (), are_identical=False)))
+        else:
+            counts.append(text)
+    print_boards(panels)
+    say()
+    if counts:
+        say(f"Goal: {' or '.join(counts)}")
+    if len(texts) > _MOST_GOALS:
+        say(f"The goal has {plural(len(texts) - _MOST_GOALS, 'more alternative')}.")
