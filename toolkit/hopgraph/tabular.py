@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas
 
 ROWS_SHOWN = 100
+_EXACT_AS_FLOAT = 2**53
 
 Table = tuple[Sequence[str], Iterable[Sequence[Any]]]
 """The names of the columns, and the rows."""
@@ -31,9 +32,15 @@ class Tabular:
         import pandas
 
         def column(values: Sequence[Any]) -> Any:
-            # pandas would make floats of integers with gaps, and so round large state ids.
-            has_gaps = set(map(type, values)) == {int, type(None)}
-            return pandas.array(values, "Int64") if has_gaps else list(values)
+            # Left to itself, pandas makes floats of an empty column, and of integers among gaps
+            # or reals. That rounds large state ids, at once or in a later `concat`.
+            types = set(map(type, values))
+            if types == {int, type(None)}:
+                return pandas.array(values, "Int64")
+            would_round = float in types and any(
+                type(value) is int and abs(value) > _EXACT_AS_FLOAT for value in values
+            )
+            return pandas.Series(values, dtype=object) if would_round or not types else list(values)
 
         names, rows = self._table()
         columns = list(zip(*rows, strict=True)) or [()] * len(names)

@@ -2,13 +2,19 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 from hopgraph.errors import HopgraphError, InputError
 
+OPEN_FILES_ARE_PINNED = os.name == "nt"
+"""Whether a file cannot be replaced or deleted while any program, even this one, has it open."""
+
+_SECONDS_FOR_READERS = 5.0
+_SECONDS_BETWEEN_TRIES = 0.05
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -16,7 +22,12 @@ def why_unwritable(path: Path) -> str | None:
     """What forbids putting a new file at this path. Root, too, respects a read-only mark."""
 
     def is_read_only(place: Path) -> bool:
-        return place.exists() and not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222)
+        if not place.exists():
+            return False
+        status = place.stat()
+        # Windows ignores the mark on a folder, and sets it on Documents and Downloads.
+        ignores_mark = place.is_dir() and hasattr(status, "st_file_attributes")
+        return not (os.access(place, os.W_OK) and (ignores_mark or status.st_mode & 0o222))
 
     if is_read_only(path):
         return "it is read-only"
@@ -54,7 +65,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
                 yield file
             if target.exists():
                 copy_access(target, part)
-            os.replace(part, target)
+            put_in_place(part, target)
         finally:
             part.unlink(missing_ok=True)
     except OSError as error:
@@ -66,6 +77,27 @@ def write_text(path: Path, text: str) -> None:
         file.write(text)
 
 
+def put_in_place(new: Path, target: Path, check: Callable[[], None] = lambda: None) -> None:
+    """Rename a file over the target, after a short wait for any program that pins the target.
+
+    `check` runs before each try, and may raise to give up.
+    """
+    deadline = time.monotonic() + _SECONDS_FOR_READERS
+    while True:
+        check()
+        try:
+            os.replace(new, target)
+            return
+        except PermissionError:
+            if not OPEN_FILES_ARE_PINNED:
+                raise
+        if time.monotonic() > deadline:
+            raise HopgraphError(
+                f"{target} is in use, so it is unchanged; close the program that has it open"
+            )
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
 def create_draft(path: Path, target: Path) -> int:
     """Open a new file that will replace the target. It is private until `copy_access`."""
     return os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600 if target.exists() else 0o666)
@@ -74,15 +106,20 @@ def create_draft(path: Path, target: Path) -> int:
 def copy_access(old: Path, new: Path) -> None:
     """Give a file the owner, group and permissions of the one that it replaces, where allowed."""
     status = old.stat()
-    with suppress(OSError):  # only a member can give a file to a group
-        os.chown(new, -1, status.st_gid)
+    _try_chown(new, -1, status.st_gid)
     if new.stat().st_gid == status.st_gid:
         shutil.copystat(old, new)  # unlike chmod, this brings the access control list
         os.utime(new)
     else:  # the new group gets only what everybody had
         new.chmod(status.st_mode & (0o707 | (status.st_mode & 0o007) << 3))
-    with suppress(OSError):  # only root can give a file to another user
-        os.chown(new, status.st_uid, -1)
+    _try_chown(new, status.st_uid, -1)
+
+
+def _try_chown(path: Path, user: int, group: int) -> None:
+    """Only root can give a file to a user, and only a member to a group. Windows has no chown."""
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(path, user, group)
 
 
 def _is_stream(path: Path) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,14 +15,6 @@ from hopgraph.model.moves import MOVE_KINDS
 if TYPE_CHECKING:
     import igraph
     import networkx
-
-
-class _WithNulls(dict[str, Any]):
-    """A node's attributes. GraphML and GEXF have no null, so a null distance is left unlisted."""
-
-    def __missing__(self, key: str) -> None:
-        if key != "depth" and not str(key).startswith("distance_"):
-            raise KeyError(key)
 
 
 def to_igraph(part: Subgraph) -> igraph.Graph:
@@ -46,11 +38,12 @@ def to_igraph(part: Subgraph) -> igraph.Graph:
 def to_networkx(part: Subgraph) -> networkx.Graph:
     import networkx
 
+    from hopgraph.export import nullable
+
     attributes = part.values()
     names = np.array(attributes["position"], object)
-    graph = networkx.Graph()
-    if any(None in values for values in attributes.values()):
-        graph.node_attr_dict_factory = _WithNulls
+    has_nulls = any(None in values for values in attributes.values())
+    graph = nullable.Graph() if has_nulls else networkx.Graph()
     graph.add_nodes_from(
         (name, {key: each for key, each in zip(attributes, row, strict=True) if each is not None})
         for name, *row in zip(names, *attributes.values(), strict=True)

@@ -320,7 +320,7 @@ class StateGraph:
     def close(self) -> None:
         self._store.close()
         for console in list(self._consoles.values()):
-            console.db.close()
+            console.close()
 
     def __enter__(self) -> Self:
         return self

@@ -10,6 +10,7 @@ from typing import Any
 import sqlite_utils
 from sqlite_utils.utils import dedupe_keys
 
+from hopgraph import writing
 from hopgraph.errors import InputError
 from hopgraph.puzzle.position import Position
 from hopgraph.sql.functions import Functions
@@ -54,39 +55,74 @@ class Rows(Iterator[dict[str, Any]], Tabular):
 class Console:
     """A connection of its own, so that a half-read result never holds up the store's reads.
 
-    Temporary tables and views last as long as it does.
+    Temporary tables and views last as long as it does. Where an open file could not be replaced,
+    the connection is closed between statements, unless it may hold something of the user's.
     """
 
     def __init__(self, store: Store) -> None:
-        self.identity, self._path = store.identity, store.path
-        with store.snapshot():
+        self.identity, self._path, self._file = store.identity, store.path, store.file
+        self._db: sqlite_utils.Database | None = None
+        self._stays_open = not writing.OPEN_FILES_ARE_PINNED
+        self._unfinished = 0  # statements that have rows left
+        with store.snapshot():  # one thread at a time, as sqlite-utils may load its plugins now
             game = store.game
-        connection = files.connect_read_only(store.file)
-        # Python handles Ctrl-C only while Python code runs, so SQLite must call some now and then.
-        connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
-        self.db = sqlite_utils.Database(connection)
-        self._functions = Functions(lambda: game)
-        self._functions.register(connection)
+            self._functions = Functions(lambda: game)
+            self._connected()
+
+    @property
+    def db(self) -> sqlite_utils.Database:
+        """The connection, which the caller may keep until `close`."""
+        self._stays_open = True
+        return self._connected()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
 
     def run(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]) -> Rows:
-        def values() -> Iterator[tuple[Any, ...]]:
+        results = self._results(statement, parameters)
+        return Rows(dedupe_keys(next(results)), results)
+
+    def _results(
+        self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]
+    ) -> Iterator[tuple[Any, ...]]:
+        """The names of the columns, and then each row."""
+        db = self._connected()
+        self._unfinished += 1
+        try:
+            if _ONLY_COMMENTS.fullmatch(statement):
+                raise InputError("there is no statement that returns rows, such as a SELECT")
+            was_in_transaction = db.conn.in_transaction
+            with self._explained(statement):
+                cursor = db.execute(statement, _bindable(parameters))
+            if db.conn.in_transaction and not was_in_transaction:
+                db.conn.rollback()  # left open, it would lock out every writer
+                raise InputError(
+                    "each statement is its own transaction; leave out BEGIN and SAVEPOINT"
+                )
+            self._stays_open |= not cursor.description  # it made a temporary table, or a setting
+            yield tuple(column[0] for column in cursor.description or ())
             with self._explained(statement):
                 # `yield from cursor` would close it later, when its connection may have gone.
                 yield from iter(cursor.fetchone, None)
+        finally:
+            self._unfinished -= 1
+            if not (self._stays_open or self._unfinished):
+                db.close()
+                self._db = None
 
-        if _ONLY_COMMENTS.fullmatch(statement):
-            raise InputError("there is no statement that returns rows, such as a SELECT")
-        was_in_transaction = self.db.conn.in_transaction
-        with self._explained(statement):
-            cursor = self.db.execute(statement, _bindable(parameters))
-        if self.db.conn.in_transaction and not was_in_transaction:
-            self.db.conn.rollback()  # left open, it would lock out every writer
-            raise InputError("each statement is its own transaction; leave out BEGIN and SAVEPOINT")
-        return Rows(dedupe_keys(column[0] for column in cursor.description or ()), values())
+    def _connected(self) -> sqlite_utils.Database:
+        if self._db is None:
+            connection = files.connect_read_only(self._file)
+            # Python handles Ctrl-C only in Python code, so SQLite must call some now and then.
+            connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
+            self._db = sqlite_utils.Database(connection)
+            self._functions.register(connection)
+        return self._db
 
     @contextmanager
     def _explained(self, statement: str) -> Iterator[None]:
-        self._functions.error = None
+        self._functions.reset()
         try:
             yield
         except (UnicodeError, OverflowError) as error:
@@ -95,8 +131,12 @@ class Console:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
             if self._functions.error:
                 raise self._functions.error from None
-            if code == sqlite3.SQLITE_INTERRUPT or "user-defined function" in str(error):
+            if code == sqlite3.SQLITE_INTERRUPT or self._functions.was_interrupted:
                 raise KeyboardInterrupt from None  # SQLite has swallowed the original
+            if "user-defined function" in str(error):  # sqlite3 could not convert an argument
+                raise InputError(
+                    "SQL error: a function failed; was it given text that is not UTF-8?"
+                ) from None
             if str(error).startswith("too many attached databases"):
                 raise InputError(
                     "SQL is read-only here, and opens no other file; use sqlite3"

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from hopgraph.errors import BudgetError, HopgraphError, InputError
@@ -29,6 +29,9 @@ class Functions:
         self._read_game, self._budget = read_game, budget or Budget(MAX_STATES)
         self.error: HopgraphError | None = None
         self._id_of_text = lru_cache(maxsize=64)(lambda value: self._read(value).id)
+        # Ctrl-C may end a call before its first line runs. A cache of size 0 counts calls in C.
+        self._counted = lru_cache(maxsize=0)(self._call)
+        self._returned = 0
 
     def register(self, connection: sqlite3.Connection) -> None:
         for function, arity in (
@@ -37,7 +40,16 @@ class Functions:
             (self.board, 1),
             (self.distance, 2),
         ):
-            connection.create_function(function.__name__, arity, self._guarded(function))
+            connection.create_function(function.__name__, arity, partial(self._counted, function))
+
+    def reset(self) -> None:
+        """Forget any earlier failure."""
+        self.error, self._returned = None, self._counted.cache_info().misses
+
+    @property
+    def was_interrupted(self) -> bool:
+        """Whether Ctrl-C has ended a call since `reset`."""
+        return self.error is None and self._counted.cache_info().misses > self._returned
 
     def state_id(self, position: object) -> int:
         return self._named(str(position)).id
@@ -97,15 +109,14 @@ class Functions:
         except InputError as error:
             raise InputError(f"{error}; a packed key goes in quotes") from None
 
-    def _guarded(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*arguments: object) -> Any:
-            try:
-                return None if None in arguments else function(*arguments)
-            except HopgraphError as error:
-                self.error = type(error)(f"{function.__name__}(): {error}")
-                raise
-            except Exception as error:  # a failure with no `error` is taken for Ctrl-C
-                self.error = HopgraphError(f"{function.__name__}(): {error!r}")
-                raise
-
-        return call
+    def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        try:
+            result = None if None in arguments else function(*arguments)
+        except HopgraphError as error:
+            self.error = type(error)(f"{function.__name__}(): {error}")
+            raise
+        except Exception as error:
+            self.error = HopgraphError(f"{function.__name__}(): {error!r}")
+            raise
+        self._returned += 1
+        return result

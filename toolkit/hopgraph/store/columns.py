@@ -8,6 +8,7 @@ subquery, which allocates for every row, and then threads wait for each other in
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -211,7 +212,15 @@ def _in_runs(store: Store, sql: str, convert: Callable[..., T]) -> Iterator[T]:
 
 
 def _parse(store: Store, text: str | None) -> Array:
-    try:
-        return np.fromstring(text or "", np.int64, sep=",")
-    except ValueError:
-        raise files.damaged(store.path, "a column of integers holds something else") from None
+    """Integers between commas.
+
+    At anything else, numpy 2.0 only warns and returns what it has read, even half a value. So a
+    last value is appended, which it reaches only if all the others are whole.
+    """
+    if text is None:
+        return np.zeros(0, np.int64)
+    with suppress(ValueError, DeprecationWarning):
+        values = np.fromstring(text + ",0", np.int64, sep=",")
+        if len(values) == text.count(",") + 2:
+            return values[:-1]
+    raise files.damaged(store.path, "a column of integers holds something else")

@@ -1,15 +1,16 @@
 """Replacing a database all at once: write a sibling file, then rename it into place."""
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+import filelock
+
+from hopgraph import writing
 from hopgraph.errors import DatabaseError, HopgraphError
 from hopgraph.store import files
-from hopgraph.writing import copy_access, create_draft
 
 _LOCK, _DRAFT, _ANNEX = ".hopgraph-lock", ".hopgraph-draft", ".hopgraph-draft-annex"
 
@@ -17,8 +18,9 @@ _LOCK, _DRAFT, _ANNEX = ".hopgraph-lock", ".hopgraph-draft", ".hopgraph-draft-an
 class Draft:
     """The right to rebuild one database, and the file in which to do it."""
 
-    def __init__(self, target: Path, descriptor: int) -> None:
-        self.target, self.path, self._descriptor = target, files.beside(target, _DRAFT), descriptor
+    def __init__(self, target: Path, old: sqlite3.Connection | None) -> None:
+        self.target, self.path = target, files.beside(target, _DRAFT)
+        self._old = old  # holds the write lock on the file to be replaced
 
     def connect(self) -> sqlite3.Connection:
         return _connect_unsafely(self.path)
@@ -27,23 +29,42 @@ class Draft:
         """A scratch database for another thread to fill, which `db` can then read as `annex`."""
         path = files.beside(self.target, _ANNEX)
         path.touch(0o600, exist_ok=False)
-        db.execute("ATTACH ? AS annex", [f"{path.as_uri()}?mode=ro&nolock=1"])
+        db.execute("ATTACH ? AS annex", [files.uri(path, "mode=ro&nolock=1")])
         return _connect_unsafely(path)
 
     def publish(self) -> None:
         files.beside(self.target, _ANNEX).unlink(missing_ok=True)
-        if self.target.exists():
-            files.require_ours(self.target)
-            copy_access(self.target, self.path)
-        os.fsync(self._descriptor)
+        with self.path.open("r+b") as file:
+            if self.target.exists():
+                files.require_ours(self.target)
+                writing.copy_access(self.target, self.path)
+            os.fsync(file.fileno())
+        if self._old and writing.OPEN_FILES_ARE_PINNED:
+            self._replace_unlocked(self._old)
+        else:
+            self._remove_journals()
+            writing.put_in_place(self.path, self.target)
+        _sync_folder(self.target.parent)
+
+    def _replace_unlocked(self, old: sqlite3.Connection) -> None:
+        """Our own lock pins the old file. So let go of it, and give up if a writer then gets in."""
+
+        def require_unchanged() -> None:
+            is_being_written = files.beside(self.target, "-journal").exists()
+            if is_being_written or files.revision(self.target) != revision:
+                raise HopgraphError(
+                    f"another program wrote to {self.target} during the build, so it was not "
+                    "replaced; build again"
+                )
+
+        self._remove_journals()
+        revision = files.revision(self.target)
+        old.close()
+        writing.put_in_place(self.path, self.target, require_unchanged)
+
+    def _remove_journals(self) -> None:
         for suffix in "-journal", "-wal":  # one that outlived its database would corrupt this one
             files.beside(self.target, suffix).unlink(missing_ok=True)
-        os.replace(self.path, self.target)
-        folder = os.open(self.target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
 
 
 @contextmanager
@@ -52,6 +73,7 @@ def drafting(target: Path, *, may_be_damaged: bool) -> Iterator[Draft]:
     with ExitStack() as stack:
         target.parent.mkdir(parents=True, exist_ok=True)
         stack.enter_context(_sole_builder(target))
+        old = None
         if target.exists():
             files.require_ours(target)
             old = stack.enter_context(closing(files.connect(target, "mode=rw")))
@@ -59,9 +81,8 @@ def drafting(target: Path, *, may_be_damaged: bool) -> Iterator[Draft]:
             with suppress(*[DatabaseError] if may_be_damaged else []), files.explained(target):
                 old.execute("PRAGMA journal_mode = DELETE")  # folds in a user's write-ahead log
                 old.execute("BEGIN IMMEDIATE")  # rolls back a leftover journal, too
-        descriptor = create_draft(files.beside(target, _DRAFT), target)
-        stack.callback(os.close, descriptor)
-        yield Draft(target, descriptor)
+        os.close(writing.create_draft(files.beside(target, _DRAFT), target))
+        yield Draft(target, old)
 
 
 def clear_leftovers(target: Path) -> None:
@@ -69,6 +90,18 @@ def clear_leftovers(target: Path) -> None:
     if files.beside(target, _LOCK).exists():
         with suppress(HopgraphError, OSError), _sole_builder(target):
             pass
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename durable, if the folder can be opened. On Windows none can."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:
+        return
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _connect_unsafely(path: Path) -> sqlite3.Connection:
@@ -94,18 +127,20 @@ def _sole_builder(target: Path) -> Iterator[None]:
         for suffix in _DRAFT, _ANNEX:
             files.beside(target, suffix).unlink(missing_ok=True)
 
-    busy = HopgraphError(f"another process is building {target}; try again when it is done")
+    def remove_lock() -> None:
+        # On POSIX filelock leaves the file, but never locks one that was removed while it waited.
+        # On Windows this fails, and filelock removes the file itself.
+        with suppress(OSError):
+            lock.unlink()
+
     with ExitStack() as stack:
-        descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
-        stack.callback(os.close, descriptor)
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # Its last holder may have finished, and removed it, since we opened it.
-            if not os.path.samestat(os.fstat(descriptor), lock.stat()):
-                raise busy
-        except (BlockingIOError, FileNotFoundError):
-            raise busy from None
-        stack.callback(lock.unlink, missing_ok=True)
+            stack.enter_context(filelock.FileLock(lock, timeout=0))
+        except filelock.Timeout:
+            raise HopgraphError(
+                f"another process is building {target}; try again when it is done"
+            ) from None
+        stack.callback(remove_lock)
         stack.callback(remove_scratch)
         remove_scratch()
         yield

@@ -4,9 +4,10 @@ import os
 import re
 import sqlite3
 import stat
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from hopgraph.errors import DatabaseError, HopgraphError
 from hopgraph.store.schema import APPLICATION_ID, FORMAT_VERSION
@@ -17,20 +18,29 @@ PATIENCE = 30.0
 _REPAIR = "`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours"
 _MISSING = re.compile(r"no such (table|column)|table \S+ has no column")
 _LONGEST_CAUSE = 200
+_HEADER_BYTES = 100  # among them is SQLite's count of transactions
 _OLDEST_SQLITE = (3, 35)  # the first with MATERIALIZED, which the named queries use
 
 Identity = tuple[int, int]
 
 
+def uri(path: Path, options: str) -> str:
+    """SQLite's URI for a file, with the whole path quoted, separators included.
+
+    `Path.as_uri` would make a host of the server in a UNC path, and SQLite refuses a host.
+    """
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}?{options}"
+
+
 def connect(path: Path, options: str, timeout: float = PATIENCE) -> sqlite3.Connection:
-    """A connection in autocommit mode. The URI quotes any `?` or `#` in the path."""
+    """A connection in autocommit mode."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         version = ".".join(map(str, sqlite3.sqlite_version_info))
         raise HopgraphError(
             f"this Python has SQLite {version}, which is too old; use one with 3.40 or newer"
         )
     return sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
+        uri(path, options),
         uri=True,
         timeout=timeout,
         isolation_level=None,
@@ -74,6 +84,22 @@ def identity(path: Path) -> Identity:
     if not stat.S_ISREG(status.st_mode):
         raise DatabaseError(f"{path} is not a hopgraph database: it is not a file")
     return status.st_dev, status.st_ino
+
+
+def revision(path: Path) -> Hashable:
+    """What changes with every write, for a caller that keeps no connection to ask.
+
+    Use it only where open files are pinned: on POSIX, closing the file would drop this process's
+    SQLite locks. A write-ahead log leaves no sure trace of a write, so then no two values agree.
+    """
+    try:
+        with path.open("rb", buffering=0) as file:
+            header, status = file.read(_HEADER_BYTES), os.fstat(file.fileno())
+    except OSError as error:
+        raise DatabaseError(f"{path}: {error.strerror}") from None
+    if beside(path, "-wal").exists():
+        return object()
+    return header, status.st_ino, status.st_mtime_ns
 
 
 def require_ours(path: Path) -> None:

@@ -4,13 +4,14 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from hopgraph import writing
 from hopgraph.errors import InputError
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import Position
@@ -81,11 +82,13 @@ def has_components(info: Info) -> bool:
 class Store:
     """A read-only handle, which follows the path when a builder replaces the file.
 
+    Where an open file could not be replaced, it keeps a connection only during a snapshot.
+
     Users may add indexes and columns to our tables. So a statement here says what order it wants,
     and qualifies every column of a join.
     """
 
-    _version: int | None
+    _version: Hashable
     _cache: dict[object, Any]
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
@@ -93,7 +96,7 @@ class Store:
         self._anchored = self.path.absolute()  # the process may change folder later
         self._closed = False
         self._lock = threading.RLock()
-        self._connect()
+        self._follow()
         try:
             with self.snapshot():
                 self.info  # noqa: B018 (fail now if the file is damaged)
@@ -103,7 +106,7 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            self._connection.close()
+            self._disconnect()
             self._cache.clear()
             self._closed = True
 
@@ -122,22 +125,28 @@ class Store:
     def _transaction(self) -> Iterator[None]:
         if self._closed:
             raise InputError(f"the graph is closed; open {self.path} again")
-        if self._connection.in_transaction:
+        if self._is_connected and self._connection.in_transaction:
             yield
             return
         if files.identity(self._anchored) != self.identity:
+            self._follow()
+        elif not self._is_connected:
             self._connect()
         connection = self._connection
         try:
             with files.explained(self.path):
                 connection.execute("BEGIN")
-                version = files.begin_reading(connection, self._anchored)
+                version: Hashable = files.begin_reading(connection, self._anchored)
+                if writing.OPEN_FILES_ARE_PINNED:  # a data version is valid in one connection only
+                    version = files.revision(self.file)
                 if version != self._version:
                     connection.execute(_MAP_INTO_MEMORY)
                     self._version, self._cache = version, {}
                 yield
         finally:
             connection.rollback()
+            if writing.OPEN_FILES_ARE_PINNED:
+                self._disconnect()
 
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         assert self._connection.in_transaction, "reads belong in a snapshot"
@@ -145,14 +154,21 @@ class Store:
 
     @contextmanager
     def connections(self, most: int) -> Iterator[list[sqlite3.Connection]]:
-        """Connections for as many threads. The snapshot's lock keeps writers out for them all."""
+        """Connections for up to as many threads, all of which see the snapshot's graph.
+
+        Its read lock keeps writers out, except in WAL mode, where only its own connection will do.
+        """
+        (journal_mode,) = self.execute("PRAGMA journal_mode").fetchone()
         with ExitStack() as stack:
-            others = [
-                stack.enter_context(closing(files.connect(self._anchored, "mode=ro")))
-                for _ in range(most - 1)
-            ]
-            for connection in others:
-                connection.execute(_MAP_INTO_MEMORY)
+            others = []
+            with suppress(sqlite3.OperationalError):  # a waiting writer turns new readers away
+                for _ in range(0 if journal_mode == "wal" else most - 1):
+                    other = files.connect(self._anchored, "mode=ro", timeout=0)
+                    stack.callback(other.close)
+                    other.execute("BEGIN")
+                    other.execute("PRAGMA data_version")  # takes the read lock
+                    other.execute(_MAP_INTO_MEMORY)
+                    others.append(other)
             same_file = files.identity(self._anchored) == self.identity
             yield [self._connection, *others] if same_file else [self._connection]
 
@@ -229,15 +245,24 @@ class Store:
             json.dumps(states),
         )
 
-    def _connect(self) -> None:
+    def _follow(self) -> None:
+        """Start on the file that is now at the path."""
         first = not hasattr(self, "identity")
         files.require_ours(self.path if first else self._anchored)
         self.identity = files.identity(self._anchored)
         if not first:
-            self._connection.close()
+            self._disconnect()
+        self._version, self._cache = None, {}
+        self._connect()
+
+    def _connect(self) -> None:
         with files.explained(self.path):
             self._connection: sqlite3.Connection = files.connect(self._anchored, "mode=ro")
-        self._version, self._cache = None, {}
+        self._is_connected = True
+
+    def _disconnect(self) -> None:
+        self._is_connected = False
+        self._connection.close()
 
 
 def read_rules(connection: sqlite3.Connection, *, with_puzzle: bool = True) -> Rules:

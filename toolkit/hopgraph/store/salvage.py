@@ -86,7 +86,7 @@ def copy(path: Path, db: sqlite3.Connection, rules: Rules) -> None:
     db.execute("PRAGMA journal_mode = MEMORY")  # so that a statement can fail and be undone
     db.execute(_FORGIVING)
     with _or_give_up(path, "its list of tables"):
-        db.execute("ATTACH ? AS old", [f"{path.as_uri()}?mode=ro"])
+        db.execute("ATTACH ? AS old", [files.uri(path, "mode=ro")])
         # A virtual table makes its own shadow tables, so it goes first. Triggers go last.
         entries = db.execute(
             """SELECT type, name, CAST(sql AS BLOB), rootpage FROM old.sqlite_schema

@@ -12,12 +12,16 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from hopgraph.store import schema
+
 MARK = "-- Saved by hopgraph, and emptied when the graph grows."
 COMPONENTS, DISTANCES = "components", "distances:"
 """Names in `analyses`. The second is followed by the name that the user chose."""
 
 NAME = re.compile(r"[\w.-]{1,60}")
 """What a user may choose. It becomes part of an attribute's name in exported files."""
+
+_NOT_AMONG = "state NOT IN (SELECT value FROM json_each(?))"
 
 Execute = Callable[[str], sqlite3.Cursor]
 
@@ -79,11 +83,19 @@ def distance_sources(execute: Execute) -> dict[str, list[str]]:
 
 
 def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> str | None:
-    """Call it in a transaction, as `put_distances` too. Each returns why it failed, or None."""
+    """Call it in a transaction, as `put_distances` too. Each returns why it failed, or None.
+
+    Rows are updated in place, which keeps the values in any column that the user added.
+    """
     if cause := _create(db, COMPONENT_ROWS):
         return cause
-    db.execute("DELETE FROM hopgraph_components")
-    db.executemany("INSERT INTO hopgraph_components (state, component) VALUES (?, ?)", rows)
+    rows = list(rows)
+    db.execute(f"DELETE FROM hopgraph_components WHERE {_NOT_AMONG}", [_states_of(rows)])
+    db.executemany(
+        """INSERT INTO hopgraph_components (state, component) VALUES (?, ?)
+           ON CONFLICT (state) DO UPDATE SET component = excluded.component""",
+        rows,
+    )
     return _list(db, COMPONENTS, {})
 
 
@@ -92,28 +104,48 @@ def put_distances(
 ) -> str | None:
     if cause := _create(db, DISTANCE_ROWS):
         return cause
-    drop_distances(db, name)
+    _drop_unlisted(db)
+    rows = list(rows)
+    stale, values = f"FROM hopgraph_distances WHERE {_NOT_AMONG} AND name = ?", _states_of(rows)
+    for column in schema.present_columns(db, DISTANCE_ROWS.table):
+        is_set = f"SELECT 1 {stale} AND {schema.quote(column)} NOT NULL"
+        is_added = column not in ("name", "state", "moves")
+        if is_added and db.execute(is_set, [values, name]).fetchone():
+            return (
+                f"your column {column!r} has values for states that would lose their rows; "
+                "choose another name, or drop this one first"
+            )
+    db.execute(f"DELETE {stale}", [values, name])
     db.executemany(
-        "INSERT INTO hopgraph_distances (name, state, moves) VALUES (?, ?, ?)",
+        """INSERT INTO hopgraph_distances (name, state, moves) VALUES (?, ?, ?)
+           ON CONFLICT (name, state) DO UPDATE SET moves = excluded.moves""",
         ((name, *row) for row in rows),
     )
     return _list(db, DISTANCES + name, {"sources": sources})
 
 
 def drop_distances(db: sqlite3.Connection, name: str) -> None:
-    """Also delete the rows of any name that an older release unlisted when it grew the file."""
     db.execute("DELETE FROM analyses WHERE name = ?", [DISTANCES + name])
     if is_ours(db.execute, DISTANCE_ROWS.table):
-        db.execute(
-            "DELETE FROM hopgraph_distances WHERE ? || name NOT IN (SELECT name FROM analyses)",
-            [DISTANCES],
-        )
+        _drop_unlisted(db)
 
 
 def empty(db: sqlite3.Connection) -> None:
     for saved in COMPONENT_ROWS, DISTANCE_ROWS:
         if is_ours(db.execute, saved.table):
             db.execute(f"DELETE FROM {saved.table}")
+
+
+def _drop_unlisted(db: sqlite3.Connection) -> None:
+    """This includes any name that an older release unlisted when it grew the file."""
+    db.execute(
+        "DELETE FROM hopgraph_distances WHERE ? || name NOT IN (SELECT name FROM analyses)",
+        [DISTANCES],
+    )
+
+
+def _states_of(rows: list[tuple[int, int]]) -> str:
+    return json.dumps([state for state, _ in rows])
 
 
 def _listed(execute: Execute, saved: SavedTable, glob: str) -> list[tuple[str, str]]:

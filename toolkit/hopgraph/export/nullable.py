@@ -1,0 +1,33 @@
+"""networkx graphs in which a node's null distance reads as None, though it is not listed.
+
+GraphML and GEXF have no null, so a listed None would stop networkx from writing them. The
+default is set on the classes, because networkx makes every copy with `G.__class__()`.
+"""
+
+from typing import Any
+
+import networkx
+
+
+class _Attributes(dict[str, Any]):
+    def __missing__(self, key: str) -> None:
+        if key != "depth" and not str(key).startswith("distance_"):
+            raise KeyError(key)
+
+
+class _WithNulls:
+    node_attr_dict_factory = _Attributes
+
+    def to_directed_class(self) -> type:
+        return DiGraph
+
+    def to_undirected_class(self) -> type:
+        return Graph
+
+
+class Graph(_WithNulls, networkx.Graph):  # type: ignore[misc]
+    pass
+
+
+class DiGraph(_WithNulls, networkx.DiGraph):  # type: ignore[misc]
+    pass
