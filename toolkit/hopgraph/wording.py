@@ -1,9 +1,29 @@
 """Pieces of the sentences that people read."""
 
+import os
+import re
+import shlex
+from collections.abc import Iterable
+
+_PLAIN_ON_WINDOWS = re.compile(r"[\w./:\\-]+")
+
 
 def quoted(value: str) -> str:
     """A user's text, made safe and short for a one-line message."""
     return repr(value if len(value) <= 60 else value[:57] + "...")
+
+
+def command_line(words: Iterable[str]) -> str:
+    """A command to paste into this platform's shell."""
+    return " ".join(map(_windows_word if os.name == "nt" else shlex.quote, words))
+
+
+def _windows_word(word: str) -> str:
+    """cmd and PowerShell both read double quotes. `list2cmdline` would leave & and | unquoted."""
+    if _PLAIN_ON_WINDOWS.fullmatch(word):
+        return word
+    # Backslashes are doubled only before a quote, and "" keeps cmd inside the quoted text.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def plural(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """The `hopgraph` command. Each subcommand parses, calls the library and renders the result."""
 
+import errno
 import gc
 import os
 import re
@@ -14,6 +15,9 @@ import click
 from hopgraph import __version__
 from hopgraph.cli.output import UNQUOTED, printable
 from hopgraph.errors import DatabaseError, HopgraphError, InputError
+
+_STATUS_AFTER_SIGPIPE = 141
+_ENDINGS = "SIGTERM", "SIGHUP", "SIGBREAK"  # no platform has all three
 
 # Each command's module and function.
 _SECTIONS = {
@@ -83,9 +87,15 @@ class _Group(click.Group):
         except OSError as error:
             # Whatever is still buffered would fail again as Python exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(error, BrokenPipeError):
-                sys.exit(128 + signal.SIGPIPE)
+            if _is_closed_pipe(error):
+                sys.exit(_STATUS_AFTER_SIGPIPE)
             _fail(f"{error.filename or 'output'}: {error.strerror or error}", 1)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a pipe that has lost its reader as an invalid argument."""
+    is_invalid_write = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_invalid_write
 
 
 def _plainer(error: click.UsageError, command: str | None) -> str | None:
@@ -134,11 +144,14 @@ def main() -> None:
     """Run `cli` with the settings that only a whole process may choose."""
     gc.set_threshold(200_000)  # collecting while numba loads takes longer than most commands
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each idle BLAS thread reserves memory
-    for ending in signal.SIGTERM, signal.SIGHUP:  # unwind, so that drafts and children are removed
-        if signal.getsignal(ending) == signal.SIG_DFL:
+    # A notebook exports its own backend, and matplotlib may refuse to load with it. We need none.
+    os.environ.pop("MPLBACKEND", None)
+    for ending in signal.Signals:  # unwind, so that drafts and children are removed
+        if ending.name in _ENDINGS and signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, frame: sys.exit(128 + number))
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        cli(prog_name="hopgraph")
+        # On Windows click would take a pattern's ? or a stone's * for a wildcard in a file name.
+        cli(prog_name="hopgraph", windows_expand_args=False)
     finally:
         gc.freeze()  # so that Python skips its slow garbage collection at exit

@@ -1,11 +1,12 @@
 """Results to standard output; notes and progress to standard error."""
 
+import io
 import json
 import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -26,6 +27,19 @@ def width() -> int:
 def printable(text: str) -> str:
     """One line that cannot steer the terminal."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def begin_file() -> Callable[[str], str]:
+    """Make ready to print a file's content, and give the function to apply to its lines.
+
+    A pipe or a file gets the text as it is, in UTF-8 with no line end translated, whatever the
+    platform's default. A terminal gets it `printable`.
+    """
+    if sys.stdout.isatty():
+        return printable
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors, newline="\n")
+    return str
 
 
 def say(text: str = "", **style: Any) -> None:

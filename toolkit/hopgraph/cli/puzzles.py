@@ -1,5 +1,7 @@
 """puzzles."""
 
+import sys
+
 import click
 
 from hopgraph import Puzzle
@@ -33,4 +35,5 @@ def puzzles(name: str | None, form: str) -> None:
         output.print_json(Puzzle.load(name).to_dict())
     else:
         Puzzle.load(name)  # so that what is printed is a puzzle
-        click.echo(source_text(name), nl=False)
+        shown = output.begin_file()
+        sys.stdout.write("\n".join(map(shown, source_text(name).split("\n"))))

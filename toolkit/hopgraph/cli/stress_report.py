@@ -1,7 +1,6 @@
 """What `stress` tells the user, and the file that it leaves them."""
 
 import os
-import shlex
 from collections import Counter
 from itertools import count as counting
 from pathlib import Path
@@ -21,7 +20,7 @@ from hopgraph.contest.stress import Failure, Report
 from hopgraph.errors import HopgraphError
 from hopgraph.model.board import ROW_END
 from hopgraph.puzzle.game import CONTEST_MOVES
-from hopgraph.wording import plural
+from hopgraph.wording import command_line, plural
 from hopgraph.writing import write_text
 
 _LINES_SHOWN = 10
@@ -88,7 +87,7 @@ def _rerun(program: Program, flags: RuleFlags, file: Path | None) -> str:
     words = ["hopgraph", "stress"]
     for name, value in settings.items():
         words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
-    return shlex.join([*words, "--", *program.command])
+    return command_line([*words, "--", *program.command])
 
 
 def _save(text: str, chosen: Path | None) -> Path | None:

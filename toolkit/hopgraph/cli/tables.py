@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from hopgraph.cli.output import printable, width
+from hopgraph.cli.output import begin_file, printable, width
 
 Row = Sequence[Any]
 
@@ -88,8 +88,12 @@ class _UnixLines:
     The csv module of Python 3.11 quotes a carriage return only if its own lines end with one.
     """
 
+    def __init__(self) -> None:
+        self._shown = begin_file()
+
     def write(self, record: str) -> None:
-        sys.stdout.write(record.removesuffix("\r\n") + "\n")
+        lines = record.removesuffix("\r\n").split("\n")
+        sys.stdout.write("\n".join(map(self._shown, lines)) + "\n")
 
 
 def _plain(value: Any) -> Any:

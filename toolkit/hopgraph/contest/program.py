@@ -11,6 +11,12 @@ from hopgraph.wording import plural, quoted
 
 WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"
 _SLACK = 5  # how many times its usual pace a program may take before we look into it
+_WINDOWS_CRASHES = {
+    0xC0000005: "access violation",
+    0xC0000094: "division by zero",
+    0xC00000FD: "stack overflow",
+    0xC0000135: "a DLL was not found",
+}
 
 
 @dataclass(frozen=True)
@@ -120,6 +126,8 @@ class Program:
 
 
 def _describe(status: int) -> str:
+    if status in _WINDOWS_CRASHES:
+        return f"{_WINDOWS_CRASHES[status]} (exit status 0x{status:X})"
     if status > 0:
         return f"exit status {status}"
     return f"killed by signal {-status} ({signal.strsignal(-status)})"
