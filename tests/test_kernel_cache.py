@@ -1,6 +1,5 @@
 """Kernels come back from the disk cache, and are compiled afresh when it fails."""
 
-import resource
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -67,6 +66,7 @@ def is_cached(request, tmp_path, monkeypatch):
 
 @contextmanager
 def disk_full_after(size):
+    resource = pytest.importorskip("resource", reason="needs POSIX resource limits")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:

@@ -1,5 +1,4 @@
 import json
-import resource
 from collections import Counter
 
 import pytest
@@ -109,6 +108,8 @@ def test_a_budget_stops_the_work(run, tmp_path, monkeypatch, command):
     [["layers", TEN], ["solve", TEN, TEN_ACROSS], ["build", "x.db", "--seed", TEN, "--radius", 40]],
 )
 def test_oversized_work_ends_cleanly_in_2_gb(tmp_path, command, budget):
+    resource = pytest.importorskip("resource", reason="needs POSIX resource limits")
+
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (2_048_000_000,) * 2)
 

@@ -1,6 +1,5 @@
 """Other SQLites, other owners, and threads."""
 
-import fcntl
 import os
 import sqlite3
 import subprocess
@@ -12,6 +11,10 @@ import pytest
 from hopgraph import StateGraph
 from hopgraph.store import files
 from support import G, S, error_of
+
+as_root = pytest.mark.skipif(
+    os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away"
+)
 
 SHARING = """
 import sys
@@ -58,6 +61,8 @@ def test_builds_work_in_defensive_mode(run, tmp_path, monkeypatch):
 
 
 def test_sqlite_opens_no_file_that_we_lock(small_db, monkeypatch):
+    fcntl = pytest.importorskip("fcntl", reason="needs POSIX's flock")
+
     def flock(descriptor, how):
         locked.add(os.fstat(descriptor).st_ino)
         real_flock(descriptor, how)
@@ -99,14 +104,14 @@ def test_a_draft_is_never_more_readable_than_its_database(small_db):
     assert modes == {("small.db.hopgraph-draft", 0o600), ("small.db.hopgraph-draft-annex", 0o600)}
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@as_root
 def test_growth_keeps_the_owner(small_db):
     os.chown(small_db, 1234, 5678)
     StateGraph.build(small_db, [G]).close()
     assert (small_db.stat().st_uid, small_db.stat().st_gid) == (1234, 5678)
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@as_root
 def test_a_group_that_cannot_be_kept_lends_no_rights_to_another(small_db, monkeypatch):
     def refuse(*arguments):
         raise PermissionError

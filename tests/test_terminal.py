@@ -1,7 +1,6 @@
 """What the commands look like, and how they answer a slip on the command line."""
 
 import os
-import pty
 import subprocess
 
 import click
@@ -12,6 +11,7 @@ from support import HOPGRAPH, G, S, error_of
 
 
 def on_a_terminal(*args, **environment):
+    pty = pytest.importorskip("pty", reason="needs a POSIX terminal", exc_type=ImportError)
     ours, theirs = pty.openpty()
     with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
         environment = {**os.environ, "NO_COLOR": "", "TERM": "xterm", **environment}
