@@ -113,6 +113,22 @@ def igraph_distance_sums(db: Path, sources: list[int]) -> Work:
     return lambda: [round(1 / each) for each in graph.closeness(sources, normalized=False)]
 
 
+def igraph_ordered_pairs(db: Path) -> Work:
+    from hopgraph import StateGraph
+
+    graph = StateGraph.open(db).to_igraph()
+    return lambda: [count for _, _, count in graph.path_length_hist(directed=True).bins()]
+
+
+def hopgraph_ordered_pairs(db: Path) -> Work:
+    from hopgraph.analysis.all_pairs import all_pairs
+    from hopgraph.analysis.batches import Runner
+    from hopgraph.analysis.twins import Twins
+
+    graph = _digraph(db)
+    return lambda: all_pairs(graph, Twins.none(graph.vertices), Runner()).counts[1:]
+
+
 def igraph_betweenness(db: Path, sources: list[int]) -> Work:
     graph = _bare_igraph(db)
     return lambda: graph.betweenness(sources=sources)[::1000]
@@ -125,8 +141,8 @@ def hopgraph_betweenness(db: Path, sources: list[int]) -> Work:
     from hopgraph.analysis.batches import Runner
     from hopgraph.analysis.twins import Twins
 
-    graph = _adjacency(db)
-    alone = Twins.under(graph, [])
+    graph = _digraph(db)
+    alone = Twins.none(graph.vertices)
 
     def work(chosen: list[int] = sources) -> list[float]:
         totals = betweenness.from_sources(
@@ -201,7 +217,7 @@ def column(db: Path, expression: str) -> Work:
 def hopgraph_components(db: Path) -> Work:
     from hopgraph.analysis.components import components
 
-    graph = _adjacency(db)
+    graph = _digraph(db).forward
     components(graph)
     return lambda: len(components(graph).sizes)
 
@@ -214,7 +230,7 @@ def igraph_components(db: Path) -> Work:
 def hopgraph_layout(db: Path) -> Work:
     from hopgraph.analysis.layout import lay_out
 
-    graph = _adjacency(db)
+    graph = _digraph(db).forward
     lay_out(graph)
     return lambda: len(lay_out(graph))
 
@@ -224,13 +240,13 @@ def igraph_layout(db: Path) -> Work:
     return lambda: len(graph.layout())
 
 
-def _adjacency(db: Path) -> Any:
+def _digraph(db: Path) -> Any:
     from hopgraph.store import columns
     from hopgraph.store.reader import Store
 
     store = Store(db)
     with store.snapshot():
-        return columns.adjacency(store)
+        return columns.digraph(store)
 
 
 def _edges(db: Path) -> sqlite3.Cursor:

@@ -55,12 +55,18 @@ forward(id, moves) AS (
     FROM forward CROSS JOIN edges ON edges.source = forward.id
     WHERE forward.moves < (SELECT moves - moves / 2 FROM allowed)
 ),
+-- An undirected graph has no index by target, and needs none: its rows go both ways.
+directed(yes) AS MATERIALIZED (SELECT count(*) FROM meta WHERE key = 'hopgraph_directed'),
 backward(id, moves) AS (
     SELECT id, 0 FROM goal
     UNION
     SELECT edges.target, backward.moves + 1
     FROM backward CROSS JOIN edges ON edges.source = backward.id
-    WHERE backward.moves < (SELECT moves / 2 FROM allowed)
+    WHERE backward.moves < (SELECT moves / 2 FROM allowed, directed WHERE NOT yes)
+    UNION
+    SELECT edges.source, backward.moves + 1
+    FROM backward CROSS JOIN edges ON edges.target = backward.id
+    WHERE backward.moves < (SELECT moves / 2 FROM allowed, directed WHERE yes)
 ),
 best AS (
     SELECT id, ahead.moves + behind.moves AS moves

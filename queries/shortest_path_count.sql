@@ -26,6 +26,8 @@ here AS MATERIALIZED (
           AND EXISTS (SELECT 1 FROM typed WHERE rest = '' AND n % 2 = 0)  -- nothing left over
     ))
 ),
+-- An undirected graph has no index by target, and needs none: its rows go both ways.
+directed(yes) AS MATERIALIZED (SELECT count(*) FROM meta WHERE key = 'hopgraph_directed'),
 -- A layer lists [state, place, amount], which stands for amount * 1000000000^place paths.
 -- Each move carries the billions to the next place, so no sum overflows.
 carries(carry) AS (VALUES (0), (1)),
@@ -34,7 +36,7 @@ layers(depth, amounts) AS (
     UNION ALL
     SELECT depth - 1, (
         SELECT json_group_array(json_array(state, place, amount)) FROM (
-            SELECT edges.target AS state, layer.place + carries.carry AS place,
+            SELECT states.id AS state, layer.place + carries.carry AS place,
                    sum(iif(carries.carry, layer.amount / 1000000000, layer.amount % 1000000000))
                        AS amount
             FROM (
@@ -42,8 +44,12 @@ layers(depth, amounts) AS (
                 FROM json_each(layers.amounts)
             ) AS layer
             CROSS JOIN carries ON NOT carries.carry OR layer.amount >= 1000000000
-            CROSS JOIN edges ON edges.source = layer.state
-            CROSS JOIN states ON states.id = edges.target AND states.depth = layers.depth - 1
+            CROSS JOIN json_each(iif(
+                (SELECT yes FROM directed),
+                (SELECT json_group_array(source) FROM edges WHERE target = layer.state),
+                (SELECT json_group_array(target) FROM edges WHERE source = layer.state)
+            )) AS earlier
+            CROSS JOIN states ON states.id = earlier.value AND states.depth = layers.depth - 1
             GROUP BY 1, 2
         )
     )

@@ -48,6 +48,8 @@ COMMANDS = [
     ("puzzles",),
     ("puzzles", "frogs"),
     ("build", "frogs.db", "--puzzle", "frogs", "--slides", "any", "--radius", "none"),
+    ("explore", "toads.db", "--puzzle", "toads-and-frogs"),
+    ("distances", "toads.db", "--to", "goal"),
     ("solve", "--puzzle", "frogs", "--max-states", "50"),
     ("stress", "--count", "20", "--max-moves", "2", *SMALL, "--", "awk", 'NR % 2 { print "YES" }'),
 ]

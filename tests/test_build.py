@@ -70,6 +70,7 @@ def test_the_classic_graph(run, classic_db):
         "edges": 4_411_520,
         "rim": 0,
         "format_version": 1,
+        "directed": False,
     }
     assert rows(classic_db, "SELECT count(*) / 2, sum(kind = 'jump') / 2 FROM moves") == [
         (4_411_520, 175_680)

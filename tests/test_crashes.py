@@ -97,6 +97,16 @@ def test_kill_leaves_the_old_database_or_the_new(run, small_db, moment):
     assert list(small_db.parent.iterdir()) == [small_db]
 
 
+@pytest.mark.parametrize("moment", [WRITING, RENAMED], ids=["writing", "renamed"])
+def test_kill_leaves_a_directed_database_whole(run, tmp_path, moment):
+    run("build", db := tmp_path / "g.db", "--puzzle", "toads-and-frogs", "--radius", 3)
+    with paused(moment, "build", db, "--seed", "goal") as builder:
+        builder.kill()
+    assert seeds_of(db) == {"TTT.FFF", *["FFF.TTT"] * (moment is RENAMED)}
+    assert run("build", db, "--seed", "goal").exit_code == 0
+    assert (seeds_of(db), list(tmp_path.iterdir())) == ({"TTT.FFF", "FFF.TTT"}, [db])
+
+
 def test_a_killed_first_build_leaves_no_database(run, tmp_path):
     db = tmp_path / "new.db"
     with paused(WRITING, "build", db, "--seed", G, "--radius", 2) as builder:

@@ -164,7 +164,7 @@ def test_a_sample_is_labelled_seeded_and_exact_once_it_is_everything(run, small_
 )
 def test_intervals_cover_the_truth(tmp_path, request_):
     with StateGraph.build(tmp_path / "x.db", **request_) as graph, graph._store.snapshot():
-        adjacency = columns.adjacency(graph._store)
+        adjacency = columns.digraph(graph._store)
     with StateGraph.open(tmp_path / "x.db") as graph:
         true = graph.distances(all_pairs=True)
     covered, trials = Counter(), 300

@@ -174,6 +174,7 @@ def test_a_format_1_database_opens_whole(run, tmp_path):
         "edges": 13,
         "rim": 7,
         "format_version": 1,
+        "directed": False,
     }
     assert run("verify", db).exit_code == 0
     with StateGraph.open(db) as graph:

@@ -14,7 +14,7 @@ import pytest
 from hopgraph import HopgraphError, StateGraph
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency
+from hopgraph.arrays import Adjacency, Digraph
 from support import S, error_of
 
 # The command line, but saving a checkpoint after every batch and then waiting to be stopped.
@@ -92,7 +92,7 @@ def test_a_checkpoint_in_the_released_format_resumes(tmp_path):
     def task(graph, twins, batch, stop):
         return {"pairs": np.array([1, 2]), "max_moves": np.array([3, 4])}
 
-    work = task, graph, Twins.under(graph, []), [np.array([0]), np.array([1])]
+    work = task, Digraph(graph, graph), Twins.under(graph, []), [np.array([0]), np.array([1])]
     totals = Runner(checkpoint=checkpoint).run("Stage", *work, maxima={"max_moves"})
     assert (totals["pairs"].tolist(), totals["max_moves"].tolist()) == ([11, 2], [7, 4])
 
@@ -156,6 +156,21 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(copies, cluster):
         assert graph.hubs("closeness") == local.hubs("closeness")
         remote = graph.hubs("betweenness", sample=600, scheduler=address)
         assert remote.scores == pytest.approx(local.hubs("betweenness", sample=600).scores)
+
+
+def test_a_directed_graph_resumes_on_a_cluster(tmp_path, cluster):
+    address, add_worker = cluster
+    add_worker()
+    remote, local = (
+        StateGraph.build(tmp_path / name, puzzle="peg-triangle", radius="none") for name in "ab"
+    )
+    with remote, local:
+        stop_midway(remote.path, signal.SIGKILL)
+        assert len(list(tmp_path.glob("*.checkpoint"))) == 1
+        for question in {"all_pairs": True}, {"sample": 40}:
+            assert remote.distances(**question, scheduler=address) == local.distances(**question)
+        scores = remote.hubs("betweenness", sample=40, scheduler=address).scores
+        assert scores == pytest.approx(local.hubs("betweenness", sample=40).scores)
 
 
 def test_a_run_goes_on_when_its_only_worker_restarts(copies, cluster):

@@ -222,7 +222,7 @@ def test_no_answer_depends_on_how_the_database_is_tuned(small_db, edit):
         before = answers()
         connection.executescript(EDITS[edit])
         assert answers() == before
-        assert all(before.values())
+        assert [name for name in before if not before[name]] == ["losing_moves"]
 
 
 @pytest.mark.parametrize("name", ["reachable", "meet_in_the_middle"])
@@ -266,9 +266,25 @@ def test_the_shell_finds_no_row_for_what_is_no_position(small_db, text):
 
 
 @pytest.mark.parametrize("name", [n for n in NAMES if queries.named(n).required])
-def test_a_lookup_by_position_scans_no_table(db, name):
+def test_a_lookup_by_position_scans_no_table(small_db, name):
+    """The plan has a branch for directed graphs, which alone have an index by target."""
     query = queries.named(name)
-    with closing(sqlite3.connect(db)) as connection:
+    with closing(sqlite3.connect(small_db)) as connection:
+
+        def instructions():
+            done = []
+            connection.set_progress_handler(lambda: done.append(1), 1)
+            (far,) = connection.execute(
+                "SELECT max(position) FROM states WHERE depth = 2"
+            ).fetchone()
+            done.clear()
+            given = {"position": far, "start": S, "goal": far, "max_moves": 2}
+            assert connection.execute(query.sql, given).fetchall()
+            return len(done)
+
+        without_index = instructions()
+        connection.execute("CREATE INDEX edges_by_target ON edges (target)")
+        assert without_index < instructions() + 1000  # a scan of the edges takes over 10,000
         plan = connection.execute(
             "EXPLAIN QUERY PLAN " + query.sql, dict.fromkeys(query.parameters, "1")
         )

@@ -23,6 +23,48 @@ class Adjacency(NamedTuple):
     def degrees(self) -> Array:
         return np.diff(self.offsets)
 
+    @property
+    def sources(self) -> Array:
+        """The vertex that each entry of `targets` belongs to."""
+        return np.repeat(np.arange(self.vertices, dtype=np.uint32), self.degrees)
+
+    @classmethod
+    def of_edges(cls, vertices: int, sources: Array, targets: Array) -> "Adjacency":
+        """Each row is ascending, and an edge that is given twice counts once."""
+        keys = distinct(sources.astype(np.int64) << 32 | targets)
+        return cls(offsets_of(np.bincount(keys >> 32, minlength=vertices)), keys.astype(np.uint32))
+
+    def transposed(self) -> "Adjacency":
+        """The graph with every edge turned round."""
+        return self.of_edges(self.vertices, self.targets, self.sources)
+
+
+class Digraph(NamedTuple):
+    """Each vertex's successors and predecessors. In an undirected graph they are one object."""
+
+    forward: Adjacency
+    backward: Adjacency
+
+    @property
+    def vertices(self) -> int:
+        return self.forward.vertices
+
+    @property
+    def directed(self) -> bool:
+        return self.forward is not self.backward
+
+    @property
+    def ways(self) -> int:
+        """How many ordered pairs count as one pair, and how many adjacency entries as one edge."""
+        return 1 if self.directed else 2
+
+    def undirected(self) -> Adjacency:
+        """Each vertex's neighbours in either direction."""
+        if not self.directed:
+            return self.forward
+        ends = self.forward.sources, self.forward.targets
+        return Adjacency.of_edges(self.vertices, np.concatenate(ends), np.concatenate(ends[::-1]))
+
 
 def offsets_of(sizes: Array) -> Array:
     """Where rows of these sizes begin when laid end to end, and where the last one ends."""

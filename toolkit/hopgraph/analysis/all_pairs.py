@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, takewhile
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.depths import depths_from
 from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array, offsets_of
+from hopgraph.arrays import Adjacency, Array, Digraph, offsets_of
 from hopgraph.kernels import simd, sweep
 from hopgraph.threads import Pool
 
@@ -19,35 +20,35 @@ _LANDMARKS = 24
 
 @dataclass(frozen=True)
 class AllPairs:
-    counts: list[int]  # unordered pairs at each distance
+    counts: list[int]  # pairs at each distance, which are ordered in a directed graph
     closeness: Array
-    eccentricity: Array  # within each vertex's component
+    eccentricity: Array  # the distance to the farthest vertex that each can reach
     farthest: tuple[int, int]
 
 
-def all_pairs(graph: Adjacency, twins: Twins, runner: Runner) -> AllPairs:
+def all_pairs(graph: Digraph, twins: Twins, runner: Runner) -> AllPairs:
     task = partial(sweep_from, spare=[])
-    sweeps = plan(graph, twins)
-    totals = runner.run(
-        "Sweeping all pairs", task, padded(graph), twins, sweeps, maxima={"max_moves"}
-    )
-    # The distances from every source to a class are those from the class to every source.
+    sweeps = plan(graph.undirected(), twins)
+    swept = graph if graph.directed else Digraph(*[padded(graph.forward)] * 2)
+    totals = runner.run("Sweeping all pairs", task, swept, twins, sweeps, maxima={"max_moves"})
+    # The distances from a class to every source stand for those from each member to all.
     moves, others = twins.share(totals["moves"]), twins.share(totals["reached"]) - 1
     eccentricity = totals["max_moves"][twins.class_of].astype(np.int64)
     # Wasserman and Faust's closeness, as in networkx: scaled by the share of the graph in reach.
     closeness = others / np.maximum(moves, 1) * (others / max(graph.vertices - 1, 1))
     one_end = int(eccentricity.argmax())
-    farthest = one_end, int(depths_from(graph, one_end).argmax())
-    return AllPairs((totals["pairs"] // 2).tolist(), closeness, eccentricity, farthest)
+    farthest = one_end, int(depths_from(graph.forward, one_end).argmax())
+    return AllPairs((totals["pairs"] // graph.ways).tolist(), closeness, eccentricity, farthest)
 
 
 def sweep_from(
-    graph: Adjacency, twins: Twins, sources: Array, stop: Array, spare: list[Array]
+    graph: Digraph, twins: Twins, sources: Array, stop: Array, spare: list[Array]
 ) -> Totals:
     """Search from up to 512 sources, each standing for its class.
 
-    The classes must be of one size, and the graph `padded`. Sweeps hand their rows on through
-    `spare`, because clearing memory is much quicker than getting it from the system.
+    The searches run against the edges, so that a vertex collects its distances to the sources.
+    The classes must be of one size, and an undirected graph `padded`. Sweeps hand their rows on
+    through `spare`, because clearing memory is much quicker than getting it from the system.
     """
     size = graph.vertices
     try:
@@ -57,20 +58,12 @@ def sweep_from(
         rows = simd.empty_rows(2 * size)
     before, after = np.split(rows, 2)
     per_vertex = (np.zeros(size, dtype) for dtype in (np.uint8, np.int16, np.int64, np.int32))
-    state = sweep.Sweep._make((*per_vertex, np.empty(size + 1, np.uint32)))
+    state = sweep.Sweep._make((*per_vertex, *np.empty((2, size + 1), np.uint32)))
     word, bit = np.divmod(np.arange(len(sources)), 64)
     before[sources, word] = 1 << bit
     state.reached[sources] = 1
-    state.status[sources] = sweep.AWAKE
-    for source in sources:
-        state.status[graph.targets[graph.offsets[source] : graph.offsets[source + 1]]] = sweep.AWAKE
-
-    pairs = [0]
-    while not stop[0] and (
-        found := sweep.advance(graph, state, before, after, len(sources), len(pairs))
-    ):
-        pairs.append(found)
-        before, after = after, before
+    levels = (_pushed if graph.directed else _pulled)(graph.backward, state, before, after, sources)
+    pairs = [0, *takewhile(lambda found: found and not stop[0], levels)]
     spare.append(rows)
     farthest = np.zeros(len(twins.sizes), np.int32)
     np.maximum.at(farthest, twins.class_of, state.farthest)
@@ -81,6 +74,28 @@ def sweep_from(
         "reached": weight * twins.totals(state.reached),
         "max_moves": farthest,
     }
+
+
+def _pulled(
+    graph: Adjacency, state: sweep.Sweep, before: Array, after: Array, sources: Array
+) -> Iterator[int]:
+    """The pairs found on each level."""
+    state.status[sources] = sweep.AWAKE
+    for source in sources:
+        state.status[graph.targets[graph.offsets[source] : graph.offsets[source + 1]]] = sweep.AWAKE
+    for level in count(1):
+        yield sweep.advance(graph, state, before, after, len(sources), level)
+        before, after = after, before
+
+
+def _pushed(
+    graph: Adjacency, state: sweep.Sweep, before: Array, after: Array, sources: Array
+) -> Iterator[int]:
+    changed = len(sources)
+    after[sources], state.changed[:changed] = before[sources], sources
+    for level in count(1):
+        found, changed = sweep.push(graph, state, before, after, changed, level)
+        yield found
 
 
 def padded(graph: Adjacency) -> Adjacency:

@@ -14,7 +14,7 @@ import numpy as np
 
 from hopgraph.analysis.tasks import Task, Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Array, Digraph
 from hopgraph.progress import Progress, silent
 from hopgraph.threads import Pool
 
@@ -34,14 +34,14 @@ class Runner:
         self,
         stage: str,
         task: Task,
-        graph: Adjacency,
+        graph: Digraph,
         twins: Twins,
         batches: Sequence[Array],
         *,
         maxima: Collection[str] = (),
     ) -> Totals:
         """Add up the batches' results, or keep the greatest of those that `maxima` names."""
-        fingerprint = _fingerprint(stage, *graph, twins.class_of, *batches)
+        fingerprint = _fingerprint(stage, *graph.forward, twins.class_of, *batches)
         totals, done = self._resume(fingerprint) or ({}, np.zeros(len(batches), bool))
         todo = {index: batch for index, batch in enumerate(batches) if not done[index]}
         self.progress(stage, int(done.sum()), len(done))
@@ -66,7 +66,7 @@ class Runner:
                     path.unlink()
 
     def _results(
-        self, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
     ) -> Generator[tuple[int, Totals]]:
         if self.scheduler:
             from hopgraph.analysis.cluster import on_cluster
@@ -75,7 +75,7 @@ class Runner:
         return self._on_threads(task, graph, twins, todo)
 
     def _on_threads(
-        self, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
     ) -> Generator[tuple[int, Totals]]:
         with Pool(self.jobs) as pool:
             results = pool.map(lambda batch: task(graph, twins, batch, pool.stop), todo.values())

@@ -6,19 +6,19 @@ from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.sampling import choose_sources, error_of_mean
 from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
+from hopgraph.arrays import Array, Digraph, chunks, offsets_of
 from hopgraph.kernels import traverse
 
 _QUICK_EDGE_VISITS = 10**10
 _EDGE_VISITS_PER_BATCH = 10**8
 
 
-def is_quick(graph: Adjacency, twins: Twins) -> bool:
+def is_quick(graph: Digraph, twins: Twins) -> bool:
     """Whether the exact answer takes no more than some seconds."""
-    return len(twins.leaders) * len(graph.targets) <= _QUICK_EDGE_VISITS
+    return len(twins.leaders) * len(graph.forward.targets) <= _QUICK_EDGE_VISITS
 
 
-def exact(graph: Adjacency, twins: Twins, runner: Runner) -> Array:
+def exact(graph: Digraph, twins: Twins, runner: Runner) -> Array:
     """One source from each class of twins stands for all of them."""
     totals = from_sources(graph, twins, twins.leaders, twins.sizes, runner)
     scores: Array = totals["first"][twins.class_of] * _scale(graph)
@@ -26,7 +26,7 @@ def exact(graph: Adjacency, twins: Twins, runner: Runner) -> Array:
 
 
 def estimate(
-    graph: Adjacency, twins: Twins, sample: int, seed: int, runner: Runner
+    graph: Digraph, twins: Twins, sample: int, seed: int, runner: Runner
 ) -> tuple[Array, Array]:
     """The scores, and half the width of each one's 95% interval."""
     sources = choose_sources(graph, sample, seed)
@@ -37,7 +37,7 @@ def estimate(
     return moments[0][twins.class_of] * scale, errors[twins.class_of] * scale
 
 
-def dependencies_on(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -> Totals:
+def dependencies_on(graph: Digraph, twins: Twins, batch: Array, stop: Array) -> Totals:
     """For rows of (source, weight): the weighted powers of each class's mean dependency."""
     size = graph.vertices
     first, second, third = np.zeros((3, len(twins.sizes)))
@@ -46,7 +46,7 @@ def dependencies_on(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -
         if stop[0]:
             break
         depths = np.full(size, -1, np.int32)
-        count = traverse.breadth_first(graph, int(source), depths, order)
+        count = traverse.breadth_first(graph.forward, int(source), depths, order)
         starts = offsets_of(np.bincount(depths[order[:count]]))
         dependency = np.zeros(size)
         traverse.dependencies(graph, order, starts, paths, np.zeros(size), dependency)
@@ -58,12 +58,12 @@ def dependencies_on(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -
 
 
 def from_sources(
-    graph: Adjacency, twins: Twins, sources: Array, weights: Array, runner: Runner
+    graph: Digraph, twins: Twins, sources: Array, weights: Array, runner: Runner
 ) -> Totals:
-    per_batch = max(1, min(256, _EDGE_VISITS_PER_BATCH // (len(graph.targets) + 1)))
+    per_batch = max(1, min(256, _EDGE_VISITS_PER_BATCH // (len(graph.forward.targets) + 1)))
     batches = list(chunks(np.column_stack((sources, weights)), per_batch))
     return runner.run("Tracing shortest paths", dependencies_on, graph, twins, batches)
 
 
-def _scale(graph: Adjacency) -> float:
+def _scale(graph: Digraph) -> float:
     return 1 / max((graph.vertices - 1) * (graph.vertices - 2), 1)

@@ -10,7 +10,7 @@ from distributed.utils import silence_logging_cmgr
 
 from hopgraph.analysis.tasks import Task, Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Adjacency, Array, Digraph
 from hopgraph.errors import HopgraphError
 
 _SECONDS_TO_CONNECT = 10
@@ -19,7 +19,7 @@ _ATTEMPTS_WITHOUT_PROGRESS = 3
 
 
 def on_cluster(
-    address: str, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+    address: str, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
 ) -> Generator[tuple[int, Totals]]:
     """Each batch's index and result, as they finish.
 
@@ -59,9 +59,10 @@ def _wait_for_a_worker(client: Client, address: str) -> None:
 
 
 def _attempt(
-    client: Client, task: Task, graph: Adjacency, twins: Twins, todo: dict[int, Array]
+    client: Client, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
 ) -> Generator[tuple[int, Totals]]:
-    arrays = client.scatter([*graph, *twins], broadcast=True, hash=False)
+    backward = graph.backward if graph.directed else ()
+    arrays = client.scatter([*twins, *graph.forward, *backward], broadcast=True, hash=False)
     indexes = {
         client.submit(_run, task, batch, *arrays, pure=False): index
         for index, batch in todo.items()
@@ -70,5 +71,7 @@ def _attempt(
         yield indexes.pop(future), future.result()
 
 
-def _run(task: Task, batch: Array, offsets: Array, targets: Array, *twins: Array) -> Totals:
-    return task(Adjacency(offsets, targets), Twins(*twins), batch, np.zeros(1, bool))
+def _run(task: Task, batch: Array, *arrays: Array) -> Totals:
+    twins, forward = Twins(*arrays[:3]), Adjacency(*arrays[3:5])
+    graph = Digraph(forward, Adjacency(*arrays[5:]) if arrays[5:] else forward)
+    return task(graph, twins, batch, np.zeros(1, bool))

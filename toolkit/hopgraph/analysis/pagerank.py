@@ -3,7 +3,7 @@
 import numpy as np
 
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Array, Digraph
 from hopgraph.kernels import traverse
 
 _DAMPING = 0.85
@@ -11,15 +11,15 @@ _TOLERANCE = 1e-13
 _MOST_STEPS = 250  # the error shrinks by the damping each step, so this is past rounding
 
 
-def pagerank(graph: Adjacency, twins: Twins) -> Array:
-    """A vertex without edges spreads its rank evenly over all vertices."""
-    size, degrees = graph.vertices, graph.degrees
-    isolated, share = np.flatnonzero(degrees == 0), 1 / np.maximum(degrees, 1)
+def pagerank(graph: Digraph, twins: Twins) -> Array:
+    """A vertex without successors spreads its rank evenly over all vertices."""
+    size, degrees = graph.vertices, graph.forward.degrees
+    sinks, share = np.flatnonzero(degrees == 0), 1 / np.maximum(degrees, 1)
     rank, incoming = np.full(size, 1 / size), np.empty(size)
     for _ in range(_MOST_STEPS):
-        traverse.sum_neighbours(graph, rank * share, incoming)
+        traverse.sum_neighbours(graph.backward, rank * share, incoming)
         before = rank
-        rank = _DAMPING * (incoming + rank[isolated].sum() / size) + (1 - _DAMPING) / size
+        rank = _DAMPING * (incoming + rank[sinks].sum() / size) + (1 - _DAMPING) / size
         if np.abs(rank - before).sum() < _TOLERANCE:
             break
     return twins.share(twins.totals(rank))  # so that twins agree to the last bit

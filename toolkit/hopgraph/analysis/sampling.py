@@ -8,7 +8,7 @@ from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.depths import depths_from
 from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array, chunks
+from hopgraph.arrays import Array, Digraph, chunks
 
 _SOURCES_PER_BATCH = 16
 
@@ -23,7 +23,7 @@ class SampledPairs:
     within_8_error: float
 
 
-def choose_sources(graph: Adjacency, sample: int, seed: int) -> Array:
+def choose_sources(graph: Digraph, sample: int, seed: int) -> Array:
     return np.sort(np.random.default_rng(seed).choice(graph.vertices, sample, replace=False))
 
 
@@ -65,7 +65,7 @@ def student_t(freedom: int) -> float:
 
 
 def sample_pairs(
-    graph: Adjacency, sample: int, seed: int, limit: int, runner: Runner
+    graph: Digraph, sample: int, seed: int, limit: int, runner: Runner
 ) -> SampledPairs:
     """Estimate the pairs at each distance. `limit` is the moves that `within_8_error` is about."""
     size = graph.vertices
@@ -84,14 +84,14 @@ def sample_pairs(
     reached, moves = profiles.sum(axis=0), np.arange(len(profiles)) @ profiles
     residuals = moves - reached * moves.sum() / max(reached.sum(), 1)
     return SampledPairs(
-        counts=np.rint(profiles.mean(axis=1) * size / 2).astype(int).tolist(),
-        errors=np.ceil(error(profiles) * size / 2).astype(int).tolist(),
+        counts=np.rint(profiles.mean(axis=1) * size / graph.ways).astype(int).tolist(),
+        errors=np.ceil(error(profiles) * size / graph.ways).astype(int).tolist(),
         mean_error=error(residuals).item() / max(reached.mean(), 1 / sample),
         within_8_error=error(profiles[: limit + 1].sum(axis=0)).item() / max(size - 1, 1),
     )
 
 
-def profiles_from(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -> Totals:
+def profiles_from(graph: Digraph, twins: Twins, batch: Array, stop: Array) -> Totals:
     """The vertices at each distance from each source, flat: a column of the sample for a source.
 
     The batch has rows of (source, its column, the number of columns).
@@ -99,7 +99,7 @@ def profiles_from(graph: Adjacency, twins: Twins, batch: Array, stop: Array) -> 
     places = []
     for source, column, columns in batch:
         if not stop[0]:
-            counts = np.bincount(depths_from(graph, source) + 1)[1:]
+            counts = np.bincount(depths_from(graph.forward, source) + 1)[1:]
             places.append((np.arange(len(counts)) * columns + column, counts))
     profiles = np.zeros(max((len(counts) for _, counts in places), default=0) * columns, np.int64)
     for place, counts in places:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Array, Digraph
 
 Totals = dict[str, Array]
 """A batch's results by name. Checkpoints store these names, so they must not change."""
 
-Task = Callable[[Adjacency, Twins, Array, Array], Totals]
+Task = Callable[[Digraph, Twins, Array, Array], Totals]
 """Called with the graph, its twins, a batch of sources, and `Pool.stop`, which it should poll."""

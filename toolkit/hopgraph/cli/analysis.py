@@ -38,6 +38,7 @@ _effort = options.stack(
 @click.option(
     "--from", "source", multiple=True, metavar="POS", help="Measure from here; repeat for more."
 )
+@click.option("--to", multiple=True, metavar="POS", help="Measure the moves needed to get here.")
 @click.option("--save", metavar="NAME", help="Keep each state's distance, for SQL.")
 @click.option("--drop", metavar="NAME", help="Only remove these saved distances.")
 @click.option("--all-pairs", is_flag=True, help="Measure between all pairs, exactly.")
@@ -46,6 +47,7 @@ _effort = options.stack(
 def distances(
     db: Path,
     source: tuple[str, ...],
+    to: tuple[str, ...],
     drop: str | None,
     picture: Path | None,
     form: str,
@@ -53,19 +55,21 @@ def distances(
 ) -> None:
     """Show the distribution of path lengths.
 
-    By default they are measured from the nearest seed. --from also takes a pattern, or the word
-    goal; with several, the nearest counts. Results for pairs are saved in the database, and a sweep
-    that was stopped resumes when you run it again.
+    By default they are measured from the nearest seed. --from and --to also take a pattern, or the
+    word goal; with several, the nearest counts. They differ where moves are one-way: --to then
+    counts the lost states. Results for pairs are saved in the database, and a sweep that was
+    stopped resumes when you run it again.
 
     \b
     Examples:
       hopgraph distances db/sample.db
       hopgraph distances db/klotski.db --from goal --save goal
+      hopgraph distances db/triangle.db --to goal
       hopgraph distances db/sample.db --all-pairs --plot pairs.png
     """
     if drop is not None:
-        is_measured = source or any(question[name] for name in ("save", "all_pairs", "sample"))
-        if is_measured or picture or form != "text":
+        is_measured = any(question[name] for name in ("save", "all_pairs", "sample"))
+        if source or to or is_measured or picture or form != "text":
             raise InputError("--drop measures nothing, so it goes alone")
         with StateGraph.open(db) as graph:
             graph.drop_distances(drop)
@@ -73,7 +77,7 @@ def distances(
         return
     plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
-        found = graph.distances(source or None, progress=progress, **question)
+        found = graph.distances(source or None, to=to or None, progress=progress, **question)
         if picture:
             from hopgraph.pictures import charts
 
@@ -125,6 +129,7 @@ def hubs(db: Path, ungrouped: bool, picture: Path | None, form: str, **question:
 def components(db: Path, top: int, form: str) -> None:
     """Show the connected components, largest first.
 
+    Where moves are one-way, they are strongly connected: all states in one can reach each other.
     Each state's component is saved for SQL, in `components`.
 
     \b
@@ -132,11 +137,12 @@ def components(db: Path, top: int, form: str) -> None:
       hopgraph components db/klotski.db --top 4
     """
     with StateGraph.open(db) as graph:
-        found = graph.components()
-    _report(found, form, db, partial(_print_components, top=min(top, found.count)))
+        found, is_directed = graph.components(), graph.info().directed
+    top = min(top, found.count)
+    _report(found, form, db, partial(_print_components, top=top, is_directed=is_directed))
 
 
-def _print_components(found: Components, top: int) -> None:
+def _print_components(found: Components, top: int, is_directed: bool) -> None:
     say(found.title, bold=True)
     say(f"{plural(found.count, 'component')} among the {plural(len(found.ids), 'state')} held.")
     rows = [
@@ -147,7 +153,8 @@ def _print_components(found: Components, top: int) -> None:
     if top < found.count:
         say(f"And {found.count - top:,} more, of at most {plural(found.sizes[top], 'state')} each.")
     if cut := sum(found.touches_rim):
-        touch = "touches the rim, and so" if cut == 1 else "touch the rim, and so each"
+        one, many = ("leads to", "lead to") if is_directed else ("touches", "touch")
+        touch = f"{one} the rim, and so" if cut == 1 else f"{many} the rim, and so each"
         say(f"{plural(cut, 'component')} {touch} may be part of a larger one.")
 
 
@@ -161,9 +168,11 @@ def print_distances(found: Distances) -> None:
         "so far": [f"{size / total:.1%}" for size in accumulate(found.counts)],
     }
     first = int(found.kind == "pairs")  # no pair is 0 moves apart
-    print_bars(
-        list(columns), list(zip(*columns.values(), strict=True))[first:], found.counts[first:]
-    )
+    if found.counts:
+        rows = list(zip(*columns.values(), strict=True))
+        print_bars(list(columns), rows[first:], found.counts[first:])
+    else:
+        say("No held state fits.")
     figures = []
     if found.mean is not None:
         error = "" if found.exact else f" +/- {found.mean_error:.3f}"
@@ -176,6 +185,8 @@ def print_distances(found: Distances) -> None:
     figures.append(f"{'' if found.exact else 'about '}{found.unreachable:,} unreachable")
     summary = "; ".join(figures) + "."
     say(summary.capitalize() if found.complete else f"Of the {_unit(found)} held: {summary}")
+    if found.lost is not None:
+        say(_losses(found.lost, found.unreachable - found.lost, total), bold=True)
     if found.farthest and found.diameter:
         say()
         say(f"A farthest pair: {found.farthest[0]} and {found.farthest[1]}")
@@ -184,10 +195,18 @@ def print_distances(found: Distances) -> None:
         size, moves = found.counts[-1], len(found.counts) - 1
         some = f"; the first {len(found.hardest)}" if size > len(found.hardest) else ""
         say()
-        say(f"Hardest: {plural(size, 'state')} at {plural(moves, 'move')}{some}", bold=True)
+        hardest = "Hardest" if found.lost is None else "Hardest that can still be won"
+        say(f"{hardest}: {plural(size, 'state')} at {plural(moves, 'move')}{some}", bold=True)
         for position in found.hardest:
             click.echo(str(position))
         print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.hardest, 1)])
+
+
+def _losses(lost: int, undecided: int, held: int) -> str:
+    text = f"{plural(lost, 'state')} {'is' if lost == 1 else 'are'} lost, of the {held:,} held."
+    if undecided:
+        text += f" Another {undecided:,} may have a way through states that are not held."
+    return text
 
 
 def print_hubs(found: Hubs) -> None:

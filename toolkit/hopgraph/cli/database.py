@@ -25,7 +25,7 @@ from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.goal import exact_positions, texts_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent, files
-from hopgraph.store.reader import has_components
+from hopgraph.store.reader import TO, has_components
 from hopgraph.wording import plural
 
 _SEEDS_LISTED = 5
@@ -157,7 +157,7 @@ def _describe(info: Info) -> dict[str, list[str]]:
     whole = "none: every state is held" if info.all_states else "none: all that the seeds can reach"
     # Counting the arrangements of blocks can take long.
     total = f" of the puzzle's {info.rules.states:,}" if model_of(info.rules).all_squares else ""
-    puzzle = info.puzzle
+    puzzle, beyond = info.puzzle, "successor" if info.directed else "neighbour"
     return {
         "puzzle": [output.printable(puzzle.title)] if puzzle and puzzle.title else [],
         "rules": [str(info.rules), *(board.marks if str(board) != board.size else ())],
@@ -166,11 +166,11 @@ def _describe(info: Info) -> dict[str, list[str]]:
         "seeds": seeds + [f"and {unlisted:,} more"] * (unlisted > 0) or ["none"],
         "radius": [whole if info.radius is None else str(info.radius)],
         "states": [f"{info.states:,}{total}"],
-        "edges": [f"{info.edges:,}"],
-        "rim": [f"{plural(info.rim, 'state')} with a neighbour that is not held"],
+        "edges": [f"{info.edges:,}{', directed' * info.directed}"],
+        "rim": [f"{plural(info.rim, 'state')} with a {beyond} that is not held"],
         "saved": [
-            output.printable(f"distances {name}, from {source}")
-            for name, source in info.saved_distances.items()
+            output.printable(f"distances {name}, {'from ' * (not ends.startswith(TO))}{ends}")
+            for name, ends in info.saved_distances.items()
         ],
         "format": [f"version {info.format_version}"],
     }

@@ -10,6 +10,7 @@ from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
 from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.goal import exact_positions
+from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent
 
 _HUBS_SHOWN = 4
@@ -36,7 +37,8 @@ def explore(
 ) -> None:
     """Build around two positions, find a path, and show the graph.
 
-    START and GOAL default to the puzzle's. Without a goal there is no path to find.
+    START and GOAL default to the puzzle's. Without a goal there is no path to find. Where moves
+    are one-way, it builds from START alone, and also counts the states that are lost.
 
     \b
     Examples:
@@ -46,7 +48,9 @@ def explore(
     game = flags.game(start, database.stored_game(db))
     origin = game.start(start)
     target = None if goal is None and game.puzzle and not game.puzzle.goal else game.goal(goal)
-    seeds = [origin, *(exact_positions(target) if target else [])]
+    # Where moves are one-way, the states that follow the goal are on no path to it.
+    directed = model_of(game.rules).directed
+    seeds = [origin, *(exact_positions(target) if target and not directed else [])]
     graph, summary = database.grow(db, seeds, game, radius=radius, max_states=max_states)
     with graph:
         limit = game.limit(max_moves)
@@ -54,15 +58,18 @@ def explore(
         if target is not None:
             solution = graph.reach(origin, target, max_moves=limit, max_states=max_states)
         distances, hubs = graph.distances(), graph.hubs(top=_HUBS_SHOWN)
+        to_goal = graph.distances(to=target) if target and directed else None
         info = graph.info()
     if form == "json":
         parts = {"info": info.to_dict(), "reach": None if solution is None else solution.to_dict()}
-        output.print_json(parts | {"distances": distances.to_dict(), "hubs": hubs.to_dict()})
+        parts |= {"distances": distances.to_dict(), "hubs": hubs.to_dict()}
+        output.print_json(parts | ({"to_goal": to_goal.to_dict()} if to_goal else {}))
         return
     click.echo(summary + "\n")
     if target is not None and solution is not None:
         print_solution((origin, target), solution)
         click.echo()
-    print_distances(distances)
-    click.echo()
+    for each in filter(None, [distances, to_goal]):
+        print_distances(each)
+        click.echo()
     print_hubs(hubs)

@@ -1,7 +1,7 @@
 """Writing a graph as GraphML, DOT or CSV.
 
-The writers escape nothing. That is safe for numbers, canonical texts and the names of attributes,
-which are all that they may be given.
+The writers escape nothing. That is safe for numbers, canonical texts and the names of attributes
+and moves, which are all that they may be given.
 """
 
 import csv
@@ -15,6 +15,7 @@ from hopgraph.errors import InputError
 from hopgraph.writing import replacing, require_writable
 
 MOVE_COLUMNS = ("source", "target", "from_row", "from_col", "to_row", "to_col", "kind")
+_DOT_KEYWORDS = {"node", "edge", "graph", "digraph", "subgraph", "strict"}
 
 Records = Iterable[Sequence[Any]]
 
@@ -40,6 +41,7 @@ class Listing(NamedTuple):
     states: Records  # the state id, the canonical text, and those values
     moves: Records  # the two ends come first and the kind last
     move_columns: Sequence[str] = MOVE_COLUMNS
+    directed: bool = False
 
 
 Writer = Callable[[TextIO, Listing], None]
@@ -79,7 +81,7 @@ def _graphml(file: TextIO, graph: Listing, valid_ids: bool = False) -> None:
     file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
     for owner, name, kind in keys:
         file.write(f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n')
-    file.write('<graph edgedefault="undirected">\n')
+    file.write(f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n')
     for state, position, *values in graph.states:
         data = "".join(
             f'<data key="{name}">{value}</data>'
@@ -97,18 +99,23 @@ def _graphml(file: TextIO, graph: Listing, valid_ids: bool = False) -> None:
 def _dot(file: TextIO, graph: Listing) -> None:
     # DOT has no exponents, so only an integer may go without quotes.
     forms = [
-        (name if name.isidentifier() else f'"{name}"') + ("={}" if kind == "int" else '="{}"')
+        _dot_id(name) + ("={}" if kind == "int" else '="{}"')
         for name, kind in {"state_id": "string", **graph.attributes}.items()
     ]
-    file.write("graph hopgraph {\n")
+    keyword, edge = ("digraph", "->") if graph.directed else ("graph", "--")
+    file.write(f"{keyword} hopgraph {{\n")
     for state, position, *values in graph.states:
         pairs = zip(forms, (state, *values), strict=True)
         attributes = ", ".join(form.format(value) for form, value in pairs if value is not None)
         file.write(f'"{position}" [{attributes}];\n')
     for source, target, *_, kind in graph.moves:
         style = ", style=dashed" if kind == "jump" else ""
-        file.write(f'"{source}" -- "{target}" [kind={kind}{style}];\n')
+        file.write(f'"{source}" {edge} "{target}" [kind={_dot_id(kind)}{style}];\n')
     file.write("}\n")
+
+
+def _dot_id(name: str) -> str:
+    return name if name.isidentifier() and name.lower() not in _DOT_KEYWORDS else f'"{name}"'
 
 
 def _csv(file: TextIO, graph: Listing) -> None:

@@ -6,7 +6,6 @@ from hopgraph.errors import InputError
 from hopgraph.export import formats
 from hopgraph.export.formats import Export
 from hopgraph.export.subgraph import Choice, Subgraph
-from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.store import files
 from hopgraph.store.reader import Store
 
@@ -24,12 +23,12 @@ def export(store: Store, path: Path, choice: Choice, valid_ids: bool) -> Export:
     else:
         moves = store.moves_among(graph.states, "id" if valid_ids else "position")
         columns = list(formats.MOVE_COLUMNS)
-    listing = formats.Listing(graph.size, graph.types, graph.rows(), moves, columns)
+    listing = formats.Listing(graph.size, graph.types, graph.rows(), moves, columns, graph.directed)
     return formats.write(path, writer, listing)
 
 
 def _edges(graph: Subgraph, valid_ids: bool) -> formats.Records:
     names = [state if valid_ids else position for state, position, *_ in graph.rows()]
-    for lower, higher, kinds in graph.edge_runs():
-        for source, target, kind in zip(lower.tolist(), higher.tolist(), kinds, strict=True):
-            yield names[source], names[target], MOVE_KINDS[kind]
+    for sources, targets, kinds in graph.edge_runs():
+        for source, target, kind in zip(sources.tolist(), targets.tolist(), kinds, strict=True):
+            yield names[source], names[target], graph.move_names[kind]

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError, whole_or_none
-from hopgraph.model.moves import MOVE_KINDS
-from hopgraph.puzzle.rules import GoalLike
+from hopgraph.puzzle.rules import GoalLike, model_of
 from hopgraph.search.plain import Ball
 from hopgraph.store import attributes, files, held
 from hopgraph.store.reader import Store
@@ -35,6 +34,7 @@ class Subgraph:
 
     def __init__(self, store: Store, choice: Choice) -> None:
         self._store = store
+        self.directed, self.move_names = store.info.directed, model_of(store.info.rules).move_names
         self._members = self.states = _chosen(store, choice)  # None is all
         self._columns = attributes.stored() | attributes.saved(store)
         self.types = {name: column.type for name, column in self._columns.items()}
@@ -73,7 +73,10 @@ class Subgraph:
         return found
 
     def edge_runs(self) -> Iterator[tuple[Array, Array, Array]]:
-        """Each edge once, in order: runs of lower vertices, higher ones, and MOVE_KINDS indexes."""
+        """Each edge once, in order: runs of sources, targets, and indexes into `move_names`.
+
+        The source of an undirected edge is its lower vertex.
+        """
         import numpy as np
 
         from hopgraph.arrays import distinct
@@ -84,15 +87,17 @@ class Subgraph:
         if class_of is None:
             yield from runs
             return
-        keys = [np.zeros(0, np.int64)]
-        for lower, higher, kinds in runs:
-            ends = class_of[lower], class_of[higher]
-            pairs = np.minimum(*ends) * self.size + np.maximum(*ends)
-            keys.append(distinct((pairs * len(MOVE_KINDS) + kinds)[ends[0] != ends[1]]))
-        pairs, kinds = np.divmod(distinct(np.concatenate(keys)), len(MOVE_KINDS))
+        keys, names = [np.zeros(0, np.int64)], len(self.move_names)
+        for sources, targets, kinds in runs:
+            ends = class_of[sources], class_of[targets]
+            if not self.directed:
+                ends = np.minimum(*ends), np.maximum(*ends)
+            pairs = ends[0] * self.size + ends[1]
+            keys.append(distinct((pairs * names + kinds)[ends[0] != ends[1]]))
+        pairs, kinds = np.divmod(distinct(np.concatenate(keys)), names)
         is_first = np.diff(pairs, prepend=-1) > 0  # of several kinds between two classes
-        lower, higher = np.divmod(pairs[is_first], max(self.size, 1))
-        yield lower, higher, kinds[is_first]
+        sources, targets = np.divmod(pairs[is_first], max(self.size, 1))
+        yield sources, targets, kinds[is_first]
 
     def _sql(self) -> list[str]:
         return [column.sql for column in self._columns.values()]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array, locate
+from hopgraph.arrays import Array, Digraph, locate
 from hopgraph.errors import InputError, require_extra, whole, whole_or_none
 from hopgraph.progress import Progress
 from hopgraph.puzzle.game import CONTEST_MOVES
@@ -201,7 +201,7 @@ class _Work:
         effort.progress("Loading the graph", 0, None)
         with store.snapshot():
             self.info, self.ids = store.info, columns.ids(store)
-            self.graph: Adjacency = columns.adjacency(store)
+            self.graph: Digraph = columns.digraph(store)
             self.twins = store.cached(twins)
             self.file, self.identity = store.file, store.identity
         self.runner: Runner = Runner(

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from hopgraph.arrays import Array, frozen
+from hopgraph.graph.distances import reaching_rim
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import Rules
+from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.store import columns, results, saved_rows
 from hopgraph.store.reader import Store
 from hopgraph.tabular import Table, Tabular, plain
@@ -19,7 +20,8 @@ from hopgraph.wording import standing
 class Components(Tabular):
     """The connected components of the stored graph, numbered from 1, largest first.
 
-    One that touches the rim may be part of a larger one. `labels` has each state's number.
+    In a directed graph they are strongly connected. One that `touches_rim` has a path to the rim,
+    and so may be part of a larger one. `labels` has each state's number.
     """
 
     scope: str
@@ -47,7 +49,8 @@ class Components(Tabular):
     @property
     def title(self) -> str:
         """What the figures are, and how far they hold."""
-        return f"Components ({standing(self.scope, None)})"
+        what = "Strongly connected components" if model_of(self._rules).directed else "Components"
+        return f"{what} ({standing(self.scope, None)})"
 
     def _table(self) -> Table:
         examples = (str(self._rules.from_id(state)) for state in self._least)
@@ -62,14 +65,16 @@ class Components(Tabular):
 
 def find(store: Store) -> Components:
     """They are always found afresh, and saved unless the database has just these."""
-    from hopgraph.analysis.components import components
+    from hopgraph.analysis.components import strong_components
 
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
-        labels, sizes, least = components(columns.adjacency(store))
+        labels, sizes, least = strong_components(columns.digraph(store))
         touches_rim = np.zeros(len(sizes), bool)
         if info.rim:
-            touches_rim[labels[store.cached(columns.rim)]] = True
+            touches_rim[
+                labels[reaching_rim(store) if info.directed else store.cached(columns.rim)]
+            ] = True
         labels += 1
         is_saved = np.array_equal(store.cached(results.components), labels)
 

@@ -1,20 +1,21 @@
 """Path-length distributions of the stored graph."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import comb
+from math import perm
 from typing import Any
 
 import numpy as np
 
-from hopgraph.arrays import Array, frozen
+from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.graph import analyses
 from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.goal import Goal, only_position, texts_of
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, Rules, is_contest_family
+from hopgraph.puzzle.rules import GoalLike, Rules, is_contest_family, model_of
 from hopgraph.store import columns, held, results, saved_rows
-from hopgraph.store.reader import Store
+from hopgraph.store.reader import Info, Store
 from hopgraph.tabular import Table, Tabular, plain
 from hopgraph.wording import standing
 
@@ -23,19 +24,21 @@ _MOST_HARDEST = 10
 
 @dataclass(frozen=True)
 class Distances(Tabular):
-    """`counts[n]` is the number of states, or of unordered pairs, at n moves.
+    """`counts[n]` is the number of states, or of pairs, at n moves.
 
+    Pairs are ordered only in a directed graph. There the kind "target" measures the moves to
+    `source`, and `lost` counts the unreachable states that have no way there in the whole puzzle.
     Unless `complete`, the graph goes on beyond the states held, which alone are counted.
     An estimate has its `sample` size, and errors that are half the width of 95% intervals.
     """
 
-    kind: str  # "seeds", "source" or "pairs"
+    kind: str  # "seeds", "source", "target" or "pairs"
     scope: str
     complete: bool
     counts: tuple[int, ...]
     unreachable: int
     source: Position | Goal | None = None  # a Goal if there were several, or a pattern
-    diameter: int | None = None  # these three: for exact pairs only, and within components
+    diameter: int | None = None  # these three: for exact pairs only, among those with a path
     radius: int | None = None
     farthest: tuple[Position, Position] | None = None
     sample: int | None = None
@@ -48,6 +51,7 @@ class Distances(Tabular):
     why_unsaved: str | None = field(default=None, repr=False, compare=False)
     hardest: tuple[Position, ...] = ()  # the first few of those farthest from `source`
     _rules: Rules | None = field(default=None, repr=False, compare=False)
+    lost: int | None = None
 
     @property
     def exact(self) -> bool:
@@ -68,10 +72,12 @@ class Distances(Tabular):
     @property
     def title(self) -> str:
         """What the figures are, and how far they hold."""
+        is_directed = self._rules is not None and model_of(self._rules).directed
         what = {
             "seeds": "from the nearest seed",
             "source": f"from {self.source}",
-            "pairs": "between all pairs",
+            "target": f"to {self.source}",
+            "pairs": f"between all {'ordered ' * is_directed}pairs",
         }
         return f"Distances {what[self.kind]} ({standing(self.scope, self.sample)})"
 
@@ -88,8 +94,8 @@ class Distances(Tabular):
             names += ["sample", "errors", "mean_error", "within_8_error"]
         elif self.kind == "pairs":
             names += ["diameter", "radius", "farthest"]
-        elif self.kind == "source":
-            names += ["source", "hardest"]
+        elif self.kind != "seeds":
+            names += ["source", "hardest", *["lost"] * (self.kind == "target")]
         return {name: plain(getattr(self, name)) for name in names}
 
 
@@ -112,24 +118,28 @@ def from_seeds(store: Store) -> Distances:
     )
 
 
-def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
-    """From the nearest of some states, by stored edges."""
+def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) -> Distances:
+    """From the nearest of some states by stored edges, or if `backward` to the nearest."""
     if save is not None and not (isinstance(save, str) and saved_rows.NAME.fullmatch(save)):
         raise InputError(
             f"`save` takes a name of up to 60 letters, digits and _ - . , not {save!r}"
         )
     with store.snapshot():
         info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
-        goal = held.goal(store, source)
-        depths = frozen(depths_to(store, goal))
+        backward &= info.directed
+        goal = store.game.goal(end) if backward else held.goal(store, end)
+        depths = frozen(depths_to(store, goal) if backward else depths_from(store, goal))
+        lost = int(lost_states(store, depths).sum()) if backward else None
     if save is not None:
         rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
+        ends = saved_rows.Ends(texts_of(goal), backward)
         if cause := results.write(
-            file, identity, lambda db: saved_rows.put_distances(db, save, texts_of(goal), rows)
+            file, identity, lambda db: saved_rows.put_distances(db, save, ends, rows)
         ):
             raise HopgraphError(f"cannot save {save!r} in {store.path}: {cause}")
+    hardest = ids[depths == depths.max(initial=0)][:_MOST_HARDEST]
     return Distances(
-        "source",
+        "target" if backward else "source",
         info.scope,
         not info.rim,
         *_tally(depths),
@@ -137,16 +147,45 @@ def from_source(store: Store, source: GoalLike, save: str | None) -> Distances:
         saved=None if save is None else True,
         ids=ids,
         depths=depths,
-        hardest=tuple(map(info.rules.from_id, ids[depths == depths.max()][:_MOST_HARDEST])),
+        hardest=tuple(map(info.rules.from_id, hardest)),
+        lost=lost,
         _rules=info.rules,
     )
 
 
+def depths_from(store: Store, goal: Goal) -> Array:
+    """Each held state's stored moves from the nearest that fits, or -1. Some state must fit."""
+    return _depths(columns.adjacency(store), store, held.fitting(store, goal))
+
+
 def depths_to(store: Store, goal: Goal) -> Array:
+    """Each held state's stored moves to the nearest that fits, or -1. None need fit."""
+    return _depths(columns.digraph(store).backward, store, held.any_fitting(store, goal))
+
+
+def lost_states(store: Store, to_goal: Array) -> Array:
+    """Whether each held state is proved lost: it has no stored way to the goal, nor to the rim."""
+    lost: Array = (to_goal < 0) & ~store.cached(reaching_rim)
+    return lost
+
+
+def reaching_rim(store: Store) -> Array:
+    """Whether each held state has a way out of the held ones."""
+    ids = columns.ids(store)
+    if not store.info.rim:
+        return np.zeros(len(ids), bool)
+    return _depths(columns.digraph(store).backward, store, ids[store.cached(columns.rim)]) >= 0
+
+
+def pairs_among(states: int, info: Info) -> int:
+    """How many pairs so many states make. They are ordered in a directed graph."""
+    return perm(states, 2) // (1 if info.directed else 2)
+
+
+def _depths(graph: Adjacency, store: Store, states: Sequence[int] | Array) -> Array:
     from hopgraph.analysis.depths import depths_from_nearest
 
-    vertices = columns.ids(store).searchsorted(held.fitting(store, goal))
-    return depths_from_nearest(columns.adjacency(store), vertices)
+    return depths_from_nearest(graph, columns.ids(store).searchsorted(states))
 
 
 def drop(store: Store, name: str) -> None:
@@ -178,7 +217,7 @@ def between_pairs(store: Store, effort: analyses.Effort) -> Distances:
         counts, details = found.pair_counts or [0], found.details
         farthest = tuple(map(found.info.rules.from_id, details["farthest"]))
         figures = {"diameter": len(counts) - 1, "radius": details["radius"], "farthest": farthest}
-    unreachable = comb(found.info.states, 2) - sum(counts)
+    unreachable = pairs_among(found.info.states, found.info) - sum(counts)
     if sampling and unreachable <= len(counts):  # no more than the rounding of the estimates
         unreachable = 0
     return Distances(

@@ -1,25 +1,28 @@
 """Stored neighbours from an adjacency that is loaded once: one for each `via` but SQLite."""
 
 from collections.abc import Callable
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
-from hopgraph.arrays import locate
+from hopgraph.arrays import Array, locate
 from hopgraph.export.objects import bare_igraph
 from hopgraph.store import columns
 from hopgraph.store.reader import Store
 
-Lookup = Callable[[list[int], bool], dict[int, list[int]]]
+Lookup = Callable[[list[int], bool, bool], dict[int, list[int]]]
 """Works as `Store.neighbours` does."""
 
+_Neighbours = Callable[[int], Any]  # from a vertex number to its neighbours' numbers
 
-def _lookup(store: Store, neighbours_of: Callable[[int], Any]) -> Lookup:
-    """Make a Lookup of a function from a vertex number to its neighbours' numbers."""
+
+def _lookup(store: Store, successors: _Neighbours, predecessors: _Neighbours) -> Lookup:
     ids = columns.ids(store)
     rim = columns.integers(store, "rim") if store.info.rim else np.zeros(len(ids), bool)
 
-    def lookup(states: list[int], with_rim: bool) -> dict[int, list[int]]:
+    def lookup(states: list[int], with_rim: bool, backward: bool) -> dict[int, list[int]]:
+        neighbours_of = predecessors if backward else successors
         vertices = locate(ids, np.array(states)).tolist()
         return {
             state: ids[neighbours_of(vertex)].tolist()
@@ -31,21 +34,27 @@ def _lookup(store: Store, neighbours_of: Callable[[int], Any]) -> Lookup:
 
 
 def _in_igraph(store: Store) -> Lookup:
-    return _lookup(store, bare_igraph(len(columns.ids(store)), columns.edge_runs(store)).neighbors)
+    graph = bare_igraph(len(columns.ids(store)), columns.edge_runs(store), store.info.directed)
+    return _lookup(store, graph.successors, graph.predecessors)
 
 
 def _in_networkx(store: Store) -> Lookup:
     import networkx
 
-    graph = networkx.empty_graph(len(columns.ids(store)))
-    for lower, higher in columns.edge_runs(store):
-        graph.add_edges_from(zip(lower.tolist(), higher.tolist(), strict=True))
-    return _lookup(store, lambda vertex: list(graph.adj[vertex]))
+    directed = store.info.directed
+    graph = networkx.DiGraph() if directed else networkx.Graph()
+    graph.add_nodes_from(range(len(columns.ids(store))))
+    for sources, targets in columns.edge_runs(store):
+        graph.add_edges_from(zip(sources.tolist(), targets.tolist(), strict=True))
+    after, before = graph.adj, graph.pred if directed else graph.adj
+    return _lookup(store, lambda vertex: list(after[vertex]), lambda vertex: list(before[vertex]))
 
 
 def _in_arrays(store: Store) -> Lookup:
-    offsets, targets = columns.adjacency(store)
-    return _lookup(store, lambda vertex: targets[offsets[vertex] : offsets[vertex + 1]])
+    def rows(offsets: Array, targets: Array) -> _Neighbours:
+        return lambda vertex: targets[offsets[vertex] : offsets[vertex + 1]]
+
+    return _lookup(store, *starmap(rows, columns.digraph(store)))
 
 
 LOOKUPS = {"igraph": _in_igraph, "networkx": _in_networkx, "arrays": _in_arrays}

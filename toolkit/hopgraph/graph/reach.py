@@ -15,6 +15,7 @@ from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, plain
 from hopgraph.search.budget import Budget
+from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import Solver, is_large, with_proof
 from hopgraph.store import files
 from hopgraph.store.reader import Store
@@ -61,6 +62,7 @@ def reach(
     if stored_only:
         for end in start, *exact_positions(goal):
             store.require_held(end)
+    if stored_only or (store.info.directed and _stays_inside(store, origin, None)):
         goals = goals and list(filter(store.holds, goals))
 
     try:
@@ -69,7 +71,7 @@ def reach(
                 store, origin, target, goals, max_moves, Budget(max_states)
             )
         else:
-            expand = _Neighbours(store, via, stored_only)
+            expand = _Neighbours(store, via, stored_only, origin)
             with as_positions(game.rules):
                 found = _search_plain(expand, origin, target, goals, max_moves, max_states)
             expanded = expand.by_edges, expand.by_rules
@@ -109,21 +111,27 @@ def _search_plain(
     if goals is None:
         found = plain.unidirectional(expand, start, is_goal, *limits)
     else:
-        found = plain.bidirectional(expand, start, goals, *limits)
+        found = plain.bidirectional(expand, start, goals, *limits, expand.predecessors)
     if found.reason != plain.GAVE_UP:
         return found
     solver = Solver("auto", max_moves, Budget(max_states))
+    target = without_dead_ends(target)
     path, reason, visited, _ = solver.informed(start, target, len(found.layers) + 1, 0)
     expand.by_rules += visited
     return plain.Found(path, reason, expand.by_edges + expand.by_rules)
 
 
 class _Neighbours:
-    """A frontier's neighbours: from the adjacency for a state whose edges are all stored."""
+    """A frontier's neighbours: from the adjacency for a state whose edges are all stored.
 
-    def __init__(self, store: Store, via: str, stored_only: bool) -> None:
+    The rim marks the states that have successors missing. In a directed graph any state may have
+    predecessors missing, so the stored ones will do only if no path from the start leaves the file.
+    """
+
+    def __init__(self, store: Store, via: str, stored_only: bool, start: int) -> None:
         self.store, self.model, self.stored_only = store, model_of(store.info.rules), stored_only
         self.by_edges = self.by_rules = 0
+        self.has_predecessors = stored_only or _stays_inside(store, start, None)
         self.lookup: Lookup
         if via == "sqlite":
             self.lookup = store.neighbours
@@ -132,12 +140,19 @@ class _Neighbours:
 
             self.lookup = store.cached(lookups.LOOKUPS[via])
 
-    def __call__(self, frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
+    def predecessors(self, frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
+        return self(frontier, backward=self.model.directed)
+
+    def __call__(
+        self, frontier: list[int], backward: bool = False
+    ) -> Iterator[tuple[int, list[int]]]:
+        model = self.model.backward if backward else self.model
+        is_stored = self.has_predecessors or not backward
         # The last layer is seldom needed whole, so the lookups start small.
         done, size = 0, _FIRST_LOOKUP
         while part := frontier[done : done + size]:
             done, size = done + size, min(2 * size, _LARGEST_LOOKUP)
-            stored = self.lookup(part, self.stored_only)
+            stored = self.lookup(part, self.stored_only, backward) if is_stored else {}
             for item in stored.items():
                 self.by_edges += 1
                 yield item
@@ -145,7 +160,7 @@ class _Neighbours:
                 beyond = [state for state in part if state not in stored]
                 if not all(0 <= state < self.model.id_limit for state in beyond):
                     raise _stray_edge(self.store)  # kernels check no bounds
-                for item in engine.neighbours(self.model, beyond):
+                for item in engine.neighbours(model, beyond):
                     self.by_rules += 1
                     yield item
 
@@ -183,4 +198,4 @@ def _load_arrays(store: Store) -> tuple[Array, Searcher]:
     from hopgraph.search.compiled import Searcher
     from hopgraph.store import columns
 
-    return columns.ids(store), Searcher.stored(columns.adjacency(store))
+    return columns.ids(store), Searcher.stored(columns.digraph(store))

@@ -147,6 +147,7 @@ class StateGraph:
         self,
         source: GoalLike | None = None,
         *,
+        to: GoalLike | None = None,
         save: str | None = None,
         all_pairs: bool = False,
         sample: int | None = None,
@@ -159,7 +160,8 @@ class StateGraph:
         """The distribution of path lengths: from the nearest seed, from `source`, or of all pairs.
 
         `source` is a position, a pattern, the word "start" or "goal", or a list of these, and the
-        nearest counts. `save` keeps each state's distance from it in SQL's `saved_distances`.
+        nearest counts. `to` takes the same, and gives the moves needed to get there, which differ
+        only in a directed graph. `save` keeps each state's distance in SQL's `saved_distances`.
 
         `sample` estimates all pairs from that many sources. Results for pairs are saved in the
         database; they are computed on `jobs` threads, or on the Dask cluster at `scheduler`.
@@ -169,19 +171,22 @@ class StateGraph:
         from hopgraph.graph.analyses import Effort
 
         pairs = all_pairs or sample is not None
-        if pairs and source is not None:
-            raise InputError("`source` goes with neither `all_pairs` nor `sample`")
-        if save is not None and source is None:
-            raise InputError("`save` goes with `source`")
+        if source is not None and to is not None:
+            raise InputError("`source` and `to` exclude each other; for one path, use reach")
+        name, end = ("source", source) if to is None else ("to", to)
+        if pairs and end is not None:
+            raise InputError(f"`{name}` goes with neither `all_pairs` nor `sample`")
+        if save is not None and end is None:
+            raise InputError("`save` goes with `source` or `to`")
         effort = Effort(
             sample, random_seed, jobs, scheduler, progress or silent, recompute=recompute
         )
         with within_memory("the analysis", budgeted=False):
             if pairs:
                 return distances.between_pairs(self._store, effort)
-            if source is None:
+            if end is None:
                 return distances.from_seeds(self._store)
-            return distances.from_source(self._store, source, save)
+            return distances.measure(self._store, end, save, backward=to is not None)
 
     def drop_distances(self, name: str) -> None:
         """Remove the distances that were saved under this name."""
@@ -190,7 +195,7 @@ class StateGraph:
         distances.drop(self._store, name)
 
     def components(self) -> Components:
-        """The connected components. Each state's is saved in SQL's `components`."""
+        """The components, strongly connected if directed. They are saved in SQL's `components`."""
         from hopgraph.graph import components
 
         with within_memory("the analysis", budgeted=False):
@@ -257,7 +262,7 @@ class StateGraph:
             return check(self._store, progress or silent)
 
     def to_igraph(self, *, where: str | None = None, quotient: bool = False) -> igraph.Graph:
-        """A new undirected graph whose vertices are named by position, in order of state id.
+        """A new graph, directed if the puzzle is. Vertices are named by position, in order of id.
 
         `where` is a SQL condition on `states` that chooses them. A `quotient` has one vertex for
         each symmetry class, with its `class_size`, and no loops.

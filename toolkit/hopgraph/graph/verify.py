@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
-from math import comb
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -97,26 +96,31 @@ def _saved_rows(store: Store) -> Iterator[str]:
         return not np.array_equal([-1 if value is None else value for _, value in rows], true)
 
     if saved_rows.has_components(store.execute):
-        from hopgraph.analysis.components import components
+        from hopgraph.analysis.components import strong_components
 
-        if differs("component", components(columns.adjacency(store)).labels + 1):
+        if differs("component", strong_components(columns.digraph(store)).labels + 1):
             mend = "`hopgraph components DB`"
             yield f"saved components: they differ from fresh ones; replace them with {mend}"
-    for name, texts in saved_rows.distance_sources(store.execute).items():
+    for name, ends in saved_rows.distance_ends(store.execute).items():
         try:
-            true = distances.depths_to(store, store.info.rules.goal(texts))
+            depths = distances.depths_to if ends.backward else distances.depths_from
+            true = depths(store, store.info.rules.goal(ends.texts))
             wrong = differs(f"distance_{name}", true) and "they differ from fresh ones"
         except InputError:
             wrong = "their source is lost"
         if wrong:
-            mend = f"`hopgraph distances DB --from POS --save {name}`"
+            mend = (
+                f"`hopgraph distances DB {'--to' if ends.backward else '--from'} POS --save {name}`"
+            )
             yield f"saved distances {name}: {wrong}; replace them with {mend}"
 
 
 def _all_pairs(store: Store, saved: Analysis) -> Iterator[str]:
     from hopgraph.analysis.depths import depths_from
 
-    graph, ids, counts = columns.adjacency(store), columns.ids(store), saved.pair_counts or []
+    graph, backward = digraph = columns.digraph(store)
+    ids, counts = columns.ids(store), saved.pair_counts or []
+    pairs = distances.pairs_among(len(ids), store.info)
     closeness, eccentricity = saved.scores["closeness"], saved.scores["eccentricity"]
     if sum(counts[1:2]) != store.info.edges:
         yield f"{sum(counts[1:2]):,} pairs are one move apart, but {store.info.edges:,} edges exist"
@@ -132,9 +136,10 @@ def _all_pairs(store: Store, saved: Analysis) -> Iterator[str]:
         true = len(depths) ** 2 / max(int(depths.sum()), 1) / max(len(ids) - 1, 1)
         if eccentricity[source] != depths.max(initial=0) or not _close(closeness[source], true):
             yield f"state {ids[source]} has the wrong eccentricity or closeness"
-        if len(depths) == len(ids) - 1:  # connected, so closeness gives each state's total distance
-            total = (len(depths) / closeness[closeness > 0]).sum() / 2
-            if sum(counts) != comb(len(ids), 2) or not _close(total, _moves(counts)):
+        # If all states reach each other, closeness gives each one's total distance.
+        if len(depths) == len(ids) - 1 and (depths_from(backward, source) >= 0).all():
+            total = (len(depths) / closeness[closeness > 0]).sum() / digraph.ways
+            if sum(counts) != pairs or not _close(total, _moves(counts)):
                 yield "its counts of pairs do not add up"
     yield from _twins(store, saved)
 
@@ -150,13 +155,14 @@ def _betweenness(store: Store, saved: Analysis) -> Iterator[str]:
     from hopgraph.analysis import betweenness
     from hopgraph.analysis.batches import Runner
 
-    graph, scores = columns.adjacency(store), saved.scores["betweenness"]
-    if not saved.details and graph.vertices * len(graph.targets) <= _CHEAP_EDGE_VISITS:
+    graph, scores = columns.digraph(store), saved.scores["betweenness"]
+    if not saved.details and graph.vertices * len(graph.forward.targets) <= _CHEAP_EDGE_VISITS:
         if not _close(scores, betweenness.exact(graph, store.cached(analyses.twins), Runner())):
             yield "its scores differ from fresh ones"
     else:
         # A path of n moves has n - 1 inner states, and the scores share those out.
-        fresh, pairs = _fresh_sample(store, saved), comb(graph.vertices - 1, 2)
+        fresh = _fresh_sample(store, saved)
+        pairs = distances.pairs_among(graph.vertices - 1, store.info)
         fresh_error = _moves([error + 1 for error in fresh.errors[1:]])  # the counts are rounded
         error = saved.scores["betweenness_error"].sum() * pairs + fresh_error
         if abs(scores.sum() * pairs - _moves(fresh.counts[1:])) > _LENIENCE * error + 1:
@@ -167,7 +173,7 @@ def _betweenness(store: Store, saved: Analysis) -> Iterator[str]:
 def _pagerank(store: Store, saved: Analysis) -> Iterator[str]:
     from hopgraph.analysis.pagerank import pagerank
 
-    fresh = pagerank(columns.adjacency(store), store.cached(analyses.twins))
+    fresh = pagerank(columns.digraph(store), store.cached(analyses.twins))
     if not _close(saved.scores["pagerank"], fresh):
         yield "its scores differ from fresh ones"
     yield from _twins(store, saved)
@@ -191,7 +197,7 @@ def _fresh_sample(store: Store, saved: Analysis) -> SampledPairs:
     from hopgraph.analysis.batches import Runner
     from hopgraph.analysis.sampling import sample_pairs
 
-    graph = columns.adjacency(store)
+    graph = columns.digraph(store)
     size = min(max(saved.details.get("sample", _SAMPLE), 2), _SAMPLE, graph.vertices)
     return sample_pairs(graph, size, saved.details.get("random_seed", 0), CONTEST_MOVES, Runner())
 

@@ -1,7 +1,7 @@
 """Where a search gets the successors of a state: from the rules, or from stored adjacency."""
 
 import hopgraph.kernels.moves  # noqa: F401 (it implements the generators' functions)
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Array, Digraph
 from hopgraph.kernels.generators import moves_from, target_of
 from hopgraph.kernels.ids import fits, unrank
 from hopgraph.kernels.jit import implements, unsigned
@@ -11,7 +11,7 @@ from hopgraph.kernels.rewrites import fits_patterns
 from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders
 from hopgraph.kernels.traverse import look_ahead, look_at_first
 
-Source = MoveGenerator | Bounded | Adjacency
+Source = MoveGenerator | Bounded | Digraph
 
 Span = tuple[Array, int, int]
 """An array, and where a part of it begins and ends. numba lets a step return no slice."""
@@ -32,7 +32,7 @@ def first_fitting(source: Source, states: Array, first: int, end: int) -> int:
     raise NotImplementedError("only kernels call this")
 
 
-@implements(aim, Hoppers, Sliders, Rewriters, Adjacency)
+@implements(aim, Hoppers, Sliders, Rewriters, Digraph)
 def _no_aim(source: Source, start: int, goals: Array) -> None:
     pass
 
@@ -62,13 +62,14 @@ def _in_time(source: Bounded, frontier: Array, at: int, side: int, moves_left: i
     return generator.scratch.targets, 0, count
 
 
-@implements(successors, Adjacency)
-def _stored(source: Adjacency, frontier: Array, at: int, side: int, moves_left: int) -> Span:
+@implements(successors, Digraph)
+def _stored(source: Digraph, frontier: Array, at: int, side: int, moves_left: int) -> Span:
+    graph = source.backward if side else source.forward
     if at == 0:
-        look_at_first(source, frontier, 0, len(frontier))
-    look_ahead(source, frontier, at, len(frontier))
+        look_at_first(graph, frontier, 0, len(frontier))
+    look_ahead(graph, frontier, at, len(frontier))
     vertex = frontier[unsigned(at)]
-    return source.targets, source.offsets[unsigned(vertex)], source.offsets[unsigned(vertex + 1)]
+    return graph.targets, graph.offsets[unsigned(vertex)], graph.offsets[unsigned(vertex + 1)]
 
 
 @implements(first_fitting, Hoppers, Sliders)
@@ -88,6 +89,6 @@ def _by_placements(source: Rewriters, states: Array, first: int, end: int) -> in
     return -1
 
 
-@implements(first_fitting, Bounded, Adjacency)
+@implements(first_fitting, Bounded, Digraph)
 def _no_patterns(source: Source, states: Array, first: int, end: int) -> int:
     return -1

@@ -2,6 +2,11 @@
 
 After Then et al., "The More the Merrier: Efficient Multi-Source Graph Traversal", VLDB 2014. Each
 vertex has a lane for each source, and one pass over the edges moves all the searches on a level.
+
+There are two ways to take that step, as in the paper. In an undirected graph every search soon
+reaches a vertex once the first has, so it is quickest for a band of vertices to `advance` by
+pulling lanes from their neighbours. In a directed graph most searches never reach most vertices,
+and none would leave the band. There the vertices that have just gained lanes `push` them.
 """
 
 from typing import NamedTuple
@@ -29,7 +34,8 @@ class Sweep(NamedTuple):
     reached: Array  # how many of its lanes are set
     moves: Array  # the sum of its distances from those sources, ...
     farthest: Array  # ... and the greatest
-    band: Array  # room to list the vertices that are awake
+    band: Array  # room to list the vertices that are awake, ...
+    changed: Array  # ... and for `push`, those that gained lanes on the latest level
 
 
 @kernel
@@ -47,7 +53,7 @@ def advance(
     within `level - 1` moves. A finished vertex goes stale, but only after its neighbours finish.
     """
     offsets, targets = graph
-    status, reached, moves, farthest, band = sweep
+    status, reached, moves, farthest, band, _ = sweep
     awake = 0
     for vertex in range(len(status)):
         band[unsigned(awake)] = vertex
@@ -84,3 +90,39 @@ def advance(
         farthest[vertex] += (total > known) * (level - farthest[vertex])
         pairs += total - known
     return pairs
+
+
+@kernel
+def push(
+    graph: Adjacency, sweep: Sweep, before: Array, after: Array, count: int, level: int
+) -> tuple[int, int]:
+    """Move on to `level` along the edges of `count` changed vertices.
+
+    Return how many (source, vertex) pairs are that far apart, and how many vertices changed.
+    Invariant: between calls, both `before` and `after` have every vertex's lanes so far.
+    """
+    offsets, targets = graph
+    status, reached, moves, farthest, band, changed = sweep
+    awake = 0
+    for index in range(count):
+        vertex = changed[index]
+        lanes = simd.load(before, vertex)
+        for edge in range(offsets[vertex], offsets[vertex + 1]):
+            neighbour = targets[unsigned(edge)]
+            simd.store(after, neighbour, simd.union(lanes, simd.load(after, neighbour)))
+            band[unsigned(awake)] = neighbour
+            awake += status[neighbour] == ASLEEP
+            status[neighbour] = AWAKE
+    pairs = count = 0
+    for index in range(awake):
+        vertex = band[index]
+        lanes = simd.load(after, vertex)
+        simd.store(before, vertex, lanes)
+        total, known = simd.count(lanes), reached[vertex]
+        status[vertex], reached[vertex] = ASLEEP, total
+        moves[vertex] += (total - known) * level
+        farthest[vertex] += (total > known) * (level - farthest[vertex])
+        pairs += total - known
+        changed[unsigned(count)] = vertex
+        count += total > known
+    return pairs, count

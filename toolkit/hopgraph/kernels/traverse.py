@@ -1,6 +1,6 @@
 """Passes over a stored graph, one source or one step at a time."""
 
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Adjacency, Array, Digraph
 from hopgraph.kernels.bits import prefetch
 from hopgraph.kernels.jit import inlined, kernel, unsigned
 
@@ -53,22 +53,22 @@ def breadth_first(graph: Adjacency, source: int, depths: Array, order: Array) ->
 
 @kernel
 def dependencies(
-    graph: Adjacency, order: Array, starts: Array, paths: Array, settled: Array, out: Array
+    graph: Digraph, order: Array, starts: Array, paths: Array, settled: Array, out: Array
 ) -> None:
     """Write how much of the shortest paths from one source passes through each vertex.
 
     After Brandes, "A Faster Algorithm for Betweenness Centrality", 2001. `order` lists the vertices
     layer by layer, and `starts` says where each layer begins. `settled` starts at 0 and takes a
-    layer's values only once the whole layer is done. So a sum over all of a vertex's neighbours is
-    a sum over the one layer that matters, and no edge needs a test.
+    layer's values only once the whole layer is done. So a sum over all of a vertex's predecessors,
+    or later its successors, is a sum over the one layer that matters, and no edge needs a test.
     """
     layers = len(starts) - 1
     settled[order[0]] = 1.0
     for depth in range(1, layers):
         layer = order[starts[depth] : starts[depth + 1]]
         for at, vertex in enumerate(layer):
-            look_ahead(graph, layer, at, len(layer))
-            paths[vertex] = _sum_around(graph, vertex, settled)
+            look_ahead(graph.backward, layer, at, len(layer))
+            paths[vertex] = _sum_around(graph.backward, vertex, settled)
         for vertex in layer:
             settled[vertex] = paths[vertex]
 
@@ -77,8 +77,8 @@ def dependencies(
     for depth in range(layers - 1, 0, -1):
         layer = order[starts[depth] : starts[depth + 1]]
         for at, vertex in enumerate(layer):
-            look_ahead(graph, layer, at, len(layer))
-            out[vertex] = paths[vertex] * _sum_around(graph, vertex, settled)
+            look_ahead(graph.forward, layer, at, len(layer))
+            out[vertex] = paths[vertex] * _sum_around(graph.forward, vertex, settled)
         for vertex in layer:
             settled[vertex] = (1.0 + out[vertex]) / paths[vertex]
 

@@ -118,7 +118,9 @@ class Paths(Tabular):
             for before, move in self._edges()
             for ends in [(before.id, move.result.id) if valid_ids else (before, move.result)]
         )
-        return formats.write(file, writer, formats.Listing(self.states, _ATTRIBUTES, states, moves))
+        directed = model_of(self._rules).directed
+        listing = formats.Listing(self.states, _ATTRIBUTES, states, moves, directed=directed)
+        return formats.write(file, writer, listing)
 
     def __iter__(self) -> Iterator[Path]:
         every = each_path(model_of(self._rules), self._layers)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array
+from hopgraph.arrays import Array, Digraph
 from hopgraph.errors import BudgetError
 from hopgraph.kernels import pruning, search
 from hopgraph.kernels.rewrite_tables import with_room
@@ -49,9 +49,9 @@ class Searcher:
         return cls(pruning.bounded_where_it_helps(model), model.id_limit)
 
     @classmethod
-    def stored(cls, adjacency: Adjacency) -> "Searcher":
+    def stored(cls, graph: Digraph) -> "Searcher":
         """Over vertex numbers."""
-        return cls(adjacency, adjacency.vertices)
+        return cls(graph, graph.vertices)
 
     def find(
         self,

@@ -5,6 +5,9 @@ distance of every state near it, answers all questions between that end and a st
 many will come is unknown, so this is a rent-or-buy problem: a ball grows only until it has cost as
 much as the searches from its centre so far. The total work is then within a constant factor of the
 better of the two methods, even in a puzzle too large for a ball to cover.
+
+In a directed graph a ball around a goal grows by predecessors. So an end is a state together with
+the model whose moves lead away from it, and the two ends of one state are equal only if undirected.
 """
 
 from __future__ import annotations
@@ -26,6 +29,8 @@ _SEARCH_OVERHEAD = 1000  # what starting a search costs, in states visited
 _FIRST_BALL = 30_000  # what loading the compiled wave may cost, in states visited
 _COST_IN_A_BALL = 4  # what a state in a ball costs, in states visited by a search
 
+_End = tuple[int, Model]
+
 
 class DistanceCache:
     """The fewest moves between state ids. The budget bounds each search, and all balls together."""
@@ -34,12 +39,13 @@ class DistanceCache:
         self._rules, self._model = rules, model_of(rules)
         self._solver = Solver("auto", None, budget)
         self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
-        self._spent = OrderedDict[int, int]()  # by end, the least recently used first
-        self._balls: dict[int, _IndexedBall] = {}
+        self._spent = OrderedDict[_End, int]()  # by end, the least recently used first
+        self._balls: dict[_End, _IndexedBall] = {}
 
     def distance(self, start: int, goal: int) -> int | None:
         """None if there is no path. An id that is no state's is an InputError."""
-        for centre, other in (goal, start), (start, goal):
+        near, far = (start, self._model), (goal, self._model.backward)
+        for centre, other in (far, start), (near, goal):
             if ball := self._balls.get(centre):
                 self._spent.move_to_end(centre)
                 if (moves := ball.depth_of(other)) >= 0:
@@ -50,10 +56,10 @@ class DistanceCache:
         for end in start, goal:
             self._rules.from_id(end)
         found = self._solver.find(start, Target.of_state(self._model, goal))
-        self._pay({start, goal}, found.visited + _SEARCH_OVERHEAD)
+        self._pay(list(dict.fromkeys([near, far])), found.visited + _SEARCH_OVERHEAD)
         return len(found.path) - 1 if found.path else None
 
-    def _pay(self, ends: set[int], cost: int) -> None:
+    def _pay(self, ends: list[_End], cost: int) -> None:
         """Charge a search to both its ends, and grow the ball of the one that has cost more."""
         for end in ends:
             self._spent[end] = self._spent.pop(end, 0) + cost
@@ -62,7 +68,7 @@ class DistanceCache:
         centre = max(ends, key=self._spent.__getitem__)
         if self._spent[centre] > max(cost, _FIRST_BALL):
             if centre not in self._balls:
-                self._balls[centre] = _IndexedBall(self._model, centre, self._ball_budget)
+                self._balls[centre] = _IndexedBall(*centre, self._ball_budget)
             elsewhere = sum(ball.size for end, ball in self._balls.items() if end != centre)
             self._balls[centre].grow(self._spent[centre] // _COST_IN_A_BALL, elsewhere)
 
@@ -70,7 +76,7 @@ class DistanceCache:
 class _IndexedBall:
     """The states within some distance of a centre, and the distance of each."""
 
-    def __init__(self, model: Model, centre: int, budget: Budget) -> None:
+    def __init__(self, centre: int, model: Model, budget: Budget) -> None:
         import numpy as np
 
         from hopgraph.search.wave import Wave

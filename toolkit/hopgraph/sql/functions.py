@@ -97,7 +97,7 @@ class Functions:
             )  # which has its own error if this is no pattern
             raise InputError(
                 f"this needs one position, and many may fit {goal}; for the moves to the "
-                "nearest, run `hopgraph distances --from` with `--save`, and join saved_distances"
+                "nearest, run `hopgraph distances --to` with `--save`, and join saved_distances"
             ) from None
 
     def _read(self, value: object) -> Position:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.store.reader import Store
+from hopgraph.model.table_model import TableModel
+from hopgraph.puzzle.rules import model_of
+from hopgraph.store.reader import Info, Store
 
 _PACKAGE = Path(__file__).parents[1]
 _POSITIONS = ("position", "start", "goal")
@@ -44,6 +46,21 @@ class Query:
         """Whether it measures from the seeds, which its header declares as `-- Needs: seeds`."""
         return "-- Needs: seeds" in self.sql.splitlines()
 
+    def objection(self, info: Info) -> str | None:
+        """Why it means nothing on a database, going by the `-- Needs:` lines of its header."""
+        unmet = {
+            "a goal": info.directed  # or else no move loses, whatever the goal
+            and not (info.puzzle and info.puzzle.goal)
+            and "this database has none; build it with a `puzzle` that has one",
+            "steps and jumps": isinstance(model_of(info.rules), TableModel)
+            and "the moves here are drawn; to count them, group SQL's `moves` by kind",
+        }
+        needs = re.findall(r"^-- Needs: (.+)$", self.sql, re.MULTILINE)
+        found = (
+            f"{self.name} needs {need}, but {unmet[need]}" for need in needs if unmet.get(need)
+        )
+        return next(found, None)
+
     @property
     def required(self) -> list[str]:
         return [name for name in self.parameters if name in _POSITIONS]
@@ -54,6 +71,9 @@ class Query:
 
     def bind(self, store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
         """Check the parameters, so that a mistake is an error instead of an empty result."""
+        with store.snapshot():
+            if objection := self.objection(store.info):
+                raise InputError(objection)
         for name in given.keys() - self.parameters.keys():
             takes = ", ".join(self.parameters) or "none"
             raise InputError(f"{self.name} has no parameter {name!r}; it takes {takes}")

@@ -22,7 +22,7 @@ def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
            WHERE type IN ('index', 'trigger') AND sql NOT NULL
              AND lower(tbl_name) IN (SELECT value FROM json_each(?))
            ORDER BY type, rowid""",
-        [json.dumps(schema.NAMES)],
+        [json.dumps(schema.names(rules))],
     ).fetchall()
     for kind, name, _ in attached:
         db.execute(f"DROP {kind} {schema.quote(name)}")
@@ -33,7 +33,7 @@ def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
     for statement in filter(None, restore):
         db.execute(statement)
     for kind, name, sql in attached:
-        if name == schema.POSITION_INDEX_NAME:  # comes with the new rows
+        if name.lower() in schema.indexes(rules):  # comes with the new rows
             continue
         try:
             db.execute(sql)

@@ -22,7 +22,11 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
         if message != "ok":
             yield f"file: {' '.join(message.split())}"
     present = {name for (name,) in store.execute("SELECT lower(name) FROM sqlite_schema")}
-    yield from (f"schema: {name} is missing" for name in schema.NAMES if name not in present)
+    ours = schema.names(info.rules)
+    yield from (f"schema: {name} is missing" for name in ours if name not in present)
+    marked = store.execute("SELECT 1 FROM meta WHERE key = ?", schema.DIRECTED_KEY).fetchone()
+    if bool(marked) != info.directed:
+        yield f"meta: {schema.DIRECTED_KEY} {'should not be there' if marked else 'is missing'}"
     squares = [(cell, *square) for cell, square in enumerate(info.rules.board.squares)]
     yield from _compare(store, "cells", squares, None, None)
 
@@ -37,7 +41,7 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
     except BudgetError:
         yield f"meta: the seeds and radius give far more than the {info.states:,} states recorded"
         return
-    totals, after = {"states": 0, "edges": 0.0, "rim": 0}, None
+    totals, after = {"states": 0, "edges": 0, "rim": 0}, None
     with Pool(1) as pool:
         for states, edges, rim in pool.map(region.rows, region.runs()):
             last = states[-1, 0] if states[-1, 0] != region.ids[-1] else None
@@ -46,12 +50,13 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
                     store, table, list(zip(*rows.T.tolist(), strict=True)), after, last
                 )
             after = last
-            for name, count in ("states", len(states)), ("edges", len(edges) / 2), ("rim", rim):
+            for name, count in ("states", len(states)), ("edges", len(edges)), ("rim", rim):
                 totals[name] += count
-            progress("Checking states and edges", int(totals["states"]), len(region.ids))
+            progress("Checking states and edges", totals["states"], len(region.ids))
+    totals["edges"] //= schema.rows_per_edge(info.rules)
     for name, total in totals.items():
         if getattr(info, name) != total:
-            yield f"meta: {name} is {getattr(info, name):,} and should be {total:,.0f}"
+            yield f"meta: {name} is {getattr(info, name):,} and should be {total:,}"
 
 
 def _compare(

@@ -14,8 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array, chunks, frozen, locate, offsets_of
-from hopgraph.model.moves import MOVE_KINDS
+from hopgraph.arrays import Adjacency, Array, Digraph, chunks, frozen, locate, offsets_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import files, schema
 from hopgraph.store.reader import Store, among
@@ -27,7 +26,10 @@ _STATES_PER_QUERY = 1 << 12
 _IN_RUN = "source BETWEEN ?1 AND ?2"
 _PAIRS = "group_concat(source), group_concat(target)"
 _PACKED = "group_concat(target * (?2 - ?1 + 1) + source - ?1), ?1, ?2"
-"""Both ends of an edge as one number, which is quicker to parse. It needs ids below 2^31."""
+"""Both ends of an edge as one number, which is quicker to parse.
+
+It needs ids below 2^31, and `source < target`, by which a garbled target is noticed.
+"""
 
 
 def ids(store: Store) -> Array:
@@ -36,7 +38,13 @@ def ids(store: Store) -> Array:
 
 
 def adjacency(store: Store) -> Adjacency:
+    """Each vertex's successors."""
     return store.cached(_adjacency)
+
+
+def digraph(store: Store) -> Digraph:
+    """The `forward` and the `backward` adjacency, which are one object if undirected."""
+    return store.cached(_digraph)
 
 
 def rim(store: Store) -> Array:
@@ -78,9 +86,9 @@ def of_states(store: Store, *names: str) -> list[Array]:
     return found
 
 
-def edge_runs(store: Store, condition: str = "source < target") -> Iterator[tuple[Array, Array]]:
+def edge_runs(store: Store, condition: str = "") -> Iterator[tuple[Array, Array]]:
     """Sources and targets as vertex numbers, in sorted runs. By default each edge comes once."""
-    held = ids(store)
+    held, condition = ids(store), condition or schema.each_edge_once(store.info.rules)
 
     def vertices(*texts: str | None) -> tuple[Array, Array]:
         sources, targets = _vertices(store, held, *(_parse(store, text) for text in texts))
@@ -93,17 +101,19 @@ def edge_runs(store: Store, condition: str = "source < target") -> Iterator[tupl
 def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, Array, Array]]:
     """Each edge among some held states once: its ends as indexes into them, and its kind."""
     held = ids(store) if states is None else np.array(states, np.int64)
-    has_kinds = schema.format_for(store.info.rules) > 1
+    rules = store.info.rules
+    has_kinds, last_kind = schema.format_for(rules) > 1, len(model_of(rules).move_names) - 1
     sums = None if has_kinds else _coordinate_sums(store, held)
 
     def select(ends: str, condition: str) -> str:
         kinds = "group_concat(move_kind)" if has_kinds else "NULL"
-        return f"SELECT {kinds}, {ends} FROM edges WHERE source < target AND {condition}"
+        once = schema.each_edge_once(rules)
+        return f"SELECT {kinds}, {ends} FROM edges WHERE {once} AND {condition}"
 
     def moves(stored: str | None, sources: Array, targets: Array) -> tuple[Array, Array, Array]:
         sources, targets = _vertices(store, held, sources, targets)
         if sums is None:
-            kinds = _parse(store, stored).clip(0, len(MOVE_KINDS) - 1).astype(np.int8)
+            kinds = _parse(store, stored).clip(0, last_kind).astype(np.int8)
         else:  # in format 1, whatever goes beyond the next square is a jump
             rows, cols = (np.abs(each.take(targets) - each.take(sources)) for each in sums)
             kinds = (np.maximum(rows, cols) > 1).view(np.int8)
@@ -117,7 +127,8 @@ def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, A
         return moves(stored, *_unpacked(store, *packed))
 
     if states is None:
-        ends, convert = (_PACKED, of_packed) if held[-1] < 2**31 else (_PAIRS, of_pairs)
+        can_pack = held[-1] < 2**31 and not store.info.directed
+        ends, convert = (_PACKED, of_packed) if can_pack else (_PAIRS, of_pairs)
         return _in_runs(store, select(ends, _IN_RUN), convert)
     if len(states) <= _STATES_PER_QUERY:
         sql = select(_PAIRS, f"{among('source', states)} AND {among('+target', states)}")
@@ -191,6 +202,11 @@ def _adjacency(store: Store) -> Adjacency:
         np.add.at(degrees, sources, 1)
         rows.append(targets.astype(np.uint32))
     return Adjacency(offsets_of(degrees), np.concatenate(rows))
+
+
+def _digraph(store: Store) -> Digraph:
+    forward = adjacency(store)
+    return Digraph(forward, forward.transposed() if store.info.directed else forward)
 
 
 def _in_runs(store: Store, sql: str, convert: Callable[..., T]) -> Iterator[T]:

@@ -18,17 +18,21 @@ def goal(store: Store, given: GoalLike) -> Goal:
     return store.info.rules.goal(list(dict.fromkeys(texts)))
 
 
-def fitting(store: Store, goal: Goal) -> list[int]:
-    """The ids of the held states that fit, of which there must be some."""
+def any_fitting(store: Store, goal: Goal) -> list[int]:
+    """The ids of the held states that fit, ascending."""
     exact = exact_positions(goal)
     if len(exact) == len(texts_of(goal)):
-        states = sorted(filter(store.holds, {position.id for position in exact}))
-    else:
-        from hopgraph.search import expansion
-        from hopgraph.store import columns
+        return sorted(filter(store.holds, {position.id for position in exact}))
+    from hopgraph.search import expansion
+    from hopgraph.store import columns
 
-        ids = columns.ids(store)
-        states = ids[expansion.fitting(target_of(goal), ids)].tolist()
-    if not states:
+    ids = columns.ids(store)
+    states: list[int] = ids[expansion.fitting(target_of(goal), ids)].tolist()
+    return states
+
+
+def fitting(store: Store, goal: Goal) -> list[int]:
+    """The same, where there must be some."""
+    if not (states := any_fitting(store, goal)):
         raise InputError(f"no state held in {store.path} fits {goal}; add some with `build`")
     return states

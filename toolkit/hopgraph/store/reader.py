@@ -24,6 +24,9 @@ T = TypeVar("T")
 NO_RADIUS = 2**63 - 1
 """The greatest integer that SQLite stores. As a radius, it stands for all that can be reached."""
 
+TO = "to "
+"""What marks those of `Info.saved_distances` that are measured against the moves."""
+
 _MAP_INTO_MEMORY = "PRAGMA mmap_size = 268435456"  # scattered lookups then make no system calls
 
 
@@ -32,7 +35,8 @@ class Info:
     """What a database holds. `radius` is None if there is no limit to it.
 
     It then holds `all_states`, or else all that its seeds can reach. `puzzle` is the one that it
-    was built from, if any. `saved_distances` says what the distances of each name are from.
+    was built from, if any. `saved_distances` says what the distances of each name are from,
+    or after the word "to" where they lead.
     """
 
     rules: Rules
@@ -48,6 +52,11 @@ class Info:
     _has_components: bool = field(default=False, repr=False, compare=False)
 
     @property
+    def directed(self) -> bool:
+        """Whether some move cannot be undone. `edges` then counts moves."""
+        return model_of(self.rules).directed
+
+    @property
     def scope(self) -> str:
         """Whether figures about the stored graph also hold for the puzzle."""
         return "stored" if self.rim else "puzzle"
@@ -57,6 +66,7 @@ class Info:
         seeds = [str(seed) for seed in self.seeds]
         facts = {**vars(self), "rules": self.rules.to_dict(), "seeds": seeds}
         del facts["all_states"], facts["puzzle"], facts["_has_components"]
+        facts["directed"] = self.directed
         if not self.saved_distances:
             del facts["saved_distances"]
         if self.radius is None and not self.all_states:
@@ -71,8 +81,9 @@ def game_of(info: Info) -> Game:
 def row_counts(info: Info) -> dict[str, int]:
     """The sizes of our large tables and views, which it would take a scan to count."""
     squares = sum(len(kind.marks) * len(kind.shape) for kind in info.rules.kinds)
-    moves = 2 * info.edges
-    return {"states": info.states, "edges": moves, "moves": moves, "pieces": info.states * squares}
+    pieces = {} if model_of(info.rules).varying else {"pieces": info.states * squares}
+    moves = schema.rows_per_edge(info.rules) * info.edges
+    return {"states": info.states, "edges": moves, "moves": moves, **pieces}
 
 
 def has_components(info: Info) -> bool:
@@ -195,12 +206,18 @@ class Store:
         if not self.holds(position.id):
             raise InputError(f"'{position}' is not held in {self.path}; add it with `build --seed`")
 
-    def neighbours(self, states: list[int], with_rim: bool) -> dict[int, list[int]]:
-        """The stored neighbours, ascending, of those states that are held, in the order given."""
+    def neighbours(
+        self, states: list[int], with_rim: bool, backward: bool = False
+    ) -> dict[int, list[int]]:
+        """The stored successors, ascending, of those states that are held, in the order given.
+
+        `backward` gives their predecessors, and needs the index that a directed graph has.
+        """
+        near, far = ("target", "source") if backward else ("source", "target")
         held = f"CROSS JOIN states ON states.id = f.value AND ({int(with_rim)} OR NOT states.rim)"
         if self.info.states == model_of(self.info.rules).id_limit:
             held = ""
-        targets = "coalesce((SELECT group_concat(target) FROM edges WHERE source = f.value), '')"
+        targets = f"coalesce((SELECT group_concat({far}) FROM edges WHERE {near} = f.value), '')"
         sql = f"SELECT group_concat('[' || f.value || ',[' || {targets} || ']]') FROM json_each(?)"
         (text,) = self.execute(f"{sql} AS f {held}", json.dumps(states)).fetchone()
         try:
@@ -239,7 +256,7 @@ class Store:
                        m.from_row, m.from_col, m.to_row, m.to_col, m.kind
                 FROM moves AS m
                 CROSS JOIN states AS a ON a.id = m.source CROSS JOIN states AS b ON b.id = m.target
-                WHERE m.source < m.target
+                WHERE {schema.each_edge_once(self.info.rules, "m")}
                   AND {among("m.source", states)} AND {among("+m.target", states)}
                 ORDER BY m.source, m.target""",
             json.dumps(states),
@@ -301,8 +318,8 @@ def _read_info(store: Store) -> Info:
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise files.damaged(store.path, f"unreadable meta or seeds table: {error}") from None
     limit = None if radius == NO_RADIUS else radius
-    sources = saved_rows.distance_sources(store.execute)
-    saved = {name: " or ".join(texts) for name, texts in sources.items()}
+    ends = saved_rows.distance_ends(store.execute)
+    saved = {name: TO * each.backward + " or ".join(each.texts) for name, each in ends.items()}
     extras = puzzle, saved, saved_rows.has_components(store.execute)
     return Info(rules, seeds, limit, states, edges, rim, version, radius is None, *extras)
 

@@ -11,7 +11,7 @@ from hopgraph.model.arrangements import arrangements
 from hopgraph.progress import Progress
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
-from hopgraph.search.expansion import batches, cells_and_images, expand, texts_of
+from hopgraph.search.expansion import batches, cells_and_images, expand, masks_of, texts_of
 from hopgraph.search.wave import Wave
 from hopgraph.store import schema
 
@@ -59,19 +59,20 @@ class Region:
         return list(batches(model_of(self.rules), self.ids))
 
     def rows(self, run: Array) -> TableRows:
-        degrees, edges = expand(model_of(self.rules), run)
+        model = model_of(self.rules)
+        degrees, edges = expand(model, run)
         edges = edges[:, : len(schema.columns(self.rules)["edges"])]  # format 1 has no move_kind
         rim = np.zeros(len(run), np.int64)
-        if len(self.ids) < model_of(self.rules).id_limit:
+        if len(self.ids) < model.id_limit:
             held = locate(self.ids, edges[:, 1]) >= 0
             rim[np.diff(offsets_of(~held)[offsets_of(degrees)]) > 0] = 1
             edges = edges[held]
-        cells, images = cells_and_images(model_of(self.rules), run)
+        cells, images = cells_and_images(model, run)
         depths = self.depths[locate(self.ids, run)]
 
         states = np.empty((len(run), 6 + self.rules.pieces), object)
         states[:, 0] = run
-        states[:, 1] = texts_of(model_of(self.rules), cells)
+        states[:, 1] = texts_of(model, cells, masks_of(model, run))
         states[depths != _NO_DEPTH, 2] = depths[depths != _NO_DEPTH]
         states[:, 3], states[:, 4], states[:, 5] = degrees, rim, images.min(axis=0)
         states[:, 6:] = cells
@@ -82,8 +83,9 @@ class Region:
         sample = self.ids[:: len(self.ids) // 500 + 1]
         states, edges, _ = self.rows(sample)
         per_id = (int(self.ids[-1]).bit_length() + 8) // 8
+        per_edge = (2 * per_id + 13) * (2 if model_of(self.rules).directed else 1)  # its index
         # The states are on disk twice for a while: see the writer's annex.
-        size = len(edges) * (2 * per_id + 13) + 2 * sum(
+        size = len(edges) * per_edge + 2 * sum(
             2 * (len(position) + self.rules.pieces) + 3 * per_id + 24 for position in states[:, 1]
         )
         return size * len(self.ids) // len(sample)

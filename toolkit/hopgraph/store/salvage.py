@@ -94,7 +94,7 @@ def copy(path: Path, db: sqlite3.Connection, rules: Rules) -> None:
                ORDER BY type != 'table', type = 'trigger', rootpage != 0, rowid"""
         ).fetchall()
     for kind, name, sql, page in entries:
-        ours = name.lower() in schema.NAMES or (
+        ours = name.lower() in schema.names(rules) or (
             name.lower() in saved_rows.NAMES and saved_rows.MARK.encode() in sql
         )
         with _if_readable() if ours else _or_give_up(path, f"your {kind} {name!r}"):

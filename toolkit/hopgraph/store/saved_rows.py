@@ -35,6 +35,13 @@ class SavedTable(NamedTuple):
     view_sql: str
 
 
+class Ends(NamedTuple):
+    """The positions and patterns that distances are measured from, or if `backward` to."""
+
+    texts: list[str]
+    backward: bool
+
+
 COMPONENT_ROWS = SavedTable(
     "hopgraph_components",
     "components",
@@ -54,8 +61,8 @@ DISTANCE_ROWS = SavedTable(
     f"""CREATE TABLE hopgraph_distances (
     {MARK} Read it through `saved_distances`.
     name TEXT NOT NULL,
-    state INTEGER NOT NULL,  -- a state with no stored path to a source has no row
-    moves INTEGER NOT NULL,  -- stored moves to the nearest source
+    state INTEGER NOT NULL,  -- a state with no stored path has no row
+    moves INTEGER NOT NULL,  -- stored moves from the nearest source, or to the nearest target
     PRIMARY KEY (name, state)
 ) WITHOUT ROWID""",
     f"""CREATE VIEW saved_distances AS
@@ -75,10 +82,10 @@ def has_components(execute: Execute) -> bool:
     return bool(_listed(execute, COMPONENT_ROWS, COMPONENTS))
 
 
-def distance_sources(execute: Execute) -> dict[str, list[str]]:
-    """For each name, the positions and patterns that its distances are measured from."""
+def distance_ends(execute: Execute) -> dict[str, Ends]:
+    """For each name, what its distances are measured from or to."""
     rows = _listed(execute, DISTANCE_ROWS, f"{DISTANCES}*")
-    found = {str(name).removeprefix(DISTANCES): _texts(details) for name, details in rows}
+    found = {str(name).removeprefix(DISTANCES): _ends(details) for name, details in rows}
     return {name: found[name] for name in sorted(found) if NAME.fullmatch(name)}
 
 
@@ -100,7 +107,7 @@ def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> s
 
 
 def put_distances(
-    db: sqlite3.Connection, name: str, sources: list[str], rows: Iterable[tuple[int, int]]
+    db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int]]
 ) -> str | None:
     if cause := _create(db, DISTANCE_ROWS):
         return cause
@@ -121,7 +128,7 @@ def put_distances(
            ON CONFLICT (name, state) DO UPDATE SET moves = excluded.moves""",
         ((name, *row) for row in rows),
     )
-    return _list(db, DISTANCES + name, {"sources": sources})
+    return _list(db, DISTANCES + name, {"targets" if ends.backward else "sources": ends.texts})
 
 
 def drop_distances(db: sqlite3.Connection, name: str) -> None:
@@ -191,8 +198,9 @@ def _list(db: sqlite3.Connection, name: str, details: dict[str, list[str]]) -> s
     return None if written.rowcount else "a trigger of yours on analyses skipped a row"
 
 
-def _texts(details: str) -> list[str]:
+def _ends(details: str) -> Ends:
     try:
-        return list(map(str, json.loads(details)["sources"]))
+        backward = "targets" in (keys := json.loads(details))
+        return Ends(list(map(str, keys["targets" if backward else "sources"])), backward)
     except (KeyError, TypeError, ValueError):
-        return []
+        return Ends([], False)

@@ -3,15 +3,18 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
+from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.rules import Rules, is_contest_family, model_of
 
 APPLICATION_ID = 0x484F5047  # "HOPG"
-FORMAT_VERSION = 2
-"""The newest. Rules that format 1 can hold are written in it, so that older releases read them."""
+FORMAT_VERSION = 3
+"""The newest. Rules are written in the oldest format that holds them, for older releases."""
 
 PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`, where a user's key may have any plainer name
+DIRECTED_KEY = "hopgraph_directed"  # there only in a directed graph, for SQL to ask
 
 GRAPH_TABLES = ("states", "edges", "seeds", "cells")
 RESULT_TABLES = ("analyses", "pair_distances", "centralities")
@@ -24,13 +27,41 @@ ID_COLUMNS = {
 }
 """The columns that hold state ids."""
 VIEWS = ("moves", "pieces")
-POSITION_INDEX_NAME = "states_by_position"
-NAMES = (*GRAPH_TABLES, *RESULT_TABLES, "meta", *VIEWS, POSITION_INDEX_NAME)
-POSITION_INDEX = f"CREATE UNIQUE INDEX {POSITION_INDEX_NAME} ON states (position)"
+POSITION_INDEX = "CREATE UNIQUE INDEX states_by_position ON states (position)"
+_TARGET_INDEX = "CREATE INDEX edges_by_target ON edges (target)"
+
+_MOVE_KIND = {
+    1: "",
+    2: "move_kind INTEGER NOT NULL,  -- 0 for a step, 1 for a jump, 2 for a longer slide\n    ",
+    3: "move_kind INTEGER NOT NULL,  -- the drawn moves count from 0; `moves` names them\n    ",
+}
 
 
 def format_for(rules: Rules) -> int:
-    return 1 if is_contest_family(rules) else FORMAT_VERSION
+    if isinstance(model_of(rules), TableModel):
+        return 3
+    return 1 if is_contest_family(rules) else 2
+
+
+def rows_per_edge(rules: Rules) -> int:
+    """An undirected edge is stored once in each direction."""
+    return 1 if model_of(rules).directed else 2
+
+
+def each_edge_once(rules: Rules, table: str = "edges") -> str:
+    """A condition on `edges` or `moves`."""
+    return "1" if model_of(rules).directed else f"{table}.source < {table}.target"
+
+
+def indexes(rules: Rules) -> dict[str, str]:
+    """The name and definition of each of our indexes."""
+    by_target = {"edges_by_target": _TARGET_INDEX} if model_of(rules).directed else {}
+    return {"states_by_position": POSITION_INDEX, **by_target}
+
+
+def names(rules: Rules) -> tuple[str, ...]:
+    """The tables, views and indexes that every database with these rules has."""
+    return *GRAPH_TABLES, *RESULT_TABLES, "meta", *VIEWS, *indexes(rules)
 
 
 def columns(rules: Rules) -> dict[str, list[str]]:
@@ -50,31 +81,42 @@ def key_columns(rules: Rules, table: str) -> list[str]:
 
 
 def create(connection: sqlite3.Connection, rules: Rules) -> None:
-    """Mark the file and create whatever is missing, except the index."""
+    """Mark the file and create whatever is missing, except the indexes."""
     cells = [name for name in columns(rules)["states"] if name.startswith("cell_")]
     version, folder = format_for(rules), Path(__file__).parent
     files = "schema.sql", f"views_{version}.sql"
     script = "".join((folder / name).read_text(encoding="utf-8") for name in files)
-    kind = "move_kind INTEGER NOT NULL,  -- 0 for a step, 1 for a jump, 2 for a longer slide\n    "
+    move_names = enumerate(model_of(rules).move_names)  # marks and names are safe in quotes
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {version}")
     connection.executescript(
         script.format(
-            cell_definitions=",\n    ".join(f"{name} INTEGER NOT NULL" for name in cells),
+            cell_definitions="".join(f",\n    {name} INTEGER NOT NULL" for name in cells),
             cell_columns=", ".join(f"states.{name}" for name in cells),
             cell_cases=" ".join(f"WHEN {n} THEN states.{name}" for n, name in enumerate(cells, 1)),
-            move_kind=kind * (version > 1),
-            parts=",\n    ".join(_parts(rules)),
+            move_kind=_MOVE_KIND[version],
+            kind_cases=" ".join(f"WHEN {number} THEN '{name}'" for number, name in move_names),
+            parts=",\n    ".join(_squares(rules) if version == 3 else _parts(rules)),
         )
     )
 
 
 def _parts(rules: Rules) -> Iterator[str]:
     """SQL rows of (piece, kind, mark, down, right) for each square of each piece."""
-    model = model_of(rules)  # its marks are letters and digits, so they are safe in quotes
+    model = model_of(rules)
     for piece, (mark, kind) in enumerate(zip(model.marks, model.kind_of, strict=True), 1):
         for down, right in rules.kinds[kind].shape:
             yield f"({piece}, {kind + 1}, '{mark}', {down}, {right})"
+
+
+def _squares(rules: Rules) -> Iterator[str]:
+    """SQL rows of (piece, kind, mark, cell, weight), as views_3.sql describes them."""
+    model = model_of(rules)
+    for piece, kind in enumerate(model.kind_of, 1):
+        yield f"({piece}, {kind + 1}, '{rules.kinds[kind].marks[0]}', NULL, NULL)"
+    for kind, cell in product(model.varying, range(model.cells)):
+        weight = model.radixes[kind] << cell
+        yield f"(NULL, {kind + 1}, '{rules.kinds[kind].marks[0]}', {cell}, {weight})"
 
 
 def present_columns(connection: sqlite3.Connection, table: str) -> list[str]:

@@ -4,14 +4,14 @@ CREATE TABLE IF NOT EXISTS states (
     position TEXT NOT NULL,           -- sorted `row col` pairs, or a drawing if pieces differ
     depth INTEGER,                    -- moves from the nearest seed; null if there is none
     degree INTEGER NOT NULL,          -- legal moves, whether or not they lead to a held state
-    rim INTEGER NOT NULL,             -- 1 if some neighbour is not held
-    symmetry_class INTEGER NOT NULL,  -- the least id among its rotations and reflections
-    -- Each piece's first cell: kind by kind, ascending within a kind.
-    {cell_definitions}
+    rim INTEGER NOT NULL,             -- 1 if some move leads to a state that is not held
+    -- The least id among its rotations and reflections. Then comes the first cell of each piece
+    -- that is always in play: kind by kind, ascending within a kind.
+    symmetry_class INTEGER NOT NULL{cell_definitions}
 );
 
 CREATE TABLE IF NOT EXISTS edges (
-    -- Every move between two held states, once in each direction.
+    -- Every move between two held states. An undirected edge has a row for each direction.
     source INTEGER NOT NULL,     -- states.id
     target INTEGER NOT NULL,     -- states.id
     from_cell INTEGER NOT NULL,  -- cells.id: where the piece starts
@@ -46,7 +46,7 @@ CREATE TABLE IF NOT EXISTS analyses (
 CREATE TABLE IF NOT EXISTS pair_distances (
     -- The exact distribution saved by `distances --all-pairs`.
     moves INTEGER PRIMARY KEY,
-    pairs INTEGER NOT NULL  -- unordered pairs of held states this far apart in the stored graph
+    pairs INTEGER NOT NULL  -- held states this far apart by stored edges; ordered if directed
 );
 
 CREATE TABLE IF NOT EXISTS centralities (

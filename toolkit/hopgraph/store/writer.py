@@ -9,6 +9,7 @@ from typing import Literal
 from hopgraph.arrays import Array, chunks
 from hopgraph.progress import Progress
 from hopgraph.puzzle.puzzle import Puzzle
+from hopgraph.puzzle.rules import model_of
 from hopgraph.store import additions, files, salvage, saved_rows, schema
 from hopgraph.store.draft import Draft
 from hopgraph.store.region import Region, TableRows
@@ -56,10 +57,12 @@ def write(
                     db.execute(f"DELETE FROM {table}")
                 saved_rows.empty(db)
             facts = {"rules": json.dumps(rules.to_dict()), "radius": radius, **totals}
+            if model_of(rules).directed:
+                facts[schema.DIRECTED_KEY] = 1
             if puzzle:
                 facts[schema.PUZZLE_KEY] = json.dumps(puzzle.to_dict())
-            else:  # a repair may have found one that cannot be read
-                db.execute("DELETE FROM meta WHERE key = ?", [schema.PUZZLE_KEY])
+            for key in {schema.PUZZLE_KEY, schema.DIRECTED_KEY} - facts.keys():
+                db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find one amiss
             db.executemany(
                 """INSERT INTO meta (key, value) VALUES (?1, ?2)
                    ON CONFLICT (key) DO UPDATE SET value = ?2""",
@@ -105,13 +108,14 @@ def _insert_graph(
     annex.execute("COMMIT")
 
     progress("Finishing", 0, None)
-    db.execute(schema.POSITION_INDEX)
+    for index in schema.indexes(region.rules).values():
+        db.execute(index)
     layout = db.execute("SELECT name FROM pragma_table_xinfo('states', 'main') ORDER BY cid")
     is_as_built = [name for (name,) in layout] == columns["states"]
     # Given no list of columns, SQLite copies the rows and the index without decoding them.
     names = "" if is_as_built else f"({','.join(columns['states'])})"
     db.execute(f"INSERT INTO main.states {names} SELECT * FROM annex.states")
-    return {"states": states, "edges": edge_rows // 2, "rim": rim}
+    return {"states": states, "edges": edge_rows // schema.rows_per_edge(region.rules), "rim": rim}
 
 
 def _insert(db: sqlite3.Connection, table: str, columns: list[str], rows: Array) -> None:
