@@ -13,6 +13,7 @@ from hopgraph.kernels.numbering import Numbering
 from hopgraph.kernels.rewrite_tables import PASSED, RESULTS, Rewriters
 from hopgraph.kernels.tables import MoveGenerator
 
+UNREACHED = 255  # in a table of distances
 _UNSEEN = 1 << 60
 
 
@@ -56,7 +57,17 @@ class Tally(NamedTuple):
     guide: Array  # [placement]
 
 
-Estimator = Matching | Advance | Tally
+class Databases(NamedTuple):
+    """Additive pattern databases: see `search.abstractions`. The best of some views counts."""
+
+    distances: Array  # the tables, end to end
+    weights: Array  # [view, piece, cell]: what a piece adds to the index of its group's entry
+    group_of: Array  # [view, piece]
+    turned: Array  # [view, cell]: its image, which orders the pieces of a kind
+    work: Array  # [index | distance, view, group]
+
+
+Estimator = Matching | Advance | Tally | Databases
 
 
 def estimate(estimator: Estimator, generator: MoveGenerator, moves: int) -> None:
@@ -203,3 +214,50 @@ def _advances(estimator: Advance, generator: MoveGenerator, moves: int) -> None:
         scratch.targets[move] = -best
     if most >= 0 and not estimator.seen[most]:
         estimator.seen[most] = True
+
+
+@implements(estimate, Databases)
+def _lookups(estimator: Databases, generator: MoveGenerator, moves: int) -> None:
+    """Look the position up once. A move then changes the entry of only its mover's group."""
+    numbering, (cells, _, movers, landings, _, estimates) = generator.numbering, generator.scratch
+    for move in range(moves):
+        estimates[move] = 0
+    for view in range(len(estimator.weights)):
+        index, distance, total = estimator.work[0, view], estimator.work[1, view], 0
+        for group in range(len(index)):
+            index[group] = 0
+        for piece in range(len(cells)):
+            group = estimator.group_of[view, piece]
+            index[unsigned(group)] += _share(estimator, numbering, view, cells, piece)
+        for group in range(len(index)):
+            distance[group] = estimator.distances[unsigned(index[group])]
+            total += _UNSEEN // 64 if distance[group] == UNREACHED else distance[group]
+        for move in range(moves):
+            piece = movers[move]
+            group, origin = unsigned(estimator.group_of[view, piece]), cells[piece]
+            after = index[group] - _kind_share(estimator, numbering, view, cells, piece)
+            cells[piece] = landings[move]
+            after += _kind_share(estimator, numbering, view, cells, piece)
+            cells[piece] = origin
+            change = estimator.distances[unsigned(after)] - distance[group]
+            estimates[move] = max(estimates[move], total + change)
+
+
+@inlined
+def _kind_share(
+    estimator: Databases, numbering: Numbering, view: int, cells: Array, piece: int
+) -> int:
+    share = 0
+    for other in range(numbering.first[piece], numbering.end[piece]):
+        share += _share(estimator, numbering, view, cells, other)
+    return share
+
+
+@inlined
+def _share(estimator: Databases, numbering: Numbering, view: int, cells: Array, piece: int) -> int:
+    """A piece's weight, which depends on its rank among the images of its kind's cells."""
+    rank, end, turned = numbering.first[piece] + 0, numbering.end[piece], estimator.turned[view]
+    if end - rank > 1:
+        for other in range(rank, end):
+            rank += turned[cells[unsigned(other)]] < turned[cells[piece]]
+    return estimator.weights[view, unsigned(rank), cells[piece]]  # type: ignore[no-any-return]

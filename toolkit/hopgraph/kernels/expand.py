@@ -1,6 +1,7 @@
 """The moves of many states at once."""
 
-import hopgraph.kernels.moves  # noqa: F401 (it implements the generators' functions)
+import hopgraph.kernels.gapped
+import hopgraph.kernels.moves  # noqa: F401 (these implement the generators' functions)
 from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import Estimator, estimate
 from hopgraph.kernels.generators import describe, least_after, moves_from, target_of

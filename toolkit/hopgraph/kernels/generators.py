@@ -19,6 +19,13 @@ def least_after(generator: MoveGenerator, symmetries: SymmetryTable, state: int,
     raise NotImplementedError("only kernels call this")
 
 
+def image_after(
+    generator: MoveGenerator, symmetries: SymmetryTable, symmetry: int, move: int
+) -> int:
+    """One of those images. Only the families that a wave packs into two bits have this."""
+    raise NotImplementedError("only kernels call this")
+
+
 def describe(generator: MoveGenerator, move: int) -> tuple[int, int, int]:
     """A listed move's origin, landing and kind."""
     raise NotImplementedError("only kernels call this")

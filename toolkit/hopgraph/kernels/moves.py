@@ -1,6 +1,6 @@
 """The compiled generators of steps, slides and jumps. They keep the order of `model.moves`."""
 
-from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
+from hopgraph.kernels.generators import describe, image_after, least_after, moves_from, target_of
 from hopgraph.kernels.ids import image_of, state_after, unrank
 from hopgraph.kernels.jit import implements, inlined, unsigned
 from hopgraph.kernels.numbering import SymmetryTable
@@ -47,8 +47,8 @@ def _route(generator: Hoppers | Sliders, move: int) -> tuple[int, int, int]:
     return cells[movers[move]], landings[move], kinds[move]
 
 
-@inlined
-def image_after(
+@implements(image_after, Hoppers, Sliders)
+def _image_after(
     generator: Hoppers | Sliders, symmetries: SymmetryTable, symmetry: int, move: int
 ) -> int:
     """The id, under a symmetry, of the state after one of the listed moves."""

@@ -1,6 +1,6 @@
 """The model as arrays, so that no kernel knows a board, a piece or a puzzle.
 
-There are three families of move generator. Within one, a puzzle is only data, and compiles nothing.
+Move generators come in a few families. Within one, a puzzle is only data, and compiles nothing.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from hopgraph.kernels.numbering import (
     unshared,
 )
 from hopgraph.kernels.rewrite_tables import Rewriters, rewriters_for, turned_placements
+from hopgraph.model.gapped import GappedModel
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.model.table_model import TableModel
@@ -56,7 +57,18 @@ class Sliders(NamedTuple):
     queue: Array
 
 
-MoveGenerator = Hoppers | Sliders | Rewriters
+class Gapped(NamedTuple):
+    """Hoppers that can only step into the gap's region: see model.gapped."""
+
+    numbering: Numbering
+    scratch: Scratch
+    tiles: Hoppers
+    around: Array  # [cell]: the mask of its neighbours
+    regions: Array  # [mask of the tiles, gap]: 0 until a thread has worked it out
+    tile_ids: int
+
+
+MoveGenerator = Hoppers | Sliders | Rewriters | Gapped
 
 
 def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerator:
@@ -66,6 +78,9 @@ def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerat
     scratch = scratch_for(model, model.most_moves + 1)  # a generator may write one entry ahead
     common = numbering_for(model), scratch, pattern_table(model, patterns)
     near, far = _rays(model)
+    if isinstance(model, GappedModel):
+        tiles = Hoppers(*common, near, far, False)
+        return Gapped(*common[:2], tiles, *_surroundings(model), model.tile_ids)
     if model.only_hops:
         return Hoppers(*common, near, far, model.jumps == "chain")
     steps, footprints = _placements(model)
@@ -136,6 +151,13 @@ def _placements(model: Model) -> tuple[Array, Array]:
     for kind, each in enumerate(useful):
         steps[kind, :, : each.shape[1]] = each
     return steps, footprints
+
+
+@lru_cache(maxsize=4)
+def _surroundings(model: GappedModel) -> tuple[Array, Array]:
+    """The `around` and `regions` of Gapped."""
+    masks = 1 << model.cells if model.cells <= np.iinfo(np.uint16).bits else 0
+    return np.array(model.around, np.int64), np.zeros((masks, model.cells), np.uint16)
 
 
 def _bits(mask: int, size: int) -> Array:

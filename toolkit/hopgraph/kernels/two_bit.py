@@ -7,11 +7,10 @@ Of a set of symmetric states only the least joins the frontier, and the others a
 
 from hopgraph.arrays import Array
 from hopgraph.kernels.bits import atomic_or, lowest_bit, prefetch
-from hopgraph.kernels.ids import state_after, unrank
+from hopgraph.kernels.generators import image_after, moves_from, target_of
 from hopgraph.kernels.jit import inlined, kernel, unsigned
-from hopgraph.kernels.moves import image_after, legal_moves
 from hopgraph.kernels.numbering import SymmetryTable
-from hopgraph.kernels.tables import Hoppers, Sliders
+from hopgraph.kernels.tables import MoveGenerator
 
 PER_WORD = 32
 DONE = 3
@@ -20,7 +19,7 @@ _LOW_BITS = 0x5555555555555555
 
 @kernel
 def spread(
-    generator: Hoppers | Sliders,
+    generator: MoveGenerator,
     symmetries: SymmetryTable,
     words: Array,
     first: int,
@@ -28,17 +27,15 @@ def spread(
     status: int,
 ) -> int:
     """Give the other status to new neighbours of the frontier in these words, and count them."""
-    numbering, scratch = generator.numbering, generator.scratch
-    count = 0
+    scratch, count = generator.scratch, 0
     for word in range(first, end):
         frontier = _having(words[unsigned(word)], status)
         while frontier:
             state = word * PER_WORD + (lowest_bit(frontier) >> 1)
             frontier &= frontier - 1
-            unrank(numbering, state, scratch.cells)
-            moves = legal_moves(generator)
+            moves = moves_from(generator, state, 0)
             for move in range(moves):  # each word is a cache miss, so prefetch them all first
-                scratch.targets[move] = target = state_after(numbering, scratch, state, move)
+                scratch.targets[move] = target = target_of(generator, state, move)
                 prefetch(words, target >> 5)
             for move in range(moves):
                 target = scratch.targets[move]
@@ -71,7 +68,7 @@ def collect(words: Array, status: int, states: Array) -> int:
 
 @inlined
 def _enter(
-    generator: Hoppers | Sliders,
+    generator: MoveGenerator,
     symmetries: SymmetryTable,
     words: Array,
     target: int,

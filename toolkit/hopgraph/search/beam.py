@@ -3,10 +3,10 @@
 import numpy as np
 
 from hopgraph.arrays import Array, locate
+from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.tables import symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.target import Target
-from hopgraph.search import bounds
 from hopgraph.search.bounds import NO_WAY
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import expand, fitting, targets_of
@@ -14,13 +14,14 @@ from hopgraph.search.expansion import expand, fitting, targets_of
 _PATIENCE = 40  # how many layers may pass with no better estimate
 
 
-def beam_path(start: int, target: Target, width: int, budget: Budget) -> list[int]:
+def beam_path(
+    start: int, target: Target, estimator: Estimator, width: int, budget: Budget
+) -> list[int]:
     """Breadth-first search that keeps only the `width` states of each layer that seem nearest.
 
     The path is empty if the search stalls, or would pass its budget.
     """
     model, no_symmetries = target.model, symmetry_table(target.model, ())
-    estimator = bounds.to_patterns(model, target.patterns, as_guide=True)()
     layers = [seen := np.array([start])]
     best, best_depth = NO_WAY, 0
     while len(layers) - best_depth < _PATIENCE and len(seen) + width <= budget.max_states:

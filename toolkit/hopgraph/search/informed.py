@@ -4,16 +4,21 @@ Each round supposes a length, and either finds a path or proves that there is no
 breadth-first heuristic search with iterative deepening, from both ends.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from hopgraph.errors import BudgetError
+from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.tables import symmetry_table
 from hopgraph.model.board import Cells
 from hopgraph.model.target import Target
 from hopgraph.search import bounds
+from hopgraph.search.abstractions import Tables
 from hopgraph.search.beam import beam_path
 from hopgraph.search.bounds import NO_WAY, Line
 from hopgraph.search.budget import Budget
@@ -23,6 +28,8 @@ from hopgraph.search.plain import BACKWARD, FORWARD
 from hopgraph.search.wave import Cut
 
 _NARROW_BEAM, _WIDE_BEAM = 200, 20_000
+_MOST_GROWTH = 6  # that is expected from one round to the next
+_STATES_PER_BEAM_STATE = 8
 _COSTLY_ROUND = 50_000  # states
 
 
@@ -38,7 +45,13 @@ class InformedSearch:
     """The search for one question. `at_least` and `best` say what is known so far."""
 
     def __init__(
-        self, start: int, target: Target, max_moves: int | None, budget: Budget, at_least: int
+        self,
+        start: int,
+        target: Target,
+        max_moves: int | None,
+        budget: Budget,
+        at_least: int,
+        tables: Tables | None = None,
     ) -> None:
         self.at_least = at_least  # no path is shorter; NO_WAY or more if there is none
         self.best: list[int] = []  # the shortest path seen
@@ -49,12 +62,14 @@ class InformedSearch:
         self._budget = replace(budget, progress=self._report)
         self._progress = budget.progress
         self._most = NO_WAY - 1 if max_moves is None else min(max_moves, NO_WAY - 1)
-        self._to_goal = bounds.to_patterns(self._model, target.patterns)
+        self._matching = bounds.to_patterns(self._model, target.patterns)
+        self._tables = tables or Tables(target, budget.max_states)
+        self._widest = 0  # of the beams so far
         self._wants_all = False  # whether no shortest path may be dropped, even if another is found
 
     def shortest_path(self) -> list[int]:
         """A path within the limit, or an empty one: `at_least` then says how far the goal is."""
-        if self._is_walled_off():
+        if self._first_bound == NO_WAY:
             self.at_least = NO_WAY
             return []
         self._try_beam(_NARROW_BEAM)
@@ -66,6 +81,14 @@ class InformedSearch:
             if len(self.best) - 1 != self.at_least:
                 raise
         return self.best if len(self.best) - 1 == self.at_least <= self._most else []
+
+    def is_weak(self) -> bool:
+        """Whether the bound says less than a small search has shown. A pure one is then quicker."""
+        if not bounds.matching_holds(self._model) or self._tables.are_possible:
+            return False
+        with suppress(BudgetError):  # from free moves; whichever search comes first will report it
+            return self._first_bound < self.at_least
+        return False
 
     def meeting(self) -> Meeting | None:
         """Where all the shortest paths cross the middle, if they are within the limit."""
@@ -88,6 +111,13 @@ class InformedSearch:
             # Where the bound is weak, rounds hardly grow. Raising the length faster keeps them few.
             cost, last_cost = self.visited - before, cost
             slack = 2 * slack + 1 if _COSTLY_ROUND < cost < 2 * last_cost else 0
+            expected = cost * min(cost // max(last_cost, 1), _MOST_GROWTH)
+            if self._tables.pay(cost, expected, replace(self._budget, progress=self._progress)):
+                slack = cost = expected = 0  # rounds under another bound cannot be compared
+            # A beam that finds a path as short as the bound saves the last and largest round.
+            width = min(expected // (_STATES_PER_BEAM_STATE * self.at_least), _WIDE_BEAM)
+            if self._tables.estimator and not self._wants_all and width > 2 * self._widest:
+                self._try_beam(width)
         return None
 
     def _within(self, length: int) -> Meeting | None:
@@ -95,10 +125,9 @@ class InformedSearch:
 
         Invariant: `dropped` has each side's least such sum, so the sides hold every shorter path.
         """
-        sides, estimators = Sides(self._ends, self._budget), None
-        if bounds.matching_holds(self._model):
-            home = Target.of_state(self._model, self._ends.start)
-            estimators = self._to_goal, bounds.to_patterns(self._model.backward, home.patterns)
+        sides = Sides(self._ends, self._budget, self._tables.held)
+        to_goal = self._matching if self._to_start else None  # it holds both ways or neither
+        estimators = self._tables.estimator or to_goal, self._to_start
         dropped = [NO_WAY, NO_WAY]
         while self.at_least < min(dropped) and self.at_least <= self._longest_wanted():
             if sum(sides.depths) == self.at_least:
@@ -108,7 +137,8 @@ class InformedSearch:
                 continue
             side = sides.cheaper()
             depth = sides.depths[side] + 1
-            cut = Cut(estimators[side], max(length, self.at_least) - depth) if estimators else None
+            estimator = estimators[side]
+            cut = Cut(estimator, max(length, self.at_least) - depth) if estimator else None
             if (estimate := self._grow(sides, side, cut)) is not None:
                 dropped[side] = min(dropped[side], depth + estimate)
             if sides.has_ended(side):  # so every path leaves by a state that this side dropped
@@ -167,18 +197,21 @@ class InformedSearch:
         ]
         return _LineRun(meeting, list(map(int, reach)), dropped)
 
-    def _is_walled_off(self) -> bool:
-        """Whether the pieces could not reach the goal's places even one at a time."""
-        model, no_symmetries = self._model, symmetry_table(self._model, ())
+    @cached_property
+    def _to_start(self) -> Callable[[], Estimator] | None:
+        if not bounds.matching_holds(self._model):
+            return None
+        home = Target.of_state(self._model, self._ends.start)
+        return bounds.to_patterns(self._model.backward, home.patterns)
+
+    @cached_property
+    def _first_bound(self) -> int:
+        """What the matching says of the start: NO_WAY if a piece could not arrive even alone."""
+        start, no_symmetries = self._ends.seeds[FORWARD], symmetry_table(self._model, ())
         runs = targets_of(
-            model,
-            self._ends.seeds[FORWARD],
-            no_symmetries,
-            self._to_goal(),
-            NO_WAY - 1,
-            self._budget.max_states,
+            self._model, start, no_symmetries, self._matching(), NO_WAY - 1, self._budget.max_states
         )
-        return not any(len(targets) for targets, _, _ in runs)
+        return min(int(estimates.min(initial=NO_WAY - 1)) + 1 for _, estimates, _ in runs)
 
     def _longest_wanted(self) -> int:
         """The most moves still worth a search: the limit, or one fewer than the best path has."""
@@ -197,9 +230,13 @@ class InformedSearch:
         return meeting
 
     def _try_beam(self, width: int) -> None:
+        self._widest = width
         width = max(1, min(width, self._budget.max_states // 200))
         start, target = self._ends.start, self._ends.target
-        self._offer(beam_path(start, target, width, self._budget))
+        guide = self._tables.estimator or self._matching
+        if self._model.varying:
+            guide = bounds.to_patterns(self._model, target.patterns, as_guide=True)
+        self._offer(beam_path(start, target, guide(), width, self._budget))
 
     def _offer(self, path: list[int]) -> None:
         if path and not 0 < len(self.best) <= len(path):

@@ -70,7 +70,7 @@ class Sides:
     A goal that has too many positions has no wave, and stays at depth 0.
     """
 
-    def __init__(self, ends: Ends, budget: Budget) -> None:
+    def __init__(self, ends: Ends, budget: Budget, elsewhere: int = 0) -> None:
         self._ends, self._model = ends, ends.target.model
         seeds = ends.seeds[: 1 if ends.exchanges or ends.target.listed is None else 2]
         self._models, self._budget = (self._model, self._model.backward), budget
@@ -78,7 +78,7 @@ class Sides:
             Wave(model, each, budget, symmetries=ends.group, keep=True)
             for model, each in zip(self._models, seeds, strict=False)
         ]
-        self.depths = [0, 0]
+        self.depths, self._elsewhere = [0, 0], elsewhere  # how much of the budget is in other use
 
     @property
     def held(self) -> int:
@@ -98,7 +98,7 @@ class Sides:
         if side >= len(self._waves) or self._waves[side].depth < self.depths[side] - 1:
             return None
         wave = self._waves[side]
-        wave.advance(cut, elsewhere=self.held - wave.held)
+        wave.advance(cut, elsewhere=self._elsewhere + self.held - wave.held)
         return wave.dropped
 
     def has_ended(self, side: int) -> bool:

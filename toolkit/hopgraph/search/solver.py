@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal, get_args
@@ -14,10 +14,11 @@ from hopgraph.errors import (
     whole_or_none,
     within_memory,
 )
+from hopgraph.model import arrangements
 from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern, Target
 from hopgraph.progress import Progress, silent
-from hopgraph.search import engine, plain
+from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.wording import plural
@@ -25,20 +26,22 @@ from hopgraph.wording import plural
 if TYPE_CHECKING:
     from threading import Event
 
+    from hopgraph.search.abstractions import Tables
     from hopgraph.search.compiled import Searcher
+    from hopgraph.search.informed import InformedSearch
 
 
 Method = Literal["auto", "bidirectional", "bfs"]
 METHODS = get_args(Method)
 
 SMALL_PUZZLE, SMALL_SEARCH = 1 << 20, 1 << 16
-"""`auto` never uses bounds in a puzzle of up to SMALL_PUZZLE ids. In a larger one it turns to them
-once the pure search has visited SMALL_SEARCH states."""
+"""`auto` never uses bounds in a puzzle of up to SMALL_PUZZLE positions. In a larger one it
+considers them once the pure search has visited SMALL_SEARCH states."""
 
 
 def is_large(model: Model) -> bool:
     """Whether a search can grow enough to repay the start-up cost of informed search."""
-    return model.id_limit > SMALL_PUZZLE
+    return (arrangements.count(model) if model.all_squares else model.id_limit) > SMALL_PUZZLE
 
 
 def gains_from_bounds(model: Model) -> bool:
@@ -54,6 +57,7 @@ class Solver:
         # How many more moves plain Python may look at, over all of this solver's searches.
         self._allowance = engine.plain_allowance()
         self._searcher: tuple[object, Searcher] | None = None
+        self._tables: Tables | None = None
 
     @classmethod
     def checked(
@@ -71,33 +75,42 @@ class Solver:
 
     def find(self, start: int, target: Target) -> plain.Found[int]:
         """Only a pure search has `layers` to show."""
-        target = without_dead_ends(target) if self.method == "auto" else target
-        may_use_bounds = self.method == "auto" and gains_from_bounds(target.model)
-        most = (
-            min(self.budget.max_states, SMALL_SEARCH) if may_use_bounds else self.budget.max_states
-        )
-        with within_memory("the search"):
-            try:
-                return self._pure(start, target, replace(self.budget, max_states=most))
-            except BudgetError as error:
-                at_least = error.at_least or 1
-                if not may_use_bounds:
-                    raise with_proof(error, at_least) from None
-            return self.informed(start, target, at_least, most)
+        if self.method != "auto":
+            return _first_to_finish([partial(self._pure, start, target, self.budget)])
+        if invariants.separating(start, target):
+            return plain.Found([], plain.DISCONNECTED, 1)
+        pruned = without_dead_ends(target)
+        pure = partial(self._pure, start, pruned, self.budget)
+        # Whatever the plain bidirectional search can answer in this budget, `auto` answers too.
+        last_resort = [partial(self._pure, start, target, self.budget)] * (pruned is not target)
+        if not gains_from_bounds(target.model):
+            return _first_to_finish([pure, *last_resort])
+        most = min(self.budget.max_states, SMALL_SEARCH)
+        try:
+            with within_memory("the search"):
+                return self._pure(start, pruned, replace(self.budget, max_states=most))
+        except BudgetError as error:
+            at_least = error.at_least or 1
+        search = self._search_for(start, pruned, at_least)
+        informed = partial(_shortest, search, most)
+        if search.is_weak():
+            return _first_to_finish([pure, informed, *last_resort])
+        return _first_to_finish([informed, *(last_resort or [pure])])
 
     def informed(self, start: int, target: Target, at_least: int, visited: int) -> plain.Found[int]:
         """Go on from a pure search, which has `visited` some states and shown `at_least`."""
-        from hopgraph.search.bounds import NO_WAY
+        if invariants.separating(start, target):
+            return plain.Found([], plain.DISCONNECTED, visited)
+        search = self._search_for(start, without_dead_ends(target), at_least)
+        return _first_to_finish([partial(_shortest, search, visited)])
+
+    def _search_for(self, start: int, target: Target, at_least: int) -> InformedSearch:
+        from hopgraph.search.abstractions import Tables
         from hopgraph.search.informed import InformedSearch
 
-        search = InformedSearch(start, target, self.max_moves, self.budget, at_least)
-        try:
-            with within_memory("the search"):
-                path = search.shortest_path()
-        except BudgetError as error:
-            raise with_proof(error, search.at_least, search.best) from None
-        reason = plain.DISCONNECTED if search.at_least >= NO_WAY else plain.TOO_FAR
-        return plain.Found(path, None if path else reason, visited + search.visited)
+        if self._tables is None or self._tables.question != (target.model, target.patterns):
+            self._tables = Tables(target, self.budget.max_states)
+        return InformedSearch(start, target, self.max_moves, self.budget, at_least, self._tables)
 
     def _pure(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
         if target.fits(target.model.placements_of(start)):
@@ -142,6 +155,33 @@ class Solver:
         if self._searcher is None or self._searcher[0] != (model, patterns):
             self._searcher = (model, patterns), Searcher.by_rules(model, patterns)
         return self._searcher[1]
+
+
+def _shortest(search: InformedSearch, visited: int) -> plain.Found[int]:
+    from hopgraph.search.bounds import NO_WAY
+
+    try:
+        with within_memory("the search"):
+            path = search.shortest_path()
+    except BudgetError as error:
+        error.at_least, error.path = search.at_least, search.best
+        raise
+    reason = plain.DISCONNECTED if search.at_least >= NO_WAY else plain.TOO_FAR
+    return plain.Found(path, None if path else reason, visited + search.visited)
+
+
+def _first_to_finish(searches: Sequence[Callable[[], plain.Found[int]]]) -> plain.Found[int]:
+    """Try each in turn. If all run out of budget, the error says the most that any found out."""
+    errors = []
+    for search in searches:
+        try:
+            with within_memory("the search"):
+                return search()
+        except BudgetError as error:
+            error.__traceback__ = error.__context__ = None  # frees what the search held
+            errors.append(error)
+    best = next((error.path for error in errors if error.path), ())
+    raise with_proof(errors[0], max(error.at_least or 1 for error in errors), best)
 
 
 def with_proof(error: BudgetError, at_least: int, path: Sequence[int] = ()) -> BudgetError:

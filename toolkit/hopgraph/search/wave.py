@@ -11,7 +11,6 @@ from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
-from hopgraph.kernels.rewrite_tables import Rewriters
 from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
@@ -187,15 +186,15 @@ class Wave:
 
     def _next_packed(self, words: Array) -> int:
         def spread(first: int) -> int:
-            generator, end = generator_for(self._model), first + _WORDS_PER_CALL
-            assert not isinstance(generator, Rewriters)
+            generator, end = generator_for(self._model), first + share
             return two_bit.spread(
                 generator, self._others, words, first, min(end, len(words)), self._status
             )
 
-        size = 0
-        with _mapper(in_threads=len(words) > _WORDS_PER_CALL) as mapped:
-            for found in mapped(spread, range(0, len(words), _WORDS_PER_CALL)):
+        # Where the frontier is sparse, a call takes more words, or starting it would cost most.
+        size, share = 0, _WORDS_PER_CALL * min(len(words) // self._sizes[-1] + 1, 16)
+        with _mapper(in_threads=len(words) > share) as mapped:
+            for found in mapped(spread, range(0, len(words), share)):
                 size += found
                 self._budget.require_room(self.held + size)
         if size:
