@@ -11,6 +11,7 @@ from hopgraph import Puzzle, Rules, StateGraph
 from hopgraph.model.directions import NAMED
 from hopgraph.pictures import page, strips
 from hopgraph.pictures.boards import Lattice, draw_board
+from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import scene_of
 from support import G, S, error_of, run_process
 
@@ -35,7 +36,7 @@ def test_hubs_are_drawn_as_boards(run, small_db, tmp_path):
     [
         (["--plot", "d.png"], "matplotlib", 1, 'pip install ".[plot]"'),
         (["--scheduler", "tcp://127.0.0.1:1"], "distributed", 1, 'pip install ".[cluster]"'),
-        (["--plot", "d.gif"], "", 2, "end it in .png or .svg"),
+        (["--plot", "d.gif"], "", 2, "end it in .png, .svg or .pdf"),
         (["--plot", "nowhere/d.png"], "", 2, "there is no folder nowhere"),
     ],
 )
@@ -127,7 +128,7 @@ def test_a_closed_pipe_loses_no_picture(svg, words):
 
 
 def test_six_directions_lead_to_equally_near_squares():
-    lattice = Lattice.of(Rules("5x5", 2, 6))
+    lattice = Lattice.of(scene_of(Rules("5x5", 2, 6).from_id(0)))
     around = [lattice.centre((3 + down, 3 + right)) for down, right in NAMED[6]]
     assert np.allclose(np.linalg.norm(around - lattice.centre((3, 3)), axis=1), 1)
 
@@ -135,8 +136,8 @@ def test_six_directions_lead_to_equally_near_squares():
 @pytest.mark.parametrize("directions", [4, 6])
 def test_a_block_is_drawn_whole_and_apart_from_its_like(directions):
     puzzle = Puzzle("AA./BB.", pieces="blocks", directions=directions)
-    figure, lattice = page.blank(5, 5, "", ""), Lattice.of(puzzle.rules)
-    draw_board(figure, scene_of(puzzle.start), lattice, 0, 0, unit=1)
+    figure, lattice = page.blank(5, 5, "", ""), Lattice.of(scene_of(puzzle.start))
+    draw_board(figure, scene_of(puzzle.start), Game(puzzle.rules).look(), 0, 0, unit=1)
     figure.canvas.draw()
 
     def is_blue(square):
@@ -202,7 +203,7 @@ def test_a_read_only_database_is_mapped_with_a_note(run, guarini_db, svg):
 def test_the_distances_view_counts_both_halves(run, svg, tmp_path):
     run("build", tmp_path / "g.db", "--board", "3x3", "--seed", "1 1")
     words = drawn(run, svg, "map", tmp_path / "g.db", "--view", "distances")
-    assert {"farthest state", "9 states", "within 2 moves of the goal:"} <= set(words)
+    assert {"farthest state", "9 states", "within 2 moves of the farthest state:"} <= set(words)
     assert words.count("6 states") == 2
 
 
@@ -239,8 +240,8 @@ def test_python_gets_the_arrays_without_a_picture(guarini_db, monkeypatch):
         (["map", "DB", "m.png", "--start", G], "is not held"),
         (["map", "DB", "m.png", "--goal", G], "is not held"),
         (["map", "DB", "m.png", "--view", "distances", "--by", "goal"], "the layout --view"),
-        (["solve", S, G, "--plot", "p.jpg"], "end it in .png, .svg or .gif"),
-        (["solve", S, G, "--explain", "--plot", "p.gif"], "end it in .png or .svg"),
+        (["solve", S, G, "--plot", "p.jpg"], "end it in .png, .svg, .pdf or .gif"),
+        (["solve", S, G, "--explain", "--plot", "p.gif"], "end it in .png, .svg or .pdf"),
         (["solve", "--pairs", "-", "--plot", "p.png"], "--plot takes one START and GOAL"),
         (["reach", "DB", "--pairs", "-", "--plot", "p.png"], "--plot takes one START and GOAL"),
     ],

@@ -22,7 +22,7 @@ import pytest
 from datasette.app import Datasette
 
 import naive
-from hopgraph import InputError, Rules, StateGraph
+from hopgraph import BudgetError, InputError, Rules, StateGraph
 from hopgraph.errors import Stopped
 from hopgraph.search.solver import Solver
 from hopgraph.sql import queries
@@ -253,10 +253,12 @@ def test_pages_load_while_searches_run_and_wait(serve, small_db, monkeypatch):
 def test_a_search_stops_when_its_client_leaves(serve, tmp_path, monkeypatch, question):
     started, outcome, find = threading.Event(), Future(), Solver.find
 
-    def watched(*arguments, **options):
+    def watched(solver, *arguments, **options):
+        if solver.budget.max_states < 100_000:  # the first, small try
+            raise BudgetError("out of states")
         started.set()
         try:
-            outcome.set_result(find(*arguments, **options))
+            outcome.set_result(find(solver, *arguments, **options))
         except Exception as error:
             outcome.set_exception(error)
         return outcome.result()

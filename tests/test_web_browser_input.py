@@ -129,7 +129,7 @@ def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page, keys):
         page.keyboard.press(key)
     if keys == "]]]":
         page.go_back()
-        expect(page.locator("#start h2")).to_have_text("Start")
+        expect(page.locator("#start h2")).to_have_text("After 1 move")
         expect(page.locator("#start input")).to_have_value(NEAR)
         shows(page, "start", NEAR)
     page.go_back()
@@ -154,6 +154,7 @@ def test_a_drag_pauses_play_and_counts(visit):
     says(page, "Reachable in 7 moves")
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.get_by_role("button", name="Set up").click()
     page.click("#play")
     drawn = page.locator("#start .board").get_attribute("data-position").split()
     page.mouse.move(*spot(page, "start", *map(int, drawn[:2])))
@@ -167,7 +168,7 @@ def test_a_drag_pauses_play_and_counts(visit):
 
 def test_set_makes_the_step_the_start_and_swap_takes_drafts(page):
     page.click("#next")
-    page.click("#start button")
+    page.click("#start form button")
     says(page, "Reachable in 6 moves")
     start = asked(page)["start"]
     type_in(page, "#goal input", S)
@@ -190,7 +191,7 @@ def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_pat
 def test_tab_goes_from_board_to_board_and_arrows_go_round_the_neighbours(page):
     expect(page.locator("#around-note")).to_contain_text("7 to go")
     page.focus("#start .board")
-    for _ in range(3):
+    for _ in range(7):  # past four buttons, the field and Set
         page.keyboard.press("Tab")
     expect(page.locator("#goal .board")).to_be_focused()
     for key in "Tab", "Tab", "Tab", "ArrowLeft":

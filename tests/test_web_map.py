@@ -65,8 +65,8 @@ def test_the_routes_agree_with_the_oracle_and_keep_their_keys(serve, knights):
     client, rules = serve(knights), puzzle_of(KNIGHTS).rules
     summary = client.ask("/-/map.json")
     assert " ".join(summary) == (
-        "start goal goal_is_farthest scope states edges view why_no_layout moves path counts "
-        "measures hubs hubs_by"
+        "start goal goal_is_farthest why_farthest look scope states edges view why_no_layout "
+        "moves path counts measures hubs hubs_by"
     )
     assert (summary["view"], summary["moves"], summary["goal"]) == ("layout", 16, GOAL)
     assert {(there, onward): n for there, onward, n in summary["counts"]} == CELLS
@@ -217,7 +217,7 @@ def test_a_bad_link_is_explained_as_text(visit):
     expect(page.locator("#status")).to_contain_text("<img")
     go(page, f"/-/map?{urlencode({'position': MARKUP, 'view': 'distances'})}")
     shows(page, "here", S)
-    expect(page.locator("#here .error")).to_contain_text("<img")
+    expect(page.locator("#here-error")).to_contain_text("<img")
     expect(page.locator("main img")).to_have_count(0)
 
 

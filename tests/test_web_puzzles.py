@@ -119,7 +119,9 @@ def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
     expect(page.locator("#start .piece")).to_have_text(["B", "C", "D", "A"])
     expect(page.locator("#goal .anything")).to_have_count(8)
     expect(page.locator("#swap")).to_be_disabled()
+    page.get_by_role("button", name="Set up").click()
     drag(page, "start", (2, 2), (2, 3))  # onto other blocks
+    expect(page.locator("#start .refusal")).to_have_text("A has no room there.")
     drag(page, "start", (3, 1), (3, 4))
     shows(page, "start", "AAB./AAC./...D")
     drag(page, "start", (2, 2), (3, 2))

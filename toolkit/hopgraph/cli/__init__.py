@@ -22,7 +22,7 @@ _ENDINGS = "SIGTERM", "SIGHUP", "SIGBREAK"  # no platform has all three
 # Each command's module and function.
 _SECTIONS = {
     "Start here": ["explore.explore", "puzzles.puzzles"],
-    "Without a database": ["solve.solve", "paths.paths", "layers.layers"],
+    "Without a database": ["solve.solve", "paths.paths", "layers.layers", "draw.draw"],
     "Databases": ["database.build", "database.info", "database.verify", "database.export"],
     "Questions for a database": [
         "reach.reach",

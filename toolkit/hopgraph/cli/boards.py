@@ -9,11 +9,13 @@ import click
 
 from hopgraph.cli.output import say, width
 from hopgraph.model.board import OPEN
+from hopgraph.puzzle.look import Look
 from hopgraph.puzzle.position import Path, Position, scene_of, scenes_along
 from hopgraph.puzzle.scene import Piece, Scene
 
 _GAP = 2
 _MOVED, _TRAIL, _JOIN = "@", "+", "-"
+_PUSHED, _TAKEN, _GOAL = "!", "^", "_"  # none can be a piece's mark
 # Pale colours of the 256, which black text reads on. Neighbouring ones differ in hue.
 _COLOURS = (117, 223, 151, 218, 183, 216, 159, 187, 147, 157, 181, 152)
 _MOVED_COLOUR = 226
@@ -22,6 +24,7 @@ _MOVED_COLOUR = 226
 class Panel(NamedTuple):
     title: str
     shown: Position | Scene
+    look: Look | None = None
 
 
 def print_boards(panels: Sequence[Panel]) -> None:
@@ -36,11 +39,19 @@ def print_boards(panels: Sequence[Panel]) -> None:
             click.echo("".join(padded).rstrip())
 
 
-def print_path(path: Path) -> None:
-    scenes = enumerate(scenes_along(path))
+def print_path(path: Path, look: Look | None = None) -> None:
+    scenes = scenes_along(path)
     print_boards(
-        [Panel(f"move {number}" if number else "start", scene) for number, scene in scenes]
+        [Panel(f"move {n}" if n else "start", each, look) for n, each in enumerate(scenes)]
     )
+    key = {
+        f"{_PUSHED} after a piece that was pushed": any(scene.pushed for scene in scenes),
+        f"{_TAKEN} where a piece was taken": any(scene.taken for scene in scenes),
+        f"{_GOAL} on a goal square, or after the piece on it": look and look.places,
+    }
+    if any(key.values()):
+        say()
+        say("; ".join(words for words, is_drawn in key.items() if is_drawn), dim=True)
     if moves := path.moves:
         say()
     for number, move in enumerate(moves, 1):
@@ -60,33 +71,39 @@ def _lines(panel: Panel) -> list[str]:
         " " * (margin + 1) + click.style(columns, dim=True),
         *(
             click.style(f"{number:>{margin}} ", dim=True) + row
-            for number, row in enumerate(_rows(scene), 1)
+            for number, row in enumerate(_rows(scene, panel.look), 1)
         ),
     ]
 
 
-def _rows(scene: Scene) -> list[str]:
+def _rows(scene: Scene, look: Look | None) -> list[str]:
     """The squares of one block are joined along a row, so that it shows whole without colour."""
     pieces = {square: piece for piece in scene.pieces for square in piece.squares}
-    trail, rows = scene.trail, []
+    goals = {square for piece in (look.places if look else ()) for square in piece.squares}
+    # Of the signs for one empty square, the last counts.
+    signs = dict.fromkeys(scene.trail, click.style(_TRAIL, fg="yellow"))
+    signs |= dict.fromkeys(goals, click.style(_GOAL, fg="green", bold=True))
+    signs |= {each.squares[0]: click.style(_TAKEN, fg="red", bold=True) for each in scene.taken}
+    rows = []
     for row, marks in enumerate(scene.board.marks, 1):
         text = ""
         for col, mark in enumerate(marks, 1):
             if piece := pieces.get((row, col)):
-                is_joined = (row, col + 1) in piece.squares
+                after = _JOIN * ((row, col + 1) in piece.squares)
+                after = after or _PUSHED * scene.is_pushed(piece) or _GOAL * ((row, col) in goals)
                 gap = 2 - _columns(piece.mark)  # a wide mark, as in Chinese, fills the gap itself
-                text += _piece(scene, piece, _JOIN * gap * is_joined) + " " * gap * (not is_joined)
-            elif (row, col) in trail:
-                text += click.style(_TRAIL, fg="yellow") + " "
+                text += _piece(scene, piece, after * gap) + " " * gap * (not after)
             else:
-                text += (click.style(mark, dim=True) if mark == OPEN else mark) + " "
+                plain = click.style(mark, dim=True) if mark == OPEN else mark
+                text += signs.get((row, col), plain) + " "
         rows.append(text.removesuffix(" "))
     return rows
 
 
-def _piece(scene: Scene, piece: Piece, join: str) -> str:
+def _piece(scene: Scene, piece: Piece, after: str) -> str:
     if scene.are_identical:
         mark, colour = (_MOVED, "yellow") if piece.moved else (piece.mark, "cyan")
-        return click.style(mark, fg=colour, bold=True)
+        return click.style(mark + after, fg=colour, bold=True)
     background = _MOVED_COLOUR if piece.moved else _COLOURS[piece.kind % len(_COLOURS)]
-    return click.style(piece.mark + join, fg=16, bg=background, bold=piece.moved)
+    is_bold = piece.moved or scene.is_pushed(piece)
+    return click.style(piece.mark + after, fg=16, bg=background, bold=is_bold)

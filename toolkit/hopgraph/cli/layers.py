@@ -26,7 +26,7 @@ _MOST_DRAWN = 12
 @click.option("--from", "more", multiple=True, metavar="POS", help="The same as a POSITION.")
 @options.number_or("--radius", "none", None, help="Stop at this distance.  [default: none]")
 @options.number_or("--show", "last", "last", help="List the positions of one layer.")
-@plot.option("the counts, as a PNG or SVG")
+@plot.option("the counts, as a PNG, SVG or PDF")
 @rule_flags
 @options.max_states(None, f"  [default: {MAX_STATES:_}, or none in two bits a state]")
 @options.formats(csv=True)

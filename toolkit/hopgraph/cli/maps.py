@@ -37,7 +37,7 @@ from hopgraph.wording import plural
 @click.option("--recompute", is_flag=True, help="Replace the saved layout.")
 @options.formats()
 def map_(db: Path, file: Path, form: str, **how: Any) -> None:
-    """Draw the whole stored graph, as a PNG or SVG.
+    """Draw the whole stored graph, as a PNG, SVG or PDF.
 
     The layout view shows its shape, and is saved in the database. The distances view counts the
     states by their moves from the start and to the goal, and suits a graph of any size.

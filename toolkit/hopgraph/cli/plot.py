@@ -27,7 +27,7 @@ def check(file: Path | None, *inputs: Path | str | None, animated: bool = False)
 def solution(found: Solution, game: Game, file: Path) -> None:
     where = " by stored edges" if found.scope == "stored" else ""
     title = f"A shortest path of {plural(found.moves or 0, 'move')}{where}"
-    _path(found.path, file, prefix(game.puzzle) + title, [])
+    _path(found.path, game, file, prefix(game.puzzle) + title, [])
 
 
 def paths(found: Paths, game: Game, file: Path) -> None:
@@ -36,13 +36,15 @@ def paths(found: Paths, game: Game, file: Path) -> None:
         for moves, width in enumerate(found.widths)
     ]
     title = prefix(game.puzzle) + "The first of " * (found.count > 1) + found.title
-    _path(next(iter(found), hopgraph.Path()), file, title, notes)
+    _path(next(iter(found), hopgraph.Path()), game, file, title, notes)
 
 
-def _path(path: hopgraph.Path, file: Path, title: str, notes: list[str]) -> None:
+def _path(path: hopgraph.Path, game: Game, file: Path, title: str, notes: list[str]) -> None:
     if not path:
         output.note(f"there is no path, so {file} was not written")
         return
     from hopgraph.pictures import strips
 
-    strips.path(path, file, title, notes)
+    goal = game.puzzle.goal if game.puzzle else None
+    is_reached = goal is not None and path[-1] in goal
+    strips.path(path, game.look(goal if is_reached else path[-1], path[-1]), file, title, notes)

@@ -25,7 +25,7 @@ from hopgraph.puzzle.game import CONTEST_MOVES, Game
     help="The adjacency to read.  [default: sqlite]",
 )
 @click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
-@plot.option("the path, as a PNG, SVG or GIF")
+@plot.option("the path, as a PNG, SVG, PDF or GIF")
 @options.max_states(MAX_STATES)
 @options.formats(csv=True)
 def reach(

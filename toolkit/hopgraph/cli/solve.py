@@ -32,7 +32,7 @@ from hopgraph.search import solver
     help="auto adds bounds and symmetry to a large search.  [default: auto]",
 )
 @click.option("--explain", is_flag=True, help="Compare the layers of the pure searches.")
-@plot.option("the path, as a PNG, SVG or GIF")
+@plot.option("the path, as a PNG, SVG, PDF or GIF")
 @rule_flags
 @options.max_states(solver.MAX_STATES)
 @options.formats(csv=True)

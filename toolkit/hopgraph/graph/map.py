@@ -98,7 +98,7 @@ def draw(
 
         progress("Drawing", 0, None)
         if layout:
-            labels = {"start": "moves from the start", "goal": "moves to the goal"}
+            labels = {"start": "moves from the start", "goal": f"moves to the {found.goal_name}"}
             labels |= {"betweenness": "estimated betweenness"} if sampling else {}
             measure, best = survey.hubs(scores, by if by in scores else None)
             hubs = map_views.Marked(

@@ -31,6 +31,7 @@ from hopgraph.errors import InputError, whole_or_none
 from hopgraph.graph import analyses
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.puzzle.look import Look
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
 from hopgraph.search.expansion import fitting
@@ -86,6 +87,16 @@ class Survey:
     def moves(self) -> int | None:
         """The length of a shortest path, if there is one."""
         return len(self.path) - 1 if len(self.path) else None
+
+    @property
+    def goal_name(self) -> str:
+        return "farthest state" if self.goal_is_farthest else "goal"
+
+    @property
+    def look(self) -> Look:
+        """The boards' colours and goal squares. A stand-in for the goal marks none."""
+        end = self.info.rules.from_id(self.ids.item(self.path[-1])) if len(self.path) else None
+        return game_of(self.info).look(None if self.goal_is_farthest else self.goal, end)
 
     @property
     def goals(self) -> Array:

@@ -1,10 +1,12 @@
-"""PNG, SVG and GIF files, drawn with matplotlib. Only this module can be imported without it."""
+"""PNG, SVG, PDF and GIF files, drawn with matplotlib. Only this module needs none of it."""
 
 from pathlib import Path
 
 from hopgraph.errors import InputError, require_extra
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.writing import require_writable
+
+ENDINGS = (".png", ".svg", ".pdf", ".gif")
 
 
 def check(file: Path | None, *, animated: bool = False) -> None:
@@ -13,9 +15,9 @@ def check(file: Path | None, *, animated: bool = False) -> None:
         return
     ending = file.suffix.lower()
     if ending == ".gif" and not animated:
-        raise InputError(f"only a path can be a GIF, not {file}; end it in .png or .svg")
-    if ending not in (".png", ".svg", ".gif"):
-        endings = ".png, .svg or .gif" if animated else ".png or .svg"
+        raise InputError(f"only a path can be a GIF, not {file}; end it in .png, .svg or .pdf")
+    if ending not in ENDINGS:
+        endings = ".png, .svg, .pdf or .gif" if animated else ".png, .svg or .pdf"
         raise InputError(f"cannot tell the format of {file}; end it in {endings}")
     require_writable(file)
     require_extra("plot", "matplotlib")

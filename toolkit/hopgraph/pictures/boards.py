@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, PathPatch
 from matplotlib.path import Path as Outline
@@ -16,9 +16,8 @@ from matplotlib.patheffects import withStroke
 from hopgraph.arrays import Array
 from hopgraph.model.board import STONE, WALL, Square
 from hopgraph.pictures.page import GREY, INK, box
-from hopgraph.puzzle.rules import Rules
+from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, border_of
 from hopgraph.puzzle.scene import Piece, Scene
-from hopgraph.puzzle.svg import COLOURS, MOVED_COLOUR
 
 _FLOOR, _TRAIL, _WALL = "#eceff3", "#fbe3cf", "#565b64"
 _LABEL_ROOM = 0.75  # for the coordinates, above and on the left
@@ -36,14 +35,21 @@ class Lattice:
     is_hexagonal: bool
 
     @classmethod
-    def of(cls, rules: Rules) -> "Lattice":
-        return cls(rules.board.rows, rules.board.cols, rules.directions == 6)
+    def of(cls, scene: Scene) -> "Lattice":
+        return cls(scene.board.rows, scene.board.cols, scene.is_hexagonal)
 
     @property
     def size(self) -> Array:
         """The width and height of a board with its coordinates."""
         size: Array = self.centre((self.rows, self.cols)) + 0.6
         return size
+
+    @property
+    def outline(self) -> Array:
+        """The left, top, width and height of the squares alone."""
+        corners = [self.centre(at) + self.tile for at in ((1, 1), (self.rows, self.cols))]
+        low, high = corners[0].min(axis=0), corners[1].max(axis=0)
+        return np.concatenate((low, high - low))
 
     @property
     def tile(self) -> Array:
@@ -57,21 +63,36 @@ class Lattice:
 
 
 def draw_board(
-    figure: Figure, scene: Scene, lattice: Lattice, left: float, top: float, unit: float
+    figure: Figure, scene: Scene, look: Look, left: float, top: float, unit: float
 ) -> Axes:
     """Draw at this many inches from the figure's top left corner, with `unit` inches a square."""
+    axes = draw_bare_board(figure, scene, look, left, top, unit)
+    _coordinates(axes, Lattice.of(scene), 72 * unit)
+    return axes
+
+
+def draw_bare_board(
+    figure: Figure, scene: Scene, look: Look, left: float, top: float, unit: float
+) -> Axes:
+    """As `draw_board`, but the room for the coordinates stays empty."""
+    lattice = Lattice.of(scene)
     width, height = lattice.size
     axes: Axes = figure.add_axes(box(figure, left, top, width * unit, height * unit))
     axes.set(xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     points = 72 * unit  # line widths and type sizes are in points
     _floor(axes, scene, lattice, points)
-    _coordinates(axes, lattice, points)
     for piece in scene.pieces:
-        is_round = scene.has_discs and len(piece.squares) == 1
-        _piece(axes, piece, lattice, points, is_round, scene.are_identical)
+        _piece(axes, scene, piece, look.paints[piece.kind], points)
         if piece.moved:
             _arrow(axes, piece, scene.route, lattice, points)
+    for shift in scene.pushed:
+        _arrow(axes, Piece("", 0, shift[1:]), shift, lattice, points, clearance=0.3)
+    for piece in scene.taken:
+        style: dict[str, Any] = {"ms": 0.45 * points, "mew": 0.09 * points, "zorder": 3.5}
+        axes.plot(*lattice.centre(piece.squares[0]), "x", color=TAKEN_COLOUR, **style)
+    for piece in look.places:
+        _place(axes, scene, piece, look.paints[piece.kind], points)
     return axes
 
 
@@ -100,12 +121,29 @@ def _coordinates(axes: Axes, lattice: Lattice, points: float) -> None:
         axes.text(x, y, str(number), size=size, color=GREY, ha="center", va="center_baseline")
 
 
-def _piece(
-    axes: Axes, piece: Piece, lattice: Lattice, points: float, is_round: bool, is_identical: bool
-) -> None:
-    colour = MOVED_COLOUR if piece.moved and is_identical else COLOURS[piece.kind % len(COLOURS)]
+def _place(axes: Axes, scene: Scene, piece: Piece, paint: Paint, points: float) -> None:
+    """A dashed outline where the goal wants a piece."""
+    lattice, style = (
+        Lattice.of(scene),
+        dict[str, Any](lw=0.07 * points, ls=(0, (2, 1.4)), zorder=2.5),
+    )
+    colour = paint.edge or paint.fill
+    if scene.is_hexagonal or (scene.has_discs and len(piece.squares) == 1):
+        for x, y in map(lattice.centre, piece.squares):
+            axes.add_artist(Circle((x, y), 0.46, fill=False, edgecolor=colour, **style))
+    else:
+        sides = [np.array([lattice.centre(end) for end in side]) for side in border_of(piece)]
+        axes.add_collection(LineCollection(sides, colors=colour, **style), autolim=False)
+
+
+def _piece(axes: Axes, scene: Scene, piece: Piece, own: Paint, points: float) -> None:
+    lattice, is_identical = Lattice.of(scene), scene.are_identical
+    is_round = scene.has_discs and len(piece.squares) == 1
+    colour = MOVED_COLOUR if piece.moved and is_identical else own.fill
     x, y = _middle(piece, lattice)
-    for paint, swell in [(INK, 0.07)] * piece.moved + [(colour, 0.0)]:
+    has_moved = piece.moved or scene.is_pushed(piece)
+    rim = [(INK, 0.07)] if has_moved else [(own.edge, 0.03)] if own.edge else []
+    for paint, swell in [*rim, (colour, 0.0)]:
         if is_round:
             axes.add_artist(Circle((x, y), 0.38 + swell, facecolor=paint))
             continue
@@ -124,7 +162,7 @@ def _piece(
         )
     if not is_identical:
         style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold"}
-        axes.text(x, y, piece.mark, size=0.48 * points, color="white", zorder=4, **style)
+        axes.text(x, y, piece.mark, size=0.48 * points, color=own.ink, zorder=4, **style)
 
 
 def _core(piece: Piece, lattice: Lattice, half: float) -> Iterator[Array]:
@@ -156,12 +194,19 @@ def _middle(piece: Piece, lattice: Lattice) -> Array:
 
 
 def _arrow(
-    axes: Axes, piece: Piece, route: tuple[Square, ...], lattice: Lattice, points: float
+    axes: Axes,
+    piece: Piece,
+    route: tuple[Square, ...],
+    lattice: Lattice,
+    points: float,
+    clearance: float = 0,
 ) -> None:
+    """The arrow starts `clearance` along its route, to keep off a piece that now stands there."""
     line = np.array([lattice.centre(square) for square in route])
     line += _middle(piece, lattice) - line[-1]
     last = line[-1] - line[-2]
     line[-1] -= 0.32 * last / np.linalg.norm(last)  # stop short of the mark
+    line[0] += clearance * last / np.linalg.norm(last)
     arrow = FancyArrowPatch(
         path=Outline(line),
         arrowstyle="-|>",

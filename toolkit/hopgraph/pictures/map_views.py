@@ -18,7 +18,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
 from hopgraph.arrays import Array
-from hopgraph.pictures import charts, prefix
+from hopgraph.pictures import charts, diagram, prefix
 from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, INK, MARGIN, box, page
 from hopgraph.puzzle.position import scene_of
@@ -63,11 +63,18 @@ def layout(
     with _frame(found, file, _WIDTH) as (figure, key):
         axes = figure.add_axes(box(figure, MARGIN, HEADING, _WIDTH - _SIDE - 0.6, _HEIGHT - 1.1))
         axes.set_axis_off()
-        axes.set_aspect(1, "datalim")
-        axes.margins(0.025)
-        axes.invert_yaxis()
-        _graph(axes, places, edges, shades)
-        _marks(axes, found, places, edges, hubs)
+        if len(places) <= diagram.MOST_BOARDS:
+            colours = [_UNREACHED if shade < 0 else _COLOURS(shade) for shade in shades.tolist()]
+            boards = diagram.Diagram(figure, axes, found, places)
+            boards.join(edges)
+            _paths(axes, found, boards.places, edges)
+            boards.draw(colours, hubs.vertices, hubs.label)
+        else:
+            axes.set_aspect(1, "datalim")
+            axes.margins(0.025)
+            axes.invert_yaxis()
+            _graph(axes, places, edges, shades)
+            _marks(axes, found, places, edges, hubs)
         bar = key(axes, ScalarMappable(norm, _COLOURS), shading.label)
         bar.locator = MaxNLocator(3 if is_skewed else 5, integer=is_whole)
 
@@ -82,7 +89,7 @@ def distances(found: Survey, file: Path) -> None:
             axes.set_ylabel("states")
             charts.bars(axes, states.tolist())
             return
-        axes.set_ylabel("moves to the goal")
+        axes.set_ylabel(f"moves to the {found.goal_name}")
         squares = (
             np.column_stack((from_start, to_goal))[:, None]
             + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
@@ -100,7 +107,7 @@ def distances(found: Survey, file: Path) -> None:
         axes.add_collection(
             PolyCollection(band, fc="none", ec=_PATH, lw=0.7 + is_roomy, label=label)
         )
-        _halves(axes, from_start, to_goal, states, found.moves)
+        _halves(axes, from_start, to_goal, states, found.moves, found.goal_name)
         for x, y, size in zip(from_start, to_goal, states, strict=True) if is_roomy else ():
             text = f"{size}" if size < 10_000 else f"{size / 1000:.0f}k"
             colour = "white" if norm(size) > 0.55 else INK
@@ -109,17 +116,25 @@ def distances(found: Survey, file: Path) -> None:
         bar.formatter, bar.minorformatter = EngFormatter(sep=""), NullFormatter()
 
 
-def _halves(axes: Axes, from_start: Array, to_goal: Array, states: Array, moves: int) -> None:
+def _halves(
+    axes: Axes, from_start: Array, to_goal: Array, states: Array, moves: int, end: str
+) -> None:
     """Draw how far each half of a bidirectional search goes, if they meet half way."""
     back, forth = moves // 2, moves - moves // 2
     for line, dashes, side, depth, covered in (
         (axes.axvline, "--", "start", forth, from_start <= forth),
-        (axes.axhline, ":", "goal", back, to_goal <= back),
+        (axes.axhline, ":", end, back, to_goal <= back),
     ):
         within = plural(states[covered].sum(), "state")
         label = f"within {plural(depth, 'move')} of the {side}:\n{within}"
         casing: list[Any] = [withStroke(linewidth=2.6, foreground="white")]
         line(depth + 0.5, color=INK, ls=dashes, lw=1.3, label=label, path_effects=casing)
+    meeting = plural(states[(from_start == forth) & (to_goal == back)].sum(), "state")
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2 + (forth, back)
+    label = f"the two searches meet\nin {meeting}"
+    axes.add_collection(
+        PolyCollection([corners], fc="none", ec=_GOAL, lw=2.5, label=label, zorder=3)
+    )
 
 
 def _graph(axes: Axes, places: Array, edges: Array, shades: Array) -> None:
@@ -143,31 +158,38 @@ def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked)
         if len(vertices):
             axes.plot(*places[vertices].T, shape, label=label, **style)
 
-    is_sparse, goals = len(places) <= _MOST_SPARSE, found.goals
+    goals = found.goals
     start = np.flatnonzero(found.from_start == 0)
     mark(start, "*", "start", ms=17, mfc="white", mec=INK, mew=1.2, zorder=8)
     ring = np.clip(40 / np.sqrt(len(goals) + 1), 2.2, 12)
     label = "farthest state" if found.goal_is_farthest else plural(len(goals), "goal state")
     style = {"mfc": "none", "mec": _GOAL, "mew": ring / 7}
     mark(goals, "s", label, ms=ring, zorder=4 if len(goals) > 50 else 7, **style)
-    if found.moves:
-        width, layer = (2.6, 2.5) if is_sparse else (1.7, 5)
-        style = {"lw": width, "path_effects": [withStroke(linewidth=width + 1.1, foreground="w")]}
-        label = f"a shortest path: {plural(found.moves, 'move')}"
-        mark(found.path, "-", label, color=_PATH, zorder=layer, **style)
-        ends = found.from_start[edges]
-        band = edges[found.band[edges].all(axis=1) & (ends[:, 0] != ends[:, 1])]
-        # The band lies under the edges, unless they are dense enough to hide it.
-        style = {"zorder": 2.2, "alpha": 0.6} if len(edges) > _MOST_VECTOR_EDGES else {"zorder": 1}
-        style |= {
-            "lw": min(8, 5000 / len(band)),
-            "solid_capstyle": "round",
-            "rasterized": len(band) > _MOST_VECTOR_EDGES,
-        }
-        axes.plot(*_lines(places, band), color=_BAND, **style)
-        label = f"all shortest paths,\n{_band_size(found)}"
-        axes.plot([], [], color=_BAND, lw=8, solid_capstyle="round", label=label)
+    _paths(axes, found, places, edges)
     mark(hubs.vertices, "D", hubs.label, ms=5.5, mfc="white", mec=INK, mew=1.1, zorder=6)
+
+
+def _paths(axes: Axes, found: Survey, places: Array, edges: Array) -> None:
+    """Draw one shortest path, and the band of all of them."""
+    if not found.moves:
+        return
+    width, layer = (2.6, 2.5) if len(places) <= _MOST_SPARSE else (1.7, 5)
+    casing: list[Any] = [withStroke(linewidth=width + 1.1, foreground="w")]
+    label = f"a shortest path: {plural(found.moves, 'move')}"
+    line = places[found.path].T
+    axes.plot(*line, color=_PATH, zorder=layer, lw=width, path_effects=casing, label=label)
+    ends = found.from_start[edges]
+    band = edges[found.band[edges].all(axis=1) & (ends[:, 0] != ends[:, 1])]
+    style: dict[str, Any] = {
+        "lw": min(8, 5000 / len(band)),
+        "solid_capstyle": "round",
+        "rasterized": len(band) > _MOST_VECTOR_EDGES,
+    }
+    # The band lies under the edges, unless they are dense enough to hide it.
+    style |= {"zorder": 2.2, "alpha": 0.6} if len(edges) > _MOST_VECTOR_EDGES else {"zorder": 1}
+    axes.plot(*_lines(places, band), color=_BAND, **style)
+    label = f"all shortest paths,\n{_band_size(found)}"
+    axes.plot([], [], color=_BAND, lw=8, solid_capstyle="round", label=label)
 
 
 def _band_size(found: Survey) -> str:
@@ -189,7 +211,7 @@ def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, An
     detail = f"{info.rules}" + "; scope: stored graph" * (info.scope == "stored")
     if found.moves is None:
         detail += "; no stored path leads to the goal" if len(found.goals) else "; no goal is held"
-    lattice = Lattice.of(info.rules)
+    lattice = Lattice.of(scene_of(found.start))
     ends = [("start", found.start)]
     for vertex in (found.path[-1:] if len(found.path) else found.goals[:1]).tolist():
         goal = "a goal" if len(found.goals) > 1 else "goal"
@@ -202,7 +224,7 @@ def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, An
         for index, (label, position) in enumerate(ends):
             x, y = (0, index * (down + 0.3)) if is_stacked else (index * 1.25, 0)
             board = draw_board(
-                figure, scene_of(position), lattice, left + x, HEADING + 0.3 + y, unit
+                figure, scene_of(position), found.look, left + x, HEADING + 0.3 + y, unit
             )
             board.text(
                 across / unit / 2 + 0.3, 0, label, size=9, weight="bold", ha="center", va="bottom"

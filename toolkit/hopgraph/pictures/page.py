@@ -29,6 +29,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 9,
     "svg.fonttype": "none",  # text can then be searched and edited
+    "pdf.fonttype": 42,  # TrueType, for the same reason
     "svg.hashsalt": "hopgraph",  # the same picture is then the same file
     "agg.path.chunksize": 300,  # Agg takes more than linear time over one long, tangled line
 }
@@ -71,8 +72,9 @@ def page(file: Path, width: float, height: float, title: str, detail: str) -> It
         figure = blank(width, height, title, detail)
         yield figure
         form = file.suffix.lower().removeprefix(".")
+        undated = "CreationDate" if form == "pdf" else "Date"  # the same picture is the same file
         with replacing(file) as stream:
-            figure.savefig(stream.buffer, format=form, metadata={"Date": None})
+            figure.savefig(stream.buffer, format=form, metadata={undated: None})
 
 
 def box(figure: Figure, left: float, top: float, width: float, height: float) -> Any:

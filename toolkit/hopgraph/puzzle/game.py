@@ -3,10 +3,12 @@
 from typing import NamedTuple, TypeGuard
 
 from hopgraph.errors import InputError
-from hopgraph.puzzle.goal import Goal, only_position, several
+from hopgraph.model.target import Target
+from hopgraph.puzzle.goal import Goal, only_position, several, target_of
+from hopgraph.puzzle.look import Look, look_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 
 CONTEST_MOVES = 8
 
@@ -56,6 +58,19 @@ class Game(NamedTuple):
         if given is not PUZZLE_LIMIT:
             return given
         return self.puzzle.max_moves if self.puzzle else otherwise
+
+    def look(self, goal: GoalLike | None = None, end: Position | None = None) -> Look:
+        """The colours and the goal's squares, for a goal or else the puzzle's.
+
+        Of a goal with several parts, that is the one that `end` fits, or else the first.
+        """
+        model = model_of(self.rules)
+        if goal is None and not (self.puzzle and self.puzzle.goal):
+            return look_of(model)
+        parts = target_of(self.goal(goal)).patterns
+        reached = model.placements(end.cells) if end else None
+        fitting = (p for p in parts if reached is not None and Target(model, [p]).fits(reached))
+        return look_of(model, next(fitting, parts[0]))
 
     def _named(self, word: str) -> Position | Goal:
         named = self.puzzle and (self.puzzle.start if word == "start" else self.puzzle.goal)

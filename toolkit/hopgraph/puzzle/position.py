@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells, Square
 from hopgraph.model.table_model import TableModel
+from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.scene import Piece, Scene, scene
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class Position:
     def _repr_svg_(self) -> str:
         from hopgraph.puzzle import svg
 
-        return svg.svg(scene_of(self))
+        return svg.svg(scene_of(self), look_of(self.rules._model))
 
 
 class Effects(NamedTuple):
@@ -111,7 +112,10 @@ class Path(tuple[Position, ...]):
     def _repr_html_(self) -> str:
         from hopgraph.puzzle import svg
 
-        return svg.figures(scenes_along(self), ["start", *map(str, self.moves)])
+        if not self:
+            return ""
+        captions = ["start", *map(str, self.moves)]
+        return svg.figures(scenes_along(self), look_of(self[0].rules._model), captions)
 
 
 def moves_from(position: Position) -> list[Move]:

@@ -37,7 +37,11 @@ class Scene(NamedTuple):
             for square in piece.squares
             for row, col in self.route
         }
+        passed.update(*self.walk)
         return passed - {square for piece in self.pieces for square in piece.squares}
+
+    def is_pushed(self, piece: Piece) -> bool:
+        return any(piece.squares[0] == to for _, to in self.pushed)
 
     def rows(self) -> list[str]:
         """The drawing: the board's marks, with the pieces' own on top."""
@@ -64,7 +68,12 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
     )
     is_hexagonal = set(model.offsets) == set(NAMED[6])
     looks = is_hexagonal, has_discs(model)
-    return Scene(model.board, tuple(pieces), model.are_identical, tuple(route), *looks)
+    return Scene(model.board, tuple(pieces), need_no_marks(model), tuple(route), *looks)
+
+
+def need_no_marks(model: Model) -> bool:
+    """Whether the pieces are single squares of one kind, whose number may change."""
+    return len(model.kinds) == 1 and model.all_squares
 
 
 def has_discs(model: Model) -> bool:

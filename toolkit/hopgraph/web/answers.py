@@ -3,11 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 from itertools import product, takewhile
+from typing import Any
 
 from hopgraph import BudgetError, Goal, Move, Path, Position, Solution, paths, solve, solve_many
 from hopgraph.puzzle.goal import only_position, texts_of
-from hopgraph.puzzle.position import scenes_along
-from hopgraph.puzzle.scene import Scene
+from hopgraph.puzzle.position import scene_of, scenes_along
+from hopgraph.puzzle.rules import model_of
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.parameters import (
@@ -20,36 +21,48 @@ from hopgraph.web.parameters import (
     read_number,
     read_position,
 )
-from hopgraph.web.scenes import Json
+from hopgraph.web.scenes import Json, Names
 from hopgraph.web.visit import Visit
 
 # A search over stored edges is Python, and slows every other thread while it runs. Beyond this
 # size the compiled search takes over: it finds a path as short, and releases the GIL.
 _STORED_SEARCH_STATES = 30_000
 
-MARKS = {-1: "closer", 0: "level", 1: "farther"}
-"""A move's mark, by the change that it makes to the distance to the goal."""
+# Proving that a move loses takes a search of all that it leads to, for each such move.
+_LOSS_STATES = 200_000
+
+
+def mark_of(before: int, after: int | None) -> str:
+    """A move's mark, by the moves to the goal before and after it. None is more than before."""
+    return (
+        "farther" if after is None or after > before else "level" if after == before else "closer"
+    )
 
 
 def position(visit: Visit, arguments: Arguments) -> Json:
     """A position, its legal moves, and which of their results are one move from each other."""
     here = read_position(visit.info, arguments, "position")
-    picture = scenes.marked(here, arguments.get("marks", ""))
+    picture = scene_of(here)
+    names = scenes.names_for(picture, arguments.get("marks", ""))
     moves = here.rules.moves(here)
     index = {move.result: number for number, move in enumerate(moves)}
-    links = [
-        (number, other)
+    links = {
+        (min(number, other), max(number, other))
         for number, move in enumerate(moves)
         for onward in here.rules.moves(move.result)
-        if (other := index.get(onward.result, -1)) > number
-    ]
+        if (other := index.get(onward.result)) is not None
+    }
     return {
         "position": str(here),
         "id": str(here.id),  # JavaScript would round a large number
         **_held_and_depth(visit, here),
-        "scene": scenes.of_scene(picture),
-        "moves": [_move_from(picture, move) for move in moves],
-        "links": links,
+        "scene": scenes.of_scene(picture, names),
+        "moves": [
+            {**_move(move, names), "scene": scenes.of_scene(after, names)}
+            for move in moves
+            for after in scenes_along(Path((here, move.result)))[1:]
+        ],
+        "links": sorted(links),
     }
 
 
@@ -60,7 +73,7 @@ def goal(visit: Visit, arguments: Arguments) -> Json:
     return {
         "goal": goal_text(visit.info, target),
         "parts": len(texts_of(target)),
-        "scenes": scenes.of_goal(target),
+        "scenes": scenes.of_goal(target, arguments.get("marks", "")),
         **(_held_and_depth(visit, only) if only else {"held": None, "depth": None}),
     }
 
@@ -95,53 +108,68 @@ def path(visit: Visit, arguments: Arguments) -> Json:
         **found.to_dict(),
         "start": str(start),
         "goal": goal_text(visit.info, target),
-        **path_keys(found.path),
+        **path_keys(found.path, arguments.get("marks", "")),
     }
 
 
-def path_keys(way: Path) -> Json:
-    """The keys from which a page steps through a path."""
+def path_keys(way: Path, marks: str) -> Json:
+    """The keys from which a page steps through a path. `marks` are those of its first position."""
+    pictures = scenes_along(way)
+    names = scenes.names_for(pictures[0], marks) if way else {}
     return {
         "moves": len(way) - 1 if way else None,
         "path": list(map(str, way)),
-        "steps": [_move(move) for move in way.moves],
-        "scenes": [scenes.of_scene(picture) for picture in scenes_along(way)],
+        "steps": [_move(move, names) for move in way.moves],
+        "scenes": [scenes.of_scene(picture, names) for picture in pictures],
     }
 
 
 def all_paths(visit: Visit, arguments: Arguments) -> Json:
     """How many shortest paths there are. The count is text, as it may be of any size."""
     start, target = read_position(visit.info, arguments, "start"), read_goal(visit.info, arguments)
-    with visit.searching() as bounds:
-        found = paths(start, target, max_moves=read_limit(arguments), **bounds)
+    found = visit.search(paths, start, target, max_moves=read_limit(arguments))
     # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
     return {"moves": found.moves, "count": str(Decimal(found.count)), "states": found.states}
 
 
 def marks(visit: Visit, arguments: Arguments) -> Json:
-    """Whether each legal move leads closer to the goal, stays level, or leads farther away."""
+    """Whether each legal move leads closer to the goal, stays level, leads farther, or loses."""
     here = read_position(visit.info, arguments, "position")
     target = read_goal(visit.info, arguments)
     deadline = Deadline(visit.budgets.marks_seconds, visit.stop)
-    with visit.searching() as bounds:
-        distance = solve(here, target, **bounds).moves
+    distance = visit.search(solve, here, target).moves
     found: dict[str, str] = {}
     if distance is not None:
-        # Moves can be undone, so a neighbour that is not within `distance` is exactly one farther.
-        names = {distance - 1: MARKS[-1], distance: MARKS[0], None: MARKS[1]}
         results = [move.result for move in here.rules.moves(here)]
-        pairs = takewhile(lambda _: not deadline.has_passed(), product(results, [target]))
-        with visit.searching() as bounds:
+
+        def mark_the_rest(**bounds: Any) -> None:
+            rest = results[len(found) :]
+            pairs = takewhile(lambda _: not deadline.has_passed(), product(rest, [target]))
             solutions = solve_many(pairs, here.rules, max_moves=distance, **bounds)
-            found = {str(at): names[way.moves] for at, way in zip(results, solutions, strict=False)}
+            for result, way in zip(rest, solutions, strict=False):
+                found[str(result)] = mark_of(distance, way.moves)
+
+        visit.search(mark_the_rest)
         if len(found) < len(results):
             deadline.check("marking the moves")
+        for result in results if model_of(here.rules).directed else ():
+            is_open = found[str(result)] == "farther" and not deadline.has_passed()
+            if is_open and _is_proved_lost(visit, result, target):
+                found[str(result)] = "loses"
     ends = {"position": str(here), "goal": goal_text(visit.info, target)}
     return {**ends, "distance": distance, "marks": found}
 
 
 def state_keys(here: Position) -> Json:
     return {"position": str(here), "id": str(here.id), "scene": scenes.of_position(here)}
+
+
+def _is_proved_lost(visit: Visit, here: Position, target: Goal) -> bool:
+    most = min(_LOSS_STATES, visit.budgets.search_states)
+    try:
+        return not solve(here, target, max_moves=None, max_states=most, stop=visit.stop).reachable
+    except BudgetError:
+        return False
 
 
 def _held_and_depth(visit: Visit, here: Position) -> Json:
@@ -160,11 +188,6 @@ def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) 
         return solve(start, target, max_moves=max_moves, **bounds)
 
 
-def _move(move: Move) -> Json:
-    return {"route": move.route, "kind": move.kind, "text": str(move), "result": str(move.result)}
-
-
-def _move_from(picture: Scene, move: Move) -> Json:
-    """The move, whose text names its piece by the mark that the piece has in this scene."""
-    mark = next(piece.mark for piece in picture.pieces if piece.squares[0] == move.route[0])
-    return _move(replace(move, mark=move.mark and mark))
+def _move(move: Move, names: Names) -> Json:
+    text = str(replace(move, mark=move.mark and names.get(move.mark, move.mark)))
+    return {"route": move.route, "kind": move.kind, "text": text, "result": str(move.result)}

@@ -2,13 +2,10 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from pathlib import Path
 from typing import Generic, TypeVar
 
-from hopgraph.store import files
+from hopgraph.web.stamps import stamp
 from hopgraph.web.visit import Visit
-from hopgraph.writing import why_unwritable
 
 T = TypeVar("T")
 
@@ -22,7 +19,7 @@ class Cache(Generic[T]):
         self._making = threading.Lock()
 
     def get(self, visit: Visit, key: Hashable, make: Callable[[], T]) -> T:
-        key = _stamp(visit.file), key
+        key = stamp(visit.file), key
         if key in (values := self._values):
             return values[key]
         with self._making:
@@ -30,13 +27,3 @@ class Cache(Generic[T]):
                 visit.heed_stop()
                 self._values = dict([*self._values.items(), (key, make())][-self._most :])
             return self._values[key]
-
-
-def _stamp(file: Path) -> Hashable:
-    """A value that changes with any write. In WAL mode a write touches only the -wal file."""
-    stamp: list[Hashable] = [files.identity(file), why_unwritable(file.resolve())]
-    for part in file, files.beside(file.resolve(), "-wal"):
-        with suppress(FileNotFoundError):
-            if (status := part.stat()).st_size:
-                stamp += status.st_mtime_ns, status.st_size
-    return tuple(stamp)

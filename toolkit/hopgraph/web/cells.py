@@ -11,6 +11,7 @@ from hopgraph.notation.grids import SCENERY
 from hopgraph.puzzle import svg
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
+from hopgraph.store.reader import game_of
 from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.visit import current
 
@@ -69,7 +70,7 @@ def _link(position: Position, caption: str = "") -> Markup:
     side = max(
         _LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * max(board.rows, board.cols)
     )
-    picture = Markup(svg.svg(scene))
+    picture = Markup(svg.svg(scene, game_of(current.get().info).look()))
     return Markup('<a title="{}" style="--side:{}px" class="position" href="/?{}">{}{}</a>').format(
         str(position), side, urlencode({"start": str(position)}), picture, caption
     )

@@ -1,35 +1,55 @@
-"""CSV that is whole, or else an error.
+"""CSV and JSON that is whole, or else an error.
 
-Datasette cuts a query's CSV at 1,000 rows, and ends a stream that fails as if it were finished.
+Datasette cuts a query's result at 1,000 rows, and ends a stream that fails as if it were finished.
 Here the statement runs once into a temporary file, and nothing is sent until that is complete.
 """
 
 import csv
 import io
+import json
+import sqlite3
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from datasette.utils import escape_sqlite, tilde_decode, validate_sql_select
+from datasette.utils import (
+    CustomJSONEncoder,
+    escape_sqlite,
+    path_from_row_pks,
+    remove_infinites,
+    tilde_decode,
+    validate_sql_select,
+)
 from datasette.utils.asgi import Request, Response
 from datasette.views.table import TableView
 
 from hopgraph import BudgetError, InputError
+from hopgraph.errors import require_choice
 from hopgraph.web import statements
 from hopgraph.web.visit import Visit, current
 
 _ROWS_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 20
+_SHAPES = ("arrays", "array", "object")
 
 
-async def download_csv(datasette: Any, request: Any, send: Any) -> Any:
+def is_download(request: Any) -> bool:
+    form = request.url_vars["format"]
+    return bool(form == "csv" or (form == "json" and request.args.get("_all")))
+
+
+async def download(datasette: Any, request: Any, send: Any) -> Any:
     """A query, a named query, or a table with its filters and its order."""
-    name = request.url_vars.get("table")
+    name, form = request.url_vars.get("table"), request.url_vars["format"]
+    keys: list[str] = []
     params: Any = defaultdict(str, {key: request.args[key] for key in request.args})
     if name is None:
         if not (sql := params["sql"]):
-            raise InputError("there is no CSV of a whole database; name a table, or give `sql`")
+            raise InputError(
+                f"there is no {form.upper()} of a whole database; name a table, or give `sql`"
+            )
         validate_sql_select(sql)
     elif query := await datasette.get_canned_query(datasette.graph.name, tilde_decode(name), None):
         sql = query["sql"]
@@ -40,12 +60,16 @@ async def download_csv(datasette: Any, request: Any, send: Any) -> Any:
             # request, so that the new address does not carry our `_size=0`.
             return await TableView(datasette).data(request)
         sql, params = await _table_statement(page[0], request.args)
+        keys = page[0]["primary_keys"]
     visit = current.get()
-    file = await visit.run(_write, sql, params)
-    headers = {"content-type": "text/plain; charset=utf-8", "content-length": str(file.tell())}
-    if request.args.get("_dl"):
-        headers["content-type"] = "text/csv; charset=utf-8"
-        headers["content-disposition"] = f'attachment; filename="{name or "db"}.csv"'
+    file = await visit.run(_write, request, sql, params, keys)
+    is_saved = request.args.get("_dl")
+    kind = "text/csv" if is_saved else "text/plain"  # which a browser shows
+    if form == "json" and not request.args.get("_nl"):
+        kind = "application/json"
+    headers = {"content-type": f"{kind}; charset=utf-8", "content-length": str(file.tell())}
+    if is_saved:
+        headers["content-disposition"] = f'attachment; filename="{name or "db"}.{form}"'
     pairs = [(key.encode(), value.encode()) for key, value in headers.items()]
     await send({"type": "http.response.start", "status": 200, "headers": pairs})
     file.seek(0)
@@ -86,23 +110,52 @@ async def _table_statement(page: Any, args: Any) -> tuple[str, Any]:
     return sql, page["query"]["params"]
 
 
-def _write(visit: Visit, sql: str, params: Any) -> IO[bytes]:
+def _write(visit: Visit, request: Any, sql: str, params: Any, keys: list[str]) -> IO[bytes]:
     budgets = visit.budgets
     file = visit.opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    text = visit.opened.enter_context(io.TextIOWrapper(file, encoding="utf-8", newline=""))
-    writer = csv.writer(text)
     with statements.running(visit, sql, params, budgets.download_seconds) as cursor:
         cursor.row_factory = None  # plain tuples are quicker
-        if visit.request.args.get("_header") != "off":
-            writer.writerow(column[0] for column in cursor.description)
-        while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-            if bytes in set(map(type, chain.from_iterable(rows))):
-                rows = [[v.hex() if isinstance(v, bytes) else v for v in row] for row in rows]
-            writer.writerows(rows)
+        is_csv = request.url_vars["format"] == "csv"
+        for text in _csv(cursor, request.args) if is_csv else _json(cursor, request.args, keys):
+            file.write(text.encode())
             if file.tell() > budgets.download_bytes:
                 raise BudgetError(
                     f"the file needs more than the explorer's {budgets.download_bytes:,} bytes; "
                     "`hopgraph sql --csv` has no limit"
                 )
-    text.flush()
     return file
+
+
+def _csv(cursor: sqlite3.Cursor, args: Any) -> Iterator[str]:
+    def lines(rows: Any) -> str:
+        csv.writer(text := io.StringIO()).writerows(rows)
+        return text.getvalue()
+
+    if args.get("_header") != "off":
+        yield lines([[column[0] for column in cursor.description]])
+    while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+        if bytes in set(map(type, chain.from_iterable(rows))):
+            rows = [[v.hex() if isinstance(v, bytes) else v for v in row] for row in rows]
+        yield lines(rows)
+
+
+def _json(cursor: sqlite3.Cursor, args: Any, keys: list[str]) -> Iterator[str]:
+    """The rows in one of the shapes that Datasette's pages link to. `keys` is the primary key."""
+    shape, encode = args.get("_shape", "arrays"), CustomJSONEncoder().encode
+    require_choice("_shape", shape, _SHAPES if keys else _SHAPES[:-1])
+    columns = [column[0] for column in cursor.description]
+    opening, between, closing = {
+        "arrays": (
+            f'{{"columns": {json.dumps(columns)}, "truncated": false, "rows": [',
+            ", ",
+            "]}",
+        ),
+        "array": ("", "\n", "") if args.get("_nl") else ("[", ", ", "]"),
+        "object": ("{", ", ", "}"),
+    }[shape]
+    yield opening
+    for number, row in enumerate(map(remove_infinites, cursor)):
+        item = row if shape == "arrays" else dict(zip(columns, row, strict=True))
+        key = f"{encode(path_from_row_pks(item, keys, False))}: " if shape == "object" else ""
+        yield between * (number > 0) + key + encode(item)
+    yield closing

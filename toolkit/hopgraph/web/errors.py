@@ -24,7 +24,8 @@ async def respond(datasette: Any, request: Any, error: Exception, status: int | 
     if request.path.endswith((".json", ".bin")):
         body = {"ok": False, "status": status, "error": message}
         if isinstance(error, BudgetError) and error.path:
-            body["seen"] = {"at_least": error.at_least, **path_keys(error.path)}
+            way = path_keys(error.path, request.args.get("marks", ""))
+            body["seen"] = {"at_least": error.at_least, **way}
         return Response.json({**body, "field": getattr(error, "field", None)}, status=status)
     template, context = "error.html", {"status": status, "error": message}
     if request.path == "/db" and request.args.get("sql"):

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from hopgraph import InputError, Position
+from hopgraph import Goal, InputError, Position
 from hopgraph.arrays import Array, locate
 from hopgraph.errors import require_choice, within_memory
 from hopgraph.graph import survey as graph_map
 from hopgraph.graph.survey import Survey
-from hopgraph.web import answers
+from hopgraph.web import answers, scenes
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import (
     Arguments,
@@ -44,6 +44,8 @@ class Maps:
             "start": str(found.start),
             "goal": goal_text(info, found.goal),
             "goal_is_farthest": found.goal_is_farthest,
+            "why_farthest": _why_farthest(found),
+            "look": scenes.of_look(info.rules, _real_goal(found)),
             "scope": info.scope,
             "states": info.states,
             "edges": info.edges,
@@ -98,7 +100,7 @@ class Maps:
         from_start, to_goal = _distances(found, here)
         results = sorted((move.result for move in here.rules.moves(here)), key=lambda each: each.id)
         marks = {
-            str(result): answers.MARKS[left - to_goal]
+            str(result): answers.mark_of(to_goal, left)
             for result in results
             if to_goal is not None and (left := _distances(found, result)[1]) is not None
         }
@@ -106,6 +108,7 @@ class Maps:
             **answers.position(visit, arguments),
             "from_start": from_start,
             "to_goal": to_goal,
+            "solved": (goal := _real_goal(found)) is not None and here in goal,
             "marks": marks,
             "onward": next((result for result in marks if marks[result] == "closer"), None),
         }
@@ -119,7 +122,7 @@ class Maps:
                 found = graph_map.survey(visit.store, start, goal)
                 if goal is not None or found.moves is not None:
                     return found
-                # The puzzle's goal lies outside the stored region, which would leave little to see.
+                # No stored path leads to the puzzle's goal, which would leave little to see.
                 farthest = found.info.rules.from_id(found.ids.item(found.from_start.argmax()))
                 return replace(
                     graph_map.survey(visit.store, start, farthest), goal_is_farthest=True
@@ -129,6 +132,23 @@ class Maps:
 
     def _saved_scores(self, visit: Visit) -> dict[str, Array]:
         return self._scores.get(visit, None, lambda: graph_map.scores(visit.store))
+
+
+def _real_goal(found: Survey) -> Goal | None:
+    """The goal that wins. A farthest state that stands in for it does not."""
+    if not found.goal_is_farthest:
+        return found.goal
+    return found.info.puzzle.goal if found.info.puzzle else None
+
+
+def _why_farthest(found: Survey) -> str | None:
+    if not found.goal_is_farthest:
+        return None
+    if _real_goal(found) is None:
+        return "No goal is given"
+    if found.info.rim:
+        return "The puzzle's goal is not stored, or no stored path leads to it"
+    return "The puzzle's goal is out of reach: no path leads to it from the start"
 
 
 def _places(visit: Visit) -> Array:

@@ -5,74 +5,96 @@ from typing import Any
 
 from hopgraph import Goal, InputError, Position, Rules
 from hopgraph.model.board import OPEN, STONE, WALL
+from hopgraph.model.directions import NAMED
+from hopgraph.model.model import Model
+from hopgraph.model.table_model import TableModel
 from hopgraph.notation import grids
 from hopgraph.notation.grids import ANYTHING
-from hopgraph.puzzle import svg
-from hopgraph.puzzle.goal import texts_of
+from hopgraph.notation.patterns import is_pattern
+from hopgraph.puzzle.goal import target_of, texts_of
+from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.scene import Piece, Scene, has_discs, scene
+from hopgraph.puzzle.scene import Piece, Scene, has_discs, need_no_marks
 
 Json = dict[str, Any]
+Names = dict[str, str]
+"""From a piece's canonical mark to the one that it has on the page."""
 
 _MOST_PARTS = 100
 """The most parts that are drawn of a goal that is a list."""
 
 
 def terrain(rules: Rules) -> Json:
-    """All that the positions of a puzzle share: the board, and each kind's colour and places."""
+    """All that the positions of a puzzle share: the board, and each kind's places."""
     board, model = rules.board, model_of(rules)
     marks = grids.marks_in(board.marks)
-    kinds = [
-        {
-            "colour": svg.COLOURS[kind % len(svg.COLOURS)],
-            "places": [board.squares[cell] for cell in anchors],
-        }
-        for kind, anchors in enumerate(model.anchors)
-    ]
+    kinds = [{"places": [board.squares[cell] for cell in anchors]} for anchors in model.anchors]
     return {
         "rows": board.rows,
         "cols": board.cols,
         "walls": [square for square in marks if marks[square] == WALL],
         "stones": [square for square in marks if marks[square] == STONE],
         "hexagonal": rules.directions == 6,
-        "identical": model.are_identical,
+        "identical": need_no_marks(model),
+        "directed": model.directed,
+        "steers": isinstance(model, TableModel) and set(model.offsets) <= set(NAMED[4]),
+        "player": _player(model),
         "discs": has_discs(model),
         "kinds": kinds,
     }
 
 
-def of_scene(picture: Scene) -> Json:
-    pieces = [
-        {"mark": piece.mark, "kind": piece.kind, "squares": piece.squares, "moved": piece.moved}
-        for piece in picture.pieces
-    ]
-    return {"pieces": pieces, "route": picture.route}
+def of_look(rules: Rules, goal: Goal | None, part: int = 0) -> Json:
+    """The pieces' colours and the goal's squares, when playing towards one part of a goal."""
+    look = look_of(model_of(rules), target_of(goal).patterns[part] if goal else None)
+    return {
+        "paints": [paint._asdict() for paint in look.paints],
+        "places": list(map(_of_piece, look.places)),
+    }
+
+
+def of_scene(picture: Scene, names: Names | None = None) -> Json:
+    pieces = (
+        each._replace(mark=(names or {}).get(each.mark, each.mark)) for each in picture.pieces
+    )
+    effects = {
+        "pushed": picture.pushed,
+        "taken": list(map(_of_piece, picture.taken)),
+        "walk": picture.walk,
+    }
+    found = {"pieces": list(map(_of_piece, pieces)), "route": picture.route}
+    return found | {name: each for name, each in effects.items() if each}
 
 
 def of_position(position: Position) -> Json:
     return of_scene(scene_of(position))
 
 
-def of_goal(goal: Goal) -> list[Json]:
+def of_goal(goal: Goal, marks: str = "") -> list[Json]:
     """A scene for each part of a goal. A pattern's scene lists its `?` squares as `anything`."""
-    rules = goal.rules
-    return [
-        _of_pattern(rules, text) if ANYTHING in text else of_position(rules.position(text))
-        for text in texts_of(goal)[:_MOST_PARTS]
-    ]
+    rules, found = goal.rules, []
+    for part, text in enumerate(texts_of(goal)[:_MOST_PARTS]):
+        if is_pattern(text):
+            picture, more = _of_pattern(rules, text)
+        else:
+            picture, more = scene_of(rules.position(text)), {}
+        look = of_look(rules, goal, part)
+        found.append({**of_scene(picture, names_for(picture, marks)), **more, "look": look})
+    return found
 
 
-def marked(position: Position, marks: str) -> Scene:
-    """The position's scene, in which the pieces take these marks in reading order.
+def names_for(picture: Scene, marks: str) -> Names:
+    """What to call each piece, so that in reading order the pieces have these marks.
 
     The canonical text reassigns the marks of interchangeable blocks after a move, which would look
-    like a swap on the page. Marks that do not suit the pieces' kinds give the canonical scene.
+    like a swap on the page. Marks that do not suit the pieces' kinds are ignored.
     """
-    model = model_of(position.rules)
-    cell_of = dict(zip(marks, sorted(position.cells), strict=False))
-    cells = [cell_of.get(mark, -1) for kind in model.kinds for mark in kind.marks]
-    return scene(model, tuple(cells) if model.in_order(cells) == position.cells else position.cells)
+    pieces = sorted(picture.pieces, key=lambda piece: piece.squares[0])
+    given = [(piece.kind, mark) for piece, mark in zip(pieces, marks, strict=False)]
+    if sorted(given) != sorted((piece.kind, piece.mark) for piece in pieces):
+        return {}
+    return {piece.mark: mark for piece, mark in zip(pieces, marks, strict=False)}
 
 
 def drawing_of(rules: Rules, text: str) -> str:
@@ -91,7 +113,21 @@ def drawing_of(rules: Rules, text: str) -> str:
     )
 
 
-def _of_pattern(rules: Rules, text: str) -> Json:
+def _player(model: Model) -> int | None:
+    """The kind of the one piece that makes every move, if there is such a piece."""
+    if not isinstance(model, TableModel) or model.drawn.free:
+        return None
+    movers = {row.origin // model.cells for row in model.rows}
+    return min(movers) if [model.kinds[kind].count for kind in movers] == [1] else None
+
+
+def _of_piece(piece: Piece) -> Json:
+    return {"mark": piece.mark, "kind": piece.kind, "squares": piece.squares, "moved": piece.moved}
+
+
+def _of_pattern(rules: Rules, text: str) -> tuple[Scene, Json]:
+    if "=" in text:  # a count, which asks nothing of any one square
+        return Scene(rules.board, (), False), {"anything": rules.board.squares, "count": text}
     grid = tuple(text.split("/"))
     pieces = tuple(
         Piece(each.mark, kind, tuple(rules.kinds[kind].squares_at(each.anchor)))
@@ -103,7 +139,4 @@ def _of_pattern(rules: Rules, text: str) -> Json:
         for square, mark in grids.marks_in(grid).items()
         if mark == ANYTHING and square in rules.board.cells
     ]
-    return {
-        **of_scene(Scene(rules.board, pieces, model_of(rules).are_identical)),
-        "anything": anything,
-    }
+    return Scene(rules.board, pieces, False), {"anything": anything}

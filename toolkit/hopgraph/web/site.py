@@ -9,7 +9,7 @@ from datasette.plugins import pm
 from datasette.utils.asgi import Request
 
 from hopgraph import InputError, __version__
-from hopgraph.web import cells, errors, plugin
+from hopgraph.web import addresses, cells, errors, plugin
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.database import GraphDatabase
 from hopgraph.web.maps import Maps
@@ -43,7 +43,10 @@ class Site(Datasette):  # type: ignore[misc]
         self.remove_database("_memory")
         self.add_database(self.graph, route="db")
         self.jinja_env.globals.update(
-            file_name=self.graph.path, hopgraph_version=__version__, draw_keys=cells.draw_keys
+            file_name=self.graph.path,
+            hopgraph_version=__version__,
+            draw_keys=cells.draw_keys,
+            addresses=addresses,
         )
 
     def close(self) -> None:

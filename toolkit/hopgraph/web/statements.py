@@ -90,12 +90,14 @@ def running(visit: Visit, sql: str, params: Any, seconds: float) -> Iterator[sql
 def _bound(visit: Visit, sql: str, params: Any) -> Any:
     """The parameters to bind, which for a named query are checked first.
 
+    A query is known by its first line, so that it is still checked once it has been edited.
     A blank takes its default. If all are blank, the form has not been filled in, which is no error.
     """
-    query = next((each for each in named_queries().values() if each.sql == sql), None)
+    first = sql.partition("\n")[0].rstrip()  # a browser's form sends CRLF
+    query = next((each for each in named_queries().values() if first == f"-- {each.summary}"), None)
     if query is None:
         return params or {}
     given = {name: value for name in query.parameters if (value := params.get(name, "").strip())}
     if not given and query.required:
-        return dict.fromkeys(query.parameters, "")
-    return query.bind(visit.store, given)
+        return {**params, **dict.fromkeys(query.parameters, "")}
+    return {**params, **query.bind(visit.store, given)}

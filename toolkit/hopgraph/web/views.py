@@ -4,20 +4,20 @@ import json
 from collections.abc import Awaitable, Callable
 from functools import lru_cache, partial
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
 
-from datasette.utils.asgi import Request, Response
+from datasette.utils.asgi import Response
+from datasette.views.database import DatabaseView
 from datasette.views.table import TableView
 
-from hopgraph import BudgetError, Info, InputError, Rules
-from hopgraph.notation.coordinates import id_hint
-from hopgraph.puzzle.rules import is_contest_family, model_of
+from hopgraph import BudgetError, Info, Rules
+from hopgraph.puzzle.rules import is_contest_family
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import game_of
-from hopgraph.web import answers, defaults, scenes
-from hopgraph.web.downloads import download_csv
+from hopgraph.web import answers, defaults, filters, scenes
+from hopgraph.web.downloads import download, is_download
 from hopgraph.web.maps import Maps
 from hopgraph.web.parameters import Arguments, FieldError, goal_text, read_goal, read_position
+from hopgraph.web.stamps import stamp
 from hopgraph.web.visit import Visit, current
 
 View = Callable[..., Awaitable[Any]]
@@ -25,7 +25,6 @@ View = Callable[..., Awaitable[Any]]
 # The pages have no inline script or style, so a browser can refuse all but the shipped files.
 _POLICY = {"Content-Security-Policy": "default-src 'self'; base-uri 'none'"}
 _MOST_SEEDS = 24
-_POSITION_FILTERS = ("position", "position__exact", "position__not")
 
 
 async def explorer_page(datasette: Any, request: Any) -> Any:
@@ -65,49 +64,45 @@ async def map_page(datasette: Any, request: Any) -> Any:
 
 async def map_array(datasette: Any, request: Any) -> Any:
     values = await current.get().run(datasette.maps.array, _arguments(request))
-    return Response(values, content_type="application/octet-stream")
+    return Response(values, headers=_stamped(), content_type="application/octet-stream")
 
 
 async def info_json() -> Any:
-    return Response.json((await _info()).to_dict())
+    return Response.json((await _info()).to_dict(), headers=_stamped())
 
 
 async def distances_json(datasette: Any, request: Any) -> Any:
     kind = request.args.get("kind", "pairs")
-    return Response.json(await current.get().run(datasette.overview.distances, kind))
+    return Response.json(
+        await current.get().run(datasette.overview.distances, kind), headers=_stamped()
+    )
 
 
 async def hubs_json(datasette: Any, request: Any) -> Any:
     by = request.args.get("by", "degree")
-    return Response.json(await current.get().run(datasette.overview.hubs, by))
+    return Response.json(await current.get().run(datasette.overview.hubs, by), headers=_stamped())
 
 
-async def states_table(datasette: Any, request: Any, send: Any) -> Any:
-    """Datasette's table, where a filter on `position` may be in any notation."""
-    rules = (await _info()).rules
-    pairs = [
-        (key, _canonical(value, rules) if key in _POSITION_FILTERS else value)
-        for key, value in parse_qsl(request.query_string, keep_blank_values=True)
-    ]
-    request = Request({**request.scope, "query_string": urlencode(pairs).encode()}, request.receive)
-    if request.url_vars["format"] == "csv":
-        return await download_csv(datasette, request, send)
-    return await TableView(datasette).dispatch_request(request)
+async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
+    """Datasette's own views, but for whole downloads, and filters that name a state."""
+    table = request.url_vars.get("table")
+    if table in filters.STATE_COLUMNS:
+        request = filters.as_stored(request, game_of(await _info()))
+    if is_download(request):
+        return await download(datasette, request, send)
+    return await (TableView if table else DatabaseView)(datasette).dispatch_request(request)
 
 
-def _canonical(text: str, rules: Rules) -> str:
-    """Text that is no position rightly matches no row, unless it may be meant as a state id."""
-    try:
-        return str(rules.position(text))
-    except InputError:
-        if id_hint(text, model_of(rules).id_limit):
-            raise
-        return text
+def _stamped() -> dict[str, str]:
+    """The header by which an open page learns that the file has changed. Call it last."""
+    return {"Hopgraph-Stamp": stamp(current.get().file)}
 
 
 def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
     async def view(request: Any) -> Any:
-        return Response.json(await current.get().run(answer, _arguments(request)))
+        return Response.json(
+            await current.get().run(answer, _arguments(request)), headers=_stamped()
+        )
 
     return view
 
@@ -137,8 +132,8 @@ ROUTES: list[tuple[str, View]] = [
     (r"/-/marks\.json$", _json(answers.marks)),
     (r"/-/distances\.json$", distances_json),
     (r"/-/hubs\.json$", hubs_json),
-    (r"/(?P<database>db)/(?P<table>states)(\.(?P<format>\w+))?$", states_table),
-    (r"/(?P<database>db)(/(?P<table>[^/.]+))?\.(?P<format>csv)$", download_csv),
+    (r"/(?P<database>db)/(?P<table>[^/.]+)(\.(?P<format>\w+))?$", table_or_query),
+    (r"/(?P<database>db)\.(?P<format>csv|json)$", table_or_query),
 ]
 
 
@@ -164,7 +159,10 @@ async def _page(
 ) -> Any:
     setup = {
         "rules": json.dumps(info.rules.to_dict()),  # as text, since Jinja would sort the keys
+        "has_goal": bool(info.puzzle and info.puzzle.goal),
+        "stamp": current.get().stamp,
         "terrain": scenes.terrain(info.rules),
+        "look": scenes.of_look(info.rules, info.puzzle.goal if info.puzzle else None),
         **setup,
     }
     context = {"page": name, "info": info, "setup": setup}

@@ -9,7 +9,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +19,13 @@ from hopgraph import BudgetError, Info, StateGraph
 from hopgraph.errors import Stopped
 from hopgraph.store.reader import Store
 from hopgraph.web.budgets import Budgets, Busy
+from hopgraph.web.stamps import stamp
 from hopgraph.wording import plural
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_CHECKS = 0.05
+_SMALL_SEARCH_STATES = 30_000
 
 current: ContextVar["Visit"] = ContextVar("visit")
 """The visit being served, for the code that Datasette calls without a request."""
@@ -66,6 +68,7 @@ class Visit:
         self.stop = threading.Event()  # set when nobody waits for the answer any longer
         self.opened = ExitStack()  # what to close when the request ends
         self.connection: sqlite3.Connection | None = None  # opened by the first statement
+        self.stamp = ""  # the file's, just before `info` was read
         self._workers = workers
         self._in_use = threading.Lock()
 
@@ -100,8 +103,17 @@ class Visit:
 
     @cached_property
     def info(self) -> Info:
+        self.stamp = stamp(self.file)
         with self.store.snapshot():
             return self.store.info
+
+    def search(self, work: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        """Call a search with the explorer's budget. Only a large search waits for a slot."""
+        if self.budgets.search_states > _SMALL_SEARCH_STATES:
+            with suppress(BudgetError):
+                return work(*arguments, **options, max_states=_SMALL_SEARCH_STATES, stop=self.stop)
+        with self.searching() as bounds:
+            return work(*arguments, **options, **bounds)
 
     @contextmanager
     def searching(self) -> Iterator[dict[str, Any]]:

@@ -1,21 +1,18 @@
-// A board to edit by drag, click or keyboard. It knows no rules: a piece may go to any free place
-// that the server lists for its kind, and the moves to mark as legal are handed to it.
+// A board to play on or to set up, by drag, click or keyboard. It knows no rules. In play, the
+// legal moves are handed to it. In setting up, a piece may go to any free place of its kind.
 
 import { $, clamp, setup, svg } from "./dom.js";
-import { SIGNS, after, figure, numberedBoard, underlay } from "./draw.js";
-import { among, apart, cells, cols, minus, nearestSquare, placeAt, plus } from "./lattice.js";
-import { pointOf, rows, same } from "./lattice.js";
+import { SIGNS, figure, goalPlaces, label, middleOf, numberedBoard, shiftsOf, underlay } from "./draw.js";
+import { among, apart, cells, cols, everySquare, minus, nearestSquare } from "./lattice.js";
+import { placeAt, plus, pointOf, rows, same } from "./lattice.js";
+import { anchorOf, isIdle, optionFor, optionsFor, pieceAt, placed, squaresAt } from "./wishes.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const DRAG_PIXELS = 5;
-const { kinds, walls, stones, identical } = setup.terrain;
+const MARK_RADIUS = 0.3;
+const { kinds, walls, stones, identical, steers, player } = setup.terrain;
 
-const anchorOf = (piece) => piece.squares[0];
-const squaresAt = (piece, anchor) =>
-  piece.squares.map((at) => plus(at, minus(anchor, anchorOf(piece))));
-/** A key that is equal for scenes with the same kinds of piece on the same squares. */
-const arrangement = (scene) =>
-  String(scene?.pieces.map((p) => [p.kind, anchorOf(p)].join()).sort());
+const nameOf = (piece) => (identical || !piece ? "That piece" : piece.mark);
 
 function translate(element, square) {
   const [x, y] = pointOf(square);
@@ -30,22 +27,28 @@ const withinReach = ({ kind }, wanted) =>
   });
 
 export class Board {
-  #scene = null;
   #given = null; // the arguments of the last `show`
-  #pieces = []; // the scene's, each with its `element`
-  #moves = [];
+  #position = null; // its text, or a legal move's result; null after an edit
+  #scene = null;
+  #moves = null; // of that position, once they are known
   #marks = {};
+  #wishes = []; // made in play before the moves were known, and drawn as if they were legal
+  #pieces = []; // those drawn, each with its `element`
   #selected = null;
   #cursor = null;
   #press = null;
+  #playing = false;
 
   /**
-   * `onChange` gets each new scene, and the result if a legal move made it. `onTouch` is called when
-   * the user starts on an edit. With `legalOnly`, a piece makes only the moves on offer.
+   * `onMove` gets each legal move with the position and the scene before it, and `onEdit` each
+   * scene that is set up. `onTouch` is called when the user starts on either. `hint` follows the
+   * message for an illegal move.
    */
-  constructor(root, { onChange, onTouch, legalOnly = false }) {
-    Object.assign(this, { root, onChange, onTouch, legalOnly });
-    this.layers = { under: svg("g"), pieces: svg("g"), targets: svg("g") };
+  constructor(root, { onMove, onEdit, onTouch, hint = "" }) {
+    Object.assign(this, { root, onMove, onEdit, onTouch, hint });
+    this.refusal = $(".refusal", root.parentElement);
+    this.layers = { under: svg("g"), pieces: svg("g"), goal: svg("g"), targets: svg("g") };
+    this.playing = Boolean(onMove);
     this.ring = svg("path", { class: "cursor", d: cells([[0, 0]]) });
     const { viewBox, elements } = numberedBoard();
     root.setAttribute("viewBox", viewBox);
@@ -61,74 +64,141 @@ export class Board {
     });
   }
 
+  set playing(isOn) {
+    this.#playing = isOn;
+    this.#wishes = [];
+    this.root.classList.toggle("setting-up", !isOn);
+    this.refusal.textContent = "";
+    if (this.#scene) this.#arrange();
+  }
+
   /** Show the scene of a position or a goal. Its text is never parsed here. */
   show(text, scene) {
+    if (text !== this.#position) {
+      [this.#moves, this.#wishes] = [null, []];
+      this.refusal.textContent = "";
+    }
     this.#given = [text, scene];
+    [this.#position, this.#scene] = this.#given;
     this.root.dataset.position = text;
-    this.#arrange(scene);
+    this.#arrange();
   }
 
-  /** Take back what was edited since the last `show`. */
-  undo() {
-    this.show(...this.#given);
+  /** Take back what was done since the last `show`. */
+  restore() {
+    this.#wishes = [];
+    if (this.#given) this.show(...this.#given);
   }
 
-  /** The legal moves of the position shown, and their marks by result. */
-  offer(moves, marks) {
-    if (arrangement(this.#scene) !== arrangement(this.#given?.[1])) return; // edited since
-    this.#moves = moves;
-    this.#marks = marks;
-    this.#draw();
+  /** Outline the squares on which the goal wants these pieces. */
+  aim(pieces) {
+    this.layers.goal.replaceChildren(...goalPlaces(pieces));
   }
 
-  /** Pieces keep their elements, so that the one that moves glides. */
-  #arrange(scene) {
-    if (arrangement(scene) !== arrangement(this.#scene)) [this.#selected, this.#moves] = [null, []];
+  /** The legal moves of a position, and their marks by result. */
+  offer(position, moves, marks) {
+    if (position !== this.#position) return; // the board has moved on
+    [this.#moves, this.#marks] = [moves, marks];
+    this.#settle();
+  }
+
+  #wish(wish) {
+    if (isIdle(wish)) return;
+    this.onTouch();
+    this.refusal.textContent = "";
+    if (this.#playing) {
+      this.#wishes.push(wish);
+      if (!wish.way) this.#selected = null;
+      return this.#settle();
+    }
+    const scene = placed(wish, this.#scene);
+    if (!scene) {
+      this.refusal.textContent = `${nameOf(this.#at(wish.from))} has no room there.`;
+      return;
+    }
+    [this.#position, this.#scene, this.#moves, this.#selected] = [null, scene, null, null];
+    this.#arrange();
+    this.onEdit(scene);
+  }
+
+  /** Grant or refuse the oldest wish, if the legal moves are known. */
+  #settle() {
+    const [position, scene] = [this.#position, this.#scene];
+    const wish = this.#moves && this.#wishes.shift();
+    const { move, to } = (wish && optionFor(wish, scene, this.#moves)) || {};
+    if (move) {
+      [this.#position, this.#scene, this.#moves] = [move.result, move.scene, null];
+    } else if (wish) {
+      const name = nameOf(pieceAt(scene.pieces, wish.from));
+      this.refusal.textContent = wish.way
+        ? `${name} cannot move that way.`
+        : `${name} cannot move there: that is not a legal move. ${this.hint}`;
+      this.#wishes = this.#wishes.filter(({ way }) => way); // later drags counted on this one
+    }
+    const wasLifted = this.#selected;
+    this.#arrange();
+    if (move && wish.way) {
+      this.#cursor = to;
+      this.#select(wasLifted && this.#at(to));
+    }
+    if (move) this.onMove(move, position, scene);
+    else if (wish?.way) this.#settle();
+    else if (wish && !this.#press) this.#select(this.#at(wish.from)); // which shows its legal moves
+  }
+
+  /** Pieces keep their elements, so that those that move glide. */
+  #arrange() {
+    const scene = this.#wishes.reduce((now, wish) => placed(wish, now) ?? now, this.#scene);
+    const lifted = this.#selected && anchorOf(this.#selected);
     const spare = new Set(this.#pieces);
-    const take = (fits) => {
-      const found = [...spare].find(fits);
-      spare.delete(found);
-      return found;
-    };
-    const stayed = scene.pieces.map((piece) =>
-      take((old) => old.kind === piece.kind && same(anchorOf(old), anchorOf(piece))),
-    );
+    const origin = (piece) => shiftsOf(scene).find(([, to]) => same(to, anchorOf(piece)))?.[0];
+    const tests = [
+      (piece, old) => same(anchorOf(old), origin(piece) ?? anchorOf(piece)),
+      (piece, old) => same(anchorOf(old), anchorOf(piece)),
+      () => true,
+    ];
+    const kept = [];
+    for (const test of tests) {
+      scene.pieces.forEach((piece, index) => {
+        kept[index] ??= [...spare].find((old) => old.kind === piece.kind && test(piece, old));
+        spare.delete(kept[index]);
+      });
+    }
     this.#pieces = scene.pieces.map((piece, index) => {
-      const kept = stayed[index] ?? take((old) => old.kind === piece.kind);
-      const drawn = figure(piece);
-      if (!kept) return { ...piece, element: this.layers.pieces.appendChild(drawn) };
-      if (kept.mark !== piece.mark) kept.element.replaceChildren(...drawn.children);
-      kept.element.classList.toggle("moved", piece.moved);
-      return Object.assign(kept, piece);
+      const [old, drawn] = [kept[index], figure(piece)];
+      if (!old) return { ...piece, element: this.layers.pieces.appendChild(drawn) };
+      if (old.mark !== piece.mark) old.element.replaceChildren(...drawn.children);
+      old.element.classList.toggle("moved", piece.moved);
+      return Object.assign(old, piece);
     });
     for (const { element } of spare) element.remove();
-    this.#scene = scene;
+    if (lifted && this.#at(lifted) !== this.#selected) this.#selected = null;
     this.#cursor ??= scene.pieces[0]?.squares[0] ?? [1, 1];
     this.layers.under.replaceChildren(...underlay(scene));
     this.#draw();
   }
 
   #at(square) {
-    return this.#pieces.find((piece) => among(piece.squares, square));
+    return pieceAt(this.#pieces, square);
+  }
+
+  #select(piece) {
+    this.#selected = piece ?? null;
+    this.#draw();
   }
 
   /**
-   * The lifted piece's moves, each with the `spot` where its mark is drawn and can be clicked. That
-   * is a square that the piece would newly cover and, if possible, not another move's spot.
+   * The lifted piece's moves, each with the `spot` of its mark. That is where the move takes the
+   * piece's letter or, during a drag, the point that is held. So a drop on a mark makes its move.
    */
   #offered() {
     const piece = this.#selected;
-    const own = this.#moves.filter(({ route }) => piece && same(route[0], anchorOf(piece)));
-    const length = ({ route }) => apart(route[0], route.at(-1));
-    const away = (square) => Math.min(...piece.squares.map((each) => apart(each, square)));
-    const spots = [];
-    return own
-      .sort((a, b) => length(a) - length(b))
-      .map((move) => {
-        const ahead = squaresAt(piece, move.route.at(-1)).sort((a, b) => away(b) - away(a));
-        spots.push(ahead.find((square) => away(square) && !among(spots, square)) ?? ahead[0]);
-        return { ...move, spot: spots.at(-1) };
-      });
+    if (!piece || !this.#playing || !this.#moves) return [];
+    const grip = this.#press?.dragging ? this.#press.grip : middleOf(piece);
+    return optionsFor(this.#moves, anchorOf(piece)).map((option) => ({
+      ...option,
+      spot: plus(option.to, grip),
+    }));
   }
 
   #draw() {
@@ -138,14 +208,14 @@ export class Board {
       piece.element.classList.toggle("selected", piece === this.#selected);
     }
     if (this.#cursor) translate(this.ring, this.#cursor);
-    const targets = this.#offered().map((move) => {
+    const targets = this.#offered().map(({ move, spot }) => {
       const mark = this.#marks[move.result];
       return svg(
         "g",
-        { class: `target ${mark ?? "unmarked"}`, transform: `translate(${pointOf(move.spot)})` },
+        { class: `target ${mark ?? "unmarked"}`, transform: `translate(${pointOf(spot)})` },
         svg("title", {}, mark ? `${move.text}: ${mark}` : move.text),
-        svg("circle", { r: 0.3 }),
-        svg("text", {}, SIGNS[mark] ?? ""),
+        svg("circle", { r: MARK_RADIUS }),
+        label(SIGNS[mark] ?? "", [0, 0], 0.32),
       );
     });
     this.layers.targets.replaceChildren(...targets);
@@ -190,8 +260,7 @@ export class Board {
       press.dragging = true;
       press.piece.element.classList.add("dragged");
       this.layers.pieces.append(press.piece.element); // above the others
-      this.#selected = press.piece;
-      this.#draw();
+      this.#select(press.piece);
     }
     translate(press.piece.element, this.#dragged(event));
   }
@@ -199,10 +268,17 @@ export class Board {
   #up(event) {
     const press = this.#press;
     if (!press) return;
-    const square = nearestSquare(press.dragging ? this.#dragged(event) : this.#point(event));
+    const place = press.dragging ? this.#dragged(event) : this.#point(event);
     this.#release();
-    if (press.dragging) this.#drop([square]);
-    else if (same(square, press.square)) this.#choose(square);
+    if (press.dragging) {
+      this.#cursor = nearestSquare(place).map((at, axis) => clamp(at, 1, [rows, cols][axis]));
+      return this.#wish({ from: anchorOf(press.piece), to: place });
+    }
+    if (!same(nearestSquare(place), press.square)) return;
+    const marked = this.#offered().find(({ spot }) => apart(spot, place) < MARK_RADIUS + 0.05);
+    if (!marked) return this.#choose(press.square);
+    this.#cursor = marked.to;
+    this.#wish({ from: anchorOf(this.#selected), to: marked.to });
   }
 
   #release() {
@@ -211,50 +287,46 @@ export class Board {
     this.#draw();
   }
 
+  /** The lifted piece's legal move that newly covers a square, if there is one. */
+  #moveOnto(square) {
+    const lifted = this.#selected;
+    if (!lifted || among(lifted.squares, square)) return undefined;
+    return this.#offered().find(({ to }) => among(squaresAt(lifted, to), square))?.move;
+  }
+
   /** Lift the piece on a square, or move the lifted one as little as will cover that square. */
   #choose(square) {
     const [piece, lifted] = [this.#at(square), this.#selected];
-    if (piece) {
+    if (!among(everySquare, square)) return;
+    this.#cursor = square;
+    if (piece && !this.#moveOnto(square)) {
       this.onTouch();
-      this.#selected = piece === lifted ? null : piece;
-      this.#cursor = square;
-      this.#draw();
+      this.refusal.textContent = "";
+      this.#select(piece === lifted ? null : piece);
     } else if (lifted) {
-      const marked = this.#offered().filter(({ spot }) => same(spot, square));
-      const covering = lifted.squares.map((own) => plus(anchorOf(lifted), minus(square, own)));
-      covering.sort((a, b) => apart(a, anchorOf(lifted)) - apart(b, anchorOf(lifted)));
-      this.#drop([...marked.map(({ route }) => route.at(-1)), ...covering], square);
+      this.#wish({ from: anchorOf(lifted), cover: square });
     }
   }
 
-  /** Put the lifted piece's anchor on the first of these squares where it may stand. */
-  #drop(anchors, cursor) {
-    const piece = this.#selected;
-    if (!piece) return;
-    const moveTo = (anchor) => this.#offered().find(({ route }) => same(route.at(-1), anchor));
-    const isFree = (anchor) =>
-      among(kinds[piece.kind].places, anchor) &&
-      !same(anchor, anchorOf(piece)) &&
-      squaresAt(piece, anchor).every((square) => (this.#at(square) ?? piece) === piece);
-    const anchor = anchors.find(this.legalOnly ? moveTo : isFree);
-    if (!anchor) return;
-    const result = moveTo(anchor)?.result;
-    const { pieces, anything } = after(this.#scene, [anchorOf(piece), anchor]);
-    const scene = { pieces: pieces.map((each) => ({ ...each, moved: false })), route: [] };
-    // In a pattern, what a piece leaves behind may hold anything.
-    const covered = squaresAt(piece, anchor);
-    if (anything)
-      scene.anything = [...anything, ...piece.squares].filter((at) => !among(covered, at));
-    this.#cursor = cursor ?? anchor;
-    this.#arrange(scene);
-    this.onChange(scene, result);
+  /** The piece that the arrow keys move. Without one, they move the cursor. */
+  #steered() {
+    if (!this.#playing || !steers) return null;
+    return this.#pieces.find(({ kind }) => kind === player) ?? this.#selected;
+  }
+
+  /** Take the keyboard, if the arrow keys play this puzzle. */
+  invite() {
+    if (this.#playing && steers && player !== null) this.root.focus({ preventScroll: true });
   }
 
   #key(event) {
     if (!this.#cursor || event.altKey || event.ctrlKey || event.metaKey) return;
     const arrow = ARROWS[event.key];
     const [row, col] = this.#cursor;
-    if (arrow) this.#cursor = [clamp(row + arrow[0], 1, rows), clamp(col + arrow[1], 1, cols)];
+    const steered = arrow && this.#steered();
+    // An earlier key may yet move the piece, so its square is read when the wish is settled.
+    if (steered) this.#wish({ way: arrow, get from() { return anchorOf(steered); } });
+    else if (arrow) this.#cursor = [clamp(row + arrow[0], 1, rows), clamp(col + arrow[1], 1, cols)];
     else if (event.key === "Enter" || event.key === " ") this.#choose(this.#cursor);
     else if (event.key === "Escape") this.#selected = null;
     else return;
@@ -267,7 +339,7 @@ export class Board {
     const piece = this.#at(this.#cursor);
     const name = identical ? "piece" : `piece ${piece?.mark}`;
     if (piece) return piece === this.#selected ? `lifted ${name}` : name;
-    const move = this.#offered().find(({ spot }) => same(spot, this.#cursor));
+    const move = this.#moveOnto(this.#cursor);
     if (move) return `legal ${move.kind} ${this.#marks[move.result] ?? ""}`;
     if (among([...walls, ...stones], this.#cursor)) return "obstacle";
     return among(this.#scene.anything ?? [], this.#cursor) ? "anything" : "empty";

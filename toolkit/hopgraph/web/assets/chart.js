@@ -30,11 +30,11 @@ function chart({ counts, errors }, noun, width, scale) {
   const y = (value) => BOTTOM - (BOTTOM - TOP) * share(value);
   const slot = (width - LEFT) / counts.length;
   const labelEvery = Math.ceil((counts.length > 100 ? 34 : 24) / slot);
-  const parts = [svg("text", { x: (LEFT + width) / 2, y: BOTTOM + 34 }, "moves")];
+  const parts = [svg("text", { x: (LEFT + width) / 2, y: BOTTOM + 38 }, "moves")];
   for (const tick of ticks) {
     parts.push(
       svg("line", { class: "rule", x1: LEFT, x2: width, y1: y(tick), y2: y(tick) }),
-      svg("text", { class: "amount", x: LEFT - 6, y: y(tick) }, short(tick)),
+      svg("text", { class: "amount", x: LEFT - 6, y: y(tick) + 4 }, short(tick)),
     );
   }
   counts.forEach((value, moves) => {
@@ -48,7 +48,7 @@ function chart({ counts, errors }, noun, width, scale) {
       const [y1, y2] = [y(Math.max(0, value - error)), y(value + error)];
       parts.push(svg("line", { class: "whisker", x1: x, x2: x, y1, y2 }));
     }
-    if (moves % labelEvery === 0) parts.push(svg("text", { x, y: BOTTOM + 14 }, moves));
+    if (moves % labelEvery === 0) parts.push(svg("text", { x, y: BOTTOM + 18 }, moves));
   });
   const label = `${noun}s by moves; the counts follow`;
   const frame = { class: "chart", viewBox: `0 0 ${width} 244`, role: "img", "aria-label": label };

@@ -3,6 +3,7 @@
 
 import { Backdrop } from "./backdrop.js";
 import { SHADES, ink, onShade, scaleOf, shade, stamper, trace } from "./ink.js";
+import { goalName } from "./map-words.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [50, 14, 14, 44];
 const BATCH = 2000;
@@ -22,13 +23,14 @@ function halves(cells, moves) {
   return {
     forward: { depth, states: within[0][depth] },
     backward: { depth: moves - depth, states: within[1][moves - depth] },
+    meeting: cells.find((cell) => cell[0] === depth && cell[1] === moves - depth)[2],
     oneSided: within[0][moves],
   };
 }
 
 export class DistanceView {
   /** Which of the symbols are drawn. */
-  shown = { path: true, forward: true, backward: true };
+  shown = { path: true, forward: true, backward: true, meeting: true };
 
   constructor(viewport, { counts, moves }) {
     Object.assign(this, { viewport, cells: counts, moves });
@@ -80,6 +82,12 @@ export class DistanceView {
       stamper(context, "start")(ends[0]);
       stamper(context, "goal", 1.45)(ends[1]);
     }
+    if (this.halves && this.shown.meeting) {
+      const [x, y] = this.pointOf([this.halves.forward.depth, this.halves.backward.depth]);
+      const [wide, high] = this.#cellSize(viewport).map((side) => Math.max(side, 14));
+      Object.assign(context, { strokeStyle: ink("band"), lineWidth: 3.5 });
+      context.strokeRect(x - wide / 2, y - high / 2, wide, high);
+    }
   }
 
   /** The marker goes round a cell's number, if it has one. */
@@ -121,7 +129,7 @@ export class DistanceView {
     });
     context.fillText("moves from the start", (LEFT + width) / 2, height - 13);
     context.rotate(-Math.PI / 2);
-    context.fillText("moves to the goal", -(height - BOTTOM) / 2, 13);
+    context.fillText(`moves to the ${goalName}`, -(height - BOTTOM) / 2, 13);
     context.rotate(Math.PI / 2);
   }
 

@@ -1,23 +1,47 @@
 // Pictures of the server's scenes. A scene has `pieces`, each with a mark, a kind and its squares,
-// of which the first is its anchor; and the `route` of the piece that has just moved. The scene of
+// of which the first is its anchor; and the `route` of the piece that has just moved. A drawn move
+// may add what it `pushed`, what was `taken`, and the `walk` of free moves before it. The scene of
 // a pattern also has the squares that may hold `anything`.
 
 import { clamp, setup, svg } from "./dom.js";
 import { TWO_BY_TWO, among, boxAround, cells, cols, everySquare, hexagonal } from "./lattice.js";
-import { minus, plus, pointOf, rows, same, wholeBoard } from "./lattice.js";
+import { minus, plus, pointOf, rows, wholeBoard } from "./lattice.js";
 
-export const SIGNS = { closer: "▼", level: "=", farther: "▲" };
-const { walls, stones, kinds, identical, discs } = setup.terrain;
+export const SIGNS = { closer: "▼", level: "=", farther: "▲", loses: "✕" };
+const { walls, stones, identical, discs } = setup.terrain;
 
-/** The scene after the piece at the start of a route has gone to its end. */
-export function after(scene, route) {
-  const shift = minus(route.at(-1), route[0]);
-  const pieces = scene.pieces.map((piece) => {
-    const moved = same(piece.squares[0], route[0]);
-    return { ...piece, moved, squares: piece.squares.map((at) => (moved ? plus(at, shift) : at)) };
+const FONT_PIXELS = 16; // of all text on a board, before it is scaled
+
+let places = []; // where the goal wants the pieces that it names
+
+/** Take the pieces' colours and the goal's places from a look. The colours change at once. */
+export function adopt(look) {
+  places = look.places;
+  look.paints.forEach((paint, kind) => {
+    for (const [part, colour] of Object.entries(paint))
+      document.documentElement.style.setProperty(`--${part}-${kind}`, colour ?? "transparent");
   });
-  return { ...scene, pieces, route };
 }
+adopt(setup.look);
+
+function painted(element, kind) {
+  for (const part of identical ? [] : ["fill", "ink", "edge"])
+    element.style.setProperty(`--${part}`, `var(--${part}-${kind})`);
+  return element;
+}
+
+/** Text centred on a point. It is scaled down, as WebKit misplaces and clips a very small font. */
+export function label(text, point, size, attributes = {}) {
+  const transform = `translate(${point}) scale(${size / FONT_PIXELS})`;
+  return svg("text", { "font-size": FONT_PIXELS, transform, dy: ".35em", ...attributes }, text);
+}
+
+/** The `[from, to]` of each piece that the scene's move has shifted. */
+export const shiftsOf = ({ route, pushed = [] }) =>
+  route.length ? [[route[0], route.at(-1)], ...pushed] : [];
+
+/** A move's two ends, for a caption. */
+export const endsOf = ({ route }) => `${route[0]} → ${route.at(-1)}`;
 
 /** The pieces' marks in reading order. Given these, position.json keeps each block's mark. */
 export const marksOf = ({ pieces }) =>
@@ -43,23 +67,25 @@ const ground = () =>
 export function numberedBoard() {
   const { x, y, width, height } = wholeBoard;
   const size = Math.max(width, height, 5) / 30;
-  const label = (x, y, text) => svg("text", { class: "axis", x, y, "font-size": size }, text);
+  const axis = (x, y, text) => label(text, [x, y], size, { class: "axis" });
   const starts = (length, square) => Array.from({ length }, (_, n) => pointOf(square(n + 1)));
   const edge = size * 1.7;
   return {
     viewBox: `${x - edge} ${y - edge} ${width + edge + 0.05} ${height + edge + 0.05}`,
     elements: [
       ground(),
-      ...starts(rows, (row) => [row, 1]).map(([x, y], row) => label(x - 0.5 - size, y, row + 1)),
-      ...starts(cols, (col) => [1, col]).map(([x], col) => label(x, y - size, col + 1)),
+      ...starts(rows, (row) => [row, 1]).map(([x, y], row) => axis(x - 0.5 - size, y, row + 1)),
+      ...starts(cols, (col) => [1, col]).map(([x], col) => axis(x, y - size, col + 1)),
     ],
   };
 }
 
 const centreOf = (squares) => squares.reduce(plus).map((sum) => sum / squares.length);
+const shapeOf = ({ squares }) => squares.map((square) => minus(square, squares[0]));
 
 /** Where a piece's mark goes, from its anchor: its centre, if that is on the piece. */
-function middleOf(shape) {
+export function middleOf(piece) {
+  const shape = shapeOf(piece);
   const centre = centreOf(shape);
   const corners = [Math.floor, Math.ceil].flatMap((down) =>
     [Math.floor, Math.ceil].map((right) => [down(centre[0]), right(centre[1])]),
@@ -67,19 +93,42 @@ function middleOf(shape) {
   return corners.every((corner) => among(shape, corner)) ? centre : shape[0];
 }
 
-const shapeOf = ({ squares }) => squares.map((square) => minus(square, squares[0]));
-
-/** What lies under the pieces: the route of the one that moved, and a pattern's question marks. */
-export function underlay({ pieces, route, anything = [] }) {
+/** What lies under the pieces: the last move's routes and captures, and a pattern's question marks. */
+export function underlay({ pieces, route, walk = [], pushed = [], taken = [], anything = [] }) {
   const moved = pieces.find((piece) => piece.moved);
-  const points = moved ? route.map((at) => pointOf(plus(at, middleOf(shapeOf(moved))))) : [];
+  const ways = moved ? [...walk, route.map((at) => plus(at, middleOf(moved))), ...pushed] : [];
+  const crosses = taken.map(({ squares }) => `M${pointOf(squares[0])}m-.25-.25l.5 .5m0-.5l-.5 .5`);
   return [
-    svg("polyline", { class: "trail", points: points.join(" ") }),
-    ...anything.map(pointOf).map(([x, y]) => svg("text", { class: "anything", x, y }, "?")),
+    svg("path", { class: "trail", d: ways.map((way) => `M${way.map(pointOf).join(" ")}`).join("") }),
+    ...crosses.map((d) => svg("path", { class: "taken", d })),
+    ...anything.map((at) => label("?", pointOf(at), 0.34, { class: "anything" })),
   ];
 }
 
-const DISC = { d: "M-.37 0a.37 .37 0 1 0 .74 0a.37 .37 0 1 0-.74 0z", width: 0.02 };
+const circle = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+const DISC = { d: circle([0, 0], 0.37), width: 0.02 };
+
+/** SVG path data for the sides of a block's squares that face outwards. */
+const borderOf = (squares) =>
+  squares
+    .flatMap((at) =>
+      [[0, 1], [1, 0], [0, -1], [-1, 0]]
+        .filter((way) => !among(squares, plus(at, way)))
+        .map(([down, right]) => {
+          const [x, y] = pointOf(at);
+          return `M${x + (right - down) / 2} ${y + (down - right) / 2}l${down} ${right}`;
+        }),
+    )
+    .join("");
+
+/** Dashed outlines around the squares where a goal wants these pieces. */
+export const goalPlaces = (pieces) =>
+  pieces.map(({ kind, squares }) => {
+    const isRound = hexagonal || (discs && squares.length === 1);
+    const d = isRound ? squares.map((at) => circle(pointOf(at), 0.455)).join("") : borderOf(squares);
+    const paths = ["casing", "dashes"].map((name) => svg("path", { class: name, d }));
+    return painted(svg("g", { class: "goal-place" }, ...paths), kind);
+  });
 
 /** SVG path data for a piece anchored at the origin. A stroke of `width` rounds its corners. */
 function outlineOf(shape) {
@@ -101,21 +150,21 @@ function outlineOf(shape) {
 }
 
 /** A piece with its anchor at the origin. Its mark tells its kind without the colour. */
-export function figure(piece) {
-  const shape = shapeOf(piece);
-  const { d, width } = outlineOf(shape);
-  const [x, y] = pointOf(middleOf(shape));
-  const path = (name, wide) => svg("path", { class: name, d, "stroke-width": wide });
-  const element = svg("g", { class: "piece" }, path("halo", width + 0.16), path("body", width));
+export function figure(piece, markSize = 0.42) {
+  const { d, width } = outlineOf(shapeOf(piece));
+  const paths = Object.entries({ halo: 0.16, edge: 0.06, body: 0 }).map(([name, swell]) =>
+    svg("path", { class: name, d, "stroke-width": width + swell }),
+  );
+  const element = painted(svg("g", { class: "piece" }, ...paths), piece.kind);
   element.classList.toggle("moved", piece.moved);
   element.classList.toggle("plain", identical);
-  if (identical) return element;
-  element.style.color = kinds[piece.kind].colour;
-  element.append(svg("text", { x, y }, piece.mark));
+  if (!identical) element.append(label(piece.mark, pointOf(middleOf(piece)), markSize));
   return element;
 }
 
 const [LEAST_SIDE, MOST_SIDE] = [5, 10]; // of a thumbnail's crop, in squares
+// The slant of a hexagonal board makes it wide, but is no reason to leave pieces out.
+export const isLarge = Math.max(rows, cols) > MOST_SIDE;
 const sideOf = ({ width, height }) => Math.max(width, height);
 
 /** The part of the board around these squares, as square as the board allows. */
@@ -143,8 +192,6 @@ function around(squares) {
  */
 export function crops(scenes) {
   const used = ({ pieces, route }) => [...pieces.flatMap(({ squares }) => squares), ...route];
-  // The slant of a hexagonal board makes it wide, but is no reason to leave pieces out.
-  const isLarge = Math.max(rows, cols) > MOST_SIDE;
   const shared = [wholeBoard, around(scenes.flatMap(used))];
   return scenes.map((scene) => {
     const own = [used(scene), scene.route].filter((squares) => isLarge && squares.length);
@@ -158,7 +205,7 @@ export function thumbnail(scene, attributes = {}) {
   const { x, y, width, height } = scene.crop;
   const size = identical ? Math.max(1.1, sideOf(scene.crop) / 12) : 1;
   const pieces = scene.pieces.map((piece) => {
-    const element = figure(piece);
+    const element = figure(piece, 0.6);
     element.setAttribute("transform", `translate(${pointOf(piece.squares[0])}) scale(${size})`);
     return element;
   });
@@ -167,6 +214,6 @@ export function thumbnail(scene, attributes = {}) {
   return svg(
     "svg",
     { class: "thumbnail", viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, ...attributes },
-    svg("svg", inner, ground(), ...underlay(scene), ...pieces),
+    svg("svg", inner, ground(), ...underlay(scene), ...pieces, ...goalPlaces(places)),
   );
 }

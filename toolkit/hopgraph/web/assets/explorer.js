@@ -1,16 +1,22 @@
 // The first page. All that it shows follows from the parameters in its address. A change goes into
 // the address once it is known to be valid. Until then, what the user types is a draft in its field.
+// A legal move makes its result the start, and the history's state keeps the game that led there.
 
 import { Board } from "./board.js";
-import { $, address, count, inAddress, pager, setup } from "./dom.js";
-import { marksOf } from "./draw.js";
+import { $, address, count, pager, setup } from "./dom.js";
+import { adopt, marksOf } from "./draw.js";
 import { Field } from "./field.js";
+import { afterMove, beforeMove, movesIn, onUndo } from "./game.js";
+import { inAddress, inState, record } from "./history.js";
 import { Neighbourhood } from "./neighbourhood.js";
 import { Player } from "./player.js";
-import { ask, latest, rulesHaveChanged } from "./requests.js";
-import { announce, announceAnswer, countPaths, decided, search } from "./verdict.js";
+import { ask, latest, reload, rulesHaveChanged } from "./requests.js";
+import { carry } from "./tabs.js";
+import { announce, announceAnswer, announceRefusal, countPaths } from "./verdict.js";
+import { ranOutOfBudget, search } from "./verdict.js";
 
 const ENDS = ["start", "goal"];
+const MARKS = { start: "marks", goal: "goalMarks" }; // the keys, in the history's state
 const BAD_LIMIT = "Write a whole number, or nothing for no limit.";
 
 const boards = {};
@@ -20,6 +26,7 @@ let drawn = null; // the parameters that the page was last drawn from
 let ends = null; // their start and goal in canonical text, once the server has read both
 let found = null; // a path between them, or the answer that there is none
 let goalRead = null; // the goal as the server has read it, from goal.json
+let hasFailed = false; // whether the server failed to read the ends
 let part = 0; // which of its scenes is drawn
 
 // The address and the history
@@ -38,17 +45,28 @@ function parametersAfter(change) {
   return { ...now, ...(anew && { step: 0 }), ...change };
 }
 
-/** Make a change one entry in the history, unless it leaves everything as it was. */
-function commit(change) {
+/** The game in the history's state. Its `origin` is where it began, and `fewest` the best from there. */
+function gameNow() {
+  const { stepping, ...game } = inState();
+  return game;
+}
+
+/**
+ * Make a change one entry in the history, unless it leaves everything as it was. Unless a `game` is
+ * given, a new start or goal ends the one in progress.
+ */
+function commit(change, game) {
+  const { marks, goalMarks } = gameNow();
+  const kept = { ...(!change.start && { marks }), ...(!change.goal && { goalMarks }) };
+  const state = { ...(change.start || change.goal ? kept : gameNow()), ...game };
   const next = addressOf(parametersAfter(change));
-  if (next !== addressOf(parametersAfter({}))) history.pushState(null, "", next);
+  if (next !== addressOf(parametersAfter({}))) record(next, state);
   refresh();
 }
 
 /** All the steps of one walk along the path share an entry. */
 function commitStep(step) {
-  const method = history.state?.stepping ? "replaceState" : "pushState";
-  history[method]({ stepping: true }, "", addressOf(parametersAfter({ step })));
+  record(addressOf(parametersAfter({ step })), { ...inState(), stepping: true }, inState().stepping);
   drawn = parameters();
   showStep(step);
 }
@@ -75,9 +93,9 @@ async function readDraft(name, draft, signal) {
 }
 
 /** What the server knows of a start or a goal, with its canonical `text`. */
-async function readEnd(name, text, signal) {
+async function readEnd(name, text, signal, marks = "") {
   const route = name === "start" ? "position" : "goal";
-  const read = await ask(route, { [route]: text }, signal);
+  const read = await ask(route, { [route]: text, marks }, signal);
   return { ...read, text: read[route] };
 }
 
@@ -85,9 +103,8 @@ async function readEnd(name, text, signal) {
 async function followRules(signal) {
   if (!(await rulesHaveChanged(signal))) return;
   const kept = new URLSearchParams({ ...inAddress(), ...drafts() });
-  history.replaceState(null, "", kept.size ? `/?${kept}` : "/");
-  location.reload();
-  await new Promise(() => {}); // never resolves, so that nothing more is drawn on the old board
+  record(String(kept) ? `/?${kept}` : "/", {}, true);
+  await reload();
 }
 
 /** Take all the drafts, or none if one is invalid. `adjust` makes the change from their texts. */
@@ -106,22 +123,41 @@ const submit = latest(async (signal, adjust = (change) => change) => {
 });
 
 /** A position made on a board, or reached by a move, needs no check. It replaces its own draft. */
-function setEnd(name, position) {
+function setEnd(name, position, game) {
   submit.abort();
   fields[name].discard();
-  commit({ [name]: position });
+  commit({ [name]: position }, game);
 }
 
-/** Handles edits of a board. A legal move comes with its `result`; other text is the server's. */
+/** Make a legal move from the position drawn. Any steps along the path to there count as moves. */
+function play(move, position, scene) {
+  const fewest = found?.at_least === undefined ? found?.moves : null;
+  let game = { origin: parameters().start, ...(!movesIn(gameNow()) && { fewest }), ...gameNow() };
+  for (let step = 0; step < player.step; step++)
+    game = afterMove(game, found.path[step], found.scenes[step], { scene });
+  setEnd("start", move.result, afterMove(game, position, scene, move));
+}
+
+function undo() {
+  if (movesIn(gameNow())) setEnd("start", ...beforeMove(gameNow()));
+}
+
+/** Handles the scenes that are set up on a board. Their text is the server's. */
 function editor(name) {
-  return latest(async (signal, scene, result) => {
-    if (result) return setEnd(name, result);
+  return latest(async (signal, scene) => {
+    drawEnds.abort(); // or its answer would put the piece back
     const within = name === "goal" && goalRead ? { goal: goalRead.goal, part } : {};
     const { text, error } = await ask("text", { scene: JSON.stringify(scene), ...within }, signal);
-    if (!error) return setEnd(name, text);
-    boards[name].undo();
+    if (!error) return setEnd(name, text, { [MARKS[name]]: marksOf(scene) });
+    boards[name].restore();
+    if (!ends) await drawEnds();
     fields[name].complain(error);
   });
+}
+
+function setMode(mode) {
+  for (const button of $("#modes").children) button.setAttribute("aria-pressed", button.value === mode);
+  boards.start.playing = mode === "play";
 }
 
 // Drawing
@@ -143,37 +179,63 @@ const lookAround = latest(async (signal, position, scene, known) => {
         followRules(signal),
       ]);
   if (here.error) return neighbourhood.clear();
-  const draw = async (marks, remark) => {
-    await neighbourhood.show(here, marks, remark, signal);
-    boards.start.offer(here.moves, marks);
+  const draw = (marks, remark) => {
+    boards.start.offer(here.position, here.moves, marks);
+    return neighbourhood.show(here, marks, remark, signal);
   };
   $("#start .facts").textContent = facts(here);
   await draw({}, "");
-  await decided();
   if (!ends) return;
+  // The marks begin with the same search as the verdict, and would run out of budget again.
+  if ((await ranOutOfBudget()) && position === ends?.start)
+    return draw({}, "; unmarked, as the search ran out of budget");
+  signal.throwIfAborted();
   const answer = await ask("marks", { position, goal: ends.goal }, signal);
   if (answer.error) await draw({}, `; unmarked, as ${answer.error}`);
   else if (answer.distance === null) await draw({}, "; none leads to the goal");
   else await draw(answer.marks, `; ${answer.distance} to go`);
 });
 
+/** Say what the first board shows, and let the links to the other pages follow it. */
+function showProgress() {
+  const [game, { step }] = [gameNow(), player];
+  const played = movesIn(game) ? `After ${count(movesIn(game), "move")}` : "Start";
+  $("#start h2").textContent = step ? `After move ${step} of ${found.moves}` : played;
+  $("#undo").setAttribute("aria-disabled", !movesIn(game));
+  if (!ends) return;
+  const [start, position] = [game.origin ?? ends.start, step ? found.path[step] : ends.start];
+  $("#restart").setAttribute("aria-disabled", start === position);
+  const isUsual = setup.has_goal && ends.goal === setup.defaults.goal;
+  carry({ start, goal: !isUsual && ends.goal, position: position !== start && position });
+}
+
 function showStep(step) {
-  $("#start h2").textContent = step ? `After move ${step} of ${found.moves}` : "Start";
+  showProgress();
   boards.start.show(found.path[step], found.scenes[step]);
   fields.start.show(found.path[step]);
   lookAround(found.path[step], found.scenes[step]);
+}
+
+/** A goal such as `o=1`. */
+function countInWords(text) {
+  const [mark, total] = text.split("=");
+  const squares = count(Number(total), mark === "." ? "empty square" : "square");
+  return `exactly ${squares}${mark === "." ? "" : ` with ${mark}`}, anywhere`;
 }
 
 /** Draw one part of the goal. A goal that is a list has several. */
 function showGoal(wanted) {
   const { goal, scenes, parts } = goalRead;
   part = (wanted + scenes.length) % scenes.length;
+  const { look, pieces } = scenes[part];
+  adopt(look);
   boards.goal.show(goal, scenes[part]);
+  // Outlines for all the pieces of many kinds would be clutter.
+  boards.start.aim(look.places.length || setup.terrain.kinds.length > 2 ? look.places : pieces);
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
   labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
-  $("#goal .facts").textContent = scenes[part].anything
-    ? "a pattern: ? is anything"
-    : facts(goalRead);
+  const pattern = scenes[part].count ? countInWords(scenes[part].count) : "a pattern: ? is anything";
+  $("#goal .facts").textContent = scenes[part].anything ? pattern : facts(goalRead);
 }
 
 /** Bring the player to the step in the address. */
@@ -192,19 +254,20 @@ const decide = latest(async (signal) => {
     return announce("unknown", "Check the marked field");
   }
   if (!found) {
-    found = await search(ends, limit, signal);
+    found = await search({ ...ends, marks: gameNow().marks ?? "" }, limit, signal);
     if (!found) return player.load(null);
     const isShortest = found.at_least === undefined;
     $("#path h2").textContent = isShortest ? "Shortest path" : "Shortest path seen";
     if (isShortest && found.moves) countPaths(ends, found.moves);
     showPath();
   }
-  announceAnswer(found, limit);
+  announceAnswer(found, limit, gameNow());
 });
 
 const drawEnds = latest(async (signal) => {
   const wanted = parameters();
   ends = found = null;
+  hasFailed = false;
   decide.abort();
   lookAround.abort();
   countPaths.abort();
@@ -212,11 +275,11 @@ const drawEnds = latest(async (signal) => {
   player.reset();
   $("#path").inert = true;
   neighbourhood.outdate();
-  $("#start h2").textContent = "Start";
+  showProgress();
   announce("waiting", "Searching…");
   for (const name of ENDS) fields[name].show(wanted[name]);
   const [read] = await Promise.all([
-    Promise.all(ENDS.map((name) => readEnd(name, wanted[name], signal))),
+    Promise.all(ENDS.map((name) => readEnd(name, wanted[name], signal, gameNow()[MARKS[name]]))),
     followRules(signal),
   ]);
   ENDS.forEach((name, index) => {
@@ -226,6 +289,7 @@ const drawEnds = latest(async (signal) => {
     // A link had an invalid position. Draw the default, so that moving a piece sets a valid one.
     if (error && !boards[name].root.dataset.position) {
       boards[name].show(setup.defaults[name], setup.scenes[name]);
+      if (name === "start") setMode("set-up");
     }
   });
   if (!read[0].error) boards.start.show(read[0].text, read[0].scene);
@@ -234,12 +298,15 @@ const drawEnds = latest(async (signal) => {
   else labelParts("");
   $("#swap").disabled = goalRead?.held === null; // a pattern or a list cannot be a start
   const failed = read.find(({ error }) => error);
+  hasFailed = Boolean(failed && !failed.field);
   if (failed) {
+    if (read[0].error) boards.start.restore();
     player.load(null);
     if (failed.field) announce("unknown", "Check the marked field");
     else announceAnswer(failed);
   } else {
     ends = { start: read[0].text, goal: read[1].text };
+    showProgress();
     decide();
   }
   lookAround(read[0].text, read[0].scene, read[0]);
@@ -252,6 +319,7 @@ function refresh() {
   if (!ends || ENDS.some((name) => now[name] !== ends[name] && now[name] !== before[name])) {
     drawEnds();
   } else {
+    showProgress();
     if (found && +now.step !== +before.step) showPath();
     if (!found || now.limit !== before.limit) decide();
   }
@@ -259,10 +327,16 @@ function refresh() {
 
 const player = new Player(commitStep);
 const pause = () => player.pause();
+const showRefusals = () =>
+  announceRefusal(
+    Object.entries(fields)
+      .flatMap(([name, { refusal }]) => (refusal ? [`The ${name} has not changed: ${refusal}`] : []))
+      .join(" "),
+  );
 const labelParts = pager($("#goal .pager"), (turn) => showGoal(part + turn));
 const neighbourhood = new Neighbourhood({
   linkTo: (start) => addressOf({ ...parameters(), start, step: 0 }),
-  onWalk: (start) => setEnd("start", start),
+  onWalk: (move, { position, scene }) => play(move, position, scene),
   onTouch: pause,
 });
 for (const name of ENDS) {
@@ -270,15 +344,19 @@ for (const name of ENDS) {
   const onward = (change) =>
     name === "start" && player.step ? { start: found.path[player.step], ...change } : change;
   editors[name] = editor(name);
-  boards[name] = new Board($(`#${name} .board`), { onChange: editors[name], onTouch: pause });
-  fields[name] = new Field($(`#${name} input`), () => submit(onward));
+  boards[name] = new Board($(`#${name} .board`), {
+    onEdit: editors[name],
+    onTouch: () => (hasFailed ? drawEnds() : pause()),
+    ...(name === "start" && { onMove: play, hint: "To put it anywhere, choose Set up." }),
+  });
+  fields[name] = new Field($(`#${name} input`), () => submit(onward), showRefusals);
   $(`#${name} input`).addEventListener("focus", pause);
   $(`#${name} form`).onsubmit = (event) => {
     event.preventDefault();
     submit(onward);
   };
 }
-fields.limit = new Field($("#limit"), () => submit());
+fields.limit = new Field($("#limit"), () => submit(), showRefusals);
 $("#limit").onblur = () => {
   const { draft } = fields.limit;
   if (draft === null) return;
@@ -291,14 +369,24 @@ $("#swap").onclick = () =>
     const { start, goal } = parametersAfter(change);
     return { ...change, start: goal, goal: start };
   });
+for (const button of $("#modes").children) button.onclick = () => setMode(button.value);
+onUndo(undo);
+$("#start .game").addEventListener("click", () => boards.start.invite());
+boards.start.invite();
+$("#restart").onclick = () => setEnd("start", gameNow().origin ?? parameters().start);
 addEventListener("popstate", () => {
   // A walk that has returned to its first step leaves two equal entries. Back skips the second.
   const unchanged = addressOf(parameters()) === addressOf(drawn);
-  if (unchanged && !history.state?.stepping) history.back();
+  if (unchanged && !inState().stepping) history.back();
   submit.abort();
   for (const name of ENDS) editors[name].abort();
   for (const field of Object.values(fields)) field.discard();
   refresh();
 });
 addEventListener("focus", () => followRules());
+// The map's link has the start of its game, and the position that was on its board.
+if (inAddress().position) {
+  const { position, start } = parameters();
+  record(addressOf({ ...parameters(), start: position }), { origin: start }, true);
+}
 refresh();

@@ -8,9 +8,15 @@ export class Field {
   #shown = "";
   /** What the user has typed or pasted and the page has not taken yet, or null. */
   draft = null;
+  /** The message about the draft, if the page has refused it. */
+  refusal = "";
 
-  /** `onSubmit` is called for Enter, and for a paste that fills the whole field. */
-  constructor(input, onSubmit) {
+  /**
+   * `onSubmit` is called for Enter, and for a paste that fills the whole field. `onMessage` is
+   * called when `refusal` may have changed.
+   */
+  constructor(input, onSubmit, onMessage) {
+    this.onMessage = onMessage;
     this.#input = input;
     this.#error = $(`#${input.getAttribute("aria-describedby")}`);
     input.addEventListener("input", () => this.#setDraft(input.value));
@@ -47,6 +53,9 @@ export class Field {
   complain(message) {
     this.#error.textContent = message;
     this.#input.setAttribute("aria-invalid", Boolean(message));
+    this.refusal = this.draft === null ? "" : message;
+    this.onMessage();
+    if (message) this.#error.scrollIntoView({ block: "nearest" });
   }
 
   discard() {

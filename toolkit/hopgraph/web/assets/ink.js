@@ -41,6 +41,7 @@ const SYMBOLS = {
   marker: { d: circle(9), stroke: "accent", width: 3, halo: true },
   pointed: { d: circle(7), stroke: "text", width: 1.5 },
   cross: { d: "M-12 0h8m8 0h8M0-12v8m0 8v8", stroke: "text", width: 1.5, halo: true },
+  meeting: { d: "M-7-7h14v14h-14z", stroke: "band", width: 3, halo: true },
   nowhere: { d: circle(5), fill: "nowhere" },
   path: { d: "M-9 0h18", stroke: "text", width: 2 },
   band: { d: "M-9 0h18", stroke: "band", width: 6 },

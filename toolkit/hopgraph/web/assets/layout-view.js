@@ -4,7 +4,7 @@ import { Backdrop } from "./backdrop.js";
 import { clamp } from "./dom.js";
 import { SHADES, ink, scaleOf, shade, stamper, trace } from "./ink.js";
 
-export const DISTANCES = { from_start: "distance from the start", to_goal: "distance to the goal" };
+export const DISTANCES = ["from_start", "to_goal"];
 export const MOST_EDGES_DRAWN = 400_000;
 const MARGIN = 22;
 const BATCH = 500; // lines or dots in one path
@@ -51,7 +51,7 @@ export class LayoutView {
 
   /** Colour by these values. Level 0 is for a state that has none. */
   colour(name, values) {
-    const scale = scaleOf(values, !(name in DISTANCES));
+    const scale = scaleOf(values, !DISTANCES.includes(name));
     this.colouring = { name, values, scale };
     const levels = Uint8Array.from(values, (value) => (value >= 0 ? 1 + scale.level(value) : 0));
     const { edges } = this;

@@ -3,6 +3,7 @@
 import { $, count, html, number } from "./dom.js";
 import { key, shade } from "./ink.js";
 import { DISTANCES, LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
+import { goalName } from "./map-words.js";
 
 /** The elements of a scale's legend. */
 function rampOf({ least, most, logarithmic, hasGaps }, unit) {
@@ -34,17 +35,18 @@ function toggle(view, symbol, text) {
   return html("label", {}, box, key(symbol), text);
 }
 
-function ofLayout(view, { moves, counts, hubs, hubs_by, edges }) {
+function ofLayout(view, { moves, counts, hubs, hubs_by, edges, goal_is_farthest }) {
   const band = counts.reduce(
     (sum, [fromStart, toGoal, states]) => sum + states * (fromStart + toGoal === moves),
     0,
   );
   const { scale, name } = view.colouring;
   return {
-    ramp: rampOf(scale, name in DISTANCES ? "moves" : ""),
+    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : ""),
     keys: [
       entry("start", "start"),
-      view.goals.length && toggle(view, "goal", count(view.goals.length, "goal state")),
+      view.goals.length &&
+        toggle(view, "goal", goal_is_farthest ? goalName : count(view.goals.length, "goal state")),
       moves && toggle(view, "path", "a shortest path"),
       moves && toggle(view, "band", `all of them: ${count(band, "state")}`),
       hubs.length && toggle(view, "hub", `${count(hubs.length, "hub")} by ${hubs_by}`),
@@ -71,13 +73,13 @@ function ofDistances(view, { counts, states, moves, why_no_layout }) {
       ? [
           toggle(view, "path", "the shortest paths"),
           half("forward", "start"),
-          half("backward", "goal"),
+          half("backward", goalName),
+          toggle(view, "meeting", `they meet in ${count(halves.meeting, "state")}`),
         ]
       : [],
     remarks: [
       halves &&
-        `A search from both ends meets within the two shaded strips. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
-      "Click a cell for its boards.",
+        `A search from both ends covers the two shaded strips. They meet ${count(halves.forward.depth, "move")} from the start and ${halves.backward.depth} from the ${goalName}, in ${count(halves.meeting, "state")}. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
       apart && `Not counted: ${count(apart, "state")} that the start cannot reach.`,
       why_no_layout && `There is no graph view, as ${why_no_layout}.`,
     ],
@@ -92,7 +94,6 @@ export function showLegend(view, summary) {
   $("#legend").replaceChildren(...[...keys, entry("marker", "on the board")].filter(Boolean));
   $("#remarks").textContent = [
     ...remarks,
-    summary.goal_is_farthest && "The goal here is a stored state farthest from the start.",
     summary.scope === "stored" &&
       "Distances are by stored edges: the puzzle may have shorter ways outside the region.",
   ]

@@ -1,21 +1,15 @@
-// The playable board beside the map. Its marks come from the map's own distances.
+// The playable board beside the map. Its marks come from the map's own distances. Each position
+// is an entry in the history, so that Back undoes a move.
 
 import { Board } from "./board.js";
-import { $, address, count, number } from "./dom.js";
-import { after, marksOf } from "./draw.js";
+import { $, address, setup } from "./dom.js";
+import { afterMove, beforeMove, movesIn, onUndo, winInWords } from "./game.js";
+import { inAddress, inState, record } from "./history.js";
+import { distancesInWords } from "./map-words.js";
 import { ask, latest } from "./requests.js";
+import { carry } from "./tabs.js";
 
 const MILLISECONDS_A_MOVE = 450;
-
-/** A phrase for each of a state's two distances, where -1 means no path. */
-export function distancesInWords(fromStart, toGoal) {
-  const first = fromStart ? `${count(fromStart, "move")} from the start` : "the start";
-  const second = toGoal ? `${number(toGoal)} to the goal` : "at the goal";
-  return [
-    fromStart < 0 ? "no path from the start" : first,
-    toGoal < 0 ? "no path to the goal" : second,
-  ];
-}
 
 export class MapBoard {
   /** The position shown, from map/position.json. */
@@ -26,63 +20,85 @@ export class MapBoard {
   constructor(ends, summary, onMove) {
     Object.assign(this, { ends, summary, onMove });
     this.board = new Board($("#here .board"), {
-      legalOnly: true,
       onTouch: () => this.#pause(),
-      onChange: (scene, result) => this.#load(result, scene),
+      onMove: (move) => this.#make(move),
     });
+    this.board.aim(summary.look.places);
     $("#restart").onclick = () => this.go(summary.start);
     $("#next").onclick = () => (this.#pause(), this.#advance());
     $("#play").onclick = () => (this.#timer ? this.#pause() : this.#play());
+    $("#here .game").addEventListener("click", () => this.board.invite());
+    this.board.invite();
+    onUndo(() => movesIn(inState()) && this.go(...beforeMove(inState())));
   }
 
-  go(position) {
+  /** Put a position on the board. Without a `game`, a new one begins there. */
+  go(position, game = {}) {
     this.#pause();
-    return this.#load(position);
+    return this.#load(position, game);
   }
 
-  /** With the `scene` that a move has made, each block keeps its mark. */
-  #load = latest(async (signal, position, scene) => {
-    const here = await ask(
-      "map/position",
-      { ...this.ends, position, marks: scene ? marksOf(scene) : "" },
-      signal,
-    );
-    $("#here .error").textContent = here.error ?? "";
+  /** Show the position in the address. If that is invalid, show the start, and keep the message. */
+  async resume() {
+    const { position, start = this.summary.start } = inAddress();
+    this.#pause();
+    await this.#load(position ?? start, inState(), true);
+    const message = $("#here-error").textContent;
+    if (this.here || !message) return;
+    await this.#load(this.summary.start, {}, true);
+    $("#here-error").textContent = message;
+  }
+
+  #load = latest(async (signal, position, game, replace = false) => {
+    const here = await ask("map/position", { ...this.ends, position, marks: game.marks ?? "" }, signal);
+    $("#here-error").textContent = here.error ?? "";
     if (here.error) {
       this.#pause();
       return this.here && this.#show();
     }
+    const query = new URLSearchParams({ ...inAddress(), position: here.position });
+    record(`?${query}`, game, replace || here.position === this.here?.position);
     this.here = here;
-    this.#show();
     this.onMove();
+    this.#show();
   });
 
   #show() {
     const { here, ends, summary } = this;
-    this.board.show(here.position, here.scene);
-    this.board.offer(here.moves, here.marks);
+    const game = inState();
     $("#here .facts").textContent = here.held
       ? distancesInWords(here.from_start ?? -1, here.to_goal ?? -1).join(", ")
       : "not in the database, so off the map";
+    $("#won").textContent = here.solved && movesIn(game) ? winInWords(game) : "";
     $("#here code").textContent = here.position;
     $("#next").setAttribute("aria-disabled", !here.onward);
-    $("#explore").href = address({ start: here.position, goal: summary.goal });
+    $("#undo").setAttribute("aria-disabled", !movesIn(game));
+    // The explorer has the puzzle's own goal, if there is one, and never its stand-in.
+    const goal = ends.goal ?? (!setup.has_goal && summary.goal);
+    carry({ start: summary.start, goal, position: here.position !== summary.start && here.position });
+    $("#explore").href = address({ start: here.position, ...(goal && { goal }) });
     for (const end of ["start", "goal"]) {
       const link = $(`#as-${end}`);
       if (here.held) link.href = `?${new URLSearchParams({ ...ends, [end]: here.position })}`;
       else link.removeAttribute("href");
     }
+    this.board.show(here.position, here.scene);
+    this.board.offer(here.position, here.moves, here.marks);
+  }
+
+  #make(move) {
+    return this.#load(move.result, afterMove(inState(), this.here.position, this.here.scene, move));
   }
 
   async #advance() {
     const move = this.here?.moves.find(({ result }) => result === this.here.onward);
-    if (move) await this.#load(move.result, after(this.here.scene, move.route));
+    if (move) await this.#make(move);
   }
 
   #play() {
     const turn = async () => {
       const timer = this.#timer;
-      await (this.here?.onward ? this.#advance() : this.#load(this.summary.start));
+      await (this.here?.onward ? this.#advance() : this.#load(this.summary.start, {}));
       if (this.#timer !== timer) return;
       if (this.here?.onward) this.#timer = setTimeout(turn, MILLISECONDS_A_MOVE);
       else this.#pause();

@@ -2,20 +2,21 @@
 // colouring and the position on the board as they change.
 
 import { DistanceView } from "./distance-view.js";
-import { $, count, html, inAddress } from "./dom.js";
-import { crops, thumbnail } from "./draw.js";
+import { $, count, html } from "./dom.js";
+import { adopt, crops, thumbnail } from "./draw.js";
+import { inAddress, inState, record } from "./history.js";
 import { darkness, stamper } from "./ink.js";
 import { DISTANCES, LayoutView } from "./layout-view.js";
 import { clearLegend, showLegend } from "./legend.js";
-import { MapBoard, distancesInWords } from "./map-board.js";
-import { ask, askBytes, latest, rulesHaveChanged } from "./requests.js";
+import { MapBoard } from "./map-board.js";
+import { distancesInWords, goalName, nameTheGoal } from "./map-words.js";
+import { ask, askBytes, followFile, latest } from "./requests.js";
 import { Viewport } from "./viewport.js";
 
 const ARRAYS = { ids: BigInt64Array, edges: Uint32Array }; // any other is a Float32Array
 
-const asked = inAddress();
 const ends = Object.fromEntries(
-  Object.entries(asked).filter(([name]) => ["start", "goal"].includes(name)),
+  Object.entries(inAddress()).filter(([name]) => ["start", "goal"].includes(name)),
 );
 const canvas = $("#map canvas");
 const views = {};
@@ -24,15 +25,19 @@ let pointed = null; // its vertex or cell under the pointer
 let summary, board;
 
 function remember(change) {
-  history.replaceState(null, "", `?${new URLSearchParams(Object.assign(asked, change))}`);
+  record(`?${new URLSearchParams({ ...inAddress(), ...change })}`, inState(), true);
 }
 
-function fail(message) {
-  $("#status").replaceChildren(
-    html("span", { class: "error" }, message),
-    html("a", { href: "/-/map" }, "Open the map afresh"),
-  );
+/** Show a message above the map, which stays usable. With `retry`, a button calls that. */
+function fail(message, retry) {
+  $("#progress").textContent = "";
+  $("#trouble .error").textContent = message;
+  $("#trouble").hidden = false;
+  $("#retry").hidden = !retry;
+  $("#retry").onclick = () => (forgive(), retry());
 }
+
+const forgive = () => ($("#trouble").hidden = true);
 
 // The views
 
@@ -40,10 +45,7 @@ function fail(message) {
 async function array(name, signal) {
   const { bytes, error } = await askBytes("map/array", { ...ends, name }, signal);
   if (error) throw new Error(error);
-  const values = new (ARRAYS[name] ?? Float32Array)(bytes);
-  const expected = { edges: 2 * summary.edges, places: 2 * summary.states }[name] ?? summary.states;
-  if (values.length !== expected) throw new Error("a build has changed the database");
-  return values;
+  return new (ARRAYS[name] ?? Float32Array)(bytes);
 }
 
 async function loadLayout(signal) {
@@ -59,23 +61,24 @@ const show = latest(async (signal, name) => {
   if (view !== views[name]) {
     view?.backdrop.stop();
     view = null;
-    $("#cell").hidden = true;
+    $("#cell").hidden = name !== "distances";
+    $("#map").classList.toggle("with-cell", name === "distances");
     clearLegend();
     viewport.fit();
   }
   if (name === "layout") {
-    if (!views.layout) $("#status").textContent = `Laying out ${count(summary.states, "state")}…`;
+    if (!views.layout) $("#progress").textContent = `Laying out ${count(summary.states, "state")}…`;
     try {
       views.layout ??= await loadLayout(signal);
       const by = $("#colour").value;
-      views.layout.colour(by, by in DISTANCES ? views.layout[by] : await array(by, signal));
+      views.layout.colour(by, DISTANCES.includes(by) ? views.layout[by] : await array(by, signal));
     } catch (error) {
       signal.throwIfAborted();
-      return fail(error.message);
+      return fail(error.message, () => show(name));
     }
   }
   view = views[name];
-  $("#status").textContent = "";
+  $("#progress").textContent = "";
   viewport.mostZoom = view.mostZoom;
   redraw();
 });
@@ -110,7 +113,7 @@ async function tipFor(vertex, signal) {
   const facts = distancesInWords(view.from_start[vertex], view.to_goal[vertex]);
   return [
     thumbnail(crops([scene])[0]),
-    ...lines(...facts, ...(name in DISTANCES ? [] : [`${name} ${score}`])),
+    ...lines(...facts, ...(DISTANCES.includes(name) ? [] : [`${name} ${score}`])),
   ];
 }
 
@@ -142,7 +145,8 @@ function point(at, reach) {
 const listCell = latest(async (signal, cell, offset) => {
   const place = { from_start: cell[0], ...(cell[1] >= 0 && { to_goal: cell[1] }), offset };
   const { states, error } = await ask("map/cell", { ...ends, ...place }, signal);
-  if (error) return fail(error);
+  if (error) return fail(error, () => listCell(cell, offset));
+  forgive();
   if (view !== views.distances) return;
   const tiles = crops(states.map(({ scene }) => scene)).map((scene, index) => {
     const { position } = states[index];
@@ -154,8 +158,10 @@ const listCell = latest(async (signal, cell, offset) => {
   $("#cell h2").textContent = `${count(cell[2], "state")}: ${distancesInWords(...cell).join(", ")}`;
   $("#more").hidden = offset + states.length >= cell[2];
   $("#more").onclick = () => listCell(cell, offset + states.length);
-  $("#cell").hidden = false;
-  if (!offset) board.go(states[0].position);
+  if (offset) return;
+  $("#cell .strip").scrollLeft = 0;
+  $("#cell").scrollIntoView({ block: "nearest" });
+  board.go(states[0].position);
 });
 
 const pick = latest(async (signal, at, reach) => {
@@ -163,45 +169,58 @@ const pick = latest(async (signal, at, reach) => {
   if (item === null) return;
   if (view === views.distances) return listCell(item, 0);
   const { position, error } = await stateAt(item, signal);
-  if (error) fail(error);
-  else board.go(position);
+  if (error) return fail(error, () => pick(at, reach));
+  forgive();
+  board.go(position);
 });
 
 function followBoard() {
-  remember({ position: board.here.position });
   const marker = view?.locate(board.here);
   if (marker) viewport.reveal(marker);
   viewport.repaint();
 }
 
+/** The map's summary. An end that the server refuses gives way to the default, with a message. */
+async function summarise() {
+  const answer = await ask("map", ends);
+  if (!(answer.field in ends)) return answer;
+  fail(`The map shows its own ${answer.field}, as the link's cannot be used: ${answer.error}`);
+  delete ends[answer.field];
+  return summarise();
+}
+
 async function open() {
-  summary = await ask("map", ends);
-  if (summary.error) return fail(summary.error);
+  summary = await summarise();
+  if (summary.error) return fail(summary.error, open);
+  nameTheGoal(summary);
+  adopt(summary.look);
   const { states, edges, moves, measures, why_no_layout } = summary;
-  const end = summary.goal_is_farthest ? "a farthest state" : "goal";
   const way =
-    moves === null ? "no stored path to the goal" : `${count(moves, "move")} from start to ${end}`;
+    moves === null ? "no stored path to the goal" : `${count(moves, "move")} from start to ${goalName}`;
   $("#totals").textContent = `${count(states, "state")} · ${count(edges, "edge")} · ${way}`;
-  const colours = [...Object.keys(DISTANCES), ...measures];
-  $("#colour").append(
-    ...colours.map((value) => html("option", { value }, DISTANCES[value] ?? value)),
-  );
+  if (summary.goal_is_farthest)
+    $("#stand-in").textContent = `${summary.why_farthest}. A state farthest from the start stands in.`;
+  $("#cell h2").textContent = "Click a cell for its boards.";
+  const asked = inAddress();
+  const colours = [...DISTANCES, ...measures];
+  const titles = { from_start: "distance from the start", to_goal: `distance to the ${goalName}` };
+  $("#colour").append(...colours.map((value) => html("option", { value }, titles[value] ?? value)));
   if (colours.includes(asked.colour)) $("#colour").value = asked.colour;
   $("#colour").onchange = () => (remember({ colour: $("#colour").value }), show("layout"));
   const offered = why_no_layout ? ["distances"] : ["layout", "distances"];
   for (const button of $("#views").children) {
     button.disabled = !offered.includes(button.value);
-    button.onclick = () => (remember({ view: button.value }), show(button.value));
+    button.onclick = () => (forgive(), remember({ view: button.value }), show(button.value));
   }
   views.distances = new DistanceView(viewport, summary);
   board = new MapBoard(ends, summary, followBoard);
   show(offered.includes(asked.view) ? asked.view : summary.view);
-  await board.go(asked.position ?? summary.start);
-  if (board.here) return;
-  // The link's position is invalid. Show the start instead, and keep the message.
-  const message = $("#here .error").textContent;
-  await board.go(summary.start);
-  $("#here .error").textContent = message;
+  // Back changes the position, and leaves the view and the colouring as they are.
+  addEventListener("popstate", () => {
+    remember({ view: $("#views [aria-pressed=true]").value, colour: $("#colour").value });
+    board.resume();
+  });
+  board.resume();
 }
 
 const viewport = new Viewport(canvas, { onPaint: paint, onPoint: point, onPick: pick });
@@ -209,5 +228,6 @@ $("#in").onclick = () => viewport.zoom(2);
 $("#out").onclick = () => viewport.zoom(1 / 2);
 $("#fit").onclick = () => viewport.fit();
 darkness.addEventListener("change", redraw);
-addEventListener("focus", async () => (await rulesHaveChanged()) && location.assign("/-/map"));
+$("#dismiss").onclick = forgive;
+followFile();
 open();

@@ -1,12 +1,12 @@
 // A position and those one move away, as a graph of small boards.
 
 import { $, count, pager, svg } from "./dom.js";
-import { SIGNS, after, crops, thumbnail } from "./draw.js";
+import { SIGNS, crops, endsOf, isLarge, label, thumbnail } from "./draw.js";
 
 const MOST_ON_A_PAGE = 20; // more boards would be too small to read
 const HALF = 196; // of the picture's side
 const ONE_RING = 14; // more boards than this alternate between two rings
-const ORDER = ["closer", "level", "farther"];
+const ORDER = ["closer", "level", "farther", "loses"];
 
 /** The box, centred on the origin, that a cropped board fills if its longer side is `side`. */
 function boxFor({ width: across, height: down }, side) {
@@ -65,16 +65,16 @@ function drawRing(root, here, shown, linkTo) {
   const spokes = shown.map(({ index, mark }) =>
     line(`spoke ${mark ?? "unmarked"}`, [0, 0], places.get(index)),
   );
-  const results = shown.map(({ route }) => after(here.scene, route));
+  const results = shown.map(({ scene }) => scene);
   const [middle, ...scenes] = crops([here.scene, ...results]);
-  const nodes = shown.map(({ index, mark, result, text }, turn) => {
-    const label = mark ? `${text}: ${mark}` : text;
+  const nodes = shown.map(({ index, mark, result, text, route }, turn) => {
+    const title = mark ? `${text}: ${mark}` : text;
     const box = boxFor(scenes[turn].crop, side);
     const sign = svg(
       "g",
       { class: "sign", transform: `translate(${-box.x + 2} ${box.y - 2})` },
       svg("circle", { r: 6.5 }),
-      svg("text", { "font-size": 7.5 }, SIGNS[mark] ?? ""),
+      label(SIGNS[mark] ?? "", [0, 0], 7.5),
     );
     return svg(
       "a",
@@ -82,14 +82,16 @@ function drawRing(root, here, shown, linkTo) {
         class: `node ${mark ?? "unmarked"}`,
         href: linkTo(result),
         tabindex: turn ? -1 : 0,
-        "aria-label": label,
+        "aria-label": title,
         "data-position": result,
       },
       svg(
         "g",
         { transform: `translate(${places.get(index).join(" ")})` },
-        svg("title", {}, label),
+        svg("title", {}, title),
         ...framed(scenes[turn], box),
+        // A cropped board does not show where its move is.
+        ...(isLarge ? [label(endsOf({ route }), [0, 6 - box.y], 7.5, { class: "caption" })] : []),
         ...(mark ? [sign] : []),
       ),
     );
@@ -109,8 +111,8 @@ export class Neighbourhood {
   #page = 0;
 
   /**
-   * `linkTo` gives the address that starts from a neighbour, and `onWalk` is called with the one
-   * that is clicked. `onTouch` is called when a press begins.
+   * `linkTo` gives the address that starts from a neighbour, and `onWalk` is called with the move
+   * that is clicked and the position that it is from. `onTouch` is called when a press begins.
    */
   constructor({ linkTo, onWalk, onTouch }) {
     this.linkTo = linkTo;
@@ -118,7 +120,8 @@ export class Neighbourhood {
       const link = event.target.closest("a");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      if (event.detail < 2) onWalk(link.dataset.position); // a double click walks once
+      const move = this.#moves.find(({ result }) => result === link.dataset.position);
+      if (event.detail < 2) onWalk(move, this.#here); // a double click walks once
     };
     $("#around").addEventListener("pointerdown", onTouch);
     walkByArrows(this.#graph);

@@ -1,9 +1,12 @@
 // The overview: seeds, distance distributions and the hub gallery.
 
 import { distribution } from "./chart.js";
-import { $, address, count, html, inAddress, number, setup } from "./dom.js";
+import { $, address, count, html, number, setup } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
-import { ask, latest, rulesHaveChanged } from "./requests.js";
+import { inAddress, record } from "./history.js";
+import { ask, followFile, latest } from "./requests.js";
+
+followFile();
 
 const note = (...parts) => html("p", { class: "note" }, ...parts);
 const score = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });
@@ -32,9 +35,7 @@ async function load(section, route, parameters, draw, signal) {
   const place = $(".figure", section);
   place.replaceChildren(note("Reading…"));
   const figure = await ask(route, parameters, signal);
-  if (await rulesHaveChanged(signal)) {
-    location.reload();
-  } else if (figure.error) {
+  if (figure.error) {
     place.replaceChildren(html("p", { class: "error" }, figure.error));
   } else if (figure.available) {
     place.replaceChildren(tags(figure), ...(await draw(figure, signal)));
@@ -93,14 +94,13 @@ for (const by of setup.measures) {
   const button = html("button", {}, by);
   button.onclick = () => {
     if (button.getAttribute("aria-pressed") !== "true") {
-      history.pushState(null, "", `?${new URLSearchParams({ by })}`);
+      record(`?${new URLSearchParams({ by })}`);
     }
     showHubs();
   };
   $("#hubs .controls").append(button);
 }
 addEventListener("popstate", () => showHubs());
-addEventListener("focus", async () => (await rulesHaveChanged()) && location.reload());
 
 const charts = [loadDistances($("#pairs"), "pairs", "pair")];
 if (setup.seeds.length) {

@@ -1,7 +1,7 @@
 // The strip of a path's positions, and the buttons and keys that step through it.
 
 import { $, clamp, html } from "./dom.js";
-import { crops, thumbnail } from "./draw.js";
+import { crops, endsOf, thumbnail } from "./draw.js";
 
 const MILLISECONDS_A_MOVE = 800;
 
@@ -39,6 +39,7 @@ export class Player {
         { title: move?.text ?? "The start" },
         thumbnail(scene),
         move ? `${index} · ${move.kind}` : "start",
+        html("small", {}, move ? endsOf(move) : "\u00a0"),
       );
       button.onclick = () => this.#jump(index);
       return html("li", {}, button);

@@ -4,6 +4,20 @@ import { setup } from "./dom.js";
 
 const NO_SERVER = "the server does not answer; is `hopgraph serve` still running?";
 
+let followsFile = false;
+
+/** Never resolves, so that nothing more is drawn on the old page. */
+export function reload() {
+  location.reload();
+  return new Promise(() => {});
+}
+
+/** Load the page afresh when the database has changed, so that old and new figures never mix. */
+export function followFile() {
+  followsFile = true;
+  addEventListener("focus", () => ask("info", {}));
+}
+
 /** The route's JSON. A failure is `{error, status}`; only an abort throws. */
 export const ask = (route, parameters, signal) =>
   request(`${route}.json`, parameters, signal, (response) => response.json());
@@ -16,7 +30,9 @@ export const askBytes = (route, parameters, signal) =>
 
 async function request(file, parameters, signal, read) {
   try {
-    return await read(await fetch(`/-/${file}?${new URLSearchParams(parameters)}`, { signal }));
+    const response = await fetch(`/-/${file}?${new URLSearchParams(parameters)}`, { signal });
+    const stamp = response.headers.get("Hopgraph-Stamp") ?? setup.stamp;
+    return await (followsFile && stamp !== setup.stamp ? reload() : read(response));
   } catch {
     signal?.throwIfAborted();
     return { error: NO_SERVER };

@@ -1,16 +1,17 @@
 // The answer at the top of the first page: asking for it, and putting it into words.
 
 import { $, count } from "./dom.js";
+import { movesIn, winInWords } from "./game.js";
 import { ask, latest } from "./requests.js";
 
 const OVER_BUDGET = 422;
 const MOST_DIGITS = 21; // a longer count of paths is rounded
 
-let withinLimit = null; // the newest request for a path within the move limit
+let searching = null; // the newest search, which resolves to whether it ran out of budget
 
 export function announce(tone, headline, note = "") {
   $("#verdict").className = tone;
-  $("#verdict .badge").textContent = { yes: "YES", no: "NO", waiting: "…", unknown: "?" }[tone];
+  $("#verdict .badge").textContent = { yes: "YES", won: "WON", no: "NO", waiting: "…", unknown: "?" }[tone];
   $("#verdict h1").textContent = headline;
   $("#verdict p").textContent = note;
 }
@@ -32,17 +33,34 @@ function announceUnproved({ moves, at_least }, limit) {
   else announce("unknown", "No answer", range);
 }
 
-/** Announce an answer from path.json, for a limit or null. */
-export function announceAnswer(answer, limit) {
+/** While a field's text is refused, the verdict is about the question before, and says so. */
+export function announceRefusal(message) {
+  $("#refused").textContent = message;
+  $(".summary").classList.toggle("outdated", Boolean(message));
+}
+
+function announceWin(game, limit) {
+  const [moves, { fewest }] = [movesIn(game), game];
+  const best = moves === fewest ? "No solution is shorter." : `The fewest is ${fewest}.`;
+  const late = limit !== null && moves > limit ? ` That is over the limit of ${limit}.` : "";
+  announce("won", winInWords(game), `${fewest ? best : "Every move was legal."}${late}`);
+}
+
+/** Announce an answer from path.json, for a limit or null, in the game that led to its start. */
+export function announceAnswer(answer, limit, game = {}) {
   if (answer.error) return announce("unknown", "No answer", answer.error);
   if (answer.at_least !== undefined) return announceUnproved(answer, limit);
   const visited = `The search visited ${count(answer.visited, "state")}.`;
-  if (answer.reason === "disconnected") {
+  if (answer.reason === "disconnected" && game.fewest && movesIn(game)) {
+    announce("no", "Lost: no path leads to the goal now", "Undo takes a move back.");
+  } else if (answer.reason === "disconnected") {
     announce("no", "No path, however long", visited);
   } else if (limit !== null && answer.moves > limit) {
     announce("no", `Not within ${count(limit, "move")}: it takes ${answer.moves}`, visited);
+  } else if (answer.moves === 0 && movesIn(game)) {
+    announceWin(game, limit);
   } else if (answer.moves === 0) {
-    announce("yes", "The start is the goal");
+    announce("yes", "The start is the goal", "No move was played to get here.");
   } else {
     announce("yes", `Reachable in ${count(answer.moves, "move")}`, visited);
   }
@@ -52,27 +70,33 @@ export function announceAnswer(answer, limit) {
  * The answer from path.json, or the best path seen; or null, once the failure has been announced.
  * The search within the limit comes first, since it is small. Only then is a longer path sought.
  */
-export async function search(ends, limit, signal) {
+export async function search(question, limit, signal) {
   announce("waiting", "Searching…");
-  let answer = await (withinLimit = ask("path", { ...ends, max_moves: limit ?? "" }, signal));
-  if (answer.reason === "too far") {
-    const headline = `Not within ${count(limit, "move")}`;
-    announce("no", headline, "Looking for a longer path…");
-    answer = await ask("path", ends, signal);
-    if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, limit + 1);
-    else if (answer.error) {
-      const beyond = "Whether there is a longer path is beyond the explorer's budget.";
-      announce("no", headline, answer.status === OVER_BUDGET ? beyond : answer.error);
-      return null;
-    }
-  }
+  const asked = withinOrBeyond(question, limit, signal);
+  searching = asked.then(({ status }) => status === OVER_BUDGET).catch(() => false);
+  const answer = await asked;
   if (answer.seen || !answer.error) return answer.seen ?? answer;
-  announceAnswer(answer, limit);
+  if (answer.headline) {
+    const beyond = "Whether there is a longer path is beyond the explorer's budget.";
+    announce("no", answer.headline, answer.status === OVER_BUDGET ? beyond : answer.error);
+  } else {
+    announceAnswer(answer, limit);
+  }
   return null;
 }
 
-/** Wait for the YES or NO, which other searches would slow down. */
-export const decided = () => Promise.allSettled([withinLimit]);
+async function withinOrBeyond(question, limit, signal) {
+  const first = await ask("path", { ...question, max_moves: limit ?? "" }, signal);
+  if (first.reason !== "too far") return first;
+  const headline = `Not within ${count(limit, "move")}`;
+  announce("no", headline, "Looking for a longer path…");
+  const answer = await ask("path", question, signal);
+  if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, limit + 1);
+  return { ...answer, headline };
+}
+
+/** Wait for the search, which others would slow down, and say whether it ran out of budget. */
+export const ranOutOfBudget = () => searching;
 
 export const countPaths = latest(async (signal, ends, moves) => {
   const note = $("#paths");

@@ -65,9 +65,11 @@ export class Viewport {
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = null;
       const context = this.canvas.getContext("2d");
-      context.reset();
+      context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+      context.save();
       context.scale(this.density, this.density);
       this.onPaint(context);
+      context.restore();
     });
   }
 
@@ -82,14 +84,9 @@ export class Viewport {
   #measure() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (width === this.width && height === this.height) return;
-    Object.assign(this, {
-      width,
-      height,
-      density: Math.min(devicePixelRatio, 2),
-      k: 1,
-      x: 0,
-      y: 0,
-    });
+    // The zoom stays, and so does the part of the picture that is in the centre.
+    const [x, y] = [(this.x * width) / (this.width || 1), (this.y * height) / (this.height || 1)];
+    Object.assign(this, { width, height, x, y, density: Math.min(devicePixelRatio, 2) });
     this.canvas.width = Math.round(width * this.density);
     this.canvas.height = Math.round(height * this.density);
     this.repaint();

@@ -1,0 +1,254 @@
+"""The explorer and the map as places to play, in a real browser."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from hopgraph import Puzzle, Rules, StateGraph
+from support import G, S, puzzle_of
+from test_web import CORNER, FAR_CORNER, serve, servers  # noqa: F401
+from test_web_browser import browser, go, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
+from test_web_browser_input import NEAR, asked
+from test_web_map import CELLS, GOAL, marker, middle
+from test_web_puzzles import KNIGHTS, built, drag
+
+# ruff: noqa: F811 (the imported fixtures are used by their names)
+
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
+JAM = Puzzle("...B/AA.B/..../....", "????/??AA/????/????", pieces="vehicles", slides="straight")
+
+
+@pytest.fixture
+def klotski(tmp_path):
+    return built(tmp_path, Puzzle.load("klotski"), radius=2)
+
+
+@pytest.fixture
+def knights(tmp_path):
+    return built(tmp_path, puzzle_of(KNIGHTS, goal=GOAL))
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def piece(page, board, mark):
+    return page.locator(f"#{board} .board .piece", has_text=mark)
+
+
+def is_at(page, board, mark, row, col):
+    style = re.compile(rf"translate\({col}px, {row}px\)")
+    expect(piece(page, board, mark)).to_have_attribute("style", style)
+
+
+def fill_of(locator):
+    colour = locator.locator(".body").first.evaluate("body => getComputedStyle(body).fill")
+    return [int(part) for part in re.findall(r"\d+", colour)]
+
+
+@pytest.mark.parametrize("held", [(4.5, 1.5), (4, 1), (5.3, 2.3)])
+def test_a_drop_on_a_mark_makes_its_move_wherever_the_block_is_held(visit, klotski, held):
+    page = visit(link(start="BCDF/BCDF/GHEE/AA.I/AA.J"), klotski)
+    expect(page.locator("#around-note")).to_contain_text("1 to go")
+    x, y = spot(page, "start", *held)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 8, y)
+    page.mouse.move(*centre(page.locator(".target.closer circle")), steps=2)
+    page.mouse.up()
+    says(page, "Solved in 1 move")
+    expect(page.locator("#verdict p")).to_have_text("No solution is shorter.")
+
+
+def test_an_illegal_drop_is_refused_and_only_play_wins(visit, tmp_path):
+    page = visit(db=built(tmp_path, JAM))
+    says(page, "Reachable in 2 moves")
+    red, green, blue = fill_of(piece(page, "start", "A"))
+    assert red > 2 * max(green, blue) and fill_of(piece(page, "start", "B"))[0] < 100
+    outline = page.locator("#start .goal-place")
+    assert centre(outline) == pytest.approx(spot(page, "start", 2, 3.5), abs=2)
+    drag(page, "start", (1, 4), (2, 4))
+    says(page, "Reachable in 2 moves")
+    drag(page, "start", (2, 1), (2, 3))
+    expect(page.locator("#start .refusal")).to_contain_text("A cannot move there")
+    is_at(page, "start", "A", 2, 1)
+    drag(page, "start", (2, 4), (3, 4))
+    drag(page, "start", (2, 1), (2, 3))
+    says(page, "Solved in 3 moves")
+    expect(page.locator("#verdict p")).to_have_text("The fewest is 2.")
+    page.keyboard.press("u")
+    expect(page.locator("#start h2")).to_have_text("After 2 moves")
+    says(page, "Reachable in 1 move")
+    page.get_by_role("button", name="Set up").click()
+    expect(page.locator("#start .board")).to_have_css("border-top-color", re.compile(r"rgb\("))
+    drag(page, "start", (2, 1), (2, 3))
+    says(page, "The start is the goal")
+
+
+@pytest.mark.parametrize(
+    ("address", "board", "mode"),
+    [
+        ("/?goal=start", "start", "Legal moves"),
+        ("/?goal=start", "start", "Set up"),
+        ("/-/map", "here", ""),
+    ],
+)
+def test_quick_drags_all_count_and_blocks_keep_their_letters(visit, klotski, address, board, mode):
+    page = visit(address, klotski)
+    shows(page, board, "BAAC/BAAC/DEEF/DGHF/I..J")
+    if mode:
+        expect(page.locator("#around-note")).to_contain_text("to go")
+        page.get_by_role("button", name=mode).click()
+    release = hold_back(page, "**/position.json*")
+    drag(page, board, (4, 2), (5, 2))
+    drag(page, board, (4, 3), (4, 2))
+    drag(page, board, (5, 4), (5, 3))
+    release()
+    shows(page, board, "BAAC/BAAC/DEEF/DG.F/HIJ.")
+    for _ in range(2):
+        is_at(page, board, "G", 5, 2)
+        is_at(page, board, "H", 4, 2)
+        page.reload()
+
+
+def test_black_and_white_knights_are_black_and_white(visit, knights):
+    page = visit(db=knights)
+    says(page, "Reachable in 16 moves")
+    assert (
+        max(fill_of(piece(page, "start", "b"))) < 60 < 240 < min(fill_of(piece(page, "start", "w")))
+    )
+
+
+def test_small_boards_name_their_move(visit, tmp_path):
+    StateGraph.build(tmp_path / "go.db", ["9 9"], radius=0, rules=Rules("19x19", 1)).close()
+    page = visit(link(start="9 9", goal="9 11"), tmp_path / "go.db")
+    expect(page.locator("#steps small")).to_contain_text(["", "9,9 → 9,10", "9,10 → 9,11"])
+    expect(page.locator(".node.closer .caption")).to_have_text("9,9 → 9,10")
+
+
+def test_a_history_that_refuses_updates_loses_no_step(visit):
+    page = visit()
+    says(page, "Reachable in 7 moves")
+    page.evaluate(
+        "() => { history.pushState = history.replaceState = () => {"
+        " throw new DOMException('too often', 'SecurityError') } }"
+    )
+    for key in "]]]":
+        page.keyboard.press(key)
+    expect(page.locator("#around-note")).to_contain_text("4 to go")
+    page.evaluate("delete history.pushState, delete history.replaceState")
+    page.wait_for_url(re.compile("step=3"))
+
+
+def test_the_marks_do_not_repeat_a_search_that_ran_out_of_budget(visit):
+    page = visit("/-/info.json", budgets={"search_states": 500})
+    seen = []
+    page.route("**/marks.json*", lambda route: (seen.append(route), route.continue_()))
+    go(page, link(start=CORNER, goal=FAR_CORNER, limit=2))
+    expect(page.locator("#around-note")).to_contain_text("ran out of budget")
+    assert not seen
+
+
+def test_on_a_phone_messages_are_in_sight_and_nothing_overflows(visit, tmp_path):
+    page = visit(**PHONE)
+    says(page, "Reachable in 7 moves")
+    page.fill("#start input", "4 4 4 5 5 4 6 9")
+    page.evaluate("scrollTo(0, 0)")
+    page.keyboard.press("Enter")
+    expect(page.locator("#refused")).to_contain_text("The start has not changed")
+    for message in "#refused", "#start-error":
+        expect(page.locator(message)).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("Escape")
+    expect(page.locator("#refused")).to_be_empty()
+    page.evaluate("document.querySelector('#paths').textContent = '999,'.repeat(30)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    go(page, "/db/states?_facet=position&position__not=" + "x" * 80)
+    expect(page.locator(".facet-links a").first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_map_never_calls_a_stand_in_the_goal(visit, tmp_path):
+    page = visit("/-/map", built(tmp_path, Puzzle("12/3.", "21/3.")))
+    expect(page.locator("#stand-in")).to_contain_text("goal is out of reach")
+    expect(page.locator("#here .facts")).to_have_text("the start, 6 to the farthest state")
+    for moves in range(1, 7):
+        page.click("#next")
+        expect(page.locator("#here .facts")).to_contain_text(f"{moves} move")
+    expect(page.locator("#here .facts")).to_contain_text("at the farthest state")
+    expect(page.locator("#won")).to_be_empty()
+    for view in "Distances", "Graph":
+        page.get_by_role("button", name=view).click()
+        words = page.locator("#totals, #scale, #keys, #here .facts").all_inner_texts()
+        assert "goal" not in " ".join(words)
+    page.click("#explore")
+    says(page, "No path, however long")
+
+
+def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
+    goal = "4 4 4 5 5 5 5 6"
+    page = visit(link(start=S, goal=goal))
+    expect(page.locator("#around-note")).to_contain_text("2 to go")
+    drag(page, "start", (6, 5), (5, 5))
+    says(page, "Reachable in 1 move")
+    page.get_by_role("link", name="Overview").click()
+    page.get_by_role("link", name="Map").click()
+    shows(page, "here", NEAR)
+    assert asked(page) == {"start": S, "goal": goal, "position": NEAR}
+    drag(page, "here", (5, 4), (5, 6))
+    expect(page.locator("#won")).to_have_text("Solved in 1 move")
+    page.go_back()
+    shows(page, "here", NEAR)
+    page.get_by_role("link", name="Explorer", exact=True).click()
+    says(page, "Reachable in 1 move")
+    page.click("#restart")
+    shows(page, "start", S)
+    shows(page, "goal", goal)
+    go(page, f"/-/map?{urlencode({'start': G})}")
+    expect(page.locator("#trouble")).to_contain_text("is not held")
+    expect(page.locator("#here .facts")).to_contain_text("off the map")
+
+
+def test_the_map_outlives_a_failed_request_and_a_resize(visit, knights):
+    page = visit("/-/map", knights, viewport={"width": 1200, "height": 800})
+    start = marker(page)
+    page.route("**/state.json*", lambda route: route.abort())
+    page.mouse.click(start.real, start.imag)
+    expect(page.locator("#trouble")).to_contain_text("does not answer")
+    page.unroute_all()
+    page.press("canvas", "Enter")
+    expect(page.locator("#trouble")).to_be_hidden()
+    page.click("#restart")
+    shows(page, "here", KNIGHTS.start)
+    page.click("#in")
+    offset = marker(page) - middle(page)
+    page.set_viewport_size({"width": 1200, "height": 798})
+    assert abs(marker(page) - middle(page) - offset) < 8 < abs(start - middle(page)) / 4
+
+
+@pytest.mark.parametrize(("address", "button"), [("/-/map", "Next"), ("/-/overview", "closeness")])
+def test_an_open_page_never_mixes_figures_from_before_and_after_a_build(
+    visit, small_db, address, button
+):
+    page = visit(address)
+    expect(page.locator("#here .piece, #hubs .tile").first).to_be_visible()
+    with StateGraph.build(small_db, [G], radius=1) as graph:
+        states = graph.info().states
+    page.get_by_role("button", name=button).click()
+    expect(page.locator("#totals, .figures")).to_contain_text(f"{states:,}")
+
+
+@pytest.mark.parametrize("device", [PHONE, {"viewport": {"width": 1280, "height": 720}}])
+def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights, device):
+    page = visit("/-/map", knights, **device)
+    expect(page.locator("#colour")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Distances").click()
+    expect(page.locator("#remarks")).to_contain_text("They meet")
+    words = r"meet (\d+) moves? from the start and (\d+) from the goal, in (\d+) states"
+    there, onward, states = map(int, re.search(words, page.inner_text("#remarks")).groups())
+    assert (there + onward, states) == (16, CELLS[there, onward])
+    cell = marker(page)
+    page.mouse.click(cell.real, cell.imag)
+    expect(page.locator("#cell .thumbnail")).to_be_in_viewport(ratio=1)

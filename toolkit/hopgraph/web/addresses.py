@@ -1,0 +1,36 @@
+"""Addresses for Datasette's pages, where its own would give part of a result or lose a value."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from hopgraph import InputError
+from hopgraph.store.reader import game_of
+from hopgraph.web.statements import named_queries
+from hopgraph.web.visit import current
+
+_PAGING = ("_next", "_size")
+
+
+def unpaged(address: str, **more: str) -> str:
+    """The address without the parameters that choose a page, and with `more`."""
+    path, _, query = address.partition("?")
+    pairs = [pair for pair in parse_qsl(query, keep_blank_values=True) if pair[0] not in _PAGING]
+    return f"{path}?{urlencode([*pairs, *more.items()])}".removesuffix("?")
+
+
+def facets(request: Any, columns: list[dict[str, Any]]) -> dict[str, str]:
+    """For each column that has no facet yet, the address that adds one."""
+    keys = [column["name"] for column in columns if column["is_pk"]]
+    left_out = ["Link", "rowid", *request.args.getlist("_facet"), *keys * (len(keys) == 1)]
+    names = (column["name"] for column in columns if column["name"] not in left_out)
+    return {name: unpaged(f"?{request.query_string}", _facet=name) for name in names}
+
+
+def editor(sql: str, parameters: dict[str, str]) -> str:
+    """A named query in the SQL editor, with its positions in the text that plain SQL can match."""
+    game, values = game_of(current.get().info), dict(parameters)
+    for name in next(each.required for each in named_queries().values() if each.sql == sql):
+        with suppress(InputError):
+            values[name] = str(game.position(values[name]))
+    return f"/db?{urlencode({'sql': sql, **values})}"

@@ -1,0 +1,20 @@
+// How the map speaks of its far end, which is the goal or else a state that stands in for it.
+
+import { count, number } from "./dom.js";
+
+export let goalName = "goal";
+
+/** Call this first, with the answer of map.json. */
+export function nameTheGoal({ goal_is_farthest }) {
+  goalName = goal_is_farthest ? "farthest state" : "goal";
+}
+
+/** A phrase for each of a state's two distances, where -1 means no path. */
+export function distancesInWords(fromStart, toGoal) {
+  const first = fromStart ? `${count(fromStart, "move")} from the start` : "the start";
+  const second = toGoal ? `${number(toGoal)} to the ${goalName}` : `at the ${goalName}`;
+  return [
+    fromStart < 0 ? "no path from the start" : first,
+    toGoal < 0 ? `no path to the ${goalName}` : second,
+  ];
+}

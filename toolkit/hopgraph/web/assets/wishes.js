@@ -1,0 +1,61 @@
+// What the user asks of a piece, and the legal move or the free place that grants it.
+// A wish has the piece's anchor as `from`, and one of these:
+//   `to`     the place, with fractions, to which the anchor was dragged
+//   `cover`  a square that the piece is to cover
+//   `way`    the direction of an arrow key
+
+import { setup } from "./dom.js";
+import { shiftsOf } from "./draw.js";
+import { among, apart, minus, nearestSquare, plus, same } from "./lattice.js";
+
+const NEAR = 0.75; // a drop this near to a legal place counts, in squares
+
+export const anchorOf = (piece) => piece.squares[0];
+export const squaresAt = (piece, anchor) =>
+  piece.squares.map((at) => plus(at, minus(anchor, anchorOf(piece))));
+export const pieceAt = (pieces, square) => pieces.find(({ squares }) => among(squares, square));
+
+/** The moves that shift the piece with this anchor, as mover or pushed, and where `to`. */
+export const optionsFor = (moves, from) =>
+  moves.flatMap((move) =>
+    shiftsOf(move.scene)
+      .slice(move.scene.walk ? 1 : 0) // after a walk, the mover is no longer where it is drawn
+      .filter(([origin]) => same(origin, from))
+      .map(([, to]) => ({ move, to })),
+  );
+
+/** The option that suits a wish best, if any does. An option has the anchor's new square as `to`. */
+function best(options, { from, to: dropped, cover, way }, piece) {
+  const fits = ({ to }) => {
+    if (dropped) return apart(to, dropped) < NEAR;
+    if (cover) return among(squaresAt(piece, to), cover);
+    return same(minus(to, from).map(Math.sign), way);
+  };
+  const gap = ({ to }) => apart(to, dropped ?? from);
+  return options.filter(fits).sort((a, b) => gap(a) - gap(b))[0];
+}
+
+/** The `move` that grants a wish, and where it takes the piece `to`; or undefined. */
+export function optionFor(wish, scene, moves) {
+  const piece = pieceAt(scene.pieces, wish.from);
+  return piece && best(optionsFor(moves, wish.from), wish, piece);
+}
+
+/** The scene with the wish granted, whatever the rules of moving; or undefined if there is no room. */
+export function placed(wish, scene) {
+  const piece = pieceAt(scene.pieces, wish.from);
+  if (!piece || wish.way) return undefined;
+  const isFree = (anchor) =>
+    squaresAt(piece, anchor).every((square) => (pieceAt(scene.pieces, square) ?? piece) === piece);
+  const places = setup.terrain.kinds[piece.kind].places.filter(isFree).map((to) => ({ to }));
+  const anchor = best(places, wish, piece)?.to;
+  if (!anchor || same(anchor, wish.from)) return undefined;
+  const squares = squaresAt(piece, anchor);
+  const pieces = scene.pieces.map((each) => ({ ...each, moved: false, ...(each === piece && { squares }) }));
+  // In a pattern, what a piece leaves behind may hold anything.
+  const anything = scene.anything?.concat(piece.squares).filter((at) => !among(squares, at));
+  return { pieces, route: [], anything };
+}
+
+/** Whether a drag ended where it began. */
+export const isIdle = ({ from, to }) => Boolean(to) && same(nearestSquare(to), from);
