@@ -59,7 +59,7 @@ class Bench:
     def _runnable(self, path: Path) -> Path:
         if path.suffix not in (".cpp", ".cc"):
             return path.absolute()
-        subprocess.check_call(["g++", "-O2", "-o", self.folder / path.stem, path])
+        subprocess.check_call(["g++", "-O2", "-std=c++20", "-o", self.folder / path.stem, path])
         return self.folder / path.stem
 
     @cached_property
@@ -85,6 +85,11 @@ class Bench:
         ours, theirs = processes(command, [self.peer], stdin=cases)
         agree(self.hopgraph("judge", cases), theirs.answer)
         return Row(work, ours, f"`{self._peer and self._peer.name}` answering them", theirs)
+
+
+def published(levels: Path, column: int) -> list[str]:
+    """One column of a file that has a level on each line."""
+    return [line.split()[column] for line in levels.read_text().splitlines() if line[0] != "#"]
 
 
 def agree(ours: object, theirs: object) -> None:

@@ -8,11 +8,12 @@ from functools import partial
 
 import contenders
 import hopgraph
-from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree
+from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, SAMPLE, Bench, Row, agree, published
 from measure import functions, processes
 
 SIX_MEN = "1 1 1 2 1 3 2 1 2 2 3 1", "7 9 8 8 8 9 9 7 9 8 9 9"
 ACROSS_19X19 = "1 1 1 2 2 1 2 2", "18 18 18 19 19 18 19 19"
+_KORFS_HARDEST = 60
 _TILE_MARKS = "." + string.hexdigits[1:16].upper()
 
 
@@ -61,11 +62,35 @@ def fifteen_puzzle(bench: Bench) -> Iterator[Row]:
         yield Row(f"all {len(rows)} published 15-puzzle positions of up to 45 moves *", ours)
 
 
+def korf(bench: Bench) -> Iterator[Row]:
+    if not ((levels := bench.other("korf100.txt")) and (baseline := bench.other("tiles.cpp"))):
+        return
+    file, moves = bench.folder / "korf.toml", list(map(int, published(levels, 1)))
+    file.write_text('start = ".123/4567/89AB/CDEF"\ngoal = ".123/4567/89AB/CDEF"\n')
+    command = [HOPGRAPH, "solve", "--puzzle", file, "--json"]
+    hardest = [*command, published(levels, 2)[_KORFS_HARDEST - 1]]
+    processes([*command, published(levels, 2)[0]], rounds=1)  # which compiles the kernels
+    ours, theirs = processes([*command, "--starts", levels], [baseline], stdin=levels, rounds=1)
+    agree([json.loads(line)["moves"] for line in ours.answer.splitlines()], moves)
+    agree(list(map(int, theirs.answer.split())), moves)
+    yield Row("Korf's 100 by `--starts`, tables included", ours, "`tiles.cpp`", theirs)
+    (ours,) = processes(hardest, rounds=1)
+    agree(json.loads(ours.answer)["moves"], moves[_KORFS_HARDEST - 1])
+    yield Row(f"number {_KORFS_HARDEST} alone, for which most states are searched", ours)
+
+
+def loyd(bench: Bench) -> Iterator[Row]:
+    swapped = [HOPGRAPH, "solve", "--puzzle", "fifteen-puzzle", "1234/5678/9ABC/DFE."]
+    ours, theirs = processes(swapped, [HOPGRAPH, "solve", *SAMPLE], rounds=21)
+    agree(ours.answer[:16], b"NO: disconnected")
+    yield Row("Loyd's swap of 14 and 15", ours, "one `solve` of the sample", theirs)
+
+
 def eight_pieces(bench: Bench) -> Iterator[Row]:
     (ours,) = processes([HOPGRAPH, "layers", "1 1 1 2 1 3 2 1 2 2 2 3 3 1 3 2", "--json"], rounds=1)
     agree(sum(json.loads(ours.answer)["counts"]), math.comb(64, 8))
     yield Row(f"`layers`, all {math.comb(64, 8):,} states of eight pieces on 8x8", ours)
 
 
-COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle]
+COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle, korf, loyd]
 LONG = [eight_pieces]

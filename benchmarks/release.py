@@ -1,4 +1,4 @@
-"""The classic puzzle, beside a released commit of hopgraph itself."""
+"""Released puzzles, beside a released commit of hopgraph itself."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import contenders
+import hard
 from bench import ACROSS_9X9, HOPGRAPH, QUICK_ROUNDS, SAMPLE, Bench, Row, agree
 from measure import ROUNDS, Timing, functions, processes
 
@@ -75,6 +76,20 @@ def layers(bench: Bench) -> Iterator[Row]:
     )
 
 
+def other_puzzles(bench: Bench) -> Iterator[Row]:
+    questions = {f"`solve --puzzle {name}`": [name] for name in ("klotski", "eight-puzzle")}
+    if cards := bench.other("rush_hour_40.txt"):
+        questions["the 40 Rush Hour cards"] = ["rush-hour", "--starts", cards]
+    for work, question in questions.items():
+        yield _row(bench, work, ["solve", "--json", "--puzzle", *question], QUICK_ROUNDS)
+
+
+def checkers(bench: Bench) -> Iterator[Row]:
+    question = ["solve", "--json", "--puzzle", "chinese-checkers"]
+    _row(bench, "", [*question, *hard.SIX_MEN], 1, warm_up=False)  # which compiles the kernels
+    yield _row(bench, "Chinese checkers, ten men", question, 1, warm_up=False)
+
+
 def compiling(bench: Bench) -> Iterator[Row]:
     """The wait for the compiler: a first `explore`, less the next one."""
     cache, db = bench.folder / "cache", bench.folder / "tour.db"
@@ -90,6 +105,13 @@ def compiling(bench: Bench) -> Iterator[Row]:
             seconds.append(cold.median - warm.median)
     ours, theirs = (Timing(seconds, None, None) for seconds in waits)
     yield Row("the first `explore`'s wait for the compiler", ours, bench.release, theirs)
+
+
+def _verdicts(output: bytes) -> object:
+    """What two releases must agree on. Each may find another path, and say more about it."""
+    if b'"reachable"' in output[:200]:
+        return [json.loads(line)["moves"] for line in output.splitlines()]
+    return [line for line in output.splitlines() if not line.startswith(b"Rules:")]
 
 
 def _released(bench: Bench) -> list[object]:
@@ -108,8 +130,8 @@ def _row(
     if warm_up:  # the release has kernels of its own to compile
         processes(*both, rounds=1, before=before)
     ours, theirs = processes(*both, rounds=rounds, before=before)
-    agree(ours.answer, theirs.answer)
+    agree(_verdicts(ours.answer), _verdicts(theirs.answer))
     return Row(work, ours, bench.release, theirs)
 
 
-COMPARISONS = [commands, calls, layers, compiling]
+COMPARISONS = [commands, calls, layers, other_puzzles, checkers, compiling]

@@ -11,18 +11,20 @@ from pathlib import Path
 import click
 
 import classic
+import drawn
 import hard
 import hopgraph
 import puzzles
 import release
 from bench import SAMPLE, Bench, Row
 
-_RELEASE = "7207e68"
+_RELEASE = "9e2e722"
 _TABLES = {
     "classic": classic.COMPARISONS,
     "release": release.COMPARISONS,
     "puzzles": puzzles.COMPARISONS,
     "hard": hard.COMPARISONS,
+    "drawn": drawn.COMPARISONS,
     "long": hard.LONG,  # minutes each, so only on request
 }
 _BY_NAME = {each.__name__: each for table in _TABLES.values() for each in table}

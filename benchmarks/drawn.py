@@ -1,0 +1,58 @@
+"""Puzzles whose moves are drawn."""
+
+import json
+from collections.abc import Iterator
+
+from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree, published
+from measure import processes
+
+PEGS = "--puzzle", "peg-solitaire", "--json"
+
+
+def central_game(bench: Bench) -> Iterator[Row]:
+    bench.hopgraph("solve", *PEGS)  # which compiles the kernels
+    ours, numba = processes([HOPGRAPH, "solve", *PEGS], IMPORT_NUMBA, rounds=QUICK_ROUNDS)
+    agree(json.loads(ours.answer)["moves"], 31)
+    yield Row("`solve`, English peg solitaire", ours, '`python -c "import numba"`', numba)
+
+
+def peg_layers(bench: Bench) -> Iterator[Row]:
+    work, command = "`layers`, its 187,636,299 positions", [HOPGRAPH, "layers", *PEGS]
+    bench.hopgraph("layers", *PEGS, "--radius", 3)
+    if baseline := bench.other("pegs.cpp"):
+        ours, theirs = processes(command, [baseline], rounds=1)
+        counts = [int(line.split()[1]) for line in theirs.answer.splitlines()]
+        agree(json.loads(ours.answer)["counts"], counts)
+        yield Row(work, ours, "`pegs.cpp`", theirs)
+    else:
+        yield Row(work, *processes(command, rounds=1))
+
+
+def peg_paths(bench: Bench) -> Iterator[Row]:
+    (ours,) = processes([HOPGRAPH, "paths", *PEGS], rounds=1)
+    agree(json.loads(ours.answer)["count"], 40_861_647_040_079_968)
+    yield Row("`paths`, its 40,861,647,040,079,968 solutions", ours)
+
+
+def boxoban(bench: Bench) -> Iterator[Row]:
+    if (levels := bench.other("boxoban_1000.txt")) and (baseline := bench.other("sokoban.cpp")):
+        bench.hopgraph("solve", *PEGS)
+        command = [HOPGRAPH, "solve", "--puzzle", "sokoban", "--starts", levels, "--json"]
+        ours, theirs = processes(command, [baseline], stdin=levels, rounds=1)
+        moves = [json.loads(line)["moves"] for line in ours.answer.splitlines()]
+        agree(moves, list(map(int, theirs.answer.split())))
+        yield Row("1,000 Boxoban levels by `--starts`", ours, "`sokoban.cpp`", theirs)
+
+
+def microban(bench: Bench) -> Iterator[Row]:
+    if levels := bench.other("microban1.txt"):
+        command = [HOPGRAPH, "solve", "--puzzle", "sokoban-pushes", "--starts", levels, "--json"]
+        # A level that is out of budget has a row of its own, and makes the exit status 1.
+        (ours,) = processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)
+        moves = [json.loads(line).get("moves") for line in ours.answer.splitlines()]
+        solved = [each for each in zip(moves, published(levels, 1), strict=True) if each[0]]
+        agree([pair for pair in solved if pair[1] not in ("?", str(pair[0]))], [])
+        yield Row(f"Microban in pushes: {len(solved)} of {len(moves)} levels solved", ours)
+
+
+COMPARISONS = [central_game, peg_layers, peg_paths, boxoban, microban]
