@@ -83,7 +83,7 @@ def test_seeds_may_be_drawn(run, tmp_path):
         (["--puzzle", "klotski"], A.replace("/", "")[:-1], "the drawing is 1x19"),
         (["--puzzle", "rush-hour"], f"2 {LEVEL} 54", "other columns needs a header"),
         (["--puzzle", "klotski"], "BAAC\nBAAC\n", "has 2 rows of 4 squares"),
-        (["--puzzle", "eight-puzzle"], "12345678x 123456708", "x at row 3, column 3 is no piece"),
+        (["--puzzle", "eight-puzzle"], "12345678y 123456708", "y at row 3, column 3 is no piece"),
         (["--board", "2x3", "--pieces", 2], "ox./... .../.oo", "x at row 1, column 2 is no piece"),
     ],
 )

@@ -101,7 +101,7 @@ def test_a_printed_puzzle_reads_back_however_it_is_saved(run, tmp_path, name):
         ({"start": 5}, "start must be text in quotes"),
         ({"start": "ab/."}, "start: row 2 has 1 square, but row 1 has 2"),
         ({"start": " ab\n  ..\n"}, "start: row 2 is not indented as row 1 is"),
-        ({"start": "8 9/10 11/12 ."}, "a mark is one character"),
+        ({"start": "8 9/10 11/12 99"}, "row 2 has 4 squares, but row 1 has 2"),
         ({"start": "a-."}, "start: row 1, column 2: unknown mark '-'"),
         ({"start": "ab?"}, "start: row 1, column 3: ? belongs in a goal's pattern"),
         ({"start": "..."}, "start: there is no piece"),

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from threading import Event
 
+_LONGEST_MESSAGE = 500
+
 
 class HopgraphError(Exception):
     """The base of all errors, and itself the error for work that failed."""
@@ -19,6 +21,12 @@ class HopgraphError(Exception):
 
 class InputError(HopgraphError, ValueError):
     """A position, rule, option or file that makes no sense."""
+
+    def __init__(self, message: str = "", *more: object) -> None:
+        """A message may echo a value of any size, so a long one loses its middle."""
+        if len(text := str(message)) > _LONGEST_MESSAGE:
+            message = f"{text[:150]} ... {text[-120:]}"
+        super().__init__(message, *more)
 
 
 class DatabaseError(HopgraphError):

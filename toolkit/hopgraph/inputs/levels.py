@@ -11,7 +11,7 @@ from hopgraph.errors import InputError
 from hopgraph.inputs.drawn_lines import resembles_drawing, words_in
 from hopgraph.model.board import OPEN, ROW_END, WALL
 from hopgraph.notation import coordinates, positions, text
-from hopgraph.puzzle.puzzle import Puzzle
+from hopgraph.puzzle.puzzle import Puzzle, pieces_meant
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.wording import quoted
 
@@ -65,6 +65,8 @@ def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzz
         raise InputError(level.fault)
     played = puzzle.level(level.text)
     played.goal  # noqa: B018 (it is read when first asked for)
+    for remark in pieces_meant(played):
+        note(remark)
     return played
 
 

@@ -1,25 +1,17 @@
-"""Reading a drawing: its rows, the pieces in it, and which kind each of them is."""
+"""A drawing in the usual marks: its board, its pieces, and which kind each of them is."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import MAX_SIDE, OPEN, ROW_END, STONE, WALL, Board, Square
+from hopgraph.model.board import OPEN, STONE, WALL, Board, Square
 from hopgraph.model.kinds import Kind, Shape, Style, is_mark, line_of, shape_of
-from hopgraph.notation.text import narrow
-from hopgraph.wording import plural
+from hopgraph.notation.rows import Grid
 
 ANYTHING = "?"
 SCENERY = OPEN + WALL + STONE
-_LISTED = re.compile(r"[^\s,()\[\]]+")  # tiles are often written as a list, such as [1,0,3,2]
-
-Grid = tuple[str, ...]
-"""A drawing's rows, all of one length, with a mark for each square."""
-
-Spelling = Mapping[str, str]
-"""Further marks that a puzzle allows, each with the usual mark that it stands for."""
 
 
 class Drawn(NamedTuple):
@@ -33,35 +25,6 @@ class Drawn(NamedTuple):
         return f"{self.mark} at row {self.anchor[0]}, column {self.anchor[1]}"
 
 
-def grid_of(text: str, spelling: Spelling, board: Board | None = None) -> Grid:
-    """The rows. They may be run together where `board` tells their length."""
-    text = narrow(text)
-    if "," in text and all(len(item) == 1 for item in _LISTED.findall(text)):
-        text = "".join(_LISTED.findall(text))
-    lines = [line for line in text.splitlines() if line.strip()]
-    if ROW_END not in text:
-        _require_even_indent(lines)
-    rows = ["".join(row.split()) for line in lines for row in line.split(ROW_END) if row.strip()]
-    if board and len(rows) == 1 and len(rows[0]) == board.area:
-        rows = re.findall("." * board.cols, rows[0])
-    if not rows:
-        raise InputError("the drawing is empty")
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            has_long_numbers = re.search(r"\b\d\d \d", text)
-            raise InputError(
-                f"row {number} has {plural(len(row), 'square')}, but row 1 has {len(rows[0])}"
-                + ("; a mark is one character, so write A for 10" if has_long_numbers else "")
-            )
-    if max(len(rows), len(rows[0])) > MAX_SIDE:
-        raise InputError(
-            f"the drawing is {len(rows)}x{len(rows[0])}, and a board is at most "
-            f"{MAX_SIDE}x{MAX_SIDE}; rows end at a newline or /"
-            + (f", or all {board.area} squares are run together" if board else "")
-        )
-    return tuple("".join(spelling.get(mark, mark) for mark in row) for row in rows)
-
-
 def board_of(grid: Grid) -> Board:
     return Board(tuple(re.sub(f"[^{WALL}{STONE}]", OPEN, row) for row in grid))
 
@@ -71,10 +34,10 @@ def require_fit(grid: Grid, board: Board) -> None:
     if (len(grid), len(grid[0])) != (board.rows, board.cols):
         raise InputError(f"the drawing is {len(grid)}x{len(grid[0])}, and the board {board.size}")
     names = {OPEN: "is open", WALL: "is a wall", STONE: "holds a stone"}
-    for (row, col), mark in marks_in(grid).items():
-        there = board.mark(row, col)
-        if mark not in (there, OPEN, ANYTHING) and (there != OPEN or mark in SCENERY):
-            raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
+    for row, lines in enumerate(zip(grid, board.marks, strict=True), 1):
+        for col, (mark, there) in enumerate(zip(*lines, strict=True), 1):
+            if mark not in (there, OPEN, ANYTHING) and (there != OPEN or mark in SCENERY):
+                raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
 
 
 def marks_in(grid: Grid) -> dict[Square, str]:
@@ -85,17 +48,20 @@ def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Dra
     """The pieces, in reading order."""
     groups: dict[object, list[Square]] = defaultdict(list)
     marks = marks_in(grid)
+    allowed = SCENERY + ANYTHING * is_pattern
     for (row, col), mark in marks.items():
+        if mark in allowed:
+            continue
         if is_mark(mark, style):
             groups[(row, col) if style == "squares" else mark].append((row, col))
-        elif mark == ANYTHING and not is_pattern:
+        elif mark == ANYTHING:
             raise InputError(f"row {row}, column {col}: {ANYTHING} belongs in a goal's pattern")
-        elif mark not in SCENERY + ANYTHING:
+        else:
             raise InputError(
                 f"row {row}, column {col}: unknown mark {mark!r}; use a letter or digit for a "
                 f"piece, {OPEN} (empty), {WALL} (wall) or {STONE} (stone)"
             )
-    for squares in groups.values():
+    for squares in () if style == "squares" else groups.values():
         _require_whole(marks[squares[0]], squares, style)
     return [Drawn(marks[each[0]], each[0], shape_of(each)) for each in groups.values()]
 
@@ -135,15 +101,20 @@ def kind_by_mark(kinds: Sequence[Kind], piece: Drawn) -> int:
     raise InputError(f"{piece} is no piece of the start, whose marks are {marks}")
 
 
-def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
-    """The only kind that a block or a vehicle can be, going by its mark only where several can."""
-    fitting = [
+def kinds_fitting(kinds: Sequence[Kind], piece: Drawn) -> list[int]:
+    """The kinds that have the piece's shape, and can stand where it does."""
+    return [
         index
         for index, kind in enumerate(kinds)
         if kind.shape == piece.shape and kind.may_stand_at(piece.anchor)
     ]
+
+
+def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
+    """The only kind that a block or a vehicle can be, going by its mark only where several can."""
+    fitting = kinds_fitting(kinds, piece)
     named = [index for index in fitting if piece.mark in kinds[index].marks]
-    if any(_is_namesake_in_line(kind, piece) for kind in kinds):
+    if any(_is_namesake(kind, piece) for kind in kinds):
         return kind_by_mark(kinds, piece)
     if len(fitting) == 1:
         return fitting[0]
@@ -158,33 +129,24 @@ def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
     raise InputError(f"{piece} is no piece of the start: none has its shape and can stand there")
 
 
-def _is_namesake_in_line(kind: Kind, piece: Drawn) -> bool:
-    """A vehicle with this mark on this very line is the one meant, whatever its length."""
+def _is_namesake(kind: Kind, piece: Drawn) -> bool:
+    """True if the mark decides: for a distinct block, or a vehicle on the same row or column."""
     is_in_line = kind.shape[:2] == piece.shape[:2] and kind.may_stand_at(piece.anchor)
-    return kind.style == "vehicles" and kind.marks == piece.mark and is_in_line
-
-
-def _require_even_indent(lines: list[str]) -> None:
-    indents = [len(line) - len(line.lstrip()) for line in lines]
-    for number, indent in enumerate(indents, 1):
-        if indent != indents[0]:
-            raise InputError(
-                f"row {number} is not indented as row 1 is; a space is no square, "
-                f"so draw {WALL} where the board has none"
-            )
+    return kind.marks == piece.mark and (kind.distinct or (kind.style == "vehicles" and is_in_line))
 
 
 def _require_whole(mark: str, squares: list[Square], style: Style) -> None:
-    joined = squares[:1]
+    joined, apart = squares[:1], set(squares[1:])
     for row, col in joined:  # grows as it goes
-        around = (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)
-        joined += [square for square in around if square in squares and square not in joined]
-    for row, col in squares:
-        if (row, col) not in joined:
-            raise InputError(
-                f"row {row}, column {col}: this {mark} does not touch the one at row "
-                f"{squares[0][0]}, column {squares[0][1]}; each block needs a mark of its own"
-            )
+        around = apart & {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}
+        joined += around
+        apart -= around
+    if apart:
+        row, col = min(apart)
+        raise InputError(
+            f"row {row}, column {col}: this {mark} does not touch the one at row "
+            f"{squares[0][0]}, column {squares[0][1]}; each block needs a mark of its own"
+        )
     rows, cols = map(set, zip(*squares, strict=True))
     if style == "vehicles" and (len(rows) > 1) == (len(cols) > 1):
         raise InputError(

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model import arrangements, moves
-from hopgraph.model.board import OPEN, ROW_END
+from hopgraph.model.board import OPEN, ROW_END, STONE, WALL, Board
+from hopgraph.model.kinds import PIECE
 from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern
-from hopgraph.notation import coordinates, grids, positions
-from hopgraph.notation.grids import ANYTHING, Spelling
+from hopgraph.notation import coordinates, grids, positions, rows
+from hopgraph.notation.grids import ANYTHING
+from hopgraph.notation.marks import Spelling
 from hopgraph.notation.text import narrow
 
 OR = " or "
@@ -60,7 +62,7 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
             required += sum(model.placement(index, cell) for cell in anchors)
             forbidden += sum(
                 model.placement(index, cell)
-                for cell in model.anchors[index]
+                for cell in (model.anchors[index] if empty else ())
                 if model.footprints[index][cell] & empty
             )
             for mark, cell in zip(kind.marks, anchors, strict=False):
@@ -72,9 +74,36 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
             raise InputError(
                 f"no position fits: its {ANYTHING} squares cannot hold the other pieces"
             )
-    rows = range(1, len(grid) + 1), range(1, len(grid[0]) + 1)
-    canonical = "/".join("".join(marks[row, col] for col in rows[1]) for row in rows[0])
+    canonical = ROW_END.join(re.findall("." * model.board.cols, "".join(marks.values())))
+    if model.are_identical and OPEN not in canonical:
+        canonical = in_declared_mark(canonical, spelling)
     return DrawnPattern(Pattern(required, forbidden), canonical)
+
+
+def in_declared_mark(text: str, spelling: Spelling) -> str:
+    """Identical pieces in the puzzle's own mark, if it has given `o` another meaning."""
+    own = [mark for mark, meaning in spelling.items() if meaning == PIECE]
+    return text.replace(PIECE, own[0]) if own and PIECE in spelling else text
+
+
+def moved_to(board: Board, text: str, model: Model, spelling: Spelling) -> str:
+    """A part of the model's goal, for a level on a `board` that may lack its walls and stones.
+
+    A square that has opened must be empty, unless the goal is a pattern that places some piece.
+    """
+    if _COUNT.fullmatch(narrow(text)) or coordinates.state_id(text) is not None:
+        return text
+    if not is_pattern(text) and positions.cells_by_numbers(text, model, spelling):
+        return text
+    written = "".join(rows.rows_of(text, model.board))
+    usual = "".join(positions.grid_in(text, model, spelling))
+    opened = ANYTHING if ANYTHING in usual and usual.strip(grids.SCENERY + ANYTHING) else OPEN
+    level = "".join(board.marks) if board.size == model.board.size else usual
+    squares = (
+        opened if mark in WALL + STONE and mark != there else mark if mark in grids.SCENERY else own
+        for own, mark, there in zip(written, usual, level, strict=True)
+    )
+    return ROW_END.join(re.findall("." * model.board.cols, "".join(squares)))
 
 
 def _counted(mark: str, total: int, model: Model, spelling: Spelling) -> DrawnPattern:

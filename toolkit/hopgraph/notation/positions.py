@@ -7,13 +7,12 @@ from hopgraph.errors import InputError, faults_under
 from hopgraph.model.board import OPEN, ROW_END, WALL, Board, Cells
 from hopgraph.model.kinds import PIECE, Kind, are_labelled
 from hopgraph.model.model import Model
-from hopgraph.notation import coordinates, grids
-from hopgraph.notation.grids import ANYTHING, SCENERY, Drawn, Grid, Spelling
+from hopgraph.notation import coordinates, grids, rows
+from hopgraph.notation.grids import ANYTHING, SCENERY, Drawn
+from hopgraph.notation.marks import BINARY, Spelling, for_model
+from hopgraph.notation.rows import Grid
 from hopgraph.notation.text import narrow
 from hopgraph.wording import plural, quoted
-
-BINARY = {"1": PIECE, "0": OPEN}
-"""Identical pieces may always be drawn in ones and zeros."""
 
 USUAL_MARKS = SCENERY + ANYTHING + ROW_END + PIECE + "".join(BINARY)
 
@@ -23,6 +22,8 @@ KindOf = Callable[[Sequence[Kind], Drawn], int]
 def is_drawing(text: str, board: Board, marks: str = "") -> bool:
     """Whether text is a drawing, as opposed to numbers. `marks` are those that the puzzle adds."""
     text = narrow(text)
+    if rows.is_numbered(text):
+        return True
     squares = "".join(text.split())
     if not set(squares) <= {*USUAL_MARKS, *marks}:
         return _has_rows_or_gaps(text.partition(f" {WALL}")[0], board)
@@ -37,6 +38,11 @@ def takes_numbers(model: Model) -> bool:
     """Whether `row col` pairs suffice: the pieces are identical, or each has its own letter."""
     is_lettered = all(kind.count == 1 and kind.marks.isalpha() for kind in model.kinds)
     return model.are_identical or (model.all_squares and is_lettered)
+
+
+def has_tiles(model: Model) -> bool:
+    """Whether some pieces are known by a digit, so that numbers are marks and not coordinates."""
+    return not model.are_identical and any(map(str.isdigit, model.marks))
 
 
 def own_marks(model: Model, spelling: Spelling) -> str:
@@ -56,8 +62,7 @@ def cells_in(text: str, model: Model, spelling: Spelling) -> Cells:
 def cells_by_numbers(text: str, model: Model, spelling: Spelling) -> Cells | None:
     """The cells in the order written, or None if the text is a drawing."""
     marks = own_marks(model, spelling)
-    has_tiles = not model.are_identical and any(map(str.isdigit, marks))
-    usual = None if has_tiles else coordinates.usual(text, model.board)
+    usual = None if has_tiles(model) else coordinates.usual(text, model.board)
     if not takes_numbers(model):
         if usual:
             raise InputError(f"{_shown(text)} does not say which piece is which; draw the position")
@@ -84,14 +89,7 @@ def _cells_by_drawing(text: str, model: Model, spelling: Spelling) -> Cells:
 
 def grid_in(text: str, model: Model, spelling: Spelling) -> Grid:
     """A drawing on the model's board, in the usual marks."""
-    if model.are_identical:
-        # `draw` prints pieces as o. So where a file has `empty = "o"`, an o means empty only in
-        # a drawing that also has the file's own mark for a piece.
-        has_own = any(meaning == PIECE and mark in text for mark, meaning in spelling.items())
-        spelling = {**BINARY, **spelling, **({} if has_own else {PIECE: PIECE})}
-    elif are_labelled(model.kinds):
-        spelling = {**BINARY, **spelling}
-    grid = grids.grid_of(text, spelling, model.board)
+    grid = for_model(rows.rows_of(text, model.board), model, spelling)
     grids.require_fit(grid, model.board)
     return grid
 
@@ -118,8 +116,8 @@ def _shown(text: str) -> str:
 
 def _has_rows_or_gaps(content: str, board: Board) -> bool:
     """Whether text with unknown marks is still a drawing, going by its row ends or its dots."""
-    rows = ["".join(row.split()) for row in content.strip().strip(ROW_END).split(ROW_END)]
-    has_rows = len(rows) > 1 and (len(rows) == board.rows or len(set(map(len, rows))) == 1)
+    parts = ["".join(row.split()) for row in content.strip().strip(ROW_END).split(ROW_END)]
+    has_rows = len(parts) > 1 and (len(parts) == board.rows or len(set(map(len, parts))) == 1)
     return has_rows or (OPEN in content and not coordinates.has_decimal(content))
 
 

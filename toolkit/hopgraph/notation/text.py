@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from hopgraph.errors import InputError
 
 MAX_LINE = 4_000_000
+UNDECODED = "\ufffd"  # stands for bytes that are not in the file's encoding
 _CHUNK = 1 << 18
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _CTRL_Z = "\x1a"

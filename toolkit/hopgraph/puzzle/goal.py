@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from hopgraph.errors import InputError
 from hopgraph.model.target import Pattern, Target
 from hopgraph.notation.patterns import OR, DrawnPattern, alternatives
+from hopgraph.notation.rows import TILES
 from hopgraph.puzzle.position import Position
 from hopgraph.wording import quoted
 
@@ -79,6 +80,8 @@ def several(value: object) -> list[PositionLike]:
     items = [each if isinstance(each, str | Position | Goal) else _as_list(each) for each in value]
     if not items:
         raise InputError("the list of positions is empty")
+    if _are_tiles(items):
+        return [items]  # type: ignore[list-item]
     small = sum(isinstance(each, Integral) and int(each) < _SMALL_ID for each in items)
     if len(items) > 1 and 2 * small > len(items):
         numbers = quoted(", ".join(map(str, items)))
@@ -105,6 +108,12 @@ def exact_positions(goal: Goal) -> list[Position]:
 def texts_of(goal: Goal) -> list[str]:
     """Canonical text for each part, which `Rules.goal` reads back."""
     return [str(part) if isinstance(part, Position) else part.text for part in goal._parts]
+
+
+def _are_tiles(items: list[object]) -> bool:
+    """Whether a list has each number from 0 up once, as a tile puzzle's position has."""
+    numbers = {int(each) for each in items if isinstance(each, Integral)}
+    return 4 <= len(items) <= len(TILES) and numbers == set(range(len(items)))
 
 
 def _as_list(value: object) -> object:

@@ -8,12 +8,12 @@ from typing import Any
 from hopgraph.errors import InputError
 from hopgraph.model.board import CLASSIC, OPEN, Board
 from hopgraph.model.kinds import PIECE
-from hopgraph.notation import coordinates, grids, positions
+from hopgraph.notation import coordinates, grids, marks, positions, rows
 from hopgraph.notation.board_spec import board_from
 from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, with_moves
+from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, pieces_meant, with_moves
 from hopgraph.puzzle.rules import (
     CLASSIC_PIECES,
     Rules,
@@ -65,6 +65,7 @@ def remarks_on(game: Game, given: Mapping[str, Any], start: str | None) -> Itera
     if is_drawn and "jumps" not in given:
         yield "pieces may jump over each other, as in Solitaire; to forbid that, add --jumps none"
     if puzzle:
+        yield from pieces_meant(puzzle)
         first = puzzle.start
     elif start and is_drawn and is_position(start, rules):
         first = rules.position(start)
@@ -141,15 +142,20 @@ def _implied_by(position: str, **given: Any) -> Rules:
         given.update(board=board, pieces=pieces)
         return Rules(**given)
     with positions.faults_in(position):
-        grid = grids.grid_of(position, {}, board)
-        if set("".join(grid)) <= set(positions.USUAL_MARKS):
-            grid = grids.grid_of(position, positions.BINARY, board)
+        grid = rows.rows_of(position, board)
+        drawn = set("".join(grid))
+        if drawn <= set(positions.USUAL_MARKS) and not {"0", OPEN} <= drawn:
+            is_two_colours = {"1", PIECE} <= drawn
+            grid = marks.in_usual_marks(grid, {"0": OPEN} if is_two_colours else marks.BINARY)
         given["board"] = board if "board" in given else grids.board_of(grid)
         if grids.ANYTHING in position:  # a pattern does not show all the pieces
             return Rules(**given)
         kinds = grids.kinds_of(grids.pieces_in(grid, "squares"), "squares")
         if len(kinds) > 1 and OPEN not in "".join(grid):
-            raise InputError(f"no piece can move, as no square is empty; draw those as {OPEN}")
+            raise InputError(
+                f"no piece can move, as no square is empty; draw those as {OPEN}, "
+                "or use a --puzzle that names their mark under `empty`"
+            )
     given.setdefault("pieces", sum(len(kind.marks) for kind in kinds))
     if len(kinds) > 1:
         return Rules(**given, kinds=kinds)

@@ -9,6 +9,7 @@ from hopgraph.model.directions import UNDIRECTED
 from hopgraph.model.kinds import STYLES
 from hopgraph.notation.grids import ANYTHING
 from hopgraph.notation.text import narrow
+from hopgraph.wording import quoted
 
 Keys = dict[str, Any]
 
@@ -20,7 +21,7 @@ def require_known(keys: Mapping[str, Any], known: Collection[str]) -> None:
     """The checks that only a file needs. In Python, the signature makes them."""
     for name in keys:
         if name not in known:
-            raise InputError(f"unknown key {name!r}; {_advice(name, known)}")
+            raise InputError(f"unknown key {quoted(name)}; {_advice(name[:100], known)}")
     moves = keys.get("moves")
     for name, value in moves.items() if isinstance(moves, Mapping) else ():
         texts = value if isinstance(value, list) else [value]

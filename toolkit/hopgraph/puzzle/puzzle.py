@@ -5,12 +5,11 @@ from __future__ import annotations
 import inspect
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
@@ -19,9 +18,14 @@ from hopgraph.model import ids
 from hopgraph.model.board import OPEN, ROW_END, Board
 from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
 from hopgraph.model.moves import Jumps, Slides
-from hopgraph.notation import coordinates, drawn_moves, grids, positions, text
-from hopgraph.notation.grids import Grid
+from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, positions, rows
+from hopgraph.notation.rows import Grid
 from hopgraph.puzzle import goal
+from hopgraph.puzzle.files import (
+    built_in_names as built_in_names,
+    keys_in,
+    source_text as source_text,
+)
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.puzzle.position import Position, scene_of
@@ -31,11 +35,10 @@ from hopgraph.puzzle.rules import (
     marks_of,
     read_goal,
     respelt,
-    text_of,
+    text_under,
+    xsb_in,
 )
-
-BUILT_IN = Path(__file__).with_name("built_in")
-_LONGEST_FILE = 1_000_000
+from hopgraph.wording import plural
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -79,16 +82,10 @@ class Puzzle:
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> Puzzle:
         """The built-in puzzle of this name, or else the one in this TOML file."""
-        import tomllib
-
-        content = source_text(source)
-        try:
-            keys = tomllib.loads(content)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            hint = 'write each key as `name = "value"`, and a drawing between triple quotes'
-            raise InputError(f"{source} is not TOML: {error}; {hint}") from None
+        keys = keys_in(source)
         with faults_under(str(source)):
-            return from_keys(keys)
+            require_known(keys, inspect.signature(Puzzle).parameters)
+            return Puzzle(**keys)
 
     @cached_property
     def goal(self) -> Goal | None:
@@ -101,11 +98,39 @@ class Puzzle:
         """The same game from another start, which brings its own walls and pieces.
 
         The goal carries over. Its blocks and vehicles are then known by their shape and place, as
-        collections differ in their marks.
+        collections differ in their marks. A Sokoban level in XSB brings its own goal.
         """
         if isinstance(start, str | Position) and start in (self.start, str(self.start)):
             return self
-        return _made(self._keys | {"start": self._drawn(start)}, self.rules.board)
+        rules, keys = self.rules, dict(self._keys)
+        if isinstance(start, str) and (published := xsb_in(rules, start)):
+            return _made(keys | published._asdict(), rules.board)
+        text, spelling = self._drawn(start), spelling_of(keys)
+        with positions.faults_in(text):
+            grid = rows.rows_of(text, rules.board)
+            if len(grid) == 1 < rules.board.rows and positions.has_tiles(rules._model):
+                hint = coordinates.id_hint(text, ids.MAX_ID)
+                raise InputError(
+                    f"it has {plural(len(grid[0]), 'square')}, and the board is "
+                    f"{rules.board.size}; for another size, put / between the rows{hint}"
+                )
+        if blank := marks.blank_in(grid, rules._model, spelling):
+            text = ROW_END.join(grid).translate(str.maketrans(blank))
+        freed = marks.reclaimed(grid, spelling)
+        for name in "empty", "wall":
+            keys[name] = "".join(mark for mark in keys[name] if mark not in freed)
+        try:
+            level = _made(keys | {"start": text}, rules.board)
+        except InputError as error:
+            raise InputError("; ".join([str(error), *_freed(freed, spelling)])) from None
+        if freed or len(rules.board.squares) < rules.board.area:
+            with suppress(InputError):  # a level may have pieces that the goal does not suit
+                level._keys["goal"] = self.goal and [
+                    patterns.moved_to(level.rules.board, part, rules._model, rules._spelling)
+                    for part in self._goal_parts()
+                ]
+        vars(level)["_origin"] = self
+        return level
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of its file, for JSON. `Puzzle(**puzzle.to_dict())` is the same puzzle."""
@@ -133,16 +158,17 @@ class Puzzle:
         _keys: Keys
         _grid: Grid
         _is_level: bool
+        _origin: Puzzle | None  # the puzzle whose goal was carried over to this level
 
     def _set_up(self, keys: Keys, level_of: Board | None) -> None:
         """For a level, `level_of` is the file's board, which tells where run-together rows end."""
         require_sound(keys)
         spelling, style = spelling_of(keys), keys["pieces"]
         with positions.faults_in(keys["start"]) if level_of else faults_under("start"):
-            grid = grids.grid_of(keys["start"], spelling, level_of)
-            if "0" in (marks := "".join(grid)) and OPEN not in marks:
+            grid = marks.in_usual_marks(rows.rows_of(keys["start"], level_of), spelling)
+            if "0" in (squares := "".join(grid)) and OPEN not in squares:
                 raise InputError('no square is empty; if 0 stands for one, add empty = "0"')
-            if level_of and marks.isdigit():
+            if level_of and squares.isdigit():
                 hint = coordinates.id_hint(keys["start"], ids.MAX_ID)
                 raise InputError(f"as a drawing it has no empty square, so nothing can move{hint}")
             pieces = grids.pieces_in(grid, style)
@@ -163,7 +189,12 @@ class Puzzle:
             _keys=keys,
             _grid=grid,
             _is_level=level_of is not None,
+            _origin=None,
         )
+
+    def _goal_parts(self) -> list[str]:
+        """Each alternative of the goal, as it was written."""
+        return [text_under(self.rules, part) for part in goal.several(self._keys["goal"])]
 
     def _drawn(self, start: PositionLike) -> str:
         """A level's drawing, in marks that the file's keys give the right meaning."""
@@ -172,14 +203,14 @@ class Puzzle:
             return self._in_own_marks(ROW_END.join(scene_of(start).rows()), start.rules)
         if not isinstance(start, str) or coordinates.state_id(start) is not None:
             is_pairs = isinstance(start, Iterable) and not isinstance(start, str)
-            return self._drawn(text_of(start) if is_pairs else rules.position(start))
+            return self._drawn(text_under(rules, start) if is_pairs else rules.position(start))
         cells = positions.cells_by_numbers(start, model, rules._spelling)
         if cells and model.are_identical:  # identical pieces may come in any number
             return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
         is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS)
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
             return self._drawn(rules.position(start))
-        if model.are_identical and is_unmarked and "0" not in marks_of(rules):
+        if model.are_identical and is_unmarked and OPEN not in start and "0" not in marks_of(rules):
             return start.replace("0", OPEN)
         return start
 
@@ -195,9 +226,38 @@ class Puzzle:
 
 
 def from_keys(keys: Mapping[str, Any]) -> Puzzle:
-    """The puzzle for the keys of a file."""
+    """The puzzle for the keys that a database holds.
+
+    Older releases stored identical pieces in a goal as `o`, even with `empty = "o"`.
+    """
     require_known(keys, inspect.signature(Puzzle).parameters)
+    if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):
+        spelling = from_keys({**keys, "goal": None}).rules._spelling
+        keys = {**keys, "goal": [patterns.in_declared_mark(g, spelling) for g in keys["goal"]]}
     return Puzzle(**keys)
+
+
+def pieces_meant(level: Puzzle) -> Iterator[str]:
+    """Remarks on a level's marks, and on which of its pieces the goal was taken to mean."""
+    if (origin := level._origin) is None:
+        return
+    spelling = spelling_of(origin._keys)
+    yield from _freed(sorted(spelling.keys() - spelling_of(level._keys).keys()), spelling)
+    kinds, style = level.rules.kinds, level._keys["pieces"]
+    if style == "squares" or level.rules._model.are_identical:
+        return
+    with suppress(InputError):  # a goal that does not suit is reported if it is used
+        texts = goal.texts_of(origin.goal) if origin.goal and level.goal else []
+        for text in filter(patterns.is_pattern, texts):
+            for piece in grids.pieces_in(tuple(text.split(ROW_END)), style, is_pattern=True):
+                taken = kinds[grids.kind_by_shape(kinds, piece)].marks
+                fitting = "".join(kinds[each].marks for each in grids.kinds_fitting(kinds, piece))
+                if fitting != piece.mark:
+                    others = ", ".join(mark for mark in fitting if mark not in taken)
+                    yield (
+                        f"the goal's {piece.mark} is taken to be the level's {' or '.join(taken)}"
+                        + (f", and not {others}" if others else "")
+                    )
 
 
 def with_moves(puzzle: Puzzle, **keys: Any) -> Puzzle:
@@ -224,23 +284,8 @@ def is_same_game(one: Puzzle, other: Puzzle) -> bool:
     return all(ours.get(key) == theirs.get(key) for key in keys)
 
 
-def built_in_names() -> list[str]:
-    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
-
-
-def source_text(source: str | os.PathLike[str]) -> str:
-    """The text of a built-in puzzle, or of a file."""
-    path = BUILT_IN / f"{source}.toml" if source in built_in_names() else source
-    if not os.path.exists(path):
-        names = ", ".join(built_in_names())
-        raise InputError(f"{str(source)!r} is neither a file nor a built-in puzzle: {names}")
-    content = ""
-    with text.open_binary(path) as stream:
-        for _, line in chain.from_iterable(text.read_lines(stream, str(source))):
-            content += line.replace("\xa0", " ") + "\n"
-            if len(content) > _LONGEST_FILE:
-                raise InputError(f"{source} is longer than {_LONGEST_FILE:,} characters")
-    return content
+def _freed(freed: list[str], spelling: marks.Spelling) -> list[str]:
+    return [f"{mark} is read as a piece, since {spelling[mark]} is drawn too" for mark in freed]
 
 
 def _drawn_moves(keys: Keys) -> dict[str, Any]:

@@ -21,9 +21,9 @@ from hopgraph.model.model import Model
 from hopgraph.model.moves import Jumps, Slides
 from hopgraph.model.table import Drawing, DrawnMoves
 from hopgraph.model.table_model import TableModel
-from hopgraph.notation import coordinates, drawn_moves, patterns, positions
+from hopgraph.notation import coordinates, drawn_moves, patterns, positions, xsb
 from hopgraph.notation.board_spec import board_from
-from hopgraph.notation.grids import Spelling
+from hopgraph.notation.marks import Spelling
 from hopgraph.puzzle.goal import Goal, several
 from hopgraph.puzzle.position import Move, Position, moves_from
 from hopgraph.wording import plural
@@ -37,8 +37,8 @@ CLASSIC_PIECES, MOST_PIECES = 4, 400
 _USUAL_JUMPS = cast(Jumps, _Default("single"))
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
 
-PositionLike = Position | str | int | Iterable[Iterable[int]]
-"""A Position, its text in any notation, its state id, or `(row, col)` pairs."""
+PositionLike = Position | str | int | Iterable[Iterable[int]] | Iterable[int]
+"""A Position, its text in any notation, its state id, `(row, col)` pairs, or a list of tiles."""
 
 GoalLike = Goal | PositionLike | Iterable[PositionLike]
 """A Goal, a position, the text of a pattern, or a list of positions and patterns."""
@@ -123,7 +123,9 @@ class Rules:
             return value
         if is_integer(value):
             return _from_integer(self, value)
-        text = text_of(value)
+        text = text_under(self, value)
+        if level := xsb_in(self, text):
+            text = level.start
         if (state := coordinates.state_id(text)) is not None:
             return self.from_id(state)
         try:
@@ -262,6 +264,31 @@ def text_of(position: object) -> str:
         return " ".join(f"{row} {col}" for row, col in position)  # type: ignore[attr-defined]
     except (TypeError, ValueError):
         raise InputError(f"{position!r} is neither text nor (row, col) pairs") from None
+
+
+def text_under(rules: Rules, position: object) -> str:
+    """As `text_of`, but where pairs cannot say which piece is which, a list holds marks or rows."""
+    is_list = isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
+    if not is_list or positions.takes_numbers(rules._model):
+        return text_of(position)
+    items = list(position)  # type: ignore[call-overload]
+    if any(isinstance(each, Iterable) and len(str(each)) > 2 for each in items):
+        return "/".join(
+            " ".join(map(str, each)) if isinstance(each, Iterable) else str(each) for each in items
+        )
+    return " ".join(map(str, items))
+
+
+def xsb_cast(rules: Rules) -> xsb.Cast | None:
+    return xsb.cast_of(rules.kinds, rules._drawn)
+
+
+def xsb_in(rules: Rules, text: str) -> xsb.Drawings | None:
+    """A Sokoban level's start and goal, if the text is one and the rules take it."""
+    if not ((cast := xsb_cast(rules)) and xsb.is_level(text)):
+        return None
+    with positions.faults_in(text):
+        return xsb.read(text, cast)
 
 
 def is_position(text: str, rules: Rules) -> bool:

@@ -1,0 +1,73 @@
+"""Finding a puzzle file, and parsing it within limits that keep the work linear in its length."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from hopgraph.errors import InputError
+from hopgraph.notation import text
+from hopgraph.wording import quoted
+
+BUILT_IN = Path(__file__).with_name("built_in")
+_LONGEST_FILE = 1_000_000
+_DEEPEST = 4  # lists and tables within each other
+# tomllib takes quadratic time and memory for a dotted key. A drawing such as a.b.c. resembles one,
+# but is followed by no = and has at most 32 such parts in a row.
+_PART = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)"""
+_LONG_KEY = _PART + r"{8}(?:[=\]]|" + _PART + "{32})"
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+
+
+def source_text(source: str | os.PathLike[str]) -> str:
+    """The text of a built-in puzzle, or of a file."""
+    path = BUILT_IN / f"{source}.toml" if source in built_in_names() else source
+    if not os.path.exists(path):
+        names = ", ".join(built_in_names())
+        raise InputError(f"{quoted(str(source))} is neither a file nor a built-in puzzle: {names}")
+    lines, length = [], 0
+    with text.open_binary(path) as stream:
+        for _, line in chain.from_iterable(text.read_lines(stream, str(source))):
+            lines.append(line.replace("\xa0", " ") + "\n")
+            if (length := length + len(line) + 1) > _LONGEST_FILE:
+                raise InputError(f"{source} is longer than {_LONGEST_FILE:,} characters")
+    return "".join(lines)
+
+
+def keys_in(source: str | os.PathLike[str]) -> dict[str, Any]:
+    """The keys of a built-in puzzle, or of a file."""
+    import tomllib
+
+    content = source_text(source)
+    if found := re.search(_LONG_KEY, content):
+        line = content.count("\n", 0, found.start()) + 1
+        raise InputError(f"{source}, line {line}: a key has too many dots")
+    try:
+        keys = tomllib.loads(content)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = 'write each key as `name = "value"`, and a drawing between triple quotes'
+        raise InputError(f"{source} is not TOML: {error}; {hint}") from None
+    except ValueError:
+        raise InputError(f"{source} has a number that needs more than 64 bits") from None
+    for name, value in keys.items():
+        for fault in _faults(value, _DEEPEST):
+            raise InputError(f"{source}: {quoted(name)} {fault}")
+    return keys
+
+
+def _faults(value: Any, depth: int) -> Iterator[str]:
+    if isinstance(value, list | dict):
+        if not depth:
+            yield "is nested too deeply"
+            return
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _faults(each, depth - 1)
+    elif isinstance(value, int) and value.bit_length() > 63:
+        yield "has a number that needs more than 64 bits"
+    elif isinstance(value, str) and text.UNDECODED in value:
+        yield "is not UTF-8 or UTF-16 text; save the file as UTF-8"
