@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from math import comb
 
+import pytest
 from hypothesis import strategies as st
 
 import naive
@@ -19,6 +20,11 @@ S, G = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
 """The contest's sample, 7 moves apart."""
 
 HOPGRAPH = [sys.executable, "-m", "hopgraph"]
+
+
+def needs_posix(what):
+    """A mark that skips a test on Windows, and says what it would need."""
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs POSIX: {what}")
 
 
 def run_process(*args, **options):

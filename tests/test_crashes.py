@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -14,7 +13,7 @@ import pytest
 
 from hopgraph import StateGraph
 from hopgraph.store import files
-from support import G, S, error_of, run_process
+from support import G, S, error_of, needs_posix, run_process
 
 # The command line, except that it stops just before or after one function, says so, and waits
 # for a line of input. So a test picks the moment without any timing.
@@ -50,10 +49,10 @@ WRITTEN = "before", "hopgraph.store.draft:Draft", "publish"
 RENAMED = "after", "os", "replace"
 
 KILLED_WRITER = """
-import os, signal, sqlite3, sys
+import psutil, sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None)
 db.executescript("pragma cache_size = 1; begin; delete from edges where 1; delete from states")
-os.kill(os.getpid(), signal.SIGKILL)
+psutil.Process().kill()
 """
 
 
@@ -82,6 +81,7 @@ def leave_a_hot_journal(path):
 
 
 def room_for(size):
+    resource = pytest.importorskip("resource", reason="needs POSIX resource limits")
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
@@ -120,6 +120,7 @@ def test_a_killed_first_build_leaves_no_database(run, tmp_path):
 @pytest.mark.parametrize(
     ("ending", "message"), [(signal.SIGINT, "Error: interrupted\n"), (signal.SIGTERM, "")]
 )
+@needs_posix("signals")
 def test_an_interrupted_build_clears_up(small_db, ending, message):
     before = small_db.read_bytes()
     with paused(WRITING, "build", small_db, "--seed", G) as builder:

@@ -12,7 +12,7 @@ import pytest
 
 import naive
 from hopgraph import DatabaseError, Export, Rules, StateGraph
-from support import S, error_of, rules_of
+from support import S, error_of, needs_posix, rules_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
 
@@ -113,6 +113,7 @@ def test_valid_graphml_ids_give_the_same_graph(run, small_db, tmp_path):
     assert named == edge_set(by_networkx(tmp_path / "text.graphml")[1])
 
 
+@needs_posix("symbolic links")
 def test_a_link_is_written_through(run, small_db, tmp_path):
     (tmp_path / "link.dot").symlink_to("real.dot")
     run("export", small_db, tmp_path / "link.dot")

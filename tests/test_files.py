@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from hopgraph import DatabaseError, StateGraph
-from support import G, S, error_of, obey_permissions, run_process
+from support import G, S, error_of, needs_posix, obey_permissions, run_process
 
 READERS = {
     "info": [],
@@ -55,7 +55,7 @@ STRANGERS = {
     "text": lambda path: path.write_text("my thesis\n" * 50),
     "empty": Path.touch,
     "folder": Path.mkdir,
-    "pipe": os.mkfifo,
+    "pipe": lambda path: os.mkfifo(path),
     "sqlite": lambda path: execute(path, "create table states (x); pragma user_version = 1"),
     "wal": lambda path: execute(path, "pragma journal_mode = wal; create table states (x)"),
     "live wal": with_a_live_log,
@@ -79,6 +79,8 @@ EVERY = [*READERS.items(), *BUILDERS.items(), ("build", ["--replace", "--seed", 
 
 @pytest.mark.parametrize("kind", STRANGERS)
 def test_a_file_that_is_not_ours_is_refused_and_untouched(run, tmp_path, kind):
+    if kind == "pipe" and not hasattr(os, "mkfifo"):
+        pytest.skip("needs POSIX: a pipe in a folder")
     STRANGERS[kind](tmp_path / "theirs.db")
     assert_all_refuse(run, tmp_path / "theirs.db", "is not a hopgraph database", EVERY)
 
@@ -126,12 +128,15 @@ def test_a_lost_page_anywhere_is_an_answer_or_one_line(run, small_db):
 
 @pytest.mark.parametrize("name", ["a b.db", "a?mode=rwc", "a#b%20.db", "棋盘/图.db", ":memory:"])
 def test_odd_paths(run, tmp_path, name):
+    if os.name == "nt" and set(name) & set("?:"):
+        pytest.skip("Windows allows no ? or : in a name")
     for command, arguments in [("build", ["--seed", S, "--radius", 1]), *EVERY[:-1]]:
         assert run(command, name, *arguments).exit_code == 0, command
     made = {path for path in tmp_path.rglob("*") if path.is_file()}
     assert made == {tmp_path / name, tmp_path / "out.csv"}
 
 
+@needs_posix("permission bits")
 def test_a_read_only_file_in_a_read_only_folder(small_db, tmp_path):
     folder = tmp_path / "shelf"
     folder.mkdir()
@@ -148,6 +153,7 @@ def test_a_read_only_file_in_a_read_only_folder(small_db, tmp_path):
     assert files_in(folder) == before
 
 
+@needs_posix("permission bits")
 def test_a_file_that_may_not_be_read_says_so(small_db):
     small_db.chmod(0)
     require_unwritable(small_db)

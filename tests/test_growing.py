@@ -8,7 +8,7 @@ import sqlite_utils
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import StateGraph
-from support import G, S, error_of, positions_of, puzzles, rules_of
+from support import G, S, error_of, needs_posix, positions_of, puzzles, rules_of
 
 RESULTS = "analyses", "pair_distances", "centralities"
 
@@ -77,6 +77,7 @@ def test_what_the_user_added_survives(run, small_db):
            insert into meta values ('author', 'me');""",
     )
     small_db.chmod(0o640)
+    mode = small_db.stat().st_mode
     kept = [
         "select type, name, sql from sqlite_schema order by name",
         'select * from "my notes"',
@@ -90,7 +91,7 @@ def test_what_the_user_added_survives(run, small_db):
     assert run("build", small_db, "--seed", G, "--radius", 4).stdout.startswith("Grew")
     assert [select(small_db, statement) for statement in kept] == before
     assert all(before) and select(small_db, "select * from deep")
-    assert small_db.stat().st_mode & 0o777 == 0o640
+    assert small_db.stat().st_mode == mode
     assert run("verify", small_db).exit_code == 0
 
 
@@ -148,6 +149,7 @@ def test_replace_starts_afresh(run, small_db):
     assert select(small_db, "select * from sqlite_schema where name = 'mine'") == []
 
 
+@needs_posix("symbolic links")
 def test_a_link_stays_a_link(run, small_db, tmp_path):
     (tmp_path / "link.db").symlink_to(small_db)
     run("build", tmp_path / "link.db", "--seed", G)
@@ -155,6 +157,7 @@ def test_a_link_stays_a_link(run, small_db, tmp_path):
     assert select(small_db, "select count(*) from seeds") == [(2,)]
 
 
+@needs_posix("replacing an open file")
 def test_a_handle_follows_a_rebuild_and_a_half_read_result_keeps_its_graph(small_db):
     with StateGraph.open(small_db) as graph:
         assert graph.reach(S, G, via="arrays").moves == 7

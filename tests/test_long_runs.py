@@ -15,7 +15,9 @@ from hopgraph import HopgraphError, StateGraph
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Digraph
-from support import S, error_of
+from support import S, error_of, needs_posix
+
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught
 
 # The command line, but saving a checkpoint after every batch and then waiting to be stopped.
 PAUSING = """
@@ -55,8 +57,9 @@ def stop_midway(db, ending):
 
 @pytest.mark.parametrize(
     ("ending", "outcome"),
-    [(signal.SIGKILL, ("", -9)), (signal.SIGINT, ("Error: interrupted\n", 130))],
+    [(KILL, ("", -9)), (signal.SIGINT, ("Error: interrupted\n", 130))],
 )
+@needs_posix("signals")
 def test_a_stopped_sweep_resumes(copies, ending, outcome):
     assert stop_midway(copies[0], ending) == outcome
     done = []
@@ -72,7 +75,7 @@ def test_a_stopped_sweep_resumes(copies, ending, outcome):
 
 @pytest.mark.parametrize("change", ["grown", "garbled"])
 def test_a_checkpoint_that_does_not_fit_is_ignored(copies, change):
-    stop_midway(copies[0], signal.SIGKILL)
+    stop_midway(copies[0], KILL)
     (checkpoint,) = copies[0].parent.glob("*.checkpoint")
     if change == "garbled":
         checkpoint.write_bytes(checkpoint.read_bytes()[:1000])
@@ -165,7 +168,7 @@ def test_a_directed_graph_resumes_on_a_cluster(tmp_path, cluster):
         StateGraph.build(tmp_path / name, puzzle="peg-triangle", radius="none") for name in "ab"
     )
     with remote, local:
-        stop_midway(remote.path, signal.SIGKILL)
+        stop_midway(remote.path, KILL)
         assert len(list(tmp_path.glob("*.checkpoint"))) == 1
         for question in {"all_pairs": True}, {"sample": 40}:
             assert remote.distances(**question, scheduler=address) == local.distances(**question)

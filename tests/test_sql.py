@@ -20,7 +20,7 @@ from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph, Stopped
 from hopgraph.puzzle.game import Game
 from hopgraph.search.budget import Budget
 from hopgraph.sql.functions import Functions
-from support import HOPGRAPH, G, S, error_of
+from support import HOPGRAPH, G, S, error_of, needs_posix
 
 COUNTING = "with recursive n(i) as (select 1 union all select i + 1 from n) "
 
@@ -225,6 +225,7 @@ def test_endless_rows_stream_until_the_pipe_closes(small_db, form):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@needs_posix("signals")
 def test_ctrl_c_stops_a_statement_that_gives_no_more_rows(small_db):
     arguments = "sql", small_db, COUNTING + "select i from n where i < 3", "--csv"
     command = [sys.executable, "-u", "-m", "hopgraph", *arguments]

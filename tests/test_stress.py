@@ -1,6 +1,7 @@
 """`hopgraph stress`, against one faulty solver for each kind of fault."""
 
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -14,7 +15,7 @@ import pytest
 import faulty_solver
 import naive
 from hopgraph.contest import process
-from support import HOPGRAPH, G, S, assert_replays, error_of
+from support import HOPGRAPH, G, S, assert_replays, error_of, needs_posix
 
 SOLVER = [sys.executable, "-IS", faulty_solver.__file__]
 SMALL = ["--board", "6x6", "--pieces", "3", "--max-moves", "4"]
@@ -84,6 +85,7 @@ def test_a_correct_program_passes(stress, fault, layout):
 
 
 @pytest.mark.parametrize("limit", [8, "none"])
+@needs_posix("awk")
 def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
     Path("board").write_text("..#..\n" * 3)
     rules = "--board", "board", "--pieces", 3, "--max-moves", limit
@@ -94,6 +96,7 @@ def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
     assert run(*rerun[1:]).exit_code == 1
 
 
+@needs_posix("awk")
 def test_without_a_limit_yes_means_connected(run):
     rules = "--board", "5x5", "--pieces", 2, "--max-moves", "none", "--count", 30
     assert run("stress", *rules, "--", "awk", 'NR % 2 { print "YES" }').exit_code == 0
@@ -212,6 +215,7 @@ def test_a_right_program_is_pointed_to_its_format(stress, fault, layout, other):
     assert f"try --format {other}." in " ".join(stress(fault, "--format", layout).stdout.split())
 
 
+@needs_posix("sh")
 def test_flags_after_the_program_are_not_passed_on_without_dashes(run):
     Path("yes.sh").write_text("echo YES")
     result = run("stress", "sh", "yes.sh", *given(f"{S} {G}\n{G} {S}"), "--format", "single")
@@ -264,6 +268,7 @@ def test_the_report(stress):
 @pytest.mark.parametrize(
     ("fault", "layout"), [("chains", "eof"), ("stale", "eof"), ("crashes", "single")]
 )
+@needs_posix("the shell's quoting")
 def test_the_rerun_command_fails_the_same_way(run, failure_of, fault, layout):
     first = failure_of(fault, "--format", layout, "--count", 25, "--save", "with space.in")
     assert Path("with space.in").read_text() == first["input"]
@@ -275,6 +280,7 @@ def test_the_rerun_command_fails_the_same_way(run, failure_of, fault, layout):
     ]
 
 
+@needs_posix("symbolic links")
 def test_saving_destroys_nothing(stress, failure_of):
     cases = given(ELSEWHERE + IN_CORNER)
     Path("link.in").symlink_to("given.in")
@@ -285,6 +291,7 @@ def test_saving_destroys_nothing(stress, failure_of):
     assert Path("failing-1.in").read_text() == ELSEWHERE + IN_CORNER
 
 
+@needs_posix("sh")
 def test_a_failure_is_reported_even_if_it_cannot_be_saved(run):
     request = "stress", *given(f"{S} {G}"), "--save", "gone/case.in", "--"
     program = "sh", "-c", "rmdir gone; echo YES; echo YES"
@@ -295,6 +302,7 @@ def test_a_failure_is_reported_even_if_it_cannot_be_saved(run):
     assert "could not save the input: cannot write gone/case.in" in result.stderr
 
 
+@needs_posix("fork")
 def test_a_child_of_the_program_is_neither_awaited_nor_left(stress):
     assert stress("forks", *given(ELSEWHERE)).exit_code == 0
     assert eventually(lambda: not survivors())
@@ -309,6 +317,7 @@ def test_a_child_in_its_own_process_group_is_not_left(run):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@needs_posix("fork and signals")
 def test_nothing_outlives_an_interrupted_run(ending):
     flags = [*SMALL, *given(ELSEWHERE), "--timeout", "600"]
     with subprocess.Popen(
@@ -333,7 +342,7 @@ def test_bad_requests(run, stress):
     assert "not nan" in error_of(stress("none", "--timeout", "nan"))
     Path("solution").touch()
     assert error_of(run("stress", *given(f"{S} {G}"), "--", "solution")).endswith(
-        "did you mean ./solution?"
+        f"did you mean .{os.sep}solution?"
     )
 
 
@@ -350,6 +359,7 @@ def test_bad_requests(run, stress):
         ),
     ],
 )
+@needs_posix("the shell's quoting")
 def test_the_rerun_command_keeps_the_rules(run, flags, printed):
     Path("p.toml").write_text('start = "o#./.#."')
     request = *flags, *given("1 1\n1 3\n"), "--json", "--", "echo", "YES"

@@ -10,7 +10,7 @@ import pytest
 
 from hopgraph import StateGraph
 from hopgraph.store import files
-from support import G, S, error_of
+from support import G, S, error_of, needs_posix
 
 as_root = pytest.mark.skipif(
     os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away"
@@ -94,6 +94,7 @@ def test_our_own_reads_run_no_callback_that_could_swallow_ctrl_c(run, small_db, 
         assert run(name, small_db, *words).exit_code == 0
 
 
+@needs_posix("permission bits")
 def test_a_draft_is_never_more_readable_than_its_database(small_db):
     def look(*progress):
         modes.update((path.name, path.stat().st_mode & 0o777) for path in folder.glob("*draft*"))

@@ -1,5 +1,6 @@
 """What Windows does differently. On POSIX, these tests imitate it where they can."""
 
+import json
 import os
 import socket
 import sqlite3
@@ -8,6 +9,7 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import psutil
 import pytest
@@ -16,7 +18,7 @@ from hopgraph import HopgraphError, StateGraph, wording, writing
 from hopgraph.contest import process
 from hopgraph.store import files
 from hopgraph.web import server
-from support import HOPGRAPH, G, S, error_of, puzzle_file, run_process
+from support import HOPGRAPH, G, S, error_of, puzzle_file, run_process, served
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
@@ -99,6 +101,20 @@ def test_a_build_waits_for_a_reader_and_loses_no_write(run, small_db, pinned, mo
         assert "another program wrote to" in error_of(result, 1)
     with StateGraph.open(small_db) as graph:
         assert (len(graph.info().seeds), graph.db["mine"].exists()) == (2 - writes, writes)
+
+
+@windows_only
+def test_an_idle_explorer_does_not_block_a_build(run, small_db):
+    def states():
+        query = "sql=select+count(*)+from+states&_shape=arrayfirst"
+        with urlopen(f"{address}/small.json?{query}") as reply:
+            return json.load(reply)[0]
+
+    with served(small_db) as address:
+        urlopen(address).close()
+        assert states() == 866
+        assert run("build", small_db, "--seed", G).exit_code == 0
+        assert states() > 866
 
 
 def test_an_export_names_a_file_that_is_in_use(run, small_db, pinned):
