@@ -166,7 +166,7 @@ def test_the_classic_puzzle_with_default_settings(run, fault, status):
 @pytest.mark.parametrize(
     ("fault", "kind", "detail"),
     [
-        ("crashes", "crash", "killed by signal 9"),
+        pytest.param("crashes", "crash", "killed by signal 9", marks=needs_posix("signals")),
         ("exits-3", "crash", "exit status 3"),
         ("silent-on-no", "too few lines", "0 lines for 1 case"),
         ("chatty", "too many lines", "2 lines for 1 case"),
@@ -223,6 +223,7 @@ def test_flags_after_the_program_are_not_passed_on_without_dashes(run):
     assert "put -- before it" in error_of(run("stress", "sh", "-c", "echo YES"))
 
 
+@needs_posix("echo as a program")
 def test_a_fault_that_a_batch_hides_is_still_shrunk(run):
     result = run("stress", *SMALL, "--count", 9, "--json", "--", "echo", "Case 1: YES")
     failure = json.loads(result.stdout)["failure"]
@@ -232,7 +233,7 @@ def test_a_fault_that_a_batch_hides_is_still_shrunk(run):
 @pytest.mark.parametrize(
     ("program", "advice"),
     [
-        ("a.py", "did you mean python3 a.py?"),
+        ("a.py", f"did you mean {'python' if os.name == 'nt' else 'python3'} a.py?"),
         ("./a.cpp", "compile it first"),
         ("python3 a.py", "leave out the quotes"),
     ],

@@ -15,7 +15,7 @@ from hopgraph.puzzle.rules import GoalLike, PositionLike
 from hopgraph.store import results
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import Store
-from hopgraph.wording import plural
+from hopgraph.wording import command_line, plural
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
@@ -85,7 +85,8 @@ def draw(
     by = by or "start"
     values = {"start": found.from_start, "goal": found.to_goal, **scores}.get(by)
     if values is None:
-        raise InputError(f"{by} is not saved yet; run: hopgraph hubs {store.path} --by {by}")
+        command = command_line(["hopgraph", "hubs", str(store.path), "--by", by])
+        raise InputError(f"{by} is not saved yet; run: {command}")
     layout = None
     if view == "layout":
         layout = survey.layout(store, random_seed, recompute=recompute, progress=progress)

@@ -1,6 +1,5 @@
 """The overview's figures: what is saved or cheap, and otherwise the command that makes them."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import FieldError, blaming
 from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
+from hopgraph.wording import command_line
 from hopgraph.writing import why_unwritable
 
 KINDS = ("seeds", "pairs")
@@ -69,7 +69,7 @@ def _not_saved(file: Path, *command: str) -> Json:
 def _missing(reason: str, file: Path, command: str, *flags: str) -> Json:
     """The path is absolute, so that the command works from any folder."""
     words = ["hopgraph", command, str(file).encode(errors="replace").decode(), *flags]
-    return {"available": False, "reason": reason, "command": shlex.join(words)}
+    return {"available": False, "reason": reason, "command": command_line(words)}
 
 
 def _require(field: str, value: str, choices: tuple[str, ...]) -> None:

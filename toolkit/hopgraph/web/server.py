@@ -14,6 +14,8 @@ from hopgraph.errors import HopgraphError, InputError
 from hopgraph.web.site import Site
 
 _SECONDS_TO_FINISH = 5
+# On POSIX, SO_REUSEADDR only allows a quick restart. On Windows it lets two servers share a port.
+_OWN_THE_PORT = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
 
 # Importing Datasette turns these on, so a bad argument to a SQL function would print a traceback.
 sqlite3.enable_callback_tracebacks(False)
@@ -52,7 +54,7 @@ def listen(host: str, port: int) -> socket.socket:
     listener = None
     try:
         listener = socket.socket(family, kind, protocol)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.setsockopt(socket.SOL_SOCKET, _OWN_THE_PORT, 1)
         listener.bind(place)
         listener.listen()
     except OSError as error:
