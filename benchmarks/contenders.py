@@ -121,12 +121,20 @@ def igraph_ordered_pairs(db: Path) -> Work:
 
 
 def hopgraph_ordered_pairs(db: Path) -> Work:
+    import numpy as np
+
     from hopgraph.analysis.all_pairs import all_pairs
     from hopgraph.analysis.batches import Runner
     from hopgraph.analysis.twins import Twins
+    from hopgraph.arrays import Adjacency, Digraph
 
+    def work(graph: Digraph) -> list[int]:
+        return all_pairs(graph, Twins.none(graph.vertices), Runner()).counts[1:]
+
+    one_edge = Adjacency.of_edges(2, np.array([0]), np.array([1]))
+    work(Digraph(one_edge, one_edge.transposed()))  # which loads the kernels
     graph = _digraph(db)
-    return lambda: all_pairs(graph, Twins.none(graph.vertices), Runner()).counts[1:]
+    return lambda: work(graph)
 
 
 def igraph_betweenness(db: Path, sources: list[int]) -> Work:

@@ -2,11 +2,18 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
-from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree, published
-from measure import processes
+import contenders
+from bench import EDGES, HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree, published
+from measure import functions, processes
 
 PEGS = "--puzzle", "peg-solitaire", "--json"
+
+SOKOBAN_MOVES = '[moves]\nwalk = "P. > .P"\npush = "PB. > .PB"\n'
+ROOM = "#...../..B.#./.#B.../.PB.../...#../.....#"  # 111,469 states
+LARGER_ROOM = "....../..B.#./.#BB../.PB.../...#../......"  # 1,033,522 states
 
 
 def central_game(bench: Bench) -> Iterator[Row]:
@@ -55,4 +62,40 @@ def microban(bench: Bench) -> Iterator[Row]:
         yield Row(f"Microban in pushes: {len(solved)} of {len(moves)} levels solved", ours)
 
 
-COMPARISONS = [central_game, peg_layers, peg_paths, boxoban, microban]
+def directed_build(bench: Bench) -> Iterator[Row]:
+    classic = [HOPGRAPH, "build", bench.folder / "timed.db", "--all", "--replace", "--json"]
+    bench.hopgraph(*_sokoban_build(bench.folder, ROOM)[1:])  # which compiles the kernels
+    ours, theirs = processes(_sokoban_build(bench.folder, LARGER_ROOM), classic)
+    edges = json.loads(ours.answer)["edges"]
+    agree(json.loads(theirs.answer)["edges"], EDGES)
+    work = f"`build`, for each of a Sokoban room's {edges:,} edges"
+    yield Row(work, ours.scaled(1 / edges), "for each classic edge", theirs.scaled(1 / EDGES))
+
+
+def ordered_pairs(bench: Bench) -> Iterator[Row]:
+    states = json.loads(bench.hopgraph(*_sokoban_build(bench.folder, ROOM)[1:]))["states"]
+    ours, theirs = functions(
+        partial(contenders.hopgraph_ordered_pairs, bench.folder / "sokoban.db"),
+        partial(contenders.igraph_ordered_pairs, bench.folder / "sokoban.db"),
+        rounds=1,
+    )
+    agree(ours.answer, theirs.answer)
+    work = f"all ordered pairs of {states:,} Sokoban states *"
+    yield Row(work, ours, "igraph's `path_length_hist`", theirs)
+
+
+def _sokoban_build(folder: Path, room: str) -> list[object]:
+    (file := folder / "room.toml").write_text(f'start = "{room}"\n{SOKOBAN_MOVES}')
+    whole = "--radius", "none", "--replace", "--json"
+    return [HOPGRAPH, "build", folder / "sokoban.db", "--puzzle", file, *whole]
+
+
+COMPARISONS = [
+    central_game,
+    peg_layers,
+    peg_paths,
+    boxoban,
+    microban,
+    directed_build,
+    ordered_pairs,
+]

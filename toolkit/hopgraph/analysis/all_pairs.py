@@ -15,7 +15,7 @@ from hopgraph.arrays import Adjacency, Array, Digraph, offsets_of
 from hopgraph.kernels import simd, sweep
 from hopgraph.threads import Pool
 
-_LANDMARKS = 24
+_LANDMARKS, _CANDIDATES = 24, 72
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class AllPairs:
 
 def all_pairs(graph: Digraph, twins: Twins, runner: Runner) -> AllPairs:
     task = partial(sweep_from, spare=[])
-    sweeps = plan(graph.undirected(), twins)
+    sweeps = plan(graph, twins)
     swept = graph if graph.directed else Digraph(*[padded(graph.forward)] * 2)
     totals = runner.run("Sweeping all pairs", task, swept, twins, sweeps, maxima={"max_moves"})
     # The distances from a class to every source stand for those from each member to all.
@@ -89,12 +89,12 @@ def _pulled(
 
 
 def _pushed(
-    graph: Adjacency, state: sweep.Sweep, before: Array, after: Array, sources: Array
+    graph: Adjacency, state: sweep.Sweep, rows: Array, frontier: Array, sources: Array
 ) -> Iterator[int]:
     changed = len(sources)
-    after[sources], state.changed[:changed] = before[sources], sources
+    frontier[:changed], state.changed[:changed] = rows[sources], sources
     for level in count(1):
-        found, changed = sweep.push(graph, state, before, after, changed, level)
+        found, changed = sweep.push(graph, state, rows, frontier, changed, level)
         yield found
 
 
@@ -108,16 +108,13 @@ def padded(graph: Adjacency) -> Adjacency:
     return Adjacency(offsets, targets)
 
 
-def plan(graph: Adjacency, twins: Twins) -> list[Array]:
+def plan(graph: Digraph, twins: Twins) -> list[Array]:
     """One source from each class, in sweeps whose sources lie close together.
 
     Distances from a few landmarks serve as coordinates. A class's source is its member that lies
     farthest along their principal axis, which gathers the sources in one part of the graph.
     """
-    landmarks = np.random.default_rng(0).integers(graph.vertices, size=_LANDMARKS)
-    with Pool() as pool:
-        depths = list(pool.map(partial(depths_from, graph), landmarks))
-    coordinates = np.column_stack(depths).astype(np.float32)
+    coordinates = _coordinates(graph)
     by_class = np.lexsort((_along_widest(coordinates), twins.class_of))
     sources = by_class[np.cumsum(twins.sizes) - twins.sizes]
     return [
@@ -125,6 +122,28 @@ def plan(graph: Adjacency, twins: Twins) -> list[Array]:
         for size in np.unique(twins.sizes)
         for cluster in _halve(sources[twins.sizes == size], coordinates)
     ]
+
+
+def _coordinates(graph: Digraph) -> Array:
+    """A row for each vertex, of its distances from the landmarks.
+
+    In a directed graph most vertices reach few others, so the landmarks are the farthest-reaching
+    of a larger draw. A vertex that one does not reach lies just beyond its farthest.
+    """
+
+    def reach(landmark: int) -> int:
+        return int((depths_from(graph.forward, landmark) >= 0).sum())
+
+    drawn = _CANDIDATES if graph.directed else _LANDMARKS
+    landmarks = np.random.default_rng(0).integers(graph.vertices, size=drawn)
+    with Pool() as pool:
+        if graph.directed:
+            ranks = np.argsort(list(pool.map(reach, landmarks)), kind="stable")
+            landmarks = landmarks[ranks[-_LANDMARKS:]]
+        depths = np.column_stack(list(pool.map(partial(depths_from, graph.forward), landmarks)))
+    if graph.directed:
+        depths = np.where(depths < 0, depths.max(axis=0) + 1, depths)
+    return depths.astype(np.float32)
 
 
 def _halve(sources: Array, coordinates: Array) -> Iterator[Array]:

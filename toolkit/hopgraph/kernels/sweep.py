@@ -15,6 +15,7 @@ from hopgraph.arrays import Adjacency, Array
 from hopgraph.kernels import simd
 from hopgraph.kernels.bits import prefetch
 from hopgraph.kernels.jit import kernel, unsigned
+from hopgraph.kernels.traverse import look_ahead
 
 ASLEEP, AWAKE, FINISHED = 0, 1, 3  # waking sets a bit, and so leaves FINISHED as it is
 BLOCK = 8
@@ -94,30 +95,35 @@ def advance(
 
 @kernel
 def push(
-    graph: Adjacency, sweep: Sweep, before: Array, after: Array, count: int, level: int
+    graph: Adjacency, sweep: Sweep, rows: Array, frontier: Array, count: int, level: int
 ) -> tuple[int, int]:
     """Move on to `level` along the edges of `count` changed vertices.
 
     Return how many (source, vertex) pairs are that far apart, and how many vertices changed.
-    Invariant: between calls, both `before` and `after` have every vertex's lanes so far.
+    Invariant: between calls, `rows` has every vertex's lanes so far. `frontier` has a copy for the
+    changed ones, in their order, so that no lane travels two edges on one level.
     """
     offsets, targets = graph
     status, reached, moves, farthest, band, changed = sweep
     awake = 0
     for index in range(count):
-        vertex = changed[index]
-        lanes = simd.load(before, vertex)
+        look_ahead(graph, changed, index + _AHEAD, count)
+        soon = changed[unsigned(min(index + _AHEAD, count - 1))]
+        for edge in range(offsets[soon], offsets[soon + 1]):
+            prefetch(rows, targets[unsigned(edge)] * simd.WORDS)
+        vertex, lanes = changed[index], simd.load(frontier, index)
         for edge in range(offsets[vertex], offsets[vertex + 1]):
             neighbour = targets[unsigned(edge)]
-            simd.store(after, neighbour, simd.union(lanes, simd.load(after, neighbour)))
+            simd.store(rows, neighbour, simd.union(lanes, simd.load(rows, neighbour)))
             band[unsigned(awake)] = neighbour
             awake += status[neighbour] == ASLEEP
             status[neighbour] = AWAKE
     pairs = count = 0
     for index in range(awake):
+        prefetch(rows, band[unsigned(min(index + 2 * _AHEAD, awake - 1))] * simd.WORDS)
         vertex = band[index]
-        lanes = simd.load(after, vertex)
-        simd.store(before, vertex, lanes)
+        lanes = simd.load(rows, vertex)
+        simd.store(frontier, count, lanes)
         total, known = simd.count(lanes), reached[vertex]
         status[vertex], reached[vertex] = ASLEEP, total
         moves[vertex] += (total - known) * level
