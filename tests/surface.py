@@ -183,7 +183,8 @@ def _keys(value):
     elif isinstance(value, dict):
         for key in filter(str.isidentifier, value):
             yield key
-            yield from (f"{key}.{inner}" for inner in _keys(value[key]))
+            if key != "moves" or isinstance(value[key], list):  # a table has a puzzle's own names
+                yield from (f"{key}.{inner}" for inner in _keys(value[key]))
 
 
 if __name__ == "__main__":

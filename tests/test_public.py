@@ -51,7 +51,7 @@ def documented_keys(command):
 def is_documented(command, path):
     first, *inner = path
     if command == "explore" and inner:  # each part is another command's object
-        return is_documented(first, inner)
+        return is_documented("distances" if first == "to_goal" else first, inner)
     if command == "puzzles" and first in keys_of_a_file():
         return True
     if first == "puzzle" and inner:
