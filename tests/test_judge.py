@@ -6,7 +6,17 @@ import numpy as np
 from hypothesis import given, strategies as st
 
 from hopgraph import Rules, solve, solve_many
-from support import HOPGRAPH, G, S, error_of, positions_of, puzzles, rules_of, run_process
+from support import (
+    HOPGRAPH,
+    G,
+    S,
+    error_of,
+    needs_posix,
+    positions_of,
+    puzzles,
+    rules_of,
+    run_process,
+)
 
 FAR = "1 1 1 2 2 1 2 2\n7 7 7 8 8 7 8 8\n"
 
@@ -43,6 +53,7 @@ def test_any_rules_agree_with_the_solver(run, data, puzzle, limit):
     assert result.stdout.split() == ["YES" if each else "NO" for each in expected]
 
 
+@needs_posix("select on a pipe")
 def test_someone_typing_is_answered_before_the_input_ends():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([*HOPGRAPH, "judge"], **pipes) as judge:

@@ -107,7 +107,7 @@ def test_a_build_waits_for_a_reader_and_loses_no_write(run, small_db, pinned, mo
 def test_an_idle_explorer_does_not_block_a_build(run, small_db):
     def states():
         query = "sql=select+count(*)+from+states&_shape=arrayfirst"
-        with urlopen(f"{address}/small.json?{query}") as reply:
+        with urlopen(f"{address}/db.json?{query}") as reply:
             return json.load(reply)[0]
 
     with served(small_db) as address:
