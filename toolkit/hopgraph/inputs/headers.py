@@ -1,17 +1,20 @@
 """Which fields of a table or of a JSON object hold the positions."""
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
+from hopgraph.inputs.forms import levels_in
 from hopgraph.inputs.source import NAME_THE_COLUMNS, Reading
-from hopgraph.model.board import Cells
 from hopgraph.notation.coordinates import is_number, words
 from hopgraph.puzzle.rules import Rules, is_position, model_of
 from hopgraph.wording import quoted
 
 _ONE, _PAIR = ("position",), ("start", "goal")
 _IDS = ("source", "target"), ("state_id",), ("state",), ("id",)
+_LEVELS = "start", "position", "level", "board", "grid", "puzzle"
+_NAMES = "name", "title", "id", "level", "card", "number", "no", "n", "#"
 _PRINTED = {("source", "target"): "kind", ("result",): "kind", ("example",): "touches_rim"}
 """Where hopgraph prints positions under other names, each with a column that is always beside."""
 
@@ -27,10 +30,10 @@ class Fields(NamedTuple):
         if self.are_ids:
             reading.note(f"{reading.source}: reading state ids under {' and '.join(self.names)}")
 
-    def cells_in(self, text: str, reading: Reading) -> Cells:
+    def text_in(self, text: str, reading: Reading) -> str:
         """The position in one of these fields."""
         if not self.are_ids:
-            return reading.cells_in(text)
+            return text
         if not is_number(digits := text.strip()):
             raise InputError(f"{quoted(digits)} is no state id, as those above it are")
         if is_position(digits, reading.rules):
@@ -38,13 +41,36 @@ class Fields(NamedTuple):
                 f"{digits} could be a state id or a position; "
                 f"write id:{digits}, or name the column position, start or goal"
             )
-        return reading.cells_in(f"id:{digits}")
+        return f"id:{digits}"
 
 
 def usual(names: Collection[str], per_case: int) -> Fields | None:
     """`position`, or `start` and `goal`, if they are among the names."""
     choices = (_ONE, _PAIR) if per_case == 1 else (_PAIR, _ONE)
     return next((Fields(each) for each in choices if set(each) <= set(names)), None)
+
+
+def may_head_levels(names: Collection[str]) -> bool:
+    return not set(names).isdisjoint(chain(_LEVELS, *_IDS, *_PRINTED))
+
+
+def of_level(record: Record, reading: Reading, names: Collection[str] = _LEVELS) -> Fields | None:
+    """The field, among those with these names, that holds the level in a collection's record."""
+    filled = [name for name in (*_LEVELS, *record) if name in names and name in record]
+    drawn = (name for name in filled if _is_level(record[name], reading.rules))
+    return next((Fields((name,)) for name in drawn), None)
+
+
+def name_in(record: Record, wanted: Fields) -> str:
+    """A level's name: under a usual heading, or else in the first field."""
+    names = (name for name in (*_NAMES, *list(record)[:1]) if name not in (*wanted.names, "goal"))
+    return next((record[name].strip() for name in names if name in record), "")
+
+
+def _is_level(text: str, rules: Rules) -> bool:
+    found = levels_in(text, rules)
+    is_block = text.strip().count("\n") + 1 >= max(2, rules.board.rows - 1)
+    return is_block or (len(found) == 1 and len(words(found[0])) in (len(words(text)), 1, 0))
 
 
 def own(names: Collection[str], records: Iterable[Record], reading: Reading) -> Fields | None:

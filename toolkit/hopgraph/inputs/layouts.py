@@ -1,4 +1,4 @@
-"""Files of positions: seeds, pairs and contest input. Their first lines tell their layout."""
+"""The first step of reading: a file's first lines tell its layout, which gives its fields."""
 
 import io
 import re
@@ -8,24 +8,28 @@ from itertools import chain, takewhile
 
 from hopgraph.errors import InputError
 from hopgraph.inputs.drawn_lines import (
+    MAX_TITLES,
     DrawingReader,
+    LevelReader,
     begins_drawing,
-    is_any_drawing,
-    resembles_drawing,
+    begins_printed_board,
+    is_size,
 )
+from hopgraph.inputs.forms import is_any_drawing, is_comment, resembles_drawing, squares_in
 from hopgraph.inputs.number_stream import NumberReader
 from hopgraph.inputs.records import CsvReader, JsonReader
 from hopgraph.inputs.source import LayoutReader, Lines, Reading
-from hopgraph.model.board import Cells
+from hopgraph.model.board import MAX_SIDE, OPEN, Cells
 from hopgraph.notation import coordinates, text
-from hopgraph.notation.positions import takes_numbers
+from hopgraph.notation.positions import has_tiles, takes_numbers
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.wording import quoted
 
-_MAX_TITLES = 20
-_MAX_LOOKAHEAD = 40  # lines: enough for the tallest drawing, double-spaced
+_MAX_LOOKAHEAD = 2 * MAX_SIDE + 2  # lines: enough for the tallest drawing, double-spaced
+_LINES_AT_ONCE = 64
 _COUNT = re.compile(r"\s*\d{1,3}0*\s*")
 _JSON_START = re.compile(r'[\[\s]*[\[{]\s*"')  # JSON without a string is a stream of numbers
+_JSON_TILES = re.compile(r"[\[\s]*\[\s*\d+\s*,")  # unless the pieces are tiles
 
 
 def read_positions(
@@ -62,6 +66,28 @@ def read_positions(
     yield from _take(reading)
 
 
+def feed_levels(stream: io.BufferedIOBase, reading: Reading) -> Iterator[None]:
+    """Hand a collection to a Reading that wants levels, pausing whenever it may have some."""
+    ahead = _Lookahead(text.read_lines(stream, reading.source))
+    plain = LevelReader(reading)
+    layout: LayoutReader = plain
+    while not (plain.has_begun or plain.rows) and ahead.has(1):
+        if ahead.lines[0][1].strip() and (fields := _fields_at(reading, ahead)):
+            for title in plain.titles:
+                reading.note_heading(*title)
+            layout = fields
+            break
+        plain.are_printed = begins_printed_board(ahead.peek())
+        plain.feed([ahead.lines.popleft()])
+        yield
+    for lines in chain([list(ahead.lines)], ahead.batches):
+        for at in range(0, len(lines), _LINES_AT_ONCE):
+            layout.feed(lines[at : at + _LINES_AT_ONCE])
+            yield
+    layout.finish()
+    yield
+
+
 def _take(reading: Reading) -> Iterator[list[Cells]]:
     whole = len(reading.ready) - len(reading.ready) % reading.per_case
     batch, reading.ready = reading.ready[:whole], reading.ready[whole:]
@@ -96,12 +122,12 @@ def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> LayoutR
         number, line = ahead.lines[0]
         if line.strip() and (layout := _layout_at(reading, ahead, as_contest, bool(titles))):
             for place, title in titles:
-                reading.note(f"{reading.source}, line {place}: skipped the heading {quoted(title)}")
+                reading.note_heading(place, title)
             return layout
         ahead.lines.popleft()
         if coordinates.words(line):
             titles.append((number, line))
-            if len(titles) > _MAX_TITLES:
+            if len(titles) > MAX_TITLES:
                 break
     if titles:
         number, title = titles[0]
@@ -114,16 +140,23 @@ def _layout_at(
 ) -> LayoutReader | None:
     """The layout that begins on the next line, or None if that is a title or a comment."""
     (number, line), rules = ahead.lines[0], reading.rules
-    if _begins_json(ahead.peek()):
-        return JsonReader(reading)
-    try:
-        table = CsvReader.under(ahead.peek(), reading)
-    except InputError as error:
-        raise reading.error(number, error) from None
-    if table:
-        ahead.lines.popleft()
-        return table
+    if fields := _fields_at(reading, ahead):
+        return fields
+    if begins_printed_board(ahead.peek()):
+        return DrawingReader(reading, are_printed=True)
+    if line.strip() in ("start", "goal") and begins_printed_board(ahead.peek(skip=1)):
+        return DrawingReader(reading, are_printed=True)
+    if (
+        has_tiles(model_of(rules))
+        and is_size(line, rules)
+        and begins_drawing(ahead.peek(skip=1), rules)
+    ):
+        return DrawingReader(reading)
     if begins_drawing(ahead.peek(), rules) or (reading.rules_from and is_any_drawing(line)):
+        return DrawingReader(reading)
+    has_marks = OPEN in line or any(map(str.isalpha, line))
+    is_drawn = has_marks and not (coordinates.has_decimal(line) or line.strip()[0].isdigit())
+    if is_drawn and resembles_drawing(line, rules) and not is_comment(line, rules):
         return DrawingReader(reading)
     if not (words := coordinates.words(line)) or _is_title(words, rules):
         return None
@@ -134,13 +167,28 @@ def _layout_at(
     return NumberReader(reading, as_contest, has_heading)
 
 
-def _begins_json(lines: Iterator[str]) -> bool:
+def _fields_at(reading: Reading, ahead: _Lookahead) -> LayoutReader | None:
+    """The reader for JSON or a table, if one begins on the next line. A header is dropped."""
+    if _begins_json(ahead.peek(), reading.rules):
+        return JsonReader(reading)
+    try:
+        table = CsvReader.under(ahead.peek(), reading)
+    except InputError as error:
+        raise reading.error(ahead.lines[0][0], error) from None
+    if table:
+        ahead.lines.popleft()
+    return table
+
+
+def _begins_json(lines: Iterator[str], rules: Rules) -> bool:
     opening = ""
     for line in lines:
         opening += line
         if opening.strip("[{ \t"):  # indented JSON opens with lines of nothing but brackets
             break
-    return bool(_JSON_START.match(opening))
+    are_tiles = has_tiles(model_of(rules)) and _JSON_TILES.match(opening)
+    are_tiles = are_tiles and len(squares_in(opening, rules)) != rules.board.area
+    return bool(are_tiles or _JSON_START.match(opening))
 
 
 def _is_faulty_drawing(words: list[str], rules: Rules) -> bool:

@@ -1,13 +1,14 @@
 """What the readers of the layouts of a file of positions have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
 from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.wording import quoted
 
 NAME_THE_COLUMNS = "a table with other columns needs a header with position, or start and goal"
 
@@ -17,7 +18,12 @@ Lines = list[tuple[int, str]]
 
 @dataclass
 class Reading:
-    """One file that is being read: what it should hold, and what it has given so far."""
+    """One file that is being read: what it should hold, and what it has given so far.
+
+    A layout's reader finds the fields, and hands their text to `take`.
+    """
+
+    wants_levels: ClassVar[bool] = False
 
     source: str
     rules: Rules
@@ -25,12 +31,20 @@ class Reading:
     note: Callable[[str], None]
     rules_from: Callable[[str], Rules] | None = None  # see `read_positions`
     ready: list[Cells] = field(default_factory=list)  # checked, and not yet handed on
-    last_line: int = 0  # of the latest position given to `add`
+    last_line: int = 0  # of the latest position given to `take`
 
-    def add(self, line: int, positions: list[Cells]) -> None:
-        if positions:
-            self.ready += positions
+    def take(self, line: int, texts: Sequence[str], name: str = "") -> None:
+        """Read a record's fields: all of them, or none. An InputError does not name the line."""
+        if texts:
+            self.ready += [self.cells_in(text) for text in texts]
             self.last_line = line
+
+    def fail(self, line: int, problem: object, name: str = "") -> None:
+        """Report a faulty record, which ends a file of positions."""
+        raise self.error(line, problem) from None
+
+    def note_heading(self, line: int, title: str) -> None:
+        self.note(f"{self.source}, line {line}: skipped the heading {quoted(title)}")
 
     def require_whole_cases(self) -> None:
         if len(self.ready) % self.per_case:
@@ -62,7 +76,7 @@ class Reading:
 
 
 class LayoutReader(Protocol):
-    """A reader of one layout. It adds positions to `Reading.ready`, or raises InputError."""
+    """A reader of one layout. It hands what it finds to a Reading."""
 
     def feed(self, lines: Lines) -> None: ...
 

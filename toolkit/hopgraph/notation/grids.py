@@ -47,11 +47,14 @@ def marks_in(grid: Grid) -> dict[Square, str]:
 def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Drawn]:
     """The pieces, in reading order."""
     groups: dict[object, list[Square]] = defaultdict(list)
-    marks = marks_in(grid)
     allowed = SCENERY + ANYTHING * is_pattern
+    marks = {
+        (row, col): mark
+        for row, line in enumerate(grid, 1)
+        for col, mark in enumerate(line, 1)
+        if mark not in allowed
+    }
     for (row, col), mark in marks.items():
-        if mark in allowed:
-            continue
         if is_mark(mark, style):
             groups[(row, col) if style == "squares" else mark].append((row, col))
         elif mark == ANYTHING:

@@ -1,5 +1,6 @@
 """From the text of a position or a pattern to the pieces of a given puzzle."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
@@ -25,6 +26,8 @@ def is_drawing(text: str, board: Board, marks: str = "") -> bool:
     if rows.is_numbered(text):
         return True
     squares = "".join(text.split())
+    if len(listed := re.sub(r"[,\[\]()]", "", squares)) == board.area and "0" in listed:
+        squares = listed if set(listed) <= {*BINARY, WALL} else squares
     if not set(squares) <= {*USUAL_MARKS, *marks}:
         return _has_rows_or_gaps(text.partition(f" {WALL}")[0], board)
     if not squares.replace(WALL, "").isdigit():

@@ -50,7 +50,11 @@ def is_row(line: str) -> bool:
 
 
 def is_level(text: str) -> bool:
-    return any(is_row(row) and _ONLY_IN_XSB.search(row) for row in _lines(text))
+    """A printed board has + and @ too, but begins its rows with their numbers."""
+    return bool(_ONLY_IN_XSB.search(text)) and any(
+        _ONLY_IN_XSB.search(row) and (is_row(row) or row.lstrip(" -_").startswith(WALL))
+        for row in _lines(text)
+    )
 
 
 def read(text: str, cast: Cast) -> Drawings:
@@ -96,7 +100,8 @@ def _rows(text: str) -> list[str]:
     lines = _lines(text)
     for line in lines:
         if re.match(r"[-_\s]*#\S*#|[-_\s]*#.*#$", line) and not _ROW.fullmatch(line):
-            raise InputError(f"unknown mark {_ROW.sub('', line)[0]!r}; XSB has {' '.join(MARKS)}")
+            mark = _ROW.sub("", line).replace(ROW_END, "")[0]
+            raise InputError(f"unknown mark {mark!r}; XSB has {' '.join(MARKS)}")
     filled = groupby(lines, lambda line: bool(line and _ROW.fullmatch(line)))
     blocks = ["\n".join(group) for is_drawn, group in filled if is_drawn]
     if len(blocks := list(filter(is_row, blocks))) != 1:

@@ -20,6 +20,7 @@ from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
 from hopgraph.model.moves import Jumps, Slides
 from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, positions, rows
 from hopgraph.notation.rows import Grid
+from hopgraph.notation.text import narrow
 from hopgraph.puzzle import goal
 from hopgraph.puzzle.files import (
     built_in_names as built_in_names,
@@ -207,7 +208,8 @@ class Puzzle:
         cells = positions.cells_by_numbers(start, model, rules._spelling)
         if cells and model.are_identical:  # identical pieces may come in any number
             return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
-        is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS)
+        start = narrow(start)
+        is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS + ",[]()")
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
             return self._drawn(rules.position(start))
         if model.are_identical and is_unmarked and OPEN not in start and "0" not in marks_of(rules):
