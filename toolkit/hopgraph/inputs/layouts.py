@@ -186,9 +186,9 @@ def _begins_json(lines: Iterator[str], rules: Rules) -> bool:
         opening += line
         if opening.strip("[{ \t"):  # indented JSON opens with lines of nothing but brackets
             break
-    are_tiles = has_tiles(model_of(rules)) and _JSON_TILES.match(opening)
-    are_tiles = are_tiles and len(squares_in(opening, rules)) != rules.board.area
-    return bool(are_tiles or _JSON_START.match(opening))
+    if has_tiles(model_of(rules)) and _JSON_TILES.match(opening):
+        return len(squares_in(opening, rules)) != rules.board.area  # or else it is one drawing
+    return bool(_JSON_START.match(opening))
 
 
 def _is_faulty_drawing(words: list[str], rules: Rules) -> bool:
