@@ -217,6 +217,13 @@ def test_the_reference_values(tmp_path, name):
             assert len(to_goal.counts) - 1 == hardest
 
 
+@pytest.mark.parametrize("via", VIAS)
+def test_a_database_with_no_rim_may_still_lack_predecessors(tmp_path, via):
+    with StateGraph.build(tmp_path / "g.db", ["FFF.TTT"], puzzle="toads-and-frogs") as graph:
+        assert (graph.info().states, graph.info().rim) == (1, 0)
+        assert graph.reach("start", "goal", via=via).moves == 15
+
+
 def test_ordered_pairs_exactly_and_from_a_sample(tmp_path):
     with StateGraph.build(tmp_path / "g.db", puzzle="toads-and-frogs", radius="none") as graph:
         exact, estimate = graph.distances(all_pairs=True), graph.distances(sample=60)
@@ -294,3 +301,5 @@ def test_a_query_that_does_not_apply_says_so(tmp_path):
         for name, cause in ("steps_and_jumps", "are drawn"), ("losing_moves", "needs a goal"):
             with pytest.raises(InputError, match=cause):
                 graph.query(name)
+        with pytest.raises(InputError, match="many may fit T=3"):
+            graph.sql("select distance(id, 'T=3') from states")

@@ -15,7 +15,6 @@ from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, plain
 from hopgraph.search.budget import Budget
-from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import Solver, is_large, with_proof
 from hopgraph.store import files
 from hopgraph.store.reader import Store
@@ -115,7 +114,6 @@ def _search_plain(
     if found.reason != plain.GAVE_UP:
         return found
     solver = Solver("auto", max_moves, Budget(max_states))
-    target = without_dead_ends(target)
     path, reason, visited, _ = solver.informed(start, target, len(found.layers) + 1, 0)
     expand.by_rules += visited
     return plain.Found(path, reason, expand.by_edges + expand.by_rules)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from hopgraph.errors import BudgetError, HopgraphError, InputError
-from hopgraph.notation.grids import ANYTHING
+from hopgraph.notation.patterns import is_pattern
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import Position
 from hopgraph.search.budget import Budget
@@ -90,11 +90,9 @@ class Functions:
             return self._game.position(text)
         except InputError:
             goal = self._game.puzzle.goal if self._game.puzzle and text == "goal" else None
-            if goal is None and ANYTHING not in text:
+            if goal is None and not is_pattern(text):
                 raise
-            goal = self._game.rules.goal(
-                goal or text
-            )  # which has its own error if this is no pattern
+            goal = self._game.rules.goal(goal or text)  # a faulty pattern has its own error
             raise InputError(
                 f"this needs one position, and many may fit {goal}; for the moves to the "
                 "nearest, run `hopgraph distances --to` with `--save`, and join saved_distances"
