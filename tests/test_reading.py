@@ -169,6 +169,8 @@ def test_the_json_of_layers_is_a_collection(run):
         (f"Easy one\n{NEAR}\n\nNo. 2\n{NEAR}".replace("/", "\n"), [("Easy one", 2), ("No. 2", 8)]),
         (f"moves,name,start\n2,a,{TILES}\n2,b,\n2,c,{NEAR}", [("a", 2), None, ("c", 4)]),
         (f'{{"id": 1, "board": "{NEAR}"}}\n{{"id": 2\n["{NEAR}"]', [("1", 1), None, ("", 3)]),
+        (f'name,board\na,"{NEAR}"\n'.replace("/", "\n"), [("a", 2)]),
+        (f"name,start\n(text),(tiles)\nb,{NEAR}", [None, ("b", 3)]),
         (json.dumps([list(map(int, TILES.split()))] * 2), [("", 1), ("", 1)]),
     ],
 )
@@ -220,3 +222,8 @@ def test_a_bad_file_gets_one_short_line(run, tmp_path, line, message):
 
 def test_a_superscript_is_no_number(run):
     assert "is not a whole number" in error_of(run("layers", "\xb2", "\xb2"))
+
+
+def test_the_signs_on_a_printed_board_are_no_pieces():
+    board = "  move 1\n  1 2 3 4 5 6\n1 + P B!_ B_^"
+    assert str(Puzzle("PB..B.").rules.position(board)) == ".PB.B."

@@ -17,6 +17,7 @@ from hopgraph.puzzle.rules import Rules, model_of, xsb_cast
 from hopgraph.wording import plural, quoted
 
 MAX_TITLES = 20
+_LONGEST_LEVEL = 100_000
 _SIZE = re.compile(r"(\d\d?)(?:\s*[ x\xd7,]\s*(\d\d?))?")
 _PROPERTY = re.compile(r"([A-Za-z-]+):\s*(.*)")  # as in "Title: ..." below a Sokoban level
 
@@ -185,6 +186,10 @@ class LevelReader(_BlockReader):
             self._refuse_titles()
 
     def _feed_line(self, number: int, line: str) -> None:
+        if len(line) > _LONGEST_LEVEL:
+            self._end_block()
+            self._fail(number, f"a level's line has at most {_LONGEST_LEVEL:,} characters")
+            return
         rules, words = self.reading.rules, words_in(line)
         width = len(squares_in(self.rows[0][1], rules)) if self.rows else 0
         is_row = forms.is_level_row(line, rules, width) or (self.are_printed and is_ruler(line))
@@ -215,6 +220,9 @@ class LevelReader(_BlockReader):
 
     def _add_title(self, number: int, line: str) -> None:
         if len(self.titles) == MAX_TITLES:
+            if not (self.is_xsb or self.has_begun):
+                first, title = self.titles[0]
+                raise self.reading.error(first, no_level(title, self.reading.rules))
             if not self.is_xsb:
                 self._refuse_titles()
             del self.titles[1:]

@@ -17,7 +17,7 @@ from hopgraph.notation.text import narrow
 from hopgraph.puzzle.rules import Rules, marks_of, model_of, xsb_cast
 
 _WORD = re.compile(r"""[^\s,;|"']+""")
-_LIST = re.compile(r"[\[(][\s\[(\"']*+\S\d?[\s,\"'][^\]\)]{0,20000}+[\])](?:.*[\])])?")
+_LIST = re.compile(r"[\[(][\s\[(\"']*+\S\d?[\s,\"'][^\[\]()]*+[\])](?:.*[\])])?")
 
 
 def words_in(line: str) -> list[str]:

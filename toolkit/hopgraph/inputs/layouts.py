@@ -110,9 +110,17 @@ class _Lookahead:
 
     def peek(self, skip: int = 0) -> Iterator[str]:
         """The next few lines that are not blank, each awaited only when it is asked for."""
-        for at in takewhile(lambda at: self.has(at + 1), range(skip, _MAX_LOOKAHEAD)):
-            if (line := self.lines[at][1]).strip():
-                yield line
+        try:
+            for at in takewhile(lambda at: self.has(at + 1), range(skip, _MAX_LOOKAHEAD)):
+                if (line := self.lines[at][1]).strip():
+                    yield line
+        except InputError as error:  # it is reported when reading gets that far
+            self.batches = _failing(error)
+
+
+def _failing(error: InputError) -> Iterator[Lines]:
+    yield from ()
+    raise error
 
 
 def _layout_of(reading: Reading, ahead: _Lookahead, as_contest: bool) -> LayoutReader:

@@ -6,6 +6,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, tee
 from typing import Any
 
@@ -41,7 +42,7 @@ class CsvReader:
             return None
         for delimiter, below in zip(_DELIMITERS, tee(lines, len(_DELIMITERS)), strict=True):
             names = _names(_split(header, delimiter))
-            rows = (_split(line, delimiter) for line in below)
+            rows = _rows(below, delimiter)
             records = (
                 dict(zip(names, row, strict=True)) if len(row) == len(names) else {} for row in rows
             )
@@ -127,16 +128,27 @@ def _columns(
         return None
     first = next(records, {})
     wanted = headers.of_level(first, reading) or headers.usual(names, 1)
-    if wanted and "goal" in names:
+    if not wanted and headers.of_level(first, reading, names):
+        return None  # under an unknown heading, so each line is searched for its level
+    if not wanted and len(names) > 1 and "start" in names:
+        wanted = Fields(("start",))
+    if not wanted:
+        return headers.own(names, chain([first], records), reading)
+    if "goal" in names:
         _note_goals(reading)
-    if wanted:
-        return Fields(wanted.names[:1])
-    has_level = headers.of_level(first, reading, names)
-    return None if has_level else headers.own(names, chain([first], records), reading)
+    return Fields(wanted.names[:1])
 
 
 def _note_goals(reading: Reading) -> None:
     reading.note(f"{reading.source}: its goals are not used; to use them, give it as --pairs")
+
+
+def _rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
+    """The first rows below a header. A fault among them is reported when they are read."""
+    with suppress(csv.Error):
+        yield from csv.reader(
+            (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True
+        )
 
 
 def _split(line: str, delimiter: str) -> list[str]:

@@ -17,7 +17,9 @@ TILES = {f"{number:02}": mark for number, mark in enumerate("0123456789" + ascii
 
 _WORD = re.compile(r"""[^\s,"']+""")
 _INNERMOST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
-_PRINTED = str.maketrans({"+": OPEN, "@": PIECE, "-": None})  # a trail, a mover, a block's join
+# The terminal puts signs on empty squares (+ ^ _), and after pieces (- ! _). A mover is @.
+_AFTER_A_PIECE = re.compile(r"(?<=[^\W_]|[@\[])[-!_]")
+_PRINTED = str.maketrans("+^_@", OPEN * 3 + PIECE)
 
 
 def rows_of(text: str, board: Board | None = None) -> Grid:
@@ -66,7 +68,7 @@ def _unnumbered(text: str) -> list[str]:
     rows = []
     for number, line in enumerate(lines[top + 1 :], 1):
         label, *squares = line.split()
-        rows.append("".join(squares).translate(_PRINTED))
+        rows.append("".join(_AFTER_A_PIECE.sub("", each) for each in squares).translate(_PRINTED))
         if label != str(number) or len(rows[-1]) != len(lines[top].split()):
             return []
     return rows

@@ -22,6 +22,7 @@ from hopgraph.puzzle.rules import (
     marks_of,
     respelt,
     text_of,
+    xsb_in,
 )
 from hopgraph.wording import plural
 
@@ -116,6 +117,8 @@ def _from_file(
 
     start = None if grids.ANYTHING in (start or "") else start  # a pattern is no level
     if stored is None:
+        return played(start)
+    if start and xsb_in(puzzle.rules, start):  # it brings its own goal
         return played(start)
     if (own := played(None)).rules == stored.rules:
         return own
