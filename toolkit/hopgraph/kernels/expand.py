@@ -3,6 +3,7 @@
 import hopgraph.kernels.gapped
 import hopgraph.kernels.moves  # noqa: F401 (these implement the generators' functions)
 from hopgraph.arrays import Array
+from hopgraph.kernels.bits import lowest_bit
 from hopgraph.kernels.estimates import Estimator, estimate
 from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
 from hopgraph.kernels.jit import kernel, unsigned
@@ -67,6 +68,47 @@ def list_targets(
             targets[unsigned(count)] = least_after(generator, symmetries, state, move)
             count += 1
     return done, count, dropped
+
+
+@kernel
+def radix_sort(values: Array, spare: Array, counts: Array) -> bool:
+    """Sort ids, lowest digit first, and say whether the result has ended up in `spare`.
+
+    numpy's sort takes several times as long on some processors, such as AMD's Zen 4.
+    """
+    differing, is_in_spare = 0, False
+    for value in values:
+        differing |= value ^ values[0]
+    while differing:
+        shift, mask = lowest_bit(differing), len(counts) - 1
+        differing &= ~(mask << shift)
+        for digit in range(len(counts)):
+            counts[digit] = 0
+        for value in values:
+            counts[unsigned(value >> shift & mask)] += 1
+        total = 0
+        for digit in range(len(counts)):
+            counts[digit], total = total, total + counts[digit]
+        for value in values:
+            digit = value >> shift & mask
+            spare[unsigned(counts[unsigned(digit)])] = value
+            counts[unsigned(digit)] += 1
+        values, spare, is_in_spare = spare, values, not is_in_spare
+    return is_in_spare
+
+
+@kernel
+def merge(one: Array, other: Array, union: Array) -> int:
+    """Write the union of two ascending sets, and count it."""
+    left = right = count = 0
+    while left < len(one) and right < len(other):
+        ours, theirs = one[unsigned(left)], other[unsigned(right)]
+        union[unsigned(count)], count = min(ours, theirs), count + 1
+        left, right = left + (ours <= theirs), right + (theirs <= ours)
+    for rest in one[left:], other[right:]:
+        for value in rest:
+            union[unsigned(count)], count = value, count + 1
+    return count
 
 
 @kernel

@@ -93,6 +93,8 @@ def stages(target: Target, max_states: int) -> list[Stage]:
     covered = sum(kind.count * len(kind.shape) for kind in model.kinds)
     if isinstance(model, TableModel) or model.jumps != "none":  # there pieces help each other
         return []
+    if max(abs(each) for offset in model.offsets for each in offset) > 1:
+        return []  # knights leap over their neighbours, and gain nothing from these groups
     is_exact = [each.required.bit_count() for each in target.patterns] == [model.pieces]
     if not is_exact or covered < _LEAST_COVER * model.cells:
         return []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hopgraph.arrays import Array, distinct, locate
+from hopgraph.arrays import Array, locate
 from hopgraph.kernels.numbering import SymmetryTable
 from hopgraph.kernels.tables import symmetry_table
 from hopgraph.model.symmetry import Symmetry
@@ -13,6 +13,7 @@ from hopgraph.model.target import Target
 from hopgraph.search import folding
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import fitting, images_of, targets_of
+from hopgraph.search.id_sets import Union, set_of
 from hopgraph.search.plain import BACKWARD, FORWARD
 from hopgraph.search.wave import Cut, Wave
 
@@ -129,8 +130,10 @@ class Sides:
             for depth in reversed(range(depths[side])):
                 back, most_states = self._models[1 - side], self._budget.max_states
                 runs = targets_of(back, trail[-1], no_symmetries, max_states=most_states)
-                around = [distinct(run[0]) for run in runs]
-                trail.append(self._among(side, depth, distinct(np.concatenate(around)))[:most])
+                around = Union()
+                for targets, _, _ in runs:
+                    around.add(set_of([targets]))
+                trail.append(self._among(side, depth, around.whole())[:most])
         return trails[FORWARD][::-1] + trails[BACKWARD][1:]
 
     def _layer(self, side: int, depth: int) -> Array:

@@ -10,13 +10,14 @@ import numpy as np
 from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
-from hopgraph.kernels.expand import NOTHING_DROPPED, keep_new
+from hopgraph.kernels.expand import NOTHING_DROPPED
 from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.model.table_model import TableModel
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import cells_and_images, images_of, masks_of, targets_of
+from hopgraph.search.id_sets import Union, set_of
 from hopgraph.threads import Pool, cores
 
 _MOST_IDS_IN_TWO_BITS = 2**33
@@ -67,11 +68,12 @@ class Wave:
         self._is_folded = len(symmetries) > 1
         self._words: Array | None = None
         self._status = 1  # the frontier's, in `_words`
-        self.layers = [distinct(self.least_images(seeds))]
+        self.layers = [set_of([self.least_images(seeds)])]
         self._sizes = [len(self.layers[0])]  # of the layers that are held
         self._is_timed = _is_timed(model, seeds)
-        # All the states so far, in sorted runs that at least halve in size, if they are needed.
-        self._seen = self.layers.copy() if model.directed and not self._is_timed else []
+        self._seen = Union()  # all the states so far, where any of them may recur
+        if model.directed and not self._is_timed:
+            self._seen.add(self.layers[0])
         self.depth = 0
         self.dropped = NOTHING_DROPPED  # the least estimate that the latest Cut left out
         budget.require_room(self.held)
@@ -79,7 +81,7 @@ class Wave:
     @property
     def held(self) -> int:
         """How many states are in memory."""
-        return sum(map(len, self._seen)) or sum(self._sizes)
+        return sum(map(len, self._seen.runs)) or sum(self._sizes)
 
     def advance(self, cut: Cut | None = None, elsewhere: int = 0) -> bool:
         """Move one layer out. At the end of the graph, stay on the last layer and say False.
@@ -98,7 +100,8 @@ class Wave:
             kept = slice(None) if self._keep else slice(-1, None)
             self.layers, self._sizes = [*self.layers[kept], layer], [*self._sizes[kept], size]
             self.depth += 1
-            self._remember(layer)
+            if self._seen.runs:
+                self._seen.add(layer)
         return size > 0
 
     def size(self) -> int:
@@ -126,7 +129,7 @@ class Wave:
         if not self._is_folded:
             return states
         images = images_of(self._model, states, self._group)
-        return distinct(np.concatenate([_NONE, *map(np.ravel, images)]))
+        return set_of(map(np.ravel, images))
 
     def least_images(self, states: Array) -> Array:
         """The least id in each state's orbit, which represents it in a layer."""
@@ -135,17 +138,10 @@ class Wave:
         images = images_of(self._model, states, self._group)
         return np.concatenate([_NONE, *(each.min(axis=0) for each in images)])
 
-    def _remember(self, layer: Array) -> None:
-        if runs := self._seen:
-            runs.append(layer)
-            while len(runs) > 1 and len(runs[-2]) < 2 * len(runs[-1]):
-                runs[-2:] = [np.concatenate(runs[-2:])]
-                runs[-1].sort(kind="stable")  # a linear merge here
-
     def _next_sorted(self, cut: Cut | None, held: int) -> Array:
         current, known = (
             self.layers[-1],
-            [_NONE] if self._is_timed else self._seen or self.layers[-2:],
+            [] if self._is_timed else self._seen.runs or self.layers[-2:],
         )
 
         most = self._budget.max_states
@@ -153,21 +149,18 @@ class Wave:
         def new_neighbours(states: Array) -> tuple[Array, int]:
             estimator, limit = (cut.estimator(), cut.limit) if cut else (None, 0)
             runs = list(targets_of(self._model, states, self._others, estimator, limit, most))
-            return _merged([run[0] for run in runs], known), min(run[2] for run in runs)
+            return set_of((run[0] for run in runs), known), min(run[2] for run in runs)
 
         share = math.ceil(len(current) / cores())
         share = min(max(share, _STATES_PER_CALL.start), _STATES_PER_CALL.stop)
-        parts, unmerged, self.dropped = [_NONE], 0, NOTHING_DROPPED
+        parts, self.dropped = Union(), NOTHING_DROPPED
         with _mapper(in_threads=len(current) > share) as mapped:
             for part, dropped in mapped(new_neighbours, chunks(current, share)):
                 self.dropped = min(self.dropped, dropped)
-                parts.append(part)
-                unmerged += len(part)
-                if unmerged > len(parts[0]):  # merging at each doubling keeps the total work linear
-                    parts, unmerged = [_merged(parts, [_NONE])], 0
-                self._budget.require_room(held + len(parts[0]))
-                self._budget.progress(self._budget.work, len(parts[0]), None)
-        layer = _merged(parts, [_NONE]) if unmerged else parts[0]
+                parts.add(part)
+                self._budget.require_room(held + len(parts.runs[0]))  # the runs may overlap
+                self._budget.progress(self._budget.work, len(parts.runs[0]), None)
+        layer = parts.whole()
         self._budget.require_room(held + len(layer))
         return layer
 
@@ -217,16 +210,6 @@ def _is_timed(model: Model, seeds: Array) -> bool:
     if not isinstance(model, TableModel) or model.clock is None:
         return False
     return len(distinct(np.bitwise_count(masks_of(model, seeds)[model.clock]))) <= 1
-
-
-def _merged(parts: list[Array], known: list[Array]) -> Array:
-    """The distinct values in the parts, ascending, less those known. It empties the list."""
-    values = np.concatenate(parts)
-    parts.clear()  # the largest layers take a large share of the memory
-    values.sort()
-    for layer in known:
-        values = values[: keep_new(values, layer)]
-    return values.copy()
 
 
 @contextmanager
