@@ -13,7 +13,7 @@ from hopgraph.puzzle.rules import model_of
 from hopgraph.store import additions, files, salvage, saved_rows, schema
 from hopgraph.store.draft import Draft
 from hopgraph.store.region import Region, TableRows
-from hopgraph.threads import Pool
+from hopgraph.threads import Pool, cores
 
 _VALUES_PER_STATEMENT = 4000
 
@@ -108,6 +108,7 @@ def _insert_graph(
     annex.execute("COMMIT")
 
     progress("Finishing", 0, None)
+    db.execute(f"PRAGMA threads = {cores()}")  # for sorting the edges by target
     for index in schema.indexes(region.rules).values():
         db.execute(index)
     layout = db.execute("SELECT name FROM pragma_table_xinfo('states', 'main') ORDER BY cid")
