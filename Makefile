@@ -31,7 +31,7 @@ bench: .venv/bench
 install: .venv/dev
 
 # Each stamp file records that one set of extras is installed.
-EXTRAS_dev := [plot,web,cluster,dev]
+EXTRAS_dev := [plot,web,cluster,parquet,dev]
 EXTRAS_bench := [web,bench]
 .venv/core .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS_$*)"

@@ -14,6 +14,7 @@ import classic
 import drawn
 import hard
 import hopgraph
+import labelling
 import puzzles
 import release
 from bench import SAMPLE, Bench, Row
@@ -25,6 +26,7 @@ _TABLES = {
     "puzzles": puzzles.COMPARISONS,
     "hard": hard.COMPARISONS,
     "drawn": drawn.COMPARISONS,
+    "labelling": labelling.COMPARISONS,
     "long": hard.LONG,  # minutes each, so only on request
 }
 _BY_NAME = {each.__name__: each for table in _TABLES.values() for each in table}

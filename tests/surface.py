@@ -32,6 +32,8 @@ COMMANDS = [
     ("solve", START, GOAL, "--explain", *SMALL),
     ("paths", START, GOAL, "--list", "1", *SMALL),
     ("paths", "--puzzle", "frogs", "--max-states", "50"),
+    *((name, "--puzzle", "frogs", "--starts", "levels.txt") for name in ("solve", "paths")),
+    ("replay", "1,1-2,1", "--start", START, "--goal", GOAL, *SMALL),
     ("reach", "DB", START, GOAL),
     ("layers", START, "--show", "last", *SMALL),
     ("distances", "DB", "--from", START, "--save", "a-name"),
@@ -134,6 +136,7 @@ def _choices(option):
 
 
 def json_facts(db):
+    (db.parent / "levels.txt").write_text(str(hopgraph.Puzzle.load("frogs").start))
     for name, *words in COMMANDS:
         words = [db if word == "DB" else word for word in words]
         with chdir(db.parent):

@@ -10,6 +10,7 @@ import surface
 PRINTED_BY = {
     "Solution": "solve",
     "Reach": "reach",
+    "Replay": "replay",
     "Paths": "paths",
     "Layers": "layers",
     "Distances": "distances",

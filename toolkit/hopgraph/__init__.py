@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from hopgraph.puzzle.position import Move as Move, Path as Path, Position as Position
     from hopgraph.puzzle.puzzle import Puzzle as Puzzle
     from hopgraph.puzzle.rules import Rules as Rules
+    from hopgraph.questions.collection import solve_levels as solve_levels
     from hopgraph.questions.explain import (
         Explanation as Explanation,
         Trace as Trace,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     )
     from hopgraph.questions.layers import Layers as Layers, layers as layers
     from hopgraph.questions.paths import Paths as Paths, paths as paths
+    from hopgraph.questions.replay import Replay as Replay, replay as replay
     from hopgraph.questions.solve import (
         Solution as Solution,
         solve as solve,
@@ -58,9 +60,11 @@ _NAMES_BY_MODULE = {
     "puzzle.position": "Move Path Position",
     "puzzle.puzzle": "Puzzle",
     "puzzle.rules": "Rules",
+    "questions.collection": "solve_levels",
     "questions.explain": "Explanation Trace explain",
     "questions.layers": "Layers layers",
     "questions.paths": "Paths paths",
+    "questions.replay": "Replay replay",
     "questions.solve": "Solution solve solve_many",
     "sql.console": "Rows",
     "store.reader": "Info",

@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,7 +15,7 @@ import numpy as np
 
 from hopgraph.analysis.tasks import Task, Totals
 from hopgraph.analysis.twins import Twins
-from hopgraph.arrays import Array, Digraph
+from hopgraph.arrays import Adjacency, Array, Digraph
 from hopgraph.progress import Progress, silent
 from hopgraph.threads import Pool
 
@@ -68,11 +69,19 @@ class Runner:
     def _results(
         self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
     ) -> Generator[tuple[int, Totals]]:
-        if self.scheduler:
-            from hopgraph.analysis.cluster import on_cluster
+        run = self._on_cluster if self.scheduler else self._on_threads
+        return run(task, graph, twins, todo)
 
-            return on_cluster(self.scheduler, task, graph, twins, todo)
-        return self._on_threads(task, graph, twins, todo)
+    def _on_cluster(
+        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
+    ) -> Generator[tuple[int, Totals]]:
+        from hopgraph.analysis.cluster import on_cluster
+
+        assert self.scheduler
+        arrays = [*twins, *graph.forward, *(graph.backward if graph.directed else ())]
+        work, advice = partial(_run_remotely, task), "; run again to resume"
+        with closing(on_cluster(self.scheduler, work, arrays, todo.values(), advice)) as results:
+            yield from zip(todo, results, strict=True)
 
     def _on_threads(
         self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
@@ -97,6 +106,12 @@ class Runner:
                 with part.open("wb") as file:
                     np.savez(file, **arrays)
                 os.replace(part, self.checkpoint)
+
+
+def _run_remotely(task: Task, batch: Array, *arrays: Array) -> Totals:
+    twins, forward = Twins(*arrays[:3]), Adjacency(*arrays[3:5])
+    graph = Digraph(forward, Adjacency(*arrays[5:]) if arrays[5:] else forward)
+    return task(graph, twins, batch, np.zeros(1, bool))
 
 
 def _merge(combine: np.ufunc, total: Array | None, new: Array) -> Array:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from hopgraph import __version__
-from hopgraph.cli.output import UNQUOTED, printable
+from hopgraph.cli.output import UNQUOTED, printable, with_flags
 from hopgraph.errors import DatabaseError, HopgraphError, InputError
 
 _STATUS_AFTER_SIGPIPE = 141
@@ -22,7 +22,13 @@ _ENDINGS = "SIGTERM", "SIGHUP", "SIGBREAK"  # no platform has all three
 # Each command's module and function.
 _SECTIONS = {
     "Start here": ["explore.explore", "puzzles.puzzles"],
-    "Without a database": ["solve.solve", "paths.paths", "layers.layers", "draw.draw"],
+    "Without a database": [
+        "solve.solve",
+        "replay.replay",
+        "paths.paths",
+        "layers.layers",
+        "draw.draw",
+    ],
     "Databases": ["database.build", "database.info", "database.verify", "database.export"],
     "Questions for a database": [
         "reach.reach",
@@ -78,7 +84,7 @@ class _Group(click.Group):
                 _fail(plainer, 2)
             raise
         except HopgraphError as error:
-            message = _with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
+            message = with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
             _fail(message, 2 if isinstance(error, InputError | DatabaseError) else 1)
         except MemoryError:
             _fail("out of memory; ask for less, or lower --max-states", 1)
@@ -108,13 +114,6 @@ def _plainer(error: click.UsageError, command: str | None) -> str | None:
     elif re.fullmatch(r"Got unexpected extra arguments \([\d ]+\)", error.message):
         return UNQUOTED
     return None
-
-
-def _with_flags(message: str, command: click.Command) -> str:
-    """The library names its arguments, and each option has the name of the one that it sets."""
-    for option in command.params:
-        message = message.replace(f"`{option.name}`", max(option.opts, key=len))
-    return message
 
 
 def _fail(message: object, status: int) -> NoReturn:

@@ -221,19 +221,28 @@ def verify(db: Path, form: str) -> None:
 @click.option("--where", metavar="SQL", help="Only the states that meet this condition.")
 @click.option("--quotient", is_flag=True, help="One vertex for each symmetry class.")
 @options.valid_ids
+@click.option("--states", is_flag=True, help="A row for each state: .csv, .parquet or .npz.")
+@click.option("--to", multiple=True, metavar="GOAL", help="Add the distance and best moves.")
+@options.number("--per-distance", least=1, help="Sample so many at each distance --to.")
+@options.number("--random-seed", default=0, help="For --per-distance.")
 @options.formats()
-def export(db: Path, file: Path, around: tuple[str, ...], form: str, **part: Any) -> None:
-    """Write the graph as .graphml, .dot or .csv.
+def export(
+    db: Path, file: Path, around: tuple[str, ...], to: tuple[str, ...], form: str, **part: Any
+) -> None:
+    """Write the graph as .graphml, .dot or .csv, or its states.
 
     \b
     Examples:
       hopgraph export db/sample.db near.graphml --around 44455465 --radius 2
       hopgraph export db/sample.db classes.dot --where "depth < 3" --quotient
+      hopgraph export db/eight.db labels.parquet --states --to goal
     """
     with StateGraph.open(db) as graph:
-        done = graph.export(file, around=around or None, **part)
+        done = graph.export(file, around=around or None, to=to or None, **part)
     if form == "json":
         output.print_json(done.to_dict())
+    elif part["states"]:
+        click.echo(output.printable(f"Wrote {file}: {plural(done.states, 'state')}"))
     else:
         click.echo(_summary("Wrote", file, done))
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from hopgraph.errors import InputError
+from hopgraph.notation.move_lists import NOTATIONS
 from hopgraph.puzzle.game import PUZZLE_LIMIT
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
@@ -20,6 +21,9 @@ FILE = click.Path(path_type=Path, readable=False)
 
 database = click.argument("db", type=FILE)
 valid_ids = click.option("--valid-ids", is_flag=True, help="In GraphML, use state ids as node ids.")
+notation = click.option(
+    "--notation", type=click.Choice(NOTATIONS), help="Print only the moves, for `replay`."
+)
 
 
 def stack(*decorators: Decorator) -> Decorator:
@@ -72,6 +76,19 @@ def max_states(default: int | None, more_help: str = "") -> Decorator:
     return number(
         "--max-states", least=1, default=default, help="The budget, in states." + more_help
     )
+
+
+collection = stack(
+    click.option("--starts", type=FILE, metavar="FILE", help="Read a --puzzle's levels."),
+    number("--jobs", least=1, help="Levels at a time.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Solve the levels on this Dask cluster."),
+)
+
+
+def require_starts(jobs: int | None, scheduler: str | None) -> None:
+    """For a command that was given no collection."""
+    if jobs is not None or scheduler is not None:
+        raise InputError("--jobs and --scheduler go with --starts")
 
 
 def formats(*, csv: bool = False) -> Decorator:

@@ -48,6 +48,13 @@ def say(text: str = "", **style: Any) -> None:
     click.echo(click.style(wrapped, **style) if style else wrapped)
 
 
+def with_flags(message: str, command: click.Command) -> str:
+    """The library names its arguments, and each option has the name of the one that it sets."""
+    for option in command.params:
+        message = message.replace(f"`{option.name}`", max(option.opts, key=len))
+    return message
+
+
 def note(message: str) -> None:
     click.echo(printable(f"Note: {message}"), err=True)
 

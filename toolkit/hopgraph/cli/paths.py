@@ -27,6 +27,7 @@ _MOST_DRAWN = 12
 @click.command()
 @click.argument("start", required=False)
 @click.argument("goal", required=False)
+@options.collection
 @options.number("--list", "listed", help="Also list the first N paths.")
 @click.option("--export", "file", type=options.FILE, metavar="FILE", help="Write their graph.")
 @options.valid_ids
@@ -38,6 +39,9 @@ _MOST_DRAWN = 12
 def paths(
     start: str | None,
     goal: str | None,
+    starts: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
     listed: int | None,
     file: Path | None,
     valid_ids: bool,
@@ -55,7 +59,19 @@ def paths(
     Examples:
       hopgraph paths "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6" --list 3
       hopgraph paths --puzzle rush-hour --export solutions.graphml
+      hopgraph paths --puzzle rush-hour --starts levels.txt
     """
+    if starts:
+        from hopgraph.cli.collection import Question, print_levels
+
+        if start or listed is not None or file or valid_ids or picture:
+            raise InputError("--starts takes the place of START, --list, --export and --plot")
+        if not (game := flags.game()).puzzle:
+            raise InputError("--starts goes with --puzzle")
+        question = Question(game.puzzle, game.limit(max_moves), max_states, all_paths=True)
+        print_levels(question, starts, jobs, scheduler, form)
+        return
+    options.require_starts(jobs, scheduler)
     if file:
         formats.writer_for(file, valid_ids)  # fail before the search
         targets.require_unused("--export", file, flags.board, flags.puzzle)

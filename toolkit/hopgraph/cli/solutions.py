@@ -1,21 +1,32 @@
 """What a search prints: a verdict and a path, or what it knew when it ran out of budget."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import click
 
-from hopgraph import BudgetError, Goal, Position, Solution
+from hopgraph import BudgetError, Goal, Position, Rules, Solution
 from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
 from hopgraph.cli.understood import print_ends, print_rules
+from hopgraph.notation.move_lists import Notation
+from hopgraph.puzzle.rules import model_of
+from hopgraph.questions.solve import unfinished, verdict_of
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 from hopgraph.wording import plural
 
 Question = tuple[Position, Position | Goal]
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
+
+
+def require_fit(notation: Notation | None, rules: Rules) -> None:
+    """Refuse a notation before the search, and not after it."""
+    if notation:
+        from hopgraph.puzzle import move_text
+
+        move_text.require_fit(model_of(rules), notation)
 
 
 def print_solution(question: Question, solution: Solution) -> None:
@@ -36,12 +47,17 @@ def print_solution(question: Question, solution: Solution) -> None:
 
 
 def verdict(solution: Solution) -> str:
-    where = " by stored edges" if solution.scope == "stored" else ""
-    if solution.moves is not None:
-        return f"YES: {plural(solution.moves, 'move')}{where}"
-    if solution.reason == DISCONNECTED:
+    return verdict_in(verdict_of(solution))
+
+
+def verdict_in(facts: Mapping[str, Any]) -> str:
+    """The verdict in words, from the JSON of `solve` or `paths`."""
+    where = " by stored edges" if facts.get("scope") == "stored" else ""
+    if facts["moves"] is not None:
+        return f"YES: {plural(facts['moves'], 'move')}{where}"
+    if facts["reason"] == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
-    return f"NO: too far; there is no path{where} within {plural(solution.max_moves or 0, 'move')}"
+    return f"NO: too far; there is no path{where} within {plural(facts['max_moves'] or 0, 'move')}"
 
 
 def print_solutions(
@@ -50,40 +66,47 @@ def print_solutions(
     form: str,
     more: dict[str, Any] | None = None,
     brief: bool = False,
+    notation: Notation | None = None,
 ) -> None:
     """`more` are further keys for JSON. `brief` is one line of text for each."""
+
+    def written(solution: Solution) -> dict[str, str | None]:
+        if not notation:
+            return {}
+        return {"solution": solution.path.to_text(notation) if solution else None}
 
     def rows() -> Iterator[list[Any]]:
         for ends, solution in zip(questions, solutions, strict=True):
             output.clear_progress()
-            yield [*map(str, ends), *(getattr(solution, name) for name in _CSV_FACTS)]
+            facts = (getattr(solution, name) for name in _CSV_FACTS)
+            yield [*map(str, ends), *facts, *written(solution).values()]
 
     if form == "csv":
-        print_rows(["start", "goal", *_CSV_FACTS], rows(), form)
+        print_rows(["start", "goal", *_CSV_FACTS, *["solution"] * bool(notation)], rows(), form)
         return
     try:
         for question, solution in zip(questions, solutions, strict=True):
             output.clear_progress()
             if form == "json":
-                output.print_json(solution.to_dict() | (more or {}))
-            elif brief:
+                output.print_json(solution.to_dict() | written(solution) | (more or {}))
+            elif notation and solution:
+                click.echo(solution.path.to_text(notation))
+            elif notation or brief:
                 click.echo(verdict(solution))
             else:
                 print_solution(question, solution)
     except BudgetError as error:
         output.clear_progress()
-        if not brief:  # where every line is a verdict, only the error says what is known
+        if not brief and (form == "json" or not notation):  # else only the error says what is known
             print_unfinished(error, form, more)
         raise
 
 
 def print_unfinished(error: BudgetError, form: str, more: dict[str, Any] | None = None) -> None:
-    """What a search knew when it ran out of budget. It has no key in common with a verdict."""
+    """What a search knew when it ran out of budget."""
     at_most = len(error.path) - 1 if error.path else None
     if form == "json" and error.at_least is not None:
-        facts = {"complete": False, "at_least": error.at_least, "at_most": at_most}
-        best = {"best_path": [str(each) for each in error.path or ()]}
-        output.print_json(facts | best | (more or {}))
+        output.print_json(unfinished(error) | (more or {}))
     elif form == "text" and at_most is not None and error.at_least != at_most:
         say(
             f"The best path found has {plural(at_most, 'move')}; it is not proved shortest.",

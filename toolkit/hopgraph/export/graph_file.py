@@ -10,13 +10,24 @@ from hopgraph.store import files
 from hopgraph.store.reader import Store
 
 
-def export(store: Store, path: Path, choice: Choice, valid_ids: bool) -> Export:
+def require_apart(store: Store, path: Path) -> None:
     if path.exists() and path.samefile(store.file):
         raise InputError(f"{path} is the database itself")  # opening it would drop SQLite's lock
-    writer = formats.writer_for(path, valid_ids)
+
+
+def sound_subgraph(store: Store, choice: Choice) -> Subgraph:
     graph = Subgraph(store, choice)
     if store.has_stray_text(graph.states):  # the writers escape nothing
         raise files.damaged(store.path, "a row of states holds something other than numbers")
+    return graph
+
+
+def export(store: Store, path: Path, choice: Choice, valid_ids: bool) -> Export:
+    require_apart(store, path)
+    if path.suffix.lower() in (".parquet", ".npz"):
+        raise InputError(f"a {path.suffix} file holds a row for each state, so it needs `states`")
+    writer = formats.writer_for(path, valid_ids)
+    graph = sound_subgraph(store, choice)
     moves: formats.Records
     if choice.quotient:  # an edge between classes is no one move, so it has no squares
         moves, columns = _edges(graph, valid_ids), ["source", "target", "kind"]

@@ -292,18 +292,33 @@ class StateGraph:
         where: str | None = None,
         quotient: bool = False,
         valid_ids: bool = False,
+        states: bool = False,
+        to: GoalLike | None = None,
+        per_distance: int | None = None,
+        random_seed: int = 0,
     ) -> Export:
         """Write GraphML, DOT or CSV, by extension. `where` and `quotient` are as in `to_igraph`.
 
         With `around`, which is read like the source of `distances`, only the states within `radius`
         stored moves of it, 2 by default. With `valid_ids`, GraphML nodes go by state id, as its
         schema allows no spaces there.
+
+        With `states`, write a row for each state instead, as CSV, Parquet or `.npz`. `to` adds its
+        exact distance to a goal and its best moves, and `per_distance` keeps a sample of each.
         """
         from hopgraph.export.graph_file import export
         from hopgraph.export.subgraph import Choice
 
+        if not states and (to is not None or per_distance is not None):
+            raise InputError("`to` and `per_distance` go with `states`")
+        if states and valid_ids:
+            raise InputError("`valid_ids` goes with a .graphml file, and not with `states`")
         choice = Choice(around, radius, self._matching(where), quotient)
         with within_memory("the export", budgeted=False), self._store.snapshot():
+            if states:
+                from hopgraph.graph.state_table import export_states
+
+                return export_states(self._store, Path(path), choice, to, per_distance, random_seed)
             return export(self._store, Path(path), choice, valid_ids)
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells, Square
@@ -14,6 +14,7 @@ from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.scene import Piece, Scene, scene
 
 if TYPE_CHECKING:
+    from hopgraph.notation.move_lists import Notation
     from hopgraph.puzzle.rules import Rules
 
 
@@ -109,6 +110,15 @@ class Path(tuple[Position, ...]):
         """The move from each position to the next. A block keeps its first mark throughout."""
         return [move for move, _ in _followed(self)]
 
+    def to_text(self, notation: Notation = "squares") -> str:
+        """The moves on one line, as `replay` reads them."""
+        from hopgraph.puzzle import move_text
+
+        if not self:
+            raise InputError("there is no path, so there are no moves to write")
+        model = self[0].rules._model
+        return move_text.write(model, [model.placements(each.cells) for each in self], notation)
+
     def _repr_html_(self) -> str:
         from hopgraph.puzzle import svg
 
@@ -133,6 +143,12 @@ def moves_from(position: Position) -> list[Move]:
         )
         for piece, route, kind in model.moves(cells)
     ]
+
+
+def step_of(move: Move) -> dict[str, Any]:
+    """A move for JSON."""
+    route = list(map(list, move.route))
+    return {"route": route, "kind": move.kind, "text": str(move), "result": str(move.result)}
 
 
 def effects_of(move: Move) -> Effects:

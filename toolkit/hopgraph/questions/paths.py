@@ -14,7 +14,7 @@ from hopgraph.errors import within_memory
 from hopgraph.export import formats
 from hopgraph.export.formats import Export
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import target_of
+from hopgraph.puzzle.goal import Goal, target_of
 from hopgraph.puzzle.position import Move, Path, Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 from hopgraph.questions.solve import as_positions, ends_of
@@ -165,12 +165,16 @@ def paths(
     (7, 280, 48)
     """
     solver = Solver.checked("auto", max_moves, max_states, progress, stop)
-    origin, target = ends_of(start, goal, rules)
+    return paths_by(solver, *ends_of(start, goal, rules))[0]
+
+
+def paths_by(solver: Solver, origin: Position, target: Goal) -> tuple[Paths, int]:
+    """Also how many states the search for the first path visited."""
     with as_positions(origin.rules):
         found = solver.find(origin.id, target_of(target))
         if not found.path:
-            return Paths(0, found.reason, solver.max_moves, origin.rules, ())
+            return Paths(0, found.reason, solver.max_moves, origin.rules, ()), found.visited
         layers = layers_on_paths(target_of(target), found, solver.budget)
     with within_memory("counting the paths"):
         total = count_paths(model_of(origin.rules), layers, solver.budget)
-    return Paths(total, None, solver.max_moves, origin.rules, layers)
+    return Paths(total, None, solver.max_moves, origin.rules, layers), found.visited

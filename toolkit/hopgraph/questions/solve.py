@@ -11,7 +11,7 @@ from hopgraph.errors import BudgetError, InputError
 from hopgraph.progress import Progress
 from hopgraph.puzzle.goal import Goal, target_of
 from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.position import Move, Path, Position, step_of
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.search.solver import MAX_STATES, Method, Solver
 
@@ -41,10 +41,14 @@ class Solution:
     def moves(self) -> int | None:
         return len(self.path) - 1 if self.path else None
 
+    @property
+    def steps(self) -> list[Move]:
+        return self.path.moves
+
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         path = [str(position) for position in self.path]
-        return {"reachable": self.reachable, "moves": self.moves, **vars(self), "path": path}
+        return {**verdict_of(self), "path": path, "steps": list(map(step_of, self.steps))}
 
     def __bool__(self) -> bool:
         return self.reachable
@@ -76,7 +80,7 @@ def solve(
     'too far'
     """
     solver = Solver.checked(method, max_moves, max_states, progress, stop)
-    return _solution(solver, *ends_of(start, goal, rules))
+    return solution_by(solver, *ends_of(start, goal, rules))
 
 
 def solve_many(
@@ -97,7 +101,7 @@ def solve_many(
             start, goal = pair
         except (TypeError, ValueError):
             raise InputError(f"each of `pairs` is a start and a goal, not {pair!r}") from None
-        return _solution(solver, *ends_of(start, goal, rules))
+        return solution_by(solver, *ends_of(start, goal, rules))
 
     return map(answer, pairs)
 
@@ -117,7 +121,20 @@ def as_positions(rules: Rules) -> Iterator[None]:
         raise
 
 
-def _solution(solver: Solver, start: Position, goal: Goal) -> Solution:
+def verdict_of(solution: Solution) -> dict[str, Any]:
+    """A solution's JSON without its path."""
+    fields = {name: value for name, value in vars(solution).items() if name != "path"}
+    return {"reachable": solution.reachable, "moves": solution.moves, **fields}
+
+
+def unfinished(error: BudgetError) -> dict[str, Any]:
+    """The JSON of a search that ran out of budget. It has no key in common with a verdict."""
+    path = [str(position) for position in error.path or ()]
+    at_most = len(path) - 1 if path else None
+    return {"complete": False, "at_least": error.at_least, "at_most": at_most, "best_path": path}
+
+
+def solution_by(solver: Solver, start: Position, goal: Goal) -> Solution:
     with as_positions(start.rules):
         ids, reason, visited, _ = solver.find(start.id, target_of(goal))
     return Solution(

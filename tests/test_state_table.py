@@ -1,0 +1,140 @@
+"""export --states."""
+
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from hopgraph import InputError, Puzzle, Rules, StateGraph, replay
+from move_tables import drawing_of, goals_of, rewritten_puzzles
+from support import drawn_puzzles, error_of, patterns_of, puzzle_of
+
+
+def rows_of(graph, **options):
+    file = graph.path.with_suffix(".csv")
+    done = graph.export(file, states=True, **options)
+    with file.open(newline="", encoding="utf-8") as stream:
+        rows = list(csv.DictReader(stream))
+    assert done.states == len(rows)
+    return rows
+
+
+def assert_exact_or_refused(folder, drawn, puzzle, goal, radius, text_of):
+    def distance(position):
+        near = [n for each, n in drawn.depths(position).items() if drawn.matches(each, goal)]
+        return min(near, default=None)
+
+    with StateGraph.build(folder / "g.db", puzzle=puzzle, radius=radius) as graph:
+        try:
+            rows = rows_of(graph, to=goal)
+        except InputError as error:
+            assert "cannot be proved exact" in str(error) and graph.info().rim
+            return
+    for row in rows[:: 1 + len(rows) // 8]:
+        position = puzzle.rules.from_id(int(row["state_id"]))
+        moves = distance(text_of(position))
+        assert (row["position"], row["moves"]) == (
+            str(position),
+            "" if moves is None else str(moves),
+        )
+        nearer = [
+            n for n in drawn.neighbours(text_of(position)) if moves and distance(n) == moves - 1
+        ]
+        games = [replay(word, position, goal, max_states=1) for word in row["best"].split()]
+        assert sorted(text_of(game.position) for game in games) == sorted(nearer)
+
+
+RADII = st.sampled_from(["none", "none", 1, 3])
+
+
+@settings(max_examples=30)
+@given(drawn_puzzles(most_ids=80), RADII, st.data())
+def test_labels_of_slides_and_jumps_are_the_oracles(tmp_path_factory, drawn, radius, data):
+    goal = data.draw(patterns_of(drawn) | st.just(drawn.drawing(drawn.read(drawn.start))))
+    assert_exact_or_refused(
+        tmp_path_factory.mktemp("g"), drawn, puzzle_of(drawn), goal, radius, str
+    )
+
+
+@settings(max_examples=50)
+@given(rewritten_puzzles(most_ids=300), RADII, st.data())
+def test_labels_of_drawn_moves_are_the_oracles(tmp_path_factory, drawn, radius, data):
+    goal, folder = data.draw(goals_of(drawn)), tmp_path_factory.mktemp("g")
+    puzzle = Puzzle(**drawn.keys)
+    assert_exact_or_refused(folder, drawn, puzzle, goal, radius, lambda p: drawing_of(p, drawn))
+
+
+def test_part_of_a_puzzle_is_labelled_only_where_that_is_exact(small_db):
+    with StateGraph.open(small_db) as graph:
+        rows = rows_of(graph, to=graph.info().seeds[0])
+        assert [row["moves"] for row in rows] == [row["depth"] for row in rows]
+        far = next(row["position"] for row in rows if row["depth"] == "3")
+        with pytest.raises(InputError, match="cannot be proved exact"):
+            rows_of(graph, to=far)
+
+
+@pytest.fixture
+def triangle(tmp_path):
+    with StateGraph.build(tmp_path / "t.db", puzzle="peg-triangle", radius="none") as graph:
+        yield graph
+
+
+def test_a_sample_is_even_seeded_and_within_the_condition(triangle):
+    whole = rows_of(triangle, to="goal", where="degree != 3")
+    assert sum(row["moves"] == "" for row in rows_of(triangle, to="goal")) == 2247
+    one, again, other = (
+        rows_of(triangle, to="goal", where="degree != 3", per_distance=5, random_seed=seed)
+        for seed in (1, 1, 2)
+    )
+    assert one == again != other
+    assert all(row in whole for row in one)
+    sizes = np.bincount([int(row["moves"]) for row in whole if row["moves"]])
+    assert np.bincount([int(row["moves"]) for row in one]).tolist() == sizes.clip(max=5).tolist()
+
+
+def test_the_formats_hold_the_same_table(triangle, tmp_path, monkeypatch):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    monkeypatch.setattr("hopgraph.export.state_rows._STATES_PER_RUN", 500)
+    triangle.hubs("pagerank")
+    rows = rows_of(triangle, to="goal")
+    for name in "t.parquet", "t.npz":
+        triangle.export(tmp_path / name, states=True, to="goal")
+    table, arrays = parquet.read_table(tmp_path / "t.parquet"), np.load(tmp_path / "t.npz")
+    assert table.column_names == list(rows[0]) and "pagerank" in rows[0]
+    for name in rows[0]:
+        texts = [row[name] for row in rows]
+        assert ["" if each is None else str(each) for each in table[name].to_pylist()] == texts
+        assert ["" if each == -1 else str(each) for each in arrays[name].tolist()] == texts
+    drawings = ["/".join(map("".join, board)) for board in arrays["marks"][arrays["boards"]]]
+    assert drawings == [row["position"] for row in rows]
+
+
+def test_large_ids_stay_exact_and_an_empty_choice_has_its_columns(tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    rules = Rules("20x20", 8)
+    seed = rules.from_id(2**53 + 1)
+    with StateGraph.build(tmp_path / "g.db", [seed], radius=0, rules=rules) as graph:
+        for where, ids in (None, [seed.id]), ("0", []):
+            for name in "g.parquet", "g.npz":
+                graph.export(tmp_path / name, states=True, where=where)
+            assert parquet.read_table(tmp_path / "g.parquet")["state_id"].to_pylist() == ids
+            with np.load(tmp_path / "g.npz") as arrays:
+                assert arrays["state_id"].tolist() == ids
+                assert arrays["boards"].shape == (len(ids), 20, 20)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.parquet"], "needs --states"),
+        (["a.dot", "--states"], "end a.dot in .csv, .parquet, .npz"),
+        (["a.csv", "--to", "goal"], "--to and --per-distance go with --states"),
+        (["a.csv", "--states", "--per-distance", 1], "--per-distance goes with --to"),
+        (["a.csv", "--states", "--to", "goal"], "needs a puzzle"),
+    ],
+)
+def test_flags_that_do_not_go_together(run, small_db, monkeypatch, arguments, message):
+    monkeypatch.chdir(small_db.parent)
+    assert message in error_of(run("export", small_db, *arguments))
+    assert not list(small_db.parent.glob("a.*"))

@@ -1,0 +1,206 @@
+"""A stream of independent items, worked on all cores or on a cluster, with its results in order.
+
+The work begins in this process, so a short stream pays for no workers. It moves to a pool once the
+items that are waiting would repay starting one.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import count, islice
+from queue import Empty, Queue
+from typing import Any, Generic, Protocol, TypeVar
+
+from hopgraph.errors import HopgraphError
+from hopgraph.progress import Progress, silent
+
+T = TypeVar("T")
+R = TypeVar("R")
+Item = TypeVar("Item", contravariant=True)
+Result = TypeVar("Result", covariant=True)
+
+_SECONDS_WORTH_A_POOL = 3.0
+_SECONDS_TO_WARM_UP = 2.0  # the most that one item may have spent on loading compiled code
+_SECONDS_PER_BATCH = 0.02
+_LARGEST_BATCH = 32
+_ITEMS_READ_AHEAD = 2048
+_ITEMS_AHEAD_PER_JOB = 128  # so that one slow item leaves no worker idle
+_END = object()
+
+_own = threading.local()  # a pool thread's `stop` event, and its `worker` with its `recipe`
+
+
+class Worker(Protocol[Item, Result]):
+    """Each thread or process has one for the whole stream. Results must not depend on which."""
+
+    def __call__(self, item: Item, /) -> Result: ...
+
+    def prefers_threads(self, following: Item, /) -> bool:
+        """Whether the work so far suggests that threads would serve better than processes."""
+
+
+Recipe = Callable[[Progress, threading.Event | None], Worker[T, R]]
+"""Makes a Worker, given where to report and when to stop. It can be pickled, as items can."""
+
+
+def on_all_cores(
+    recipe: Recipe[T, R], items: Iterable[T], jobs: int | None, progress: Progress
+) -> Generator[R]:
+    worker = recipe(progress, None)
+    if jobs == 1:
+        yield from map(worker, items)
+        return
+    spent = slowest = pace = 0.0
+    with closing(_Feed(items)) as feed:
+        for done in count(1):
+            if not (batch := feed.take(1)):
+                break
+            # A slow writer keeps few items waiting, so the time spent counts as well.
+            is_worth_it = max(feed.waiting * pace, (done - 1) * pace) >= _SECONDS_WORTH_A_POOL
+            if is_worth_it and feed.waiting and (cores := jobs or _cores()) > 1:
+                size = min(max(1, int(_SECONDS_PER_BATCH / max(pace, 1e-6))), _LARGEST_BATCH)
+                threads = worker.prefers_threads(batch[0])
+                del worker
+                yield from _pooled(pickle.dumps(recipe), batch, feed, cores, size, threads)
+                break
+            began = time.monotonic()
+            result = worker(batch[0])
+            took = time.monotonic() - began
+            spent, slowest = spent + took, max(slowest, took)
+            pace = (spent - min(slowest, _SECONDS_TO_WARM_UP)) / done
+            yield result
+        if feed.error:
+            raise feed.error
+
+
+def on_scheduler(recipe: Recipe[T, R], items: Iterable[T], address: str) -> Generator[R]:
+    from hopgraph.analysis.cluster import on_cluster
+
+    def batches(feed: _Feed[T]) -> Iterator[list[T]]:
+        """The first are small, so that a short stream also reaches every worker."""
+        sizes = (min(1 + number // 64, _LARGEST_BATCH) for number in count())
+        while batch := feed.take(next(sizes), wait_for_all=True):
+            yield batch
+
+    with closing(_Feed(items)) as feed:
+        with closing(on_cluster(address, _work, [pickle.dumps(recipe)], batches(feed))) as results:
+            for batch in results:
+                yield from batch
+        if feed.error:
+            raise feed.error
+
+
+class _Feed(Generic[T]):
+    """Reads ahead on a thread, so that no finished result waits for input that has yet to come."""
+
+    def __init__(self, items: Iterable[T]) -> None:
+        self.error: Exception | None = None  # which ended the items early
+        self._queue = Queue[Any](_ITEMS_READ_AHEAD)
+        self._is_over = False
+        threading.Thread(target=self._read, args=[items], daemon=True).start()
+
+    @property
+    def waiting(self) -> int:
+        return self._queue.qsize()
+
+    def take(self, most: int, *, wait_for_all: bool = False) -> list[T]:
+        """At least one item, and as many more as have arrived. At the end, none."""
+        batch: list[T] = []
+        while len(batch) < most and not self._is_over:
+            if batch and not (wait_for_all or self.waiting):
+                break
+            with suppress(Empty):  # on Windows, Ctrl-C cannot interrupt a wait that has no end
+                if (item := self._queue.get(timeout=0.2)) is _END:
+                    self._is_over = True
+                else:
+                    batch.append(item)
+        return batch
+
+    def close(self) -> None:
+        self._is_over = True
+        while self.waiting:  # make room, so that the reader wakes and ends
+            self._queue.get()
+
+    def _read(self, items: Iterable[T]) -> None:
+        try:
+            for item in items:
+                if self._is_over:
+                    return
+                self._queue.put(item)
+        except Exception as error:
+            self.error = error
+        self._queue.put(_END)
+
+
+def _cores() -> int:
+    from hopgraph.threads import cores  # which imports numpy
+
+    return cores()
+
+
+def _pooled(
+    recipe: bytes, first: list[T], feed: _Feed[T], jobs: int, size: int, threads: bool
+) -> Iterator[Any]:
+    import multiprocessing
+    from concurrent import futures
+
+    pool: futures.Executor
+    stop: Any
+    if threads:
+        stop = threading.Event()
+        pool = futures.ThreadPoolExecutor(jobs, initializer=_begin_thread, initargs=(stop,))
+    else:
+        context = multiprocessing.get_context("spawn")  # a fork would copy locks that threads hold
+        stop = context.Event()
+        most = min(jobs, 61) if os.name == "nt" else jobs  # Python's limit there
+        pool = futures.ProcessPoolExecutor(
+            most, context, _begin_process, (stop, gc.get_threshold())
+        )
+    try:
+        ahead = deque([pool.submit(_work, first, recipe)])
+        while True:
+            has_room = len(ahead) * size < jobs * _ITEMS_AHEAD_PER_JOB
+            if (not ahead or (has_room and feed.waiting)) and (batch := feed.take(size)):
+                ahead.append(pool.submit(_work, batch, recipe))
+            elif not ahead:
+                return
+            elif futures.wait(islice(ahead, 1), timeout=0.2).done:
+                yield from ahead.popleft().result()
+    except futures.BrokenExecutor:
+        raise HopgraphError(
+            "a worker process died, perhaps for lack of memory; lower `jobs` or `max_states`"
+        ) from None
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin_thread(stop: threading.Event) -> None:
+    _own.stop = stop
+
+
+def _begin_process(stop: threading.Event, thresholds: tuple[int, int, int]) -> None:
+    """The parent answers Ctrl-C, by setting `stop`. If it is killed, its workers end too."""
+    import multiprocessing
+
+    def end_with_parent() -> None:
+        multiprocessing.parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.set_threshold(*thresholds)
+    _begin_thread(stop)
+
+
+def _work(batch: list[Any], recipe: bytes) -> list[Any]:
+    if getattr(_own, "recipe", None) != recipe:
+        _own.worker = pickle.loads(recipe)(silent, getattr(_own, "stop", None))
+        _own.recipe = recipe
+    return list(map(_own.worker, batch))

@@ -1,0 +1,111 @@
+"""Writing a table of states as CSV, Parquet or numpy arrays, one run of rows at a time."""
+
+import csv
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+import numpy as np
+
+from hopgraph.arrays import Array
+from hopgraph.errors import InputError, require_extra
+from hopgraph.model.board import OPEN, STONE, WALL
+from hopgraph.model.model import Model
+from hopgraph.search import expansion
+from hopgraph.writing import require_writable
+
+Run = dict[str, Sequence[Any]]
+"""Some rows, by column. Any number may be None."""
+
+Writer = Callable[[TextIO, dict[str, type], Iterable[Run], Model], None]
+
+_SCENERY = {OPEN: 0, WALL: -1, STONE: -2}
+
+
+def writer_for(path: Path) -> Writer:
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise InputError(f"with `states`, end {path} in {', '.join(_WRITERS)}")
+    if writer is _parquet:
+        require_extra("parquet", "pyarrow")
+    require_writable(path)
+    return writer
+
+
+def _csv(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(types)
+    for run in runs:
+        writer.writerows(zip(*run.values(), strict=True))
+
+
+def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    arrow = {int: pa.int64(), float: pa.float64(), str: pa.string()}
+    schema = pa.schema([(name, arrow[kind]) for name, kind in types.items()])
+    with parquet.ParquetWriter(file.buffer, schema) as writer:
+        for run in runs:
+            writer.write_batch(pa.RecordBatch.from_pydict(run, schema))
+
+
+def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+    """An archive takes one whole array after another, so each waits in a temporary file."""
+
+    def arrays_of(run: Run) -> dict[str, Array]:
+        arrays = {name: _array(run[name], kind) for name, kind in types.items()}
+        return arrays | {"boards": _boards(model, arrays["state_id"])}
+
+    like = arrays_of(dict.fromkeys(types, ()))
+    with ExitStack() as stack:
+        spools = {name: stack.enter_context(tempfile.TemporaryFile()) for name in like}
+        sizes = []
+        for run in runs:
+            sizes.append(len(run["state_id"]))
+            for name, array in arrays_of(run).items():
+                np.save(spools[name], array)
+                like[name] = np.concatenate([like[name], array[:0]])  # the widest text so far
+        with zipfile.ZipFile(file.buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, spool in spools.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    _join(member, spool, like[name], sizes)
+            with archive.open("marks.npy", "w") as member:
+                np.save(member, [OPEN, *(kind.marks[0] for kind in model.kinds), STONE, WALL])
+
+
+def _join(member: IO[bytes], spool: IO[bytes], like: Array, sizes: list[int]) -> None:
+    header = np.lib.format.header_data_from_array_1_0(like)
+    np.lib.format.write_array_header_1_0(member, header | {"shape": (sum(sizes), *like.shape[1:])})
+    spool.seek(0)
+    for _ in sizes:
+        member.write(np.load(spool).astype(like.dtype).tobytes())
+
+
+def _array(values: Sequence[Any], kind: type) -> Array:
+    """A null becomes -1, or among reals NaN."""
+    if kind is int:
+        return np.array([-1 if each is None else each for each in values], np.int64)
+    return np.array(values, kind)
+
+
+def _boards(model: Model, states: Array) -> Array:
+    """Each state's squares: the number of a piece's kind, from 1, or else as in _SCENERY."""
+    board = model.board
+    ground = np.array([_SCENERY[mark] for row in board.marks for mark in row], np.int8)
+    boards = np.tile(ground, (len(states), 1))
+    places = (np.array(board.squares) - 1) @ (stride := (board.cols, 1))
+    for kind, held in expansion.masks_of(model, states).items():
+        state, cell = np.nonzero(held[:, None] >> np.arange(model.cells) & 1)
+        boards[state, places[cell]] = kind + 1
+    cells, _ = expansion.cells_and_images(model, states)
+    for anchors, kind in zip(cells.T, model.kind_of, strict=True):
+        squares = places[anchors, None] + np.array(model.kinds[kind].shape) @ stride
+        np.put_along_axis(boards, squares, kind + 1, axis=1)
+    return boards.reshape(-1, board.rows, board.cols)
+
+
+_WRITERS: dict[str, Writer] = {".csv": _csv, ".parquet": _parquet, ".npz": _npz}

@@ -1,0 +1,45 @@
+"""`export --states`: the chosen states as a table, perhaps labelled with their way to a goal."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hopgraph.errors import InputError, whole, whole_or_none
+from hopgraph.export import state_rows, table_files
+from hopgraph.export.formats import Export
+from hopgraph.export.graph_file import require_apart, sound_subgraph
+from hopgraph.export.subgraph import Choice
+from hopgraph.graph import labels
+from hopgraph.puzzle.rules import GoalLike, model_of
+from hopgraph.store import columns
+from hopgraph.store.reader import Store
+from hopgraph.writing import replacing
+
+
+def export_states(
+    store: Store,
+    path: Path,
+    choice: Choice,
+    to: GoalLike | None,
+    per_distance: int | None,
+    random_seed: int,
+) -> Export:
+    most, seed = whole_or_none("per_distance", per_distance, 1), whole("random_seed", random_seed)
+    if most and to is None:
+        raise InputError("`per_distance` goes with `to`")
+    require_apart(store, path)
+    writer = table_files.writer_for(path)
+    graph, model = sound_subgraph(store, choice), model_of(store.info.rules)
+    size = graph.size
+    if to is None:
+        runs = state_rows.runs(graph, None)
+    else:
+        ids = columns.ids(store)
+        chosen = np.arange(len(ids)) if graph.states is None else ids.searchsorted(graph.states)
+        moves = labels.exact_moves(store, store.game.goal(to), chosen)
+        kept = labels.evenly(moves[chosen], most, seed) if most else None
+        size = size if kept is None else int(kept.sum())
+        runs = (state_rows.labelled(run, model, ids, moves) for run in state_rows.runs(graph, kept))
+    with replacing(path) as file:
+        writer(file, state_rows.types_of(graph, to is not None), runs, model)
+    return Export(path, size, 0)

@@ -1,0 +1,160 @@
+"""Playing a list of moves, and judging it against the shortest solutions."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from hopgraph.errors import BudgetError, InputError
+from hopgraph.model.target import Target
+from hopgraph.notation import move_lists
+from hopgraph.progress import Progress
+from hopgraph.puzzle import move_text
+from hopgraph.puzzle.goal import target_of
+from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
+from hopgraph.questions.solve import ends_of
+from hopgraph.search.solver import MAX_STATES, Solver
+
+if TYPE_CHECKING:
+    from threading import Event
+
+_OPPOSITE = str.maketrans("lurdLURD", "rdluRDLU")
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What became of a list of moves, which are numbered from 1. It is true if they solve it.
+
+    The fields from `fewest` on need searches. If one ran out of budget, `complete` is false, and a
+    None among them may mean "unknown".
+    """
+
+    path: Path  # up to the last legal move
+    illegal: int | None
+    why: str | None  # that move is illegal
+    solved: bool  # whether all the moves are legal, and the last position fits the goal
+    solves_as_tiles: bool  # whether the list does so only when read as the tiles' directions
+    complete: bool
+    fewest: int | None = None  # None if the start has no way to the goal
+    remaining: int | None = None  # the same from the last position
+    first_waste: int | None = None  # the first move that left every shortest path
+    lost_at: int | None = None  # the move after which the goal was out of reach
+
+    @property
+    def played(self) -> int:
+        return len(self.path) - 1
+
+    @property
+    def position(self) -> Position:
+        return self.path[-1]
+
+    @property
+    def wasted(self) -> int | None:
+        """The moves beyond the fewest, if any that remain are played without fault."""
+        if self.fewest is None or self.remaining is None:
+            return None
+        return self.played + self.remaining - self.fewest
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        texts = {"position": str(self.position), "path": list(map(str, self.path))}
+        return {"played": self.played, **vars(self), "wasted": self.wasted, **texts}
+
+    def __bool__(self) -> bool:
+        return self.solved
+
+    def _repr_html_(self) -> str:
+        return self.path._repr_html_()
+
+
+def replay(
+    moves: str | Iterable[str],
+    start: PositionLike,
+    goal: GoalLike,
+    rules: Rules | None = None,
+    *,
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Replay:
+    """Play moves that are written in any notation, and judge them.
+
+    An illegal move is a result. Only text that cannot be read as moves is an InputError.
+
+    >>> game = replay("1,1-1,2 1,2-1,1 1,1-1,2 1,2-1,3", "1 1", "1 3")
+    >>> game.solved, game.played, game.fewest, game.first_waste
+    (True, 4, 2, 2)
+    """
+    solver = Solver.checked("auto", None, max_states, progress, stop)
+    origin, end = ends_of(start, goal, rules)
+    target = target_of(end)
+    model, here = target.model, target.model.placements(origin.cells)
+    notation, words = move_lists.read(_text_of(moves))
+    move_text.require_fit(model, notation)
+
+    def solves(played: move_text.Played) -> bool:
+        return not played.fault and target.fits(played.placements[-1])
+
+    placements, fault = played = move_text.play(model, here, words)
+    solved, as_tiles = solves(played), False
+    if not solved and notation == "lurd" and move_text.follows_the_gap(model):
+        as_tiles = solves(move_text.play(model, here, [str(w).translate(_OPPOSITE) for w in words]))
+    path = Path(Position(origin.rules, model.cells_of(each)) for each in placements)
+
+    found: dict[str, int | None] = {"remaining": 0} if target.fits(placements[-1]) else {}
+    try:
+        found.update(_judged(solver, path, target))  # which keeps what came before an error
+        complete = True
+    except BudgetError:
+        complete = False
+    return Replay(path, len(path) if fault else None, fault, solved, as_tiles, complete, **found)
+
+
+def _text_of(moves: str | Iterable[str]) -> str:
+    try:
+        return moves if isinstance(moves, str) else " ".join(moves)
+    except TypeError:
+        raise InputError("`moves` must be text; `Path.to_text` writes a path's") from None
+
+
+def _judged(
+    solver: Solver, path: Sequence[Position], target: Target
+) -> Iterator[tuple[str, int | None]]:
+    """The fields of a Replay that need a search.
+
+    A move brings the goal at most one move nearer. So a game that has left the shortest paths
+    never returns to them, a lost one stays lost, and bisection finds the first such move.
+    """
+
+    def distance(move: int, limit: int | None = None) -> int | None:
+        if limit is not None and limit < 0:
+            return None
+        solver.max_moves = limit
+        ids = solver.find(path[move].id, target).path
+        return len(ids) - 1 if ids else None
+
+    played = len(path) - 1
+    arrives = target.fits(target.model.placements(path[-1].cells))
+    fewest = distance(0, played - 1 if arrives else None)
+    if fewest is None and not arrives:
+        return
+    best = played if fewest is None else fewest
+    yield "fewest", best
+
+    def has_strayed(move: int) -> bool:
+        return distance(move, best - move) is None
+
+    if not has_strayed(played):
+        yield "remaining", best - played
+        return
+    strayed = bisect_left(range(min(played, best + 1)), True, 1, key=has_strayed)
+    yield "first_waste", strayed
+    yield "remaining", (remaining := distance(played))
+    if remaining is None:
+        yield (
+            "lost_at",
+            bisect_left(range(played), True, strayed, key=lambda m: distance(m) is None),
+        )
