@@ -76,6 +76,7 @@ class Rewriters(NamedTuple):
     rows: Rows
     lists: Lists
     meter: Array  # the STATUS, the ALLOWANCE for free moves, and a STAMP for each position
+    likely: Array  # room for the number of every row
     spare: Array  # the words of one position
     images: Array  # one row of lanes: the ids of the images of the position being expanded
 
@@ -94,6 +95,7 @@ def rewriters_for(model: TableModel, patterns: Sequence[Pattern]) -> Rewriters:
         _rows(model),
         _lists(room, masks.shape[1]),
         meter,
+        np.empty(len(model.rows) + 1, np.uint32),
         unshared(masks.shape[1], np.int64),
         unshared(simd.WORDS, np.int64).reshape(1, -1),
     )

@@ -28,6 +28,8 @@ from hopgraph.kernels.rewrite_tables import (
 )
 from hopgraph.kernels.visited import SPREAD
 
+_MANY_MOVERS = 8  # in one word
+
 
 @implements(moves_from, Rewriters)
 def _rewrites(generator: Rewriters, state: int, side: int) -> int:
@@ -66,42 +68,55 @@ def _rewrites(generator: Rewriters, state: int, side: int) -> int:
 def _apply(generator: Rewriters, phase: int, source: int, at: int, into: int, count: int) -> int:
     """Add to a list what the rows of one phase make of one position, and return its length."""
     rows, lists = generator.rows, generator.lists
-    words, state = (
-        lists.words[unsigned(source), unsigned(at)],
-        lists.ids[unsigned(source), unsigned(at)],
-    )
-    first, entries = rows.first[unsigned(phase)], lists.words[unsigned(into)]
-    for word in range(len(words)):
-        movers = words[word] & rows.movers[unsigned(phase), word]
-        while movers:
-            mover, movers = 64 * word + lowest_bit(movers), movers & movers - 1
-            for row in range(first[unsigned(mover)], first[unsigned(mover + 1)]):
-                masks, facts = rows.masks[unsigned(row)], rows.facts[unsigned(row)]
-                if not _meets(words, masks, word):
-                    continue
-                if count == len(entries):
-                    generator.meter[STATUS] = CROWDED
-                    return count
-                after, each = entries[unsigned(count)], 0
-                while each < len(words):  # LLVM would vectorise a `for`, which is slower for few
-                    after[unsigned(each)] = words[unsigned(each)] ^ masks[FLIP, unsigned(each)]
-                    each += 1
-                target = encode(generator, after) if facts[RERANKS] else state + facts[DELTA]
-                if not rows.may_repeat or _is_new(generator, into, target):
-                    place = unsigned(into), unsigned(count)
-                    lists.ids[place], lists.rows[place], count = target, row, count + 1
+    words = lists.words[unsigned(source), unsigned(at)]
+    state, entries = lists.ids[unsigned(source), unsigned(at)], lists.words[unsigned(into)]
+    for row in generator.likely[: _list_likely(generator, phase, words)]:
+        if len(words) > 1 and not _meets(words, rows.masks[row]):
+            continue
+        if count == len(entries):
+            generator.meter[STATUS] = CROWDED
+            return count
+        after, word = entries[unsigned(count)], 0
+        while word < len(words):  # LLVM would vectorise a `for`, which is slower for few
+            after[unsigned(word)] = words[unsigned(word)] ^ rows.masks[row, FLIP, unsigned(word)]
+            word += 1
+        target = (
+            encode(generator, after) if rows.facts[row, RERANKS] else state + rows.facts[row, DELTA]
+        )
+        if not rows.may_repeat or _is_new(generator, into, target):
+            place = unsigned(into), unsigned(count)
+            lists.ids[place], lists.rows[place], count = target, row, count + 1
     return count
 
 
 @inlined
-def _meets(words: Array, masks: Array, likeliest: int) -> bool:
-    """Whether a row applies. Most that do not fail in the word that holds their mover."""
-    if words[likeliest] & masks[CARE, likeliest] != masks[WANT, likeliest]:
-        return False
-    for word in range(len(words) if len(words) > 1 else 0):
-        if words[word] & masks[CARE, word] != masks[WANT, word]:
-            return False
-    return True
+def _list_likely(generator: Rewriters, phase: int, words: Array) -> int:
+    """List the rows that fit in the word that holds their mover, and count them.
+
+    Each is written whether or not it fits: a branch here would be mispredicted too often.
+    """
+    masks, first, count = generator.rows.masks, generator.rows.first[unsigned(phase)], 0
+    for word in range(len(words)):
+        held = words[word]
+        movers = held & generator.rows.movers[unsigned(phase), word]
+        is_crowded = count_bits(movers) > _MANY_MOVERS  # then one long loop beats many short ones
+        while movers:
+            mover = last = 64 * word + lowest_bit(movers)
+            movers &= movers - 1
+            if is_crowded:
+                last, movers = min(64 * word + 63, len(first) - 2), 0
+            for row in range(first[unsigned(mover)], first[unsigned(last + 1)]):
+                generator.likely[unsigned(count)], at = row, unsigned(row)
+                count += held & masks[at, CARE, word] == masks[at, WANT, word]
+    return count
+
+
+@inlined
+def _meets(words: Array, masks: Array) -> bool:
+    word = 0
+    while word < len(words) and words[word] & masks[CARE, word] == masks[WANT, word]:
+        word += 1
+    return word == len(words)
 
 
 @inlined
