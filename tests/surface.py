@@ -35,6 +35,7 @@ COMMANDS = [
     *((name, "--puzzle", "frogs", "--starts", "levels.txt") for name in ("solve", "paths")),
     ("replay", "1,1-2,1", "--start", START, "--goal", GOAL, *SMALL),
     ("reach", "DB", START, GOAL),
+    *((name, "--puzzle", "eight-puzzle", "213/456/78.") for name in ("solve", "paths")),
     ("layers", START, "--show", "last", *SMALL),
     ("distances", "DB", "--from", START, "--save", "a-name"),
     ("info", "DB"),

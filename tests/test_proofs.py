@@ -1,5 +1,6 @@
 """Invariants call no reachable goal impossible, and pattern databases never overestimate."""
 
+import json
 from contextlib import contextmanager
 from itertools import permutations
 from unittest import mock
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import assume, given, settings, strategies as st
 
 import naive
-from hopgraph import BudgetError, Puzzle, layers, paths, solve, solve_many
+from hopgraph import BudgetError, Puzzle, StateGraph, layers, paths, solve, solve_many
 from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.rules import model_of
@@ -97,6 +98,30 @@ def test_a_loose_pattern_is_ruled_out_by_the_squares_that_it_fixes():
     with mock.patch("hopgraph.model.target._MOST_LISTED", 0):
         assert proof(bishop, "???/???/?.?") == "sum of moves"
         assert proof(bishop, "???/?a?/???") is None
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "words"),
+    [
+        (["--puzzle", "fifteen-puzzle", "1234/5678/9ABC/DFE."], "parity", "parity"),
+        (["--puzzle", "peg-solitaire", FRENCH, "o=1"], "sum of moves", "no sum of moves"),
+    ],
+)
+@pytest.mark.parametrize("command", ["solve", "paths"])
+def test_impossible_at_once(run, command, question, name, words):
+    found = json.loads(run(command, *question, "--max-states", 10, "--json").stdout)
+    assert (found["reachable"], found["reason"], found["proof"]) == (False, "disconnected", name)
+    assert words in " ".join(run(command, *question).stdout.split())
+
+
+def test_a_no_from_a_search_names_no_proof():
+    found = solve(Puzzle("ab..").start, "ba..")
+    assert (found.reason, found.proof, "proof" in found.to_dict()) == ("disconnected", None, False)
+
+
+def test_reach_needs_no_search_either(tmp_path):
+    with StateGraph.build(tmp_path / "g.db", puzzle="fifteen-puzzle", radius=1) as graph:
+        assert graph.reach("1234/5678/9ABC/DFE.", "goal", max_states=10).proof == "parity"
 
 
 def table_estimates(drawn, goal):

@@ -194,6 +194,7 @@ def test_json(run):
         "reachable": False,
         "moves": None,
         "path": [],
+        "steps": [],
         "reason": "too far",
         "scope": "puzzle",
         "max_moves": 6,

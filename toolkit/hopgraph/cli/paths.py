@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 import hopgraph
-from hopgraph import BudgetError, InputError, Paths, Solution
+from hopgraph import BudgetError, InputError, Paths
 from hopgraph.cli import options, output, plot, targets
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.cli.solutions import print_unfinished, verdict
+from hopgraph.cli.solutions import print_unfinished, verdict_in
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.export import formats
@@ -126,8 +126,7 @@ def paths(
 
 def _print_paths(found: Paths) -> None:
     if not found:
-        none = Solution(hopgraph.Path(), found.reason, 0, "puzzle", found.max_moves)
-        say(verdict(none), bold=True, fg="red")
+        say(verdict_in(found.to_dict()), bold=True, fg="red")
         if found.reason == TOO_FAR:
             say("To look further, add --max-moves none.")
         return

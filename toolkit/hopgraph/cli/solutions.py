@@ -14,10 +14,15 @@ from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.notation.move_lists import Notation
 from hopgraph.puzzle.rules import model_of
 from hopgraph.questions.solve import unfinished, verdict_of
+from hopgraph.search.invariants import PARITY, SUM_OF_MOVES
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 from hopgraph.wording import plural
 
 Question = tuple[Position, Position | Goal]
+_ARGUMENTS = {
+    PARITY: "the goal has the wrong parity",
+    SUM_OF_MOVES: "no sum of moves gives the goal",
+}
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
 
 
@@ -37,6 +42,8 @@ def print_solution(question: Question, solution: Solution) -> None:
     else:
         if solution.reason == TOO_FAR:
             say("To look further, add --max-moves none.")
+        elif model_of(question[0].rules).directed and not solution.proof:
+            say("Moves are one-way here: no path leads there, though one may lead back.")
         print_ends(*question)
     print_rules(question[0].rules)
     effort = f"Visited {plural(solution.visited, 'state')}"
@@ -55,6 +62,8 @@ def verdict_in(facts: Mapping[str, Any]) -> str:
     where = " by stored edges" if facts.get("scope") == "stored" else ""
     if facts["moves"] is not None:
         return f"YES: {plural(facts['moves'], 'move')}{where}"
+    if proof := facts.get("proof"):
+        return f"NO: disconnected; no path leads there, because {_ARGUMENTS[proof]}"
     if facts["reason"] == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
     return f"NO: too far; there is no path{where} within {plural(facts['max_moves'] or 0, 'move')}"

@@ -13,7 +13,7 @@ from hopgraph.puzzle.goal import exact_positions, target_of
 from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.questions.solve import Solution, as_positions
-from hopgraph.search import engine, plain
+from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver, is_large, with_proof
 from hopgraph.store import files
@@ -61,6 +61,8 @@ def reach(
     if stored_only:
         for end in start, *exact_positions(goal):
             store.require_held(end)
+    elif proof := invariants.separating(origin, target):
+        return Reach(Path(), plain.DISCONNECTED, 1, "puzzle", max_moves, 0, 0, proof=proof)
     if stored_only or (store.info.directed and _stays_inside(store, origin, None)):
         goals = goals and list(filter(store.holds, goals))
 
@@ -114,7 +116,7 @@ def _search_plain(
     if found.reason != plain.GAVE_UP:
         return found
     solver = Solver("auto", max_moves, Budget(max_states))
-    path, reason, visited, _ = solver.informed(start, target, len(found.layers) + 1, 0)
+    path, reason, visited, *_ = solver.informed(start, target, len(found.layers) + 1, 0)
     expand.by_rules += visited
     return plain.Found(path, reason, expand.by_edges + expand.by_rules)
 

@@ -92,7 +92,7 @@ def explain(
 
 def _trace(solver: Solver, start: Position, goal: Goal) -> Trace:
     try:
-        path, _, _, grown = solver.find(start.id, target_of(goal))
+        path, _, _, grown, _ = solver.find(start.id, target_of(goal))
         complete = True
     except plain.Unfinished as error:
         path, grown, complete = [], error.grown, False

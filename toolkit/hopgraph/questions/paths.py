@@ -36,7 +36,7 @@ _ATTRIBUTES = {"moves": "int", "symmetry_class": "string"}
 class Paths(Tabular):
     """Every shortest path. Iterating gives them lazily, in order of state ids.
 
-    If there is none, `count` is 0 and `reason` is that of a `Solution`.
+    If there is none, `count` is 0 and `reason` and `proof` are those of a `Solution`.
     """
 
     count: int
@@ -44,6 +44,7 @@ class Paths(Tabular):
     max_moves: int | None
     _rules: Rules
     _layers: Sequence[Sequence[int]] = field(hash=False)  # for each move, ascending state ids
+    proof: str | None = None
 
     @property
     def reachable(self) -> bool:
@@ -83,7 +84,7 @@ class Paths(Tabular):
         """What `--json` prints."""
         names = "reachable", "moves", "count", "states", "reason", "max_moves"
         lists = {"widths": list(self.widths), "bottlenecks": list(map(str, self.bottlenecks))}
-        return {name: getattr(self, name) for name in names} | lists
+        return {name: getattr(self, name) for name in names + ("proof",) * bool(self.proof)} | lists
 
     def to_networkx(self) -> networkx.Graph:
         """The graph of all the paths, directed if the puzzle is. Nodes are canonical texts."""
@@ -173,7 +174,8 @@ def paths_by(solver: Solver, origin: Position, target: Goal) -> tuple[Paths, int
     with as_positions(origin.rules):
         found = solver.find(origin.id, target_of(target))
         if not found.path:
-            return Paths(0, found.reason, solver.max_moves, origin.rules, ()), found.visited
+            none = Paths(0, found.reason, solver.max_moves, origin.rules, (), found.proof)
+            return none, found.visited
         layers = layers_on_paths(target_of(target), found, solver.budget)
     with within_memory("counting the paths"):
         total = count_paths(model_of(origin.rules), layers, solver.budget)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import BudgetError, InputError
@@ -24,7 +24,8 @@ class Solution:
     """A shortest path, or the reason why there is none.
 
     `reason` is "too far" if there is no path within `max_moves`, which claims nothing about longer
-    ones, or "disconnected" if there is none at all within `scope`.
+    ones, or "disconnected" if there is none at all within `scope`. `proof` names the argument that
+    showed that without a search, if one did.
     """
 
     path: Path
@@ -32,6 +33,7 @@ class Solution:
     visited: int
     scope: str
     max_moves: int | None
+    proof: str | None = field(default=None, kw_only=True)
 
     @property
     def reachable(self) -> bool:
@@ -124,6 +126,8 @@ def as_positions(rules: Rules) -> Iterator[None]:
 def verdict_of(solution: Solution) -> dict[str, Any]:
     """A solution's JSON without its path."""
     fields = {name: value for name, value in vars(solution).items() if name != "path"}
+    if not solution.proof:
+        del fields["proof"]
     return {"reachable": solution.reachable, "moves": solution.moves, **fields}
 
 
@@ -136,7 +140,8 @@ def unfinished(error: BudgetError) -> dict[str, Any]:
 
 def solution_by(solver: Solver, start: Position, goal: Goal) -> Solution:
     with as_positions(start.rules):
-        ids, reason, visited, _ = solver.find(start.id, target_of(goal))
+        found = solver.find(start.id, target_of(goal))
+    path = Path(map(start.rules.from_id, found.path))
     return Solution(
-        Path(map(start.rules.from_id, ids)), reason, visited, "puzzle", solver.max_moves
+        path, found.reason, found.visited, "puzzle", solver.max_moves, proof=found.proof
     )

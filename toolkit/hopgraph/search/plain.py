@@ -27,6 +27,7 @@ class Found(NamedTuple, Generic[S]):
     reason: str | None  # why there is none
     visited: int
     layers: Sequence[tuple[int, int]] = ()  # the size and the side of each, in order of growth
+    proof: str | None = None  # the invariant that made a search needless
 
 
 def bidirectional(

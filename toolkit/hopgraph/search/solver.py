@@ -77,8 +77,8 @@ class Solver:
         """Only a pure search has `layers` to show."""
         if self.method != "auto":
             return _first_to_finish([partial(self._pure, start, target, self.budget)])
-        if invariants.separating(start, target):
-            return plain.Found([], plain.DISCONNECTED, 1)
+        if proof := invariants.separating(start, target):
+            return plain.Found([], plain.DISCONNECTED, 1, proof=proof)
         pruned = without_dead_ends(target)
         pure = partial(self._pure, start, pruned, self.budget)
         # Whatever the plain bidirectional search can answer in this budget, `auto` answers too.
@@ -99,8 +99,6 @@ class Solver:
 
     def informed(self, start: int, target: Target, at_least: int, visited: int) -> plain.Found[int]:
         """Go on from a pure search, which has `visited` some states and shown `at_least`."""
-        if invariants.separating(start, target):
-            return plain.Found([], plain.DISCONNECTED, visited)
         search = self._search_for(start, without_dead_ends(target), at_least)
         return _first_to_finish([partial(_shortest, search, visited)])
 
