@@ -66,7 +66,7 @@ def test_the_routes_agree_with_the_oracle_and_keep_their_keys(serve, knights):
     summary = client.ask("/-/map.json")
     assert " ".join(summary) == (
         "start goal goal_is_farthest why_farthest look scope states edges view why_no_layout "
-        "moves path counts measures hubs hubs_by"
+        "moves path counts lost measures hubs hubs_by"
     )
     assert (summary["view"], summary["moves"], summary["goal"]) == ("layout", 16, GOAL)
     assert {(there, onward): n for there, onward, n in summary["counts"]} == CELLS

@@ -103,7 +103,7 @@ def draw(
             labels |= {"betweenness": "estimated betweenness"} if sampling else {}
             measure, best = survey.hubs(scores, by if by in scores else None)
             hubs = map_views.Marked(
-                f"{plural(len(best), 'hub')} by {labels.get(measure, measure)}", best
+                f"{plural(len(best), 'hub')} by {labels.get(measure, measure)}", best, by in scores
             )
             shading = map_views.Shading(labels.get(by, by), values)
             map_views.layout(found, layout.places, edges, shading, hubs, file)

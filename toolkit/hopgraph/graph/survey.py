@@ -1,6 +1,6 @@
 """What the two views of a whole stored graph are drawn from.
 
-A `layout` is a place for each state, to be joined by `edges`. It depends on the graph alone, and is
+A `layout` is a place for each state, to be joined by `edges`. It depends on no question, and is
 saved. A `survey` is each state's distance from a start and to a goal. The distances view counts
 those. The layout view takes from them its colours, one shortest path, and the *band*: the states on
 any shortest path.
@@ -24,17 +24,17 @@ from typing import Literal
 
 import numpy as np
 
-from hopgraph.analysis.depths import depths_from, depths_from_nearest
+from hopgraph.analysis.depths import depths_from
+from hopgraph.analysis.layers import lay_out_layers, layers_of
 from hopgraph.analysis.layout import lay_out
 from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import InputError, whole_or_none
-from hopgraph.graph import analyses
+from hopgraph.graph import analyses, distances
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.look import Look
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
-from hopgraph.search.expansion import fitting
 from hopgraph.store import columns, results
 from hopgraph.store.catalogue import ANALYSIS_OF
 from hopgraph.store.reader import Info, Store, game_of
@@ -70,7 +70,8 @@ class Survey:
 
     `path` is the vertices of one shortest path, from the start, and is empty if there is none.
     `view` is the one that suits the graph. If `goal_is_farthest`, there was no goal, and a state
-    farthest from the start stands in for one.
+    farthest from the start stands in for one. A state is `lost` if the graph is directed and it is
+    proved that no path leads from there to the goal, not even through states that are not held.
     """
 
     info: Info = field(repr=False)
@@ -82,6 +83,7 @@ class Survey:
     from_start: Array = field(repr=False)
     to_goal: Array = field(repr=False)
     path: Array = field(repr=False)
+    lost: Array = field(repr=False)
 
     @property
     def moves(self) -> int | None:
@@ -105,17 +107,22 @@ class Survey:
 
     @property
     def band(self) -> Array:
-        """Whether each state lies on some shortest path from the start to the goal.
-
-        An edge lies on one if its ends are both in the band, and differ in `from_start`.
-        """
-        on_path: Array = (self.from_start >= 0) & (self.from_start + self.to_goal == self.moves)
+        """Whether each state lies on some shortest path from the start to the goal."""
+        has_paths = (self.from_start >= 0) & (self.to_goal >= 0)
+        on_path: Array = has_paths & (self.from_start + self.to_goal == self.moves)
         return on_path
+
+    def in_band(self, edges: Array) -> Array:
+        """Those of the edges that lie on some shortest path."""
+        gains = np.diff(self.from_start[edges])[:, 0]
+        is_onward = (gains if self.info.directed else np.abs(gains)) == 1
+        found: Array = edges[self.band[edges].all(axis=1) & is_onward]
+        return found
 
     def counts(self) -> Array:
         """The distances view: a row of (from start, to goal, states) for each cell, ascending.
 
-        Only states that the start reaches are counted. If it reaches no goal, `to goal` is -1.
+        Only states that the start reaches are counted. With no path, `to goal` is -1.
         """
         reached, width = self.from_start >= 0, int(self.to_goal.max()) + 2
         keys = self.from_start[reached].astype(np.int64) * width + self.to_goal[reached] + 1
@@ -134,17 +141,21 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
     defaults to the puzzle's, or else to a state farthest from the start.
     """
     with store.snapshot():
-        info, ids, graph = store.info, columns.ids(store), columns.adjacency(store)
+        info, ids, graph = store.info, columns.ids(store), columns.digraph(store)
         start = _default_start(store) if start is None else store.game.position(start)
         store.require_held(start)
-    source = int(ids.searchsorted(start.id))
-    from_start = depths_from(graph, source)
-    farthest = int(from_start.argmax())
-    if goal is None and info.puzzle:
-        goal = info.puzzle.goal
-    target = game_of(info).goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
-    to_goal = depths_from_nearest(graph, np.flatnonzero(fitting(target_of(target), ids)))
-    is_legible = not why_no_layout(info) and _has_shape(depths_from(graph, farthest))
+        source = int(ids.searchsorted(start.id))
+        from_start = depths_from(graph.forward, source)
+        farthest = int(from_start.argmax())
+        if goal is None and info.puzzle:
+            goal = info.puzzle.goal
+        target = store.game.goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
+        to_goal = distances.depths_to(store, target)
+        can_lose = info.directed and goal is not None
+        lost = distances.lost_states(store, to_goal) if can_lose else np.zeros(len(ids), bool)
+    is_legible = not why_no_layout(info) and (
+        layers_of(graph) or _has_shape(depths_from(graph.undirected(), farthest))
+    )
     return Survey(
         info,
         start,
@@ -154,7 +165,8 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
         ids,
         frozen(from_start),
         frozen(to_goal),
-        frozen(_descent(graph, to_goal, source)),
+        frozen(_descent(graph.forward, to_goal, source)),
+        frozen(lost),
     )
 
 
@@ -175,6 +187,9 @@ def layout(
 ) -> Layout:
     """The saved layout, or else a new one, which takes seconds and is saved if that is possible.
 
+    A directed graph without cycles is laid out in layers, with the states from which the puzzle's
+    goal can be reached in the middle.
+
     With no seed, any saved layout will do, and a new one has the seed 0.
     A new layout that is not saved, by choice or because the file is not writable, is cached in
     this Store. A graph that is too large is an InputError.
@@ -190,10 +205,17 @@ def layout(
         if known and random_seed in (None, known.random_seed):
             return known
         progress("Loading the graph", 0, None)
-        ids, graph, unsaved = columns.ids(store), columns.adjacency(store), store.cached(_unsaved)
+        ids, graph, unsaved = columns.ids(store), columns.digraph(store), store.cached(_unsaved)
+        layers, goal = layers_of(graph), store.info.puzzle.goal if store.info.puzzle else None
+        can_win = (
+            distances.depths_to(store, goal) >= 0 if layers and goal else np.zeros(len(ids), bool)
+        )
         file, identity = store.file, store.identity
     random_seed = random_seed or 0
-    exact = lay_out(graph, random_seed, progress, stop)
+    if layers:
+        exact = lay_out_layers(graph, layers, can_win, random_seed, stop)
+    else:
+        exact = lay_out(graph.undirected(), random_seed, progress, stop)
     places = np.rint(exact * SIDE / (exact.max() or 1)).astype(np.uint16)
     cause = None
     if save:
@@ -212,11 +234,11 @@ def ready_layout(store: Store) -> Layout | None:
 
 
 def edges(store: Store) -> Array:
-    """A row of two uint32 vertices for each edge, the lower first."""
+    """A row of two uint32 vertices for each edge, ascending. If undirected, the lower is first."""
     with store.snapshot():
-        graph = columns.adjacency(store)
-    sources = np.arange(graph.vertices, dtype=np.uint32).repeat(graph.degrees)
-    once = sources < graph.targets
+        graph, is_directed = columns.adjacency(store), store.info.directed
+    sources = graph.sources
+    once = (sources < graph.targets) | is_directed
     return np.column_stack((sources[once], graph.targets[once]))
 
 

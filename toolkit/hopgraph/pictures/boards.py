@@ -17,7 +17,7 @@ from hopgraph.arrays import Array
 from hopgraph.model.board import STONE, WALL, Square
 from hopgraph.pictures.page import GREY, INK, box
 from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, border_of
-from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
 
 _FLOOR, _TRAIL, _WALL = "#eceff3", "#fbe3cf", "#565b64"
 _LABEL_ROOM = 0.75  # for the coordinates, above and on the left
@@ -33,22 +33,25 @@ class Lattice:
     rows: int
     cols: int
     is_hexagonal: bool
+    squares: list[Square]  # those that are drawn
 
     @classmethod
     def of(cls, scene: Scene) -> "Lattice":
-        return cls(scene.board.rows, scene.board.cols, scene.is_hexagonal)
+        board, is_hexagonal = scene.board, scene.is_hexagonal
+        return cls(board.rows, board.cols, is_hexagonal, squares_drawn(board, is_hexagonal))
 
     @property
     def size(self) -> Array:
         """The width and height of a board with its coordinates."""
-        size: Array = self.centre((self.rows, self.cols)) + 0.6
+        squares = [*self.squares, (1, self.cols), (self.rows, 1)]
+        size: Array = np.max([self.centre(square) for square in squares], axis=0) + 0.6
         return size
 
     @property
     def outline(self) -> Array:
         """The left, top, width and height of the squares alone."""
-        corners = [self.centre(at) + self.tile for at in ((1, 1), (self.rows, self.cols))]
-        low, high = corners[0].min(axis=0), corners[1].max(axis=0)
+        centres, reach = np.array([self.centre(at) for at in self.squares]), self.tile.max(axis=0)
+        low, high = centres.min(axis=0) - reach, centres.max(axis=0) + reach
         return np.concatenate((low, high - low))
 
     @property
@@ -83,7 +86,7 @@ def draw_bare_board(
     points = 72 * unit  # line widths and type sizes are in points
     _floor(axes, scene, lattice, points)
     for piece in scene.pieces:
-        _piece(axes, scene, piece, look.paints[piece.kind], points)
+        _piece(axes, scene, lattice, piece, look.paints[piece.kind], points)
         if piece.moved:
             _arrow(axes, piece, scene.route, lattice, points)
     for shift in scene.pushed:
@@ -92,20 +95,19 @@ def draw_bare_board(
         style: dict[str, Any] = {"ms": 0.45 * points, "mew": 0.09 * points, "zorder": 3.5}
         axes.plot(*lattice.centre(piece.squares[0]), "x", color=TAKEN_COLOUR, **style)
     for piece in look.places:
-        _place(axes, scene, piece, look.paints[piece.kind], points)
+        _place(axes, scene, lattice, piece, look.paints[piece.kind], points)
     return axes
 
 
 def _floor(axes: Axes, scene: Scene, lattice: Lattice, points: float) -> None:
     tiles, colours, trail = [], [], scene.trail
-    for row, marks in enumerate(scene.board.marks, 1):
-        for col, mark in enumerate(marks, 1):
-            centre = lattice.centre((row, col))
-            tiles.append(centre + lattice.tile)
-            colours.append(_WALL if mark == WALL else _TRAIL if (row, col) in trail else _FLOOR)
-            if mark == STONE:
-                tiles.append(centre + 0.4 * np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]))
-                colours.append(_WALL)
+    for row, col in lattice.squares:
+        centre, mark = lattice.centre((row, col)), scene.board.marks[row - 1][col - 1]
+        tiles.append(centre + lattice.tile)
+        colours.append(_WALL if mark == WALL else _TRAIL if (row, col) in trail else _FLOOR)
+        if mark == STONE:
+            tiles.append(centre + 0.4 * np.array([(0, -1), (1, 0), (0, 1), (-1, 0)]))
+            colours.append(_WALL)
     floor = PolyCollection(tiles, facecolors=colours, edgecolors="white", linewidths=0.05 * points)
     axes.add_collection(floor, autolim=False)
 
@@ -121,12 +123,11 @@ def _coordinates(axes: Axes, lattice: Lattice, points: float) -> None:
         axes.text(x, y, str(number), size=size, color=GREY, ha="center", va="center_baseline")
 
 
-def _place(axes: Axes, scene: Scene, piece: Piece, paint: Paint, points: float) -> None:
+def _place(
+    axes: Axes, scene: Scene, lattice: Lattice, piece: Piece, paint: Paint, points: float
+) -> None:
     """A dashed outline where the goal wants a piece."""
-    lattice, style = (
-        Lattice.of(scene),
-        dict[str, Any](lw=0.07 * points, ls=(0, (2, 1.4)), zorder=2.5),
-    )
+    style: dict[str, Any] = {"lw": 0.07 * points, "ls": (0, (2, 1.4)), "zorder": 2.5}
     colour = paint.edge or paint.fill
     if scene.is_hexagonal or (scene.has_discs and len(piece.squares) == 1):
         for x, y in map(lattice.centre, piece.squares):
@@ -136,8 +137,10 @@ def _place(axes: Axes, scene: Scene, piece: Piece, paint: Paint, points: float) 
         axes.add_collection(LineCollection(sides, colors=colour, **style), autolim=False)
 
 
-def _piece(axes: Axes, scene: Scene, piece: Piece, own: Paint, points: float) -> None:
-    lattice, is_identical = Lattice.of(scene), scene.are_identical
+def _piece(
+    axes: Axes, scene: Scene, lattice: Lattice, piece: Piece, own: Paint, points: float
+) -> None:
+    is_identical = scene.are_identical
     is_round = scene.has_discs and len(piece.squares) == 1
     colour = MOVED_COLOUR if piece.moved and is_identical else own.fill
     x, y = _middle(piece, lattice)

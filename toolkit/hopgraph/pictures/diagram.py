@@ -1,4 +1,4 @@
-"""A small graph as a textbook draws it, with each state's board in place of a dot."""
+"""Boards on a map, as a textbook has them: one for each state, or one beside each layer."""
 
 from __future__ import annotations
 
@@ -13,12 +13,14 @@ from matplotlib.patches import Rectangle
 from hopgraph.arrays import Array
 from hopgraph.pictures.boards import Lattice, draw_bare_board
 from hopgraph.pictures.page import GREY, INK
-from hopgraph.puzzle.position import scene_of
+from hopgraph.puzzle.position import Path, scene_of, scenes_along
+from hopgraph.wording import plural
 
 if TYPE_CHECKING:
     from hopgraph.graph.survey import Survey
 
-MOST_BOARDS = 64
+MOST_BOARDS = 80
+_MOST_LAYERS = 24  # that have room for a label and a board each
 _LARGEST_SQUARE = 0.3  # inches, as are all lengths here
 _FRAME, _LABEL = 0.035, 0.2
 _CLEARANCE = 1.4  # the least distance between two boards' centres, in boards
@@ -28,7 +30,9 @@ _COVER = 0.17  # the share of the area that the boards take
 class Diagram:
     """The axes' unit becomes the inch, and `places` are the boards' centres in it."""
 
-    def __init__(self, figure: Figure, axes: Axes, found: Survey, places: Array) -> None:
+    def __init__(
+        self, figure: Figure, axes: Axes, found: Survey, places: Array, is_layered: bool
+    ) -> None:
         self._figure, self._axes, self._found = figure, axes, found
         self._scenes = [scene_of(found.info.rules.from_id(state)) for state in found.ids.tolist()]
         area, page = axes.get_position(), figure.get_size_inches()
@@ -41,11 +45,18 @@ class Diagram:
             np.sqrt(_COVER * room.prod() / len(places) / shape.prod()),
             (room / shape).min() / 3,
         )
+        if is_layered:
+            sizes = np.unique(places[:, 1], return_counts=True)[1]
+            unit = min(unit, *(room / (_CLEARANCE * shape * (sizes.max(), len(sizes) * 1.15))))
         margin = unit * shape / 2 + _LABEL
         span = np.ptp(places, axis=0)
         shares = np.where(span > 0, (places - places.min(axis=0)) / np.maximum(span, 1), 0.5)
         self.places = margin + shares * (room - 2 * margin)
-        _push_apart(self.places, _CLEARANCE * unit * shape, margin, room - margin)
+        # In layers, a board may move only along its own.
+        bounds = [
+            np.where([False, is_layered], self.places, end) for end in (margin, room - margin)
+        ]
+        _push_apart(self.places, _CLEARANCE * unit * shape, *bounds)
         self._unit = unit
         self._half = unit * shape / 2 + _FRAME
 
@@ -61,7 +72,11 @@ class Diagram:
             frame = Rectangle(tuple(corner), *2 * self._half, fc="white", ec=colours[vertex], lw=2)
             axes.add_artist(frame).set(zorder=4, clip_on=False)
             left, top = self._corner + corner + _FRAME - self._unit * self._outline[:2]
-            draw_bare_board(self._figure, scene, look, left, top, self._unit)
+            board = draw_bare_board(self._figure, scene, look, left, top, self._unit)
+            if found.lost[vertex]:
+                veil = Rectangle((0, 0), 1, 1, fc="white", alpha=0.6, transform=board.transAxes)
+                veil.set_clip_path(frame)
+                board.add_artist(veil).set_zorder(9)
             ends = ("start", found.from_start), (found.goal_name, found.to_goal)
             if name := ", ".join(name for name, moves in ends if moves[vertex] == 0):
                 paper = {"fc": "white", "ec": "none", "pad": 1}
@@ -70,6 +85,33 @@ class Diagram:
         if len(hubs):
             corners = self.places[hubs] + self._half + _FRAME
             axes.plot(*corners.T, "D", ms=5.5, mfc="white", mec=INK, zorder=6, label=hubs_label)
+
+
+def label_layers(figure: Figure, axes: Axes, found: Survey, places: Array) -> None:
+    """Count each layer's states on the left, and draw a shortest path's boards on the right."""
+    heights, layer_of = np.unique(places[:, 1], return_inverse=True)
+    width, step = places[:, 0].max() or 1, (heights[-1] or 1) / max(1, len(heights) - 1)
+    axes.set(xlim=(-0.03 * width, 1.03 * width), ylim=(heights[-1] + step / 2, -step / 2))
+    if len(heights) > _MOST_LAYERS:
+        return
+    axes.set_xlim(-0.24 * width, 1.2 * width)
+    for layer, y in enumerate(heights):
+        moves, lost = found.from_start[layer_of == layer], found.lost[layer_of == layer]
+        if moves.min() == moves.max() >= 0:
+            title = f"after {plural(int(moves[0]), 'move')}" if moves[0] else "the start"
+            axes.text(-0.24 * width, y, title, size=8, weight="bold", va="bottom")
+        counts = plural(len(moves), "state") + f", {lost.sum():,} lost" * bool(lost.any())
+        axes.text(-0.24 * width, y + step / 20, counts, size=8, color=GREY, va="top")
+    area, page = axes.get_position(), figure.get_size_inches()
+    room = np.array([0.12 * area.width, area.height / len(heights)]) * page
+    path = Path(map(found.info.rules.from_id, found.ids[found.path].tolist()))
+    for vertex, scene in zip(found.path, scenes_along(path), strict=True):
+        outline = Lattice.of(scene).outline
+        unit = (0.92 * room / outline[2:]).min()
+        edge = np.array([area.x1, 1 - area.y1]) * page
+        centre = edge + room * (-0.5, layer_of[vertex] + 0.5)
+        left, top = centre - unit * (outline[:2] + outline[2:] / 2)
+        draw_bare_board(figure, scene, found.look, left, top, unit)
 
 
 def _push_apart(places: Array, gap: Array, low: Array, high: Array) -> None:

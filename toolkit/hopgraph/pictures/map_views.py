@@ -33,6 +33,8 @@ _SHADES = 64
 _COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.92, _SHADES)))
 _PATH, _BAND, _GOAL, _UNREACHED = "#e4400f", "#ffc9a3", "#c2188f", "#c3c7cd"
 _MOST_DOTS, _MOST_VECTOR_EDGES, _MOST_NUMBERED_CELLS = 5_000, 60_000, 18
+_LOST_DOT = "#8d939c"
+_MOST_ARROWS = 1_500
 _MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
 _WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
 
@@ -47,6 +49,7 @@ class Shading(NamedTuple):
 class Marked(NamedTuple):
     label: str
     vertices: Array
+    is_asked_for: bool = False  # if not, they are left out of a layout in layers
 
 
 def layout(
@@ -60,21 +63,36 @@ def layout(
     high = high if high > low else low + 1
     norm = PowerNorm(0.3, low, high) if is_skewed else Normalize(low, high)
     shades = np.where(values < 0, -1, (norm(values) * _SHADES).astype(int).clip(0, _SHADES - 1))
+    shades[found.lost] = -1
+    is_layered = found.info.directed and bool((np.diff(places[edges, 1]) > 0).all())
+    if is_layered and not hubs.is_asked_for:
+        hubs = Marked("", hubs.vertices[:0])
     with _frame(found, file, _WIDTH) as (figure, key):
         axes = figure.add_axes(box(figure, MARGIN, HEADING, _WIDTH - _SIDE - 0.6, _HEIGHT - 1.1))
         axes.set_axis_off()
         if len(places) <= diagram.MOST_BOARDS:
             colours = [_UNREACHED if shade < 0 else _COLOURS(shade) for shade in shades.tolist()]
-            boards = diagram.Diagram(figure, axes, found, places)
+            boards = diagram.Diagram(figure, axes, found, places, is_layered)
             boards.join(edges)
+            if not is_layered:
+                _arrows(axes, found, boards.places, edges, 0.06)
             _paths(axes, found, boards.places, edges)
             boards.draw(colours, hubs.vertices, hubs.label)
+        elif is_layered:
+            _graph(axes, places, edges, shades, thinning=0.4)
+            _marks(axes, found, places, edges, hubs)
+            diagram.label_layers(figure, axes, found, places)
         else:
             axes.set_aspect(1, "datalim")
             axes.margins(0.025)
             axes.invert_yaxis()
             _graph(axes, places, edges, shades)
             _marks(axes, found, places, edges, hubs)
+            _arrows(axes, found, places, edges, places.max() / 250)
+        if shades.min() < 0:
+            lost, others = int(found.lost.sum()), (shades < 0).sum() > found.lost.sum()
+            words = [f"{plural(lost, 'lost state')}"] * bool(lost) + ["no path"] * bool(others)
+            axes.plot([], [], "o-", color=_UNREACHED, ms=4, label=", or ".join(words))
         bar = key(axes, ScalarMappable(norm, _COLOURS), shading.label)
         bar.locator = MaxNLocator(3 if is_skewed else 5, integer=is_whole)
 
@@ -100,10 +118,16 @@ def distances(found: Survey, file: Path) -> None:
             list(squares), array=states, cmap=shades, norm=norm, ec="face", lw=0.2
         )
         axes.add_collection(cells)
-        axes.set(xlim=(-0.6, from_start.max() + 0.6), ylim=(-0.6, to_goal.max() + 0.6))
+        axes.set(
+            xlim=(-0.6, from_start.max() + 0.6), ylim=(to_goal.min() - 0.6, to_goal.max() + 0.6)
+        )
+        if to_goal.min() < 0:
+            ticks = [tick for tick in axes.get_yticks().astype(int) if 0 < tick <= to_goal.max()]
+            axes.set_yticks([-1, *ticks], ["none", *map(str, ticks)])
+            axes.axhline(-0.5, color=GREY, lw=0.8)
         is_roomy = max(from_start.max(), to_goal.max()) < _MOST_NUMBERED_CELLS
         label = f"all shortest paths,\nthe lowest diagonal:\n{_band_size(found)}"
-        band = list(squares[from_start + to_goal == found.moves])
+        band = list(squares[(from_start + to_goal == found.moves) & (to_goal >= 0)])
         axes.add_collection(
             PolyCollection(band, fc="none", ec=_PATH, lw=0.7 + is_roomy, label=label)
         )
@@ -123,7 +147,7 @@ def _halves(
     back, forth = moves // 2, moves - moves // 2
     for line, dashes, side, depth, covered in (
         (axes.axvline, "--", "start", forth, from_start <= forth),
-        (axes.axhline, ":", end, back, to_goal <= back),
+        (axes.axhline, ":", end, back, (to_goal >= 0) & (to_goal <= back)),
     ):
         within = plural(states[covered].sum(), "state")
         label = f"within {plural(depth, 'move')} of the {side}:\n{within}"
@@ -137,20 +161,38 @@ def _halves(
     )
 
 
-def _graph(axes: Axes, places: Array, edges: Array, shades: Array) -> None:
-    """Draw the graph with one artist for each shade. One for each edge would take minutes."""
+def _graph(axes: Axes, places: Array, edges: Array, shades: Array, thinning: float = 1) -> None:
+    """Draw the graph with one artist for each shade. One for each edge would take minutes.
+
+    `thinning` scales the lines down and the dots up, for a layout whose edges are long.
+    """
     size = len(places)
     width, dot = np.clip(55 / np.sqrt(len(edges) + 1), 0.08, 0.9), np.clip(250 / size**0.65, 1, 9)
+    width, dot = width * thinning, min(dot / thinning, 9)
     has_dot = np.ones(size, bool)
     has_dot[edges] = size <= _MOST_DOTS  # in a large graph, only isolated states get a dot
-    edge_shades = shades[edges].sum(axis=1) // 2
+    edge_shades = np.where(shades[edges].min(axis=1) < 0, -1, shades[edges].sum(axis=1) // 2)
     for shade in np.union1d(shades, edge_shades).tolist():
         style: dict[str, Any] = {"rasterized": len(edges) > _MOST_VECTOR_EDGES}
         style["color"] = _UNREACHED if shade < 0 else _COLOURS(shade)
         axes.plot(*_lines(places, edges[edge_shades == shade]), lw=width, zorder=2, **style)
+        style["color"] = _LOST_DOT if shade < 0 and thinning < 1 else style["color"]
         axes.plot(*places[has_dot & (shades == shade)].T, "o", ms=dot, mew=0, zorder=3, **style)
-    if shades.min() < 0:
-        axes.plot([], [], "o-", color=_UNREACHED, ms=4, label="no path")
+
+
+def _arrows(axes: Axes, found: Survey, places: Array, edges: Array, size: float) -> None:
+    """Put an arrowhead on each edge whose move cannot be undone, if they are few enough to see."""
+    if not found.info.directed:
+        return
+    keys = edges.astype(np.int64) @ [[len(places), 1], [1, len(places)]]
+    tails, heads = places[edges[~np.isin(keys[:, 0], keys[:, 1])]].transpose(1, 0, 2)
+    if not 0 < len(tails) <= _MOST_ARROWS:
+        return
+    along = size * (heads - tails) / np.linalg.norm(heads - tails, axis=1, keepdims=True).clip(1e-9)
+    middle, aside = 0.45 * tails + 0.55 * heads, 0.6 * along[:, ::-1] * (1, -1)
+    corners = np.stack((middle + along, middle - along + aside, middle - along - aside), axis=1)
+    axes.add_collection(PolyCollection(list(corners), fc=GREY, lw=0, zorder=3.5), autolim=False)
+    axes.plot([], [], ">-", color=GREY, lw=0.9, ms=5, label="a move that cannot\nbe undone")
 
 
 def _marks(axes: Axes, found: Survey, places: Array, edges: Array, hubs: Marked) -> None:
@@ -178,8 +220,9 @@ def _paths(axes: Axes, found: Survey, places: Array, edges: Array) -> None:
     label = f"a shortest path: {plural(found.moves, 'move')}"
     line = places[found.path].T
     axes.plot(*line, color=_PATH, zorder=layer, lw=width, path_effects=casing, label=label)
-    ends = found.from_start[edges]
-    band = edges[found.band[edges].all(axis=1) & (ends[:, 0] != ends[:, 1])]
+    if found.lost.any() and (found.band | found.lost).all():
+        return  # the band is every state that is not lost, which the colours already show
+    band = found.in_band(edges)
     style: dict[str, Any] = {
         "lw": min(8, 5000 / len(band)),
         "solid_capstyle": "round",

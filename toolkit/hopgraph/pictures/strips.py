@@ -123,8 +123,7 @@ def _panel_size(panels: list[Panel], unit: float) -> tuple[float, float]:
 def _draw(figure: Figure, panel: Panel, left: float, top: float, unit: float) -> None:
     lattice = Lattice.of(panel.scene)
     axes = draw_board(figure, panel.scene, panel.look, left, top + _LINE, unit)
-    first, last = lattice.centre((1, 1)), lattice.centre((lattice.rows, lattice.cols))
-    x, size = (first[0] + last[0]) / 2, 8 if unit < 0.3 else 10
+    x, size = lattice.outline[0] + lattice.outline[2] / 2, 8 if unit < 0.3 else 10
     axes.text(x, 0, panel.title, size=size + 0.5, weight="bold", ha="center", va="bottom")
     text = "\n".join(filter(None, panel.lines))
     axes.text(x, lattice.size[1] + 0.1, text, size=size, color=GREY, ha="center", va="top")

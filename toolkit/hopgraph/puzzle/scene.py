@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hopgraph.model.board import Board, Cells, Square
+from hopgraph.model.board import WALL, Board, Cells, Square
 from hopgraph.model.directions import NAMED
 from hopgraph.model.model import Model
 from hopgraph.model.table_model import TableModel
@@ -69,6 +69,16 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
     is_hexagonal = set(model.offsets) == set(NAMED[6])
     looks = is_hexagonal, has_discs(model)
     return Scene(model.board, tuple(pieces), need_no_marks(model), tuple(route), *looks)
+
+
+def squares_drawn(board: Board, is_hexagonal: bool) -> list[Square]:
+    """On hexagons, walls at the ends of a row only pad a shape to a rhombus, and are omitted."""
+    padding = WALL * is_hexagonal
+    return [
+        (row, col + 1)
+        for row, marks in enumerate(board.marks, 1)
+        for col in range(len(marks) - len(marks.lstrip(padding)), len(marks.rstrip(padding)))
+    ]
 
 
 def need_no_marks(model: Model) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hopgraph.model.board import STONE, WALL
 from hopgraph.notation.grids import marks_in
 from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, Point, border_of
-from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
 
 _PIXELS = 18, 24  # a square's side: without marks, and with
 _ROW_HEIGHT = math.sqrt(3) / 2  # of the hexagonal lattice, whose neighbours are 1 apart
@@ -35,10 +35,10 @@ def figures(scenes: Iterable[Scene], look: Look, captions: Iterable[str]) -> str
 def svg(scene: Scene, look: Look) -> str:
     """A picture that reads on light and dark pages alike. Six directions are drawn on hexagons."""
     board, outline = scene.board, _HEXAGON if scene.is_hexagonal else _SQUARE
-    marks = marks_in(board.marks)
+    marks, drawn = marks_in(board.marks), squares_drawn(board, scene.is_hexagonal)
     shapes = [f'<path d="{_grid(scene)}" fill="none" stroke="#8888" stroke-width=".05"/>']
     for mark, shape, fill in (WALL, outline, "#777"), (STONE, _DIAMOND, "#888"):
-        if path := "".join(_line(scene, [at]) + shape for at in marks if marks[at] == mark):
+        if path := "".join(_line(scene, [at]) + shape for at in drawn if marks[at] == mark):
             shapes.append(f'<path d="{path}" fill="{fill}"/>')
     if scene.route:
         ways = "".join(_line(scene, way) for way in (*scene.walk, scene.route, *scene.pushed))
@@ -73,7 +73,7 @@ def _line(scene: Scene, squares: Iterable[Point]) -> str:
 def _grid(scene: Scene) -> str:
     board = scene.board
     if scene.is_hexagonal:
-        return "".join(_line(scene, [square]) + _HEXAGON for square in marks_in(board.marks))
+        return "".join(_line(scene, [square]) + _HEXAGON for square in squares_drawn(board, True))
     across = [f"M.5 {row + 0.5}h{board.cols}" for row in range(board.rows + 1)]
     down = [f"M{col + 0.5} .5v{board.rows}" for col in range(board.cols + 1)]
     return "".join(across + down)

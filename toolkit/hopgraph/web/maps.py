@@ -26,6 +26,7 @@ from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
 
 _BOARDS_AT_ONCE = 24
+_OF_SURVEY = "from_start", "to_goal", "lost"
 
 
 class Maps:
@@ -54,6 +55,7 @@ class Maps:
             "moves": found.moves,
             "path": list(map(str, found.ids[found.path].tolist())),
             "counts": found.counts().tolist(),
+            "lost": int(found.lost.sum()),
             "measures": list(scores),
             "hubs": list(map(str, found.ids[hubs].tolist())),
             "hubs_by": by,
@@ -70,14 +72,12 @@ class Maps:
             return graph_map.edges(visit.store).astype("<u4").tobytes()
         if name == "places":
             values = self._places.get(visit, None, lambda: _places(visit))
-        elif name in ("from_start", "to_goal"):
+        elif name in _OF_SURVEY:
             values = getattr(self._survey(visit, arguments), name)
         else:
             scores = self._saved_scores(visit)
             with blaming("name"):
-                require_choice(
-                    "name", name, ("ids", "edges", "places", "from_start", "to_goal", *scores)
-                )
+                require_choice("name", name, ("ids", "edges", "places", *_OF_SURVEY, *scores))
             values = scores[name]
         return values.astype("<f4").tobytes()
 
@@ -97,17 +97,20 @@ class Maps:
         """
         found = self._survey(visit, arguments)
         here = read_position(visit.info, arguments, "position")
-        from_start, to_goal = _distances(found, here)
+        from_start, to_goal, is_lost = _standing(found, here)
         results = sorted((move.result for move in here.rules.moves(here)), key=lambda each: each.id)
-        marks = {
-            str(result): answers.mark_of(to_goal, left)
-            for result in results
-            if to_goal is not None and (left := _distances(found, result)[1]) is not None
-        }
+        marks = {}
+        for result in results:
+            _, left, loses = _standing(found, result)
+            if loses and not is_lost:
+                marks[str(result)] = "loses"
+            elif to_goal is not None and left is not None:
+                marks[str(result)] = answers.mark_of(to_goal, left)
         return {
             **answers.position(visit, arguments),
             "from_start": from_start,
             "to_goal": to_goal,
+            "lost": is_lost,
             "solved": (goal := _real_goal(found)) is not None and here in goal,
             "marks": marks,
             "onward": next((result for result in marks if marks[result] == "closer"), None),
@@ -120,7 +123,8 @@ class Maps:
         def measured() -> Survey:
             with within_memory("the map", budgeted=False), blaming("start"):
                 found = graph_map.survey(visit.store, start, goal)
-                if goal is not None or found.moves is not None:
+                # In a directed graph few states would have a path to a stand-in.
+                if goal is not None or found.moves is not None or found.info.directed:
                     return found
                 # No stored path leads to the puzzle's goal, which would leave little to see.
                 farthest = found.info.rules.from_id(found.ids.item(found.from_start.argmax()))
@@ -157,9 +161,12 @@ def _places(visit: Visit) -> Array:
         return graph_map.layout(visit.store, save=False, stop=visit.stop).places
 
 
-def _distances(found: Survey, position: Position) -> tuple[int | None, int | None]:
+def _standing(found: Survey, position: Position) -> tuple[int | None, int | None, bool]:
+    """A position's moves from the start and to the goal, and whether it is proved lost."""
     vertex = locate(found.ids, np.array([position.id])).item()
     if vertex < 0:
-        return None, None
-    from_start, to_goal = found.from_start.item(vertex), found.to_goal.item(vertex)
-    return (from_start if from_start >= 0 else None), (to_goal if to_goal >= 0 else None)
+        return None, None, False
+    there, onward = (
+        None if n < 0 else int(n) for n in (found.from_start[vertex], found.to_goal[vertex])
+    )
+    return there, onward, bool(found.lost[vertex])

@@ -7,6 +7,7 @@ from hopgraph import Distances, Hubs
 from hopgraph.errors import require_choice
 from hopgraph.graph import saved
 from hopgraph.store.catalogue import MEASURES
+from hopgraph.store.reader import game_of
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import FieldError, blaming
 from hopgraph.web.scenes import Json
@@ -14,7 +15,7 @@ from hopgraph.web.visit import Visit
 from hopgraph.wording import command_line
 from hopgraph.writing import why_unwritable
 
-KINDS = ("seeds", "pairs")
+KINDS = ("seeds", "pairs", "goal")
 _GALLERY = 12
 
 
@@ -37,6 +38,9 @@ def _distances(visit: Visit, kind: str) -> Json:
     if kind == "pairs":
         report = saved.pair_distances(visit.file)
         return _shown(report) if report else _not_saved(visit.file, "distances", "--all-pairs")
+    if kind == "goal":
+        with blaming("kind"):
+            return _shown(visit.graph.distances(to=game_of(visit.info).goal()))
     if not visit.info.seeds:
         raise FieldError("kind", "the database has no seeds to measure from")
     return _shown(visit.graph.distances())

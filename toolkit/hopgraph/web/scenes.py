@@ -15,7 +15,7 @@ from hopgraph.puzzle.goal import target_of, texts_of
 from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.position import scene_of
 from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.scene import Piece, Scene, has_discs, need_no_marks
+from hopgraph.puzzle.scene import Piece, Scene, has_discs, need_no_marks, squares_drawn
 
 Json = dict[str, Any]
 Names = dict[str, str]
@@ -28,12 +28,13 @@ _MOST_PARTS = 100
 def terrain(rules: Rules) -> Json:
     """All that the positions of a puzzle share: the board, and each kind's places."""
     board, model = rules.board, model_of(rules)
-    marks = grids.marks_in(board.marks)
+    marks, drawn = grids.marks_in(board.marks), squares_drawn(board, rules.directions == 6)
     kinds = [{"places": [board.squares[cell] for cell in anchors]} for anchors in model.anchors]
     return {
         "rows": board.rows,
         "cols": board.cols,
-        "walls": [square for square in marks if marks[square] == WALL],
+        "walls": [square for square in drawn if marks[square] == WALL],
+        "omitted": sorted(marks.keys() - set(drawn)),
         "stones": [square for square in marks if marks[square] == STONE],
         "hexagonal": rules.directions == 6,
         "identical": need_no_marks(model),

@@ -10,7 +10,7 @@ import { anchorOf, isIdle, optionFor, optionsFor, pieceAt, placed, squaresAt } f
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const DRAG_PIXELS = 5;
 const MARK_RADIUS = 0.3;
-const { kinds, walls, stones, identical, steers, player } = setup.terrain;
+const { kinds, walls, stones, omitted, identical, steers, player } = setup.terrain;
 
 const nameOf = (piece) => (identical || !piece ? "That piece" : piece.mark);
 
@@ -173,6 +173,8 @@ export class Board {
     });
     for (const { element } of spare) element.remove();
     if (lifted && this.#at(lifted) !== this.#selected) this.#selected = null;
+    const own = this.#playing && steers && this.#pieces.find(({ kind }) => kind === player);
+    if (own) this.#cursor = anchorOf(own);
     this.#cursor ??= scene.pieces[0]?.squares[0] ?? [1, 1];
     this.layers.under.replaceChildren(...underlay(scene));
     this.#draw();
@@ -341,7 +343,7 @@ export class Board {
     if (piece) return piece === this.#selected ? `lifted ${name}` : name;
     const move = this.#moveOnto(this.#cursor);
     if (move) return `legal ${move.kind} ${this.#marks[move.result] ?? ""}`;
-    if (among([...walls, ...stones], this.#cursor)) return "obstacle";
+    if (among([...walls, ...stones, ...omitted], this.#cursor)) return "obstacle";
     return among(this.#scene.anything ?? [], this.#cursor) ? "anything" : "empty";
   }
 }

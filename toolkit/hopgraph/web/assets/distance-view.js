@@ -2,24 +2,29 @@
 // A cell is `[from start, to goal, states]`, where -1 means no path.
 
 import { Backdrop } from "./backdrop.js";
+import { setup } from "./dom.js";
 import { SHADES, ink, onShade, scaleOf, shade, stamper, trace } from "./ink.js";
 import { goalName } from "./map-words.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [50, 14, 14, 44];
 const BATCH = 2000;
 
-/** The split of a bidirectional search that visits the fewest states: each half's depth and size. */
+/**
+ * The split of a bidirectional search that visits the fewest states: each half's depth and size.
+ * A directed graph is split in the middle, as the backward half may hold states that are not counted.
+ */
 function halves(cells, moves) {
   const within = [0, 1].map((axis) => {
     const sums = new Array(moves + 1).fill(0);
-    for (const cell of cells) if (cell[axis] <= moves) sums[cell[axis]] += cell[2];
+    for (const cell of cells) if (cell[axis] >= 0 && cell[axis] <= moves) sums[cell[axis]] += cell[2];
     for (let depth = 1; depth <= moves; depth++) sums[depth] += sums[depth - 1];
     return sums;
   });
   const cost = (depth) => within[0][depth] + within[1][moves - depth];
-  const depth = [...within[0].keys()].reduce((best, each) =>
+  const cheapest = [...within[0].keys()].reduce((best, each) =>
     cost(each) < cost(best) ? each : best,
   );
+  const depth = setup.terrain.directed ? Math.ceil(moves / 2) : cheapest;
   return {
     forward: { depth, states: within[0][depth] },
     backward: { depth: moves - depth, states: within[1][moves - depth] },
@@ -42,6 +47,9 @@ export class DistanceView {
     this.lengths = [0, 1].map(
       (axis) => 1 + counts.reduce((most, cell) => Math.max(most, cell[axis]), 0),
     );
+    // States with no path to the goal have a row of their own, at the bottom.
+    this.lowest = counts.some((cell) => cell[1] < 0) ? -1 : 0;
+    if (moves !== null) this.lengths[1] -= this.lowest;
     this.mostZoom = Math.max(2, Math.max(...this.lengths) / 4);
     this.halves = moves ? halves(counts, moves) : null;
   }
@@ -49,7 +57,7 @@ export class DistanceView {
   pointOf([fromStart, toGoal], camera = this.viewport) {
     const [wide, high] = this.#cellSize(camera);
     const [left, bottom] = [camera.x + camera.k * LEFT, camera.y + camera.k * (camera.height - BOTTOM)];
-    return [left + wide * (fromStart + 0.5), bottom - high * (Math.max(toGoal, 0) + 0.5)];
+    return [left + wide * (fromStart + 0.5), bottom - high * (toGoal - this.lowest + 0.5)];
   }
 
   /** Where a position from the server is on the canvas, if the start reaches it. */
@@ -120,11 +128,14 @@ export class DistanceView {
       const least = (axis ? 20 : 34) / size;
       const unit = 10 ** Math.max(0, Math.floor(Math.log10(least)));
       const gap = unit * [1, 2, 5, 10].find((times) => times * unit >= least);
-      for (let tick = 0; tick < this.lengths[axis]; tick += gap) {
+      const lowest = axis ? this.lowest : 0;
+      const ticks = Array.from({ length: this.lengths[axis] }, (_, index) => index + lowest);
+      // Where rows are thin, 0 gives way to the row of no path.
+      for (const tick of ticks.filter((n) => n < 0 || (n % gap === 0 && (n || gap === 1 || !lowest)))) {
         const [x, y] = this.pointOf([tick, tick]);
         if (!axis && x > LEFT) context.fillText(tick, x, height - BOTTOM + 12);
         if (axis && y < height - BOTTOM)
-          context.fillText(this.moves === null ? "∞" : tick, LEFT - 14, y);
+          context.fillText(tick < 0 ? "∞" : tick, LEFT - 14, y);
       }
     });
     context.fillText("moves from the start", (LEFT + width) / 2, height - 13);
@@ -154,9 +165,9 @@ export class DistanceView {
       ([name, edge], axis) => {
         if (!this.halves || !this.shown[name]) return [];
         const last = this.lengths.map((length, n) =>
-          n === axis ? this.halves[name].depth : length - 1,
+          n === axis ? this.halves[name].depth : length - 1 + n * this.lowest,
         );
-        return [{ name, edge, area: box([0, 0], last) }];
+        return [{ name, edge, area: box([0, axis ? 0 : this.lowest], last) }];
       },
     );
     for (const { name, area } of sides) {

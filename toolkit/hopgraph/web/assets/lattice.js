@@ -35,7 +35,7 @@ export function nearestSquare(place) {
 export const everySquare = Array.from({ length: rows * cols }, (_, index) => [
   Math.floor(index / cols) + 1,
   (index % cols) + 1,
-]);
+]).filter((square) => !among(setup.terrain.omitted, square));
 
 const rounded = (point) => point.map((value) => +value.toFixed(3));
 
@@ -53,4 +53,4 @@ export function boxAround(squares) {
   return { x, y, width: Math.max(...xs) + wide - x, height: Math.max(...ys) + high - y };
 }
 
-export const wholeBoard = boxAround(everySquare);
+export const wholeBoard = boxAround([...everySquare, [1, 1], [1, cols], [rows, 1]]);

@@ -1,12 +1,16 @@
 // The map's layout view: every state and edge. A vertex is an index into the server's arrays.
 
 import { Backdrop } from "./backdrop.js";
-import { clamp } from "./dom.js";
+import { clamp, count, number, setup } from "./dom.js";
 import { SHADES, ink, scaleOf, shade, stamper, trace } from "./ink.js";
 
 export const DISTANCES = ["from_start", "to_goal"];
 export const MOST_EDGES_DRAWN = 400_000;
-const MARGIN = 22;
+const { directed } = setup.terrain;
+const [MARGIN, WIDE_MARGIN] = [22, 42]; // the second leaves room for a small graph's boards
+const FEW_STATES = 80;
+const MOST_ARROWS = 1500; // edges in sight
+const LEAST_LAYER_PIXELS = 15; // for a label on each
 const BATCH = 500; // lines or dots in one path
 const GOALS_MARKED_APART = 12; // more than these are drawn small
 
@@ -17,10 +21,13 @@ function grouped(length, levelOf) {
   return groups;
 }
 
+const colourOf = (level) => (level ? shade((level - 1) / (SHADES - 1)) : ink("nowhere"));
+
 export class LayoutView {
   /** Which of the symbols are drawn. */
   shown = { path: true, band: true, goal: true, hub: true };
   mostZoom = 400;
+  #levels = [];
   #dots = [];
   #lines = [];
 
@@ -36,11 +43,79 @@ export class LayoutView {
     this.start = from_start.indexOf(0);
     this.goals = [];
     this.band = [];
-    const inBand = (v) => from_start[v] >= 0 && from_start[v] + to_goal[v] === summary.moves;
+    const inBand = (v) =>
+      Math.min(from_start[v], to_goal[v]) >= 0 && from_start[v] + to_goal[v] === summary.moves;
+    let pointDown = directed;
     for (let v = 0; v < ids.length; v++) if (to_goal[v] === 0) this.goals.push(v);
     for (let edge = 0; edge < edges.length / 2; edge++) {
       const [a, b] = [edges[2 * edge], edges[2 * edge + 1]];
-      if (inBand(a) && inBand(b) && from_start[a] !== from_start[b]) this.band.push(edge);
+      const gain = from_start[b] - from_start[a];
+      if (inBand(a) && inBand(b) && (directed ? gain : Math.abs(gain)) === 1) this.band.push(edge);
+      pointDown &&= places[2 * a + 1] < places[2 * b + 1];
+    }
+    /** If the graph lies in layers, what each holds. */
+    this.layers = pointDown ? this.#layers() : null;
+    this.shown.hub = !this.layers;
+    // Where every way to the goal is a shortest one, the band would only repeat the colours.
+    this.shown.band = !this.layers;
+  }
+
+  #layers() {
+    const layers = new Map();
+    this.from_start.forEach((moves, vertex) => {
+      const y = this.places[2 * vertex + 1];
+      const layer = layers.get(y) ?? layers.set(y, { vertex, moves, states: 0, lost: 0 }).get(y);
+      layer.states++;
+      layer.lost += this.lost?.[vertex] ?? 0;
+      if (moves !== layer.moves) layer.moves = -1;
+    });
+    return [...layers.values()];
+  }
+
+  /** Whether an edge has no reverse. The edges are sorted, so this is a binary search. */
+  #isOneWay(edge) {
+    const { edges } = this;
+    const order = (at) => edges[2 * at] - edges[2 * edge + 1] || edges[2 * at + 1] - edges[2 * edge];
+    let [low, high] = [0, edges.length / 2];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (order(middle) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return order(low) !== 0;
+  }
+
+  colourOf(vertex) {
+    return colourOf(this.#levels[vertex]);
+  }
+
+  /** The points of the vertices on the canvas, by vertex; or null if there are more than `most`. */
+  inSight(most) {
+    const { scale, left, top } = this.#projection(this.viewport);
+    const { width, height } = this.viewport;
+    const points = new Map();
+    for (let vertex = 0; vertex < this.ids.length; vertex++) {
+      const x = left + scale * this.places[2 * vertex];
+      const y = top + scale * this.places[2 * vertex + 1];
+      if (x < 0 || x > width || y < 0 || y > height) continue;
+      if (points.set(vertex, [x, y]).size > most) return null;
+    }
+    return points;
+  }
+
+  /** Label the layers at the canvas's left edge. */
+  frame(context) {
+    const { k, height, width } = this.viewport;
+    if (!this.layers || (k * height) / this.layers.length < LEAST_LAYER_PIXELS) return;
+    const font = `11px ${getComputedStyle(document.body).fontFamily}`;
+    Object.assign(context, { font, textBaseline: "middle", fillStyle: ink("quiet") });
+    Object.assign(context, { strokeStyle: ink("card"), lineWidth: 4, lineJoin: "round" });
+    for (const { vertex, moves, states, lost } of this.layers) {
+      const sizes = count(states, "state") + (lost ? `, ${number(lost)} lost` : "");
+      const parts = [moves >= 0 && `move ${moves}`, width > 700 && sizes];
+      const text = [parts.filter(Boolean).join(": "), 8, this.pointOf(vertex)[1]];
+      context.strokeText(...text);
+      context.fillText(...text);
     }
   }
 
@@ -49,11 +124,15 @@ export class LayoutView {
     return this.ids.indexOf(BigInt(id));
   }
 
-  /** Colour by these values. Level 0 is for a state that has none. */
+  /** Colour by these values. Level 0 is for a state that has none, or is lost. */
   colour(name, values) {
     const scale = scaleOf(values, !DISTANCES.includes(name));
     this.colouring = { name, values, scale };
-    const levels = Uint8Array.from(values, (value) => (value >= 0 ? 1 + scale.level(value) : 0));
+    const levels = Uint8Array.from(values, (value, vertex) =>
+      value >= 0 && !this.lost?.[vertex] ? 1 + scale.level(value) : 0,
+    );
+    this.#levels = levels;
+    this.hasGaps = levels.some((level, vertex) => !level && !this.lost?.[vertex]);
     const { edges } = this;
     this.#dots = grouped(levels.length, (vertex) => levels[vertex]);
     this.#lines = grouped(edges.length / 2, (n) =>
@@ -106,11 +185,13 @@ export class LayoutView {
 
   #projection({ k, x, y, width, height }) {
     const [across, down] = this.size;
+    const margin = this.ids.length <= FEW_STATES ? WIDE_MARGIN : MARGIN;
+    const labels = !this.layers ? 0 : width > 700 ? 170 : 36; // room on the left
     const fitted = Math.min(
-      (width - 2 * MARGIN) / (across || 1),
-      (height - 2 * MARGIN) / (down || 1),
+      (width - labels - 2 * margin) / (across || 1),
+      (height - 2 * margin) / (down || 1),
     );
-    const [left, top] = [width - fitted * across, height - fitted * down].map((spare) => spare / 2);
+    const [left, top] = [(width + labels - fitted * across) / 2, (height - fitted * down) / 2];
     return { scale: k * fitted, left: k * left + x, top: k * top + y };
   }
 
@@ -133,7 +214,6 @@ export class LayoutView {
     // The distance between neighbouring vertices, if they were spread evenly.
     const spacing = camera.k * Math.sqrt((width * height) / xs.length);
     const radius = clamp(0.3 * spacing ** 0.75, 0.45, 5.5);
-    const colourOf = (level) => (level ? shade((level - 1) / (SHADES - 1)) : ink("nowhere"));
 
     function* batches(items, add, finish) {
       for (let first = 0; first < items.length; first += BATCH) {
@@ -170,6 +250,21 @@ export class LayoutView {
         stroke,
       );
     }
+    const head = (edge) => {
+      const [a, b] = [edges[2 * edge], edges[2 * edge + 1]];
+      const length = Math.hypot(xs[b] - xs[a], ys[b] - ys[a]);
+      if (length < 16) return;
+      const [dx, dy] = [(xs[b] - xs[a]) / length, (ys[b] - ys[a]) / length];
+      const back = Math.min(0.4 * length, 70); // so that it is in sight with its target
+      const [x, y] = [xs[b] - back * dx, ys[b] - back * dy];
+      context.moveTo(x + 4 * dx, y + 4 * dy);
+      context.lineTo(x - 4 * dx - 3 * dy, y - 4 * dy + 3 * dx);
+      context.lineTo(x - 4 * dx + 3 * dy, y - 4 * dy - 3 * dx);
+    };
+    const hasArrows = directed && total <= MOST_ARROWS;
+    this.viewport.canvas.dataset.arrows = hasArrows;
+    Object.assign(context, { globalAlpha: 1, fillStyle: ink("quiet") });
+    if (hasArrows) yield* batches(lines.flat().filter((edge) => this.#isOneWay(edge)), head, fill);
     const isLarge = this.band.length > edges.length / 12; // then a wide line would hide the graph
     const drawBand = function* (band) {
       const lineWidth =

@@ -1,6 +1,6 @@
 // Under the map: the colour scale, a key to the symbols with a switch for each, and remarks.
 
-import { $, count, html, number } from "./dom.js";
+import { $, count, html, number, setup } from "./dom.js";
 import { key, shade } from "./ink.js";
 import { DISTANCES, LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
 import { goalName } from "./map-words.js";
@@ -35,23 +35,26 @@ function toggle(view, symbol, text) {
   return html("label", {}, box, key(symbol), text);
 }
 
-function ofLayout(view, { moves, counts, hubs, hubs_by, edges, goal_is_farthest }) {
+function ofLayout(view, { moves, counts, hubs, hubs_by, edges, lost, goal_is_farthest }) {
   const band = counts.reduce(
-    (sum, [fromStart, toGoal, states]) => sum + states * (fromStart + toGoal === moves),
+    (sum, [fromStart, toGoal, states]) => sum + states * (toGoal >= 0 && fromStart + toGoal === moves),
     0,
   );
   const { scale, name } = view.colouring;
   return {
-    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : ""),
+    ramp: rampOf({ ...scale, hasGaps: view.hasGaps }, DISTANCES.includes(name) ? "moves" : ""),
     keys: [
       entry("start", "start"),
       view.goals.length &&
         toggle(view, "goal", goal_is_farthest ? goalName : count(view.goals.length, "goal state")),
+      lost && entry("nowhere", `${number(lost)} lost: no path leads to the goal`),
       moves && toggle(view, "path", "a shortest path"),
       moves && toggle(view, "band", `all of them: ${count(band, "state")}`),
       hubs.length && toggle(view, "hub", `${count(hubs.length, "hub")} by ${hubs_by}`),
     ],
     remarks: [
+      view.layers && "Every move leads down.",
+      setup.terrain.directed && "Zoom in, and an arrowhead marks each move that cannot be undone.",
       edges > MOST_EDGES_DRAWN &&
         `Where more than ${number(MOST_EDGES_DRAWN)} edges are in sight, an even sample of them is drawn.`,
     ],
@@ -80,6 +83,7 @@ function ofDistances(view, { counts, states, moves, why_no_layout }) {
     remarks: [
       halves &&
         `A search from both ends covers the two shaded strips. They meet ${count(halves.forward.depth, "move")} from the start and ${halves.backward.depth} from the ${goalName}, in ${count(halves.meeting, "state")}. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
+      view.lowest < 0 && `The row ∞ has the states with no path to the ${goalName}.`,
       apart && `Not counted: ${count(apart, "state")} that the start cannot reach.`,
       why_no_layout && `There is no graph view, as ${why_no_layout}.`,
     ],

@@ -67,8 +67,9 @@ export class MapBoard {
     const { here, ends, summary } = this;
     const game = inState();
     $("#here .facts").textContent = here.held
-      ? distancesInWords(here.from_start ?? -1, here.to_goal ?? -1).join(", ")
+      ? distancesInWords(here.from_start ?? -1, here.to_goal ?? -1, here.lost).join(", ")
       : "not in the database, so off the map";
+    $("#here .facts").classList.toggle("error", here.lost);
     $("#won").textContent = here.solved && movesIn(game) ? winInWords(game) : "";
     $("#here code").textContent = here.position;
     $("#next").setAttribute("aria-disabled", !here.onward);

@@ -3,18 +3,20 @@
 import { count, number } from "./dom.js";
 
 export let goalName = "goal";
+let none = "no path";
 
 /** Call this first, with the answer of map.json. */
-export function nameTheGoal({ goal_is_farthest }) {
+export function nameTheGoal({ goal_is_farthest, scope }) {
+  none = scope === "stored" ? "no stored path" : "no path";
   goalName = goal_is_farthest ? "farthest state" : "goal";
 }
 
 /** A phrase for each of a state's two distances, where -1 means no path. */
-export function distancesInWords(fromStart, toGoal) {
+export function distancesInWords(fromStart, toGoal, isLost = false) {
   const first = fromStart ? `${count(fromStart, "move")} from the start` : "the start";
   const second = toGoal ? `${number(toGoal)} to the ${goalName}` : `at the ${goalName}`;
   return [
-    fromStart < 0 ? "no path from the start" : first,
-    toGoal < 0 ? `no path to the ${goalName}` : second,
+    fromStart < 0 ? `${none} from the start` : first,
+    isLost ? "lost: no path leads to the goal" : toGoal < 0 ? `${none} to the ${goalName}` : second,
   ];
 }

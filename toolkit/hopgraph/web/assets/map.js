@@ -2,13 +2,14 @@
 // colouring and the position on the board as they change.
 
 import { DistanceView } from "./distance-view.js";
-import { $, count, html } from "./dom.js";
+import { $, count, html, number } from "./dom.js";
 import { adopt, crops, thumbnail } from "./draw.js";
 import { inAddress, inState, record } from "./history.js";
 import { darkness, stamper } from "./ink.js";
 import { DISTANCES, LayoutView } from "./layout-view.js";
 import { clearLegend, showLegend } from "./legend.js";
 import { MapBoard } from "./map-board.js";
+import { showBoards } from "./map-boards.js";
 import { distancesInWords, goalName, nameTheGoal } from "./map-words.js";
 import { ask, askBytes, followFile, latest } from "./requests.js";
 import { Viewport } from "./viewport.js";
@@ -22,6 +23,7 @@ const canvas = $("#map canvas");
 const views = {};
 let view = null; // the one in sight
 let pointed = null; // its vertex or cell under the pointer
+let boardSide = 0; // in pixels, if boards are drawn in place of the dots
 let summary, board;
 
 function remember(change) {
@@ -49,7 +51,7 @@ async function array(name, signal) {
 }
 
 async function loadLayout(signal) {
-  const names = ["ids", "places", "edges", "from_start", "to_goal"];
+  const names = ["ids", "places", "edges", "from_start", "to_goal", ...(summary.lost ? ["lost"] : [])];
   const loaded = await Promise.all(names.map(async (name) => [name, await array(name, signal)]));
   return new LayoutView(viewport, summary, Object.fromEntries(loaded));
 }
@@ -90,6 +92,8 @@ function redraw() {
 }
 
 function paint(context) {
+  const layout = view && view === views.layout ? view : null;
+  boardSide = showBoards(layout, layout && board.here && layout.vertexOf(board.here.id));
   if (!view) return;
   view.paint(context);
   if (pointed !== null && view === views.layout) stamper(context, "pointed")(view.pointOf(pointed));
@@ -110,7 +114,7 @@ async function tipFor(vertex, signal) {
   if (error) return lines(error);
   const { name, values } = view.colouring;
   const score = values[vertex].toLocaleString("en", { maximumSignificantDigits: 4 });
-  const facts = distancesInWords(view.from_start[vertex], view.to_goal[vertex]);
+  const facts = distancesInWords(view.from_start[vertex], view.to_goal[vertex], view.lost?.[vertex]);
   return [
     thumbnail(crops([scene])[0]),
     ...lines(...facts, ...(DISTANCES.includes(name) ? [] : [`${name} ${score}`])),
@@ -123,7 +127,7 @@ const showTip = latest(async (signal, item) => {
   const parts =
     view === views.layout
       ? await tipFor(item, signal)
-      : lines(count(item[2], "state"), ...distancesInWords(...item));
+      : lines(count(item[2], "state"), ...distancesInWords(item[0], item[1]));
   tip.replaceChildren(...parts);
   tip.hidden = false;
   const [x, y] = view.pointOf(item);
@@ -133,7 +137,7 @@ const showTip = latest(async (signal, item) => {
 });
 
 function point(at, reach) {
-  const item = at && view ? view.nearest(at, reach) : null;
+  const item = at && view ? view.nearest(at, Math.max(reach, boardSide / 2)) : null;
   if (item === pointed) return;
   pointed = item;
   canvas.classList.toggle("pointing", item !== null);
@@ -155,7 +159,7 @@ const listCell = latest(async (signal, cell, offset) => {
     return button;
   });
   $("#cell .gallery")[offset ? "append" : "replaceChildren"](...tiles);
-  $("#cell h2").textContent = `${count(cell[2], "state")}: ${distancesInWords(...cell).join(", ")}`;
+  $("#cell h2").textContent = `${count(cell[2], "state")}: ${distancesInWords(cell[0], cell[1]).join(", ")}`;
   $("#more").hidden = offset + states.length >= cell[2];
   $("#more").onclick = () => listCell(cell, offset + states.length);
   if (offset) return;
@@ -165,7 +169,7 @@ const listCell = latest(async (signal, cell, offset) => {
 });
 
 const pick = latest(async (signal, at, reach) => {
-  const item = view?.nearest(at, reach) ?? null;
+  const item = view?.nearest(at, Math.max(reach, boardSide / 2)) ?? null;
   if (item === null) return;
   if (view === views.distances) return listCell(item, 0);
   const { position, error } = await stateAt(item, signal);
@@ -194,16 +198,18 @@ async function open() {
   if (summary.error) return fail(summary.error, open);
   nameTheGoal(summary);
   adopt(summary.look);
-  const { states, edges, moves, measures, why_no_layout } = summary;
+  const { states, edges, moves, lost, measures, why_no_layout } = summary;
   const way =
     moves === null ? "no stored path to the goal" : `${count(moves, "move")} from start to ${goalName}`;
-  $("#totals").textContent = `${count(states, "state")} · ${count(edges, "edge")} · ${way}`;
+  const losses = lost && `${number(lost)} ${summary.scope === "stored" ? "proved lost" : "lost"}`;
+  const totals = [count(states, "state"), count(edges, "edge"), way, losses];
+  $("#totals").textContent = totals.filter(Boolean).join(" · ");
   if (summary.goal_is_farthest)
     $("#stand-in").textContent = `${summary.why_farthest}. A state farthest from the start stands in.`;
   $("#cell h2").textContent = "Click a cell for its boards.";
   const asked = inAddress();
   const colours = [...DISTANCES, ...measures];
-  const titles = { from_start: "distance from the start", to_goal: `distance to the ${goalName}` };
+  const titles = { from_start: "from the start", to_goal: `to the ${goalName}` };
   $("#colour").append(...colours.map((value) => html("option", { value }, titles[value] ?? value)));
   if (colours.includes(asked.colour)) $("#colour").value = asked.colour;
   $("#colour").onchange = () => (remember({ colour: $("#colour").value }), show("layout"));

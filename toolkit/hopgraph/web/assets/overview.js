@@ -46,11 +46,12 @@ async function load(section, route, parameters, draw, signal) {
 
 function loadDistances(section, kind, noun) {
   return load(section, "distances", { kind }, (figure) => {
-    const { mean, mean_error, within_8, diameter, unreachable, farthest } = figure;
+    const { mean, mean_error, within_8, diameter, unreachable, lost, farthest } = figure;
     const facts = [
       mean !== null && `mean ${number(mean)}${mean_error ? ` ± ${number(mean_error)}` : ""}`,
       setup.has_contest_limit && within_8 !== null && `${number(100 * within_8)}% within 8 moves`,
       unreachable && `${count(unreachable, noun)} with no path`,
+      lost && `${count(lost, noun)} proved lost`,
       diameter && `diameter ${diameter}`,
     ];
     const among = figure.complete ? "" : `Of the ${noun}s held: `;
@@ -107,6 +108,7 @@ if (setup.seeds.length) {
   $("#seeds").append(...setup.seeds.map((seed) => tile(seed)));
   charts.push(loadDistances($("#depths"), "seeds", "state"));
 }
+if ($("#to-goal")) charts.push(loadDistances($("#to-goal"), "goal", "state"));
 // The server reads one figure at a time, and the hubs take the longest.
 await Promise.all(charts);
 showHubs();

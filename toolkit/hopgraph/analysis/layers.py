@@ -1,0 +1,66 @@
+"""Places in layers for a directed graph without cycles, so that every edge points down.
+
+This is the method of Sugiyama, Tagawa and Toda (1981) without its dummy vertices: assign the
+layers, then order each by the mean position of its neighbours.
+"""
+
+from threading import Event
+
+import numpy as np
+
+from hopgraph.arrays import Adjacency, Array, Digraph, offsets_of
+from hopgraph.errors import heed
+
+_SWEEPS = 8
+_ASPECT = 1.25  # the width of the widest layer, over the height of them all
+_CENTRAL_ROOM = 2.5  # the width that a central vertex takes, if any other takes 1
+
+
+def layers_of(graph: Digraph) -> list[Array] | None:
+    """The vertices by the length of the longest path that ends in them; None with a cycle."""
+    if not graph.directed:
+        return None
+    waiting = graph.backward.degrees
+    layers = [np.flatnonzero(waiting == 0)]
+    while len(layers[-1]):
+        reached, times = np.unique(_neighbours(graph.forward, layers[-1])[1], return_counts=True)
+        waiting[reached] -= times
+        layers.append(reached[waiting[reached] == 0])
+    return None if waiting.any() else layers[:-1]
+
+
+def lay_out_layers(
+    graph: Digraph, layers: list[Array], central: Array, random_seed: int, stop: Event | None = None
+) -> Array:
+    """A row of (x, y) for each vertex, from 0 up. The `central` ones lie together in their layers.
+
+    A layer's width grows more slowly than its size, so that the small ones stay legible.
+    """
+    x = np.random.default_rng(random_seed).uniform(-1, 1, graph.vertices)
+    room = np.where(central, _CENTRAL_ROOM, 1)
+    sweep = [(layer, graph.backward) for layer in layers]
+    sweep += [(layer, graph.forward) for layer in reversed(layers)]
+    for layer, around in sweep * _SWEEPS + sweep[: len(layers)]:
+        heed(stop, "the layout")
+        owners, others = _neighbours(around, layer)
+        # The vertex's own place counts a little, which settles ties and those with no neighbour.
+        sums = np.bincount(owners, x[others], len(layer)) + 0.01 * x[layer]
+        means = sums / (np.bincount(owners, minlength=len(layer)) + 0.01)
+        outer = means[~central[layer]]
+        sides = np.where(means < (np.median(outer) if len(outer) else 0), -1, 1) * ~central[layer]
+        order = layer[np.lexsort((means, sides))]
+        total = room[order].sum()
+        x[order] = (room[order].cumsum() - (room[order] + total) / 2) / total**0.62
+    y = np.empty(graph.vertices)
+    for depth, layer in enumerate(layers):
+        y[layer] = depth
+    across = (x - x.min()) / (np.ptp(x) or 1)
+    return np.column_stack((across * _ASPECT * max(1, len(layers) - 1), y))
+
+
+def _neighbours(graph: Adjacency, vertices: Array) -> tuple[Array, Array]:
+    """For each edge out of these vertices: its source's index among them, and its target."""
+    sizes = graph.offsets[vertices + 1] - graph.offsets[vertices]
+    owners = np.arange(len(vertices)).repeat(sizes)
+    shifts = graph.offsets[vertices] - offsets_of(sizes)[:-1]
+    return owners, graph.targets[shifts[owners] + np.arange(len(owners))].astype(np.int64)
