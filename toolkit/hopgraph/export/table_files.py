@@ -10,7 +10,7 @@ from typing import IO, Any, TextIO
 
 import numpy as np
 
-from hopgraph.arrays import Array
+from hopgraph.arrays import Array, offsets_of
 from hopgraph.errors import InputError, require_extra
 from hopgraph.model.board import OPEN, STONE, WALL
 from hopgraph.model.model import Model
@@ -47,10 +47,25 @@ def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: M
     from pyarrow import parquet
 
     arrow = {int: pa.int64(), float: pa.float64(), str: pa.string()}
+
+    def column(values: Sequence[Any], kind: type) -> Any:
+        """`pyarrow.array` would import pandas, which takes longer than writing most tables."""
+        if kind is str:
+            texts = list(map(str.encode, values))
+            offsets = offsets_of(np.fromiter(map(len, texts), np.int64)).astype(np.int32)
+            buffers: list[Any] = [None, offsets, b"".join(texts)]
+        else:
+            array = _array(values, kind)
+            is_valid = array != -1 if kind is int else ~np.isnan(array)
+            buffers = [np.packbits(is_valid, bitorder="little"), array]
+        wrapped = [None if each is None else pa.py_buffer(each) for each in buffers]
+        return pa.Array.from_buffers(arrow[kind], len(values), wrapped)
+
     schema = pa.schema([(name, arrow[kind]) for name, kind in types.items()])
     with parquet.ParquetWriter(file.buffer, schema) as writer:
         for run in runs:
-            writer.write_batch(pa.RecordBatch.from_pydict(run, schema))
+            columns = [column(run[name], kind) for name, kind in types.items()]
+            writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
 
 
 def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
