@@ -6,12 +6,20 @@ from itertools import pairwise
 
 import networkx as nx
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.graph.reach import VIAS
-from move_tables import ICE, REFERENCE, drawing_of, goals_of, rewritten_puzzles
+from move_tables import (
+    DIRECTIONS,
+    ICE,
+    REFERENCE,
+    drawing_of,
+    drawings,
+    goals_of,
+    rewritten_puzzles,
+)
 from support import error_of
 from test_hubs import stationary
 
@@ -61,8 +69,22 @@ class Case:
         self.graph.close()
 
 
+@st.composite
+def one_way_puzzles(draw):
+    """A piece that walks, and does one thing for good. Most other tables are soon stuck."""
+    start = draw(st.sampled_from(["ab./.b.", "a.b.b.", "a../bb.", "ab.b..", ".b./a.b"]))
+    line = draw(st.sampled_from(["ab. > .ab", "ab > .a", "ab. > ..a", "a. > ba", "b~# > ~b#"]))
+    moves = {"walk": "a. > .a", "other": [line, *draw(st.lists(drawings(), max_size=1))]}
+    free = draw(st.sampled_from([[], [], [], ["walk"]]))
+    puzzle = naive.Rewritten(start, moves, free, draw(st.sampled_from(DIRECTIONS)))
+    assume(puzzle.id_limit() <= 400)
+    return puzzle
+
+
 def over_random_tables(test):
-    return settings(max_examples=25)(given(puzzle=rewritten_puzzles(300), data=st.data())(test))
+    sorts = st.sampled_from([one_way_puzzles(), one_way_puzzles(), rewritten_puzzles(300)])
+    puzzles = sorts.flatmap(lambda sort: sort)
+    return settings(max_examples=25)(given(puzzle=puzzles, data=st.data())(test))
 
 
 @over_random_tables
