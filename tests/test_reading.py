@@ -227,3 +227,10 @@ def test_a_superscript_is_no_number(run):
 def test_the_signs_on_a_printed_board_are_no_pieces():
     board = "  move 1\n  1 2 3 4 5 6\n1 + P B!_ B_^"
     assert str(Puzzle("PB..B.").rules.position(board)) == ".PB.B."
+
+
+def test_the_browser_draws_and_returns_a_pattern_where_o_means_empty():
+    scenes = pytest.importorskip("hopgraph.web.scenes")
+    puzzle = Puzzle("XXX/ooo", "XXX/???", empty="o")
+    (scene,) = scenes.of_goal(puzzle.goal)
+    assert puzzle.rules.goal(scenes.drawing_of(puzzle.rules, json.dumps(scene))) == puzzle.goal

@@ -8,9 +8,9 @@ from hopgraph.model.board import OPEN, STONE, WALL
 from hopgraph.model.directions import NAMED
 from hopgraph.model.model import Model
 from hopgraph.model.table_model import TableModel
-from hopgraph.notation import grids
+from hopgraph.notation import grids, positions
 from hopgraph.notation.grids import ANYTHING
-from hopgraph.notation.patterns import is_pattern
+from hopgraph.notation.patterns import in_declared_mark, is_pattern
 from hopgraph.puzzle.goal import target_of, texts_of
 from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.position import scene_of
@@ -108,10 +108,11 @@ def drawing_of(rules: Rules, text: str) -> str:
         raise InputError("a scene is JSON with `pieces`, each with a mark and squares") from None
     if not marks.keys() <= grids.marks_in(rules.board.marks).keys():
         raise InputError("the scene has a square that is off the board")
-    return "/".join(
+    drawing = "/".join(
         "".join(marks.get((row, col), OPEN) for col in range(1, rules.board.cols + 1))
         for row in range(1, rules.board.rows + 1)
     )
+    return in_declared_mark(drawing, rules._spelling)
 
 
 def _player(model: Model) -> int | None:
@@ -129,7 +130,7 @@ def _of_piece(piece: Piece) -> Json:
 def _of_pattern(rules: Rules, text: str) -> tuple[Scene, Json]:
     if "=" in text:  # a count, which asks nothing of any one square
         return Scene(rules.board, (), False), {"anything": rules.board.squares, "count": text}
-    grid = tuple(text.split("/"))
+    grid = positions.grid_in(text, model_of(rules), rules._spelling)
     pieces = tuple(
         Piece(each.mark, kind, tuple(rules.kinds[kind].squares_at(each.anchor)))
         for each in grids.pieces_in(grid, rules.kinds[0].style, is_pattern=True)
