@@ -82,3 +82,20 @@ def test_a_small_map_shows_every_board_and_none_overlap(run, tmp_path, monkeypat
     assert len({board for board, *_ in drawn}) == len(drawn) == 36
     for (_, x, y, unit), (_, other_x, other_y, _) in combinations(drawn, 2):
         assert max(abs(x - other_x), abs(y - other_y)) > 3 * unit > 0.4
+
+
+def test_a_path_shows_what_was_pushed_and_where_the_goal_is(run, tmp_path):
+    file = tmp_path / "path.svg"
+    lines = run("solve", "PB..", "???B", "--puzzle", "sokoban", "--plot", file).output.splitlines()
+    assert "1 P B . _   1 + P B!_   1 . + P B!" in lines
+    assert "! after a piece that was pushed; _ on a goal square, or after the piece on it" in lines
+    assert file.read_text().count("stroke-dasharray") == 3
+
+
+def test_a_path_shows_what_was_taken(run, tmp_path):
+    file = tmp_path / "path.svg"
+    ends = "oo.o", ".o.."
+    lines = run("solve", *ends, "--puzzle", "peg-solitaire", "--plot", file).output.splitlines()
+    assert "1 o o_. o  1 + ^ @ o  1 . @_^ +" in lines
+    assert file.read_text().count("fill: #d3302a; stroke: #d3302a") >= 2
+    assert Puzzle.load("peg-triangle").start._repr_svg_().count("<circle") == 14

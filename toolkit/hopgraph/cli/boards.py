@@ -9,8 +9,12 @@ import click
 
 from hopgraph.cli.output import say, width
 from hopgraph.model.board import OPEN
+from hopgraph.model.table_model import TableModel
+from hopgraph.puzzle.game import Game
+from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.look import Look
 from hopgraph.puzzle.position import Path, Position, scene_of, scenes_along
+from hopgraph.puzzle.rules import model_of
 from hopgraph.puzzle.scene import Piece, Scene
 
 _GAP = 2
@@ -39,8 +43,11 @@ def print_boards(panels: Sequence[Panel]) -> None:
             click.echo("".join(padded).rstrip())
 
 
-def print_path(path: Path, look: Look | None = None) -> None:
-    scenes = scenes_along(path)
+def print_path(path: Path, goal: Position | Goal | None = None) -> None:
+    """With drawn moves, the boards also show the goal's squares."""
+    scenes, look = scenes_along(path), None
+    if path and goal is not None and isinstance(model_of(path[0].rules), TableModel):
+        look = Game(path[0].rules).look(goal, path[-1])
     print_boards(
         [Panel(f"move {n}" if n else "start", each, look) for n, each in enumerate(scenes)]
     )

@@ -39,7 +39,7 @@ def draw(words: tuple[str, ...], flags: RuleFlags) -> None:
     texts = texts or ["start"]
     read = [_read(text, flags) for text in texts]
     titles = [
-        text if is_word(text) else str(number) * (len(texts) > 1)
+        (text if is_word(text) else str(number)) * (len(texts) > 1)
         for number, text in enumerate(texts, 1)
     ]
     panels = [

@@ -31,7 +31,7 @@ _MOST_DRAWN = 12
 @options.number("--list", "listed", help="Also list the first N paths.")
 @click.option("--export", "file", type=options.FILE, metavar="FILE", help="Write their graph.")
 @options.valid_ids
-@plot.option("the first, as a PNG, SVG or GIF")
+@plot.option("the first, as a PNG, SVG, PDF or GIF")
 @options.max_moves(None)
 @rule_flags
 @options.max_states(solver.MAX_STATES)
@@ -84,10 +84,10 @@ def paths(
         with output.progress() as progress:
             found = hopgraph.paths(*ends, max_moves=limit, max_states=max_states, progress=progress)
     except BudgetError as error:
-        print_unfinished(error, form)
+        print_unfinished(error, ends[1], form)
         raise
     if picture:
-        plot.paths(found, game, picture)
+        plot.paths(found, ends[1], game, picture)
     written = found.export(file, valid_ids=valid_ids) if file and found else None
     first = (path for _, path in zip(range(listed or 0), found, strict=False))
     if form == "json":

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import hopgraph
-from hopgraph import Paths, Solution, pictures
+from hopgraph import Goal, Paths, Solution, pictures
 from hopgraph.cli import options, output, targets
 from hopgraph.pictures import prefix
 from hopgraph.puzzle.game import Game
@@ -24,27 +24,27 @@ def check(file: Path | None, *inputs: Path | str | None, animated: bool = False)
     targets.require_unused("--plot", file, *inputs)
 
 
-def solution(found: Solution, game: Game, file: Path) -> None:
+def solution(found: Solution, goal: Goal, game: Game, file: Path) -> None:
     where = " by stored edges" if found.scope == "stored" else ""
     title = f"A shortest path of {plural(found.moves or 0, 'move')}{where}"
-    _path(found.path, game, file, prefix(game.puzzle) + title, [])
+    _path(found.path, goal, game, file, prefix(game.puzzle) + title, [])
 
 
-def paths(found: Paths, game: Game, file: Path) -> None:
+def paths(found: Paths, goal: Goal, game: Game, file: Path) -> None:
     notes = [
         f"one of {width:,} states" if width > 1 else "bottleneck" * (0 < moves < (found.moves or 0))
         for moves, width in enumerate(found.widths)
     ]
     title = prefix(game.puzzle) + "The first of " * (found.count > 1) + found.title
-    _path(next(iter(found), hopgraph.Path()), game, file, title, notes)
+    _path(next(iter(found), hopgraph.Path()), goal, game, file, title, notes)
 
 
-def _path(path: hopgraph.Path, game: Game, file: Path, title: str, notes: list[str]) -> None:
+def _path(
+    path: hopgraph.Path, goal: Goal, game: Game, file: Path, title: str, notes: list[str]
+) -> None:
     if not path:
         output.note(f"there is no path, so {file} was not written")
         return
     from hopgraph.pictures import strips
 
-    goal = game.puzzle.goal if game.puzzle else None
-    is_reached = goal is not None and path[-1] in goal
-    strips.path(path, game.look(goal if is_reached else path[-1], path[-1]), file, title, notes)
+    strips.path(path, game.look(goal, path[-1]), file, title, notes)

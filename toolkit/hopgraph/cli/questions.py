@@ -40,9 +40,11 @@ def refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
         raise InputError("--plot takes one START and GOAL, not a file of them")
 
 
-def drawn(solutions: Iterable[Solution], game: Game, picture: Path | None) -> Iterator[Solution]:
+def drawn(
+    solutions: Iterable[Solution], goal: str | None, game: Game, picture: Path | None
+) -> Iterator[Solution]:
     """Each solution is drawn before it is printed, because a closed pipe ends the command."""
     for solution in solutions:
         if picture:
-            plot.solution(solution, game, picture)
+            plot.solution(solution, game.goal(goal), game, picture)
         yield solution

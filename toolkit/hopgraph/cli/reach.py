@@ -52,5 +52,5 @@ def reach(
     with hopgraph.StateGraph.open(db) as graph:
         game = Game(graph.rules, graph.puzzle)
         asked, questions = tee(questions_in(start, goal, pairs, game))
-        solutions = drawn((graph.reach(*ends, **search) for ends in questions), game, picture)
+        solutions = drawn((graph.reach(*ends, **search) for ends in questions), goal, game, picture)
         print_solutions(asked, solutions, form, brief=pairs is not None)

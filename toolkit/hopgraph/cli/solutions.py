@@ -37,7 +37,7 @@ def require_fit(notation: Notation | None, rules: Rules) -> None:
 def print_solution(question: Question, solution: Solution) -> None:
     say(verdict(solution), bold=True, fg="green" if solution.reachable else "red")
     if solution.reachable:
-        print_path(solution.path)
+        print_path(solution.path, question[1])
         say()
     else:
         if solution.reason == TOO_FAR:
@@ -93,8 +93,9 @@ def print_solutions(
     if form == "csv":
         print_rows(["start", "goal", *_CSV_FACTS, *["solution"] * bool(notation)], rows(), form)
         return
+    latest: Question | None = None  # the one being answered
     try:
-        for question, solution in zip(questions, solutions, strict=True):
+        for question, solution in zip((latest := q for q in questions), solutions, strict=True):
             output.clear_progress()
             if form == "json":
                 output.print_json(solution.to_dict() | written(solution) | (more or {}))
@@ -107,11 +108,13 @@ def print_solutions(
     except BudgetError as error:
         output.clear_progress()
         if not brief and (form == "json" or not notation):  # else only the error says what is known
-            print_unfinished(error, form, more)
+            print_unfinished(error, latest[1] if latest else None, form, more)
         raise
 
 
-def print_unfinished(error: BudgetError, form: str, more: dict[str, Any] | None = None) -> None:
+def print_unfinished(
+    error: BudgetError, goal: Position | Goal | None, form: str, more: dict[str, Any] | None = None
+) -> None:
     """What a search knew when it ran out of budget."""
     at_most = len(error.path) - 1 if error.path else None
     if form == "json" and error.at_least is not None:
@@ -121,5 +124,5 @@ def print_unfinished(error: BudgetError, form: str, more: dict[str, Any] | None 
             f"The best path found has {plural(at_most, 'move')}; it is not proved shortest.",
             bold=True,
         )
-        print_path(error.path)
+        print_path(error.path, goal)
         say()

@@ -74,7 +74,7 @@ def solve(
             _explain(next(questions), game, picture, form, **search)
         else:
             asked, questions = tee(questions)
-            solutions = drawn(hopgraph.solve_many(questions, **search), game, picture)
+            solutions = drawn(hopgraph.solve_many(questions, **search), goal, game, picture)
             print_solutions(asked, solutions, form, brief=bool(pairs or starts))
 
 

@@ -240,7 +240,7 @@ class StateGraph:
         recompute: bool = False,
         progress: Progress | None = None,
     ) -> Map:
-        """Draw the whole stored graph as a PNG or SVG, or without a path only return the arrays.
+        """Draw the stored graph as a PNG, SVG or PDF, or without a path only return the arrays.
 
         `view` is "layout", "distances", or "auto" for the one that suits the graph. `by` colours
         the layout by distance from the "start" or the "goal", by "degree", or by a saved measure of
