@@ -234,3 +234,9 @@ def test_the_browser_draws_and_returns_a_pattern_where_o_means_empty():
     puzzle = Puzzle("XXX/ooo", "XXX/???", empty="o")
     (scene,) = scenes.of_goal(puzzle.goal)
     assert puzzle.rules.goal(scenes.drawing_of(puzzle.rules, json.dumps(scene))) == puzzle.goal
+
+
+def test_a_level_in_xsb_keeps_its_goal_in_a_database(run, tmp_path):
+    run("build", db := tmp_path / "g.db", "--puzzle", "sokoban", "--seed", "#@$-.#")
+    assert moves(run("reach", db, "#@$-.#", "--json")) == [2]
+    assert moves(run("reach", db, "#@$.-#", "--json")) == [1]

@@ -10,6 +10,7 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.solutions import Question
 from hopgraph.puzzle.game import Game
+from hopgraph.puzzle.rules import xsb_in
 
 end_arguments = options.stack(
     click.argument("start", required=False),
@@ -24,6 +25,8 @@ def questions_in(
     start: str | None, goal: str | None, pairs: Path | None, game: Game
 ) -> Iterator[Question]:
     if pairs is None and (goal is not None or game.puzzle):
+        if goal is None and start and (level := xsb_in(game.rules, start)):
+            goal = level.goal  # which need not be that of a database's level
         yield game.start(start), game.goal(goal)
     elif pairs is not None and start is None:
         ends = None
