@@ -17,7 +17,7 @@ from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import target_of
 from hopgraph.puzzle.position import scenes_along
 from hopgraph.puzzle.rules import model_of
-from hopgraph.search import bounds, engine, expansion, informed, solver
+from hopgraph.search import all_paths, bounds, engine, expansion, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
 from move_tables import PEGS, REFERENCE, SOKOBAN, drawing_of, goals_of, rewritten_puzzles
 from support import error_of, puzzle_file, puzzle_of
@@ -175,7 +175,7 @@ def test_all_paths_agree_with_networkx(data, naive_puzzle, name):
     moves = min(map(depths.get, ends), default=None)
     nearest = [end for end in ends if depths[end] == moves]
     expected = [path for end in nearest for path in nx.all_shortest_paths(graph, start, end)]
-    with using(name):
+    with using(name), mock.patch.object(all_paths, "_MANY_STATES", 10**6 * (name == "plain")):
         found = paths(start, goal, puzzle_of(naive_puzzle).rules)
         every = [[drawing_of(each, naive_puzzle) for each in path] for path in found]
     assert (found.moves, found.count, sorted(every)) == (moves, len(expected), sorted(expected))
@@ -191,6 +191,11 @@ def test_layers_from_a_position_and_from_a_goal(data, naive_puzzle):
         assert dict(enumerate(found.counts)) == Counter(depths.values())
         last = {drawing_of(each, naive_puzzle) for each in found.positions()}
         assert last == {each for each in depths if depths[each] == found.shown}
+
+
+def test_layers_from_a_count(run):
+    found = json.loads(run("layers", "o=1", "--puzzle", "peg-triangle", "--json").stdout)
+    assert found["counts"] == [15]
 
 
 def test_seeds_with_different_numbers_of_pegs_are_counted_once():

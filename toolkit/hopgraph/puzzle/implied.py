@@ -8,7 +8,7 @@ from typing import Any
 from hopgraph.errors import InputError
 from hopgraph.model.board import CLASSIC, OPEN, Board
 from hopgraph.model.kinds import PIECE
-from hopgraph.notation import coordinates, grids, marks, positions, rows
+from hopgraph.notation import coordinates, grids, marks, patterns, positions, rows
 from hopgraph.notation.board_spec import board_from
 from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.goal import Goal
@@ -115,7 +115,7 @@ def _from_file(
         level = labelled(level, start) if "labelled" in given else level
         return Game(level.rules, level)
 
-    start = None if grids.ANYTHING in (start or "") else start  # a pattern is no level
+    start = None if patterns.is_pattern(start or "") else start  # a pattern is no level
     if stored is None:
         return played(start)
     if start and xsb_in(puzzle.rules, start):  # it brings its own goal

@@ -9,7 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import repeat
+from itertools import chain, pairwise, repeat
+from typing import TYPE_CHECKING
 
 from hopgraph.errors import BudgetError, within_memory
 from hopgraph.model.model import Model
@@ -19,9 +20,12 @@ from hopgraph.search.budget import Budget
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import SMALL_SEARCH, with_proof
 
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
+
 PathLayers = Sequence[Sequence[int]]
 
-_STATES_PER_REPORT = 1 << 16
+_MANY_STATES = 1 << 14  # in one layer
 
 
 def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> PathLayers:
@@ -51,15 +55,42 @@ def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> 
 
 def count_paths(model: Model, layers: PathLayers, budget: Budget) -> int:
     """The paths from a state are those from its successors in the next layer, added up."""
-    ways, done, total = dict.fromkeys(layers[-1], 1), len(layers[-1]), sum(map(len, layers))
-    for layer in layers[-2::-1]:
-        onward, ways = ways, {}
-        for state, neighbours in engine.neighbours(model, list(layer)):
-            ways[state] = sum(map(onward.get, neighbours, repeat(0)))
-            if (done := done + 1) % _STATES_PER_REPORT == 0:
-                budget.heed_stop()
-                budget.progress("Counting paths", done, total)
-    return sum(ways.values())
+    ways, done, total = [1] * len(layers[-1]), 0, sum(map(len, layers))
+    for onward, layer in pairwise(reversed(layers)):
+        if len(layer) < _MANY_STATES:
+            known = dict(zip(onward, ways, strict=True))
+            successors = engine.neighbours(model, list(layer))
+            ways = [sum(map(known.get, each, repeat(0))) for _, each in successors]
+        else:
+            ways = _summed(model, layer, onward, ways, budget)
+            budget.progress("Counting paths", done, total)
+        done += len(layer)
+        budget.heed_stop()
+    return sum(ways)
+
+
+def _summed(
+    model: Model, layer: Sequence[int], onward: Sequence[int], ways: list[int], budget: Budget
+) -> list[int]:
+    """The same for a wide layer, on arrays. They hold Python's integers, which never overflow."""
+    import numpy as np
+
+    from hopgraph.arrays import locate, offsets_of
+    from hopgraph.search.expansion import batches, expand
+    from hopgraph.threads import Pool
+
+    ids, counts = np.asarray(onward), np.array(ways, object)
+
+    def total(states: "Array") -> list[int]:
+        degrees, rows = expand(model, states)
+        at = locate(ids, rows[:, 1])
+        # Every state of a layer has a successor in the next, so none of these runs is empty.
+        starts = offsets_of(at >= 0)[offsets_of(degrees)[:-1]]
+        budget.heed_stop()
+        return list(np.add.reduceat(counts[at[at >= 0]], starts))
+
+    with Pool() as pool:
+        return list(chain.from_iterable(pool.map(total, batches(model, np.asarray(layer)))))
 
 
 def each_path(model: Model, layers: PathLayers) -> Iterator[list[int]]:
