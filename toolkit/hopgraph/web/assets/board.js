@@ -2,7 +2,16 @@
 // legal moves are handed to it. In setting up, a piece may go to any free place of its kind.
 
 import { $, clamp, setup, svg } from "./dom.js";
-import { SIGNS, figure, goalPlaces, label, middleOf, numberedBoard, shiftsOf, underlay } from "./draw.js";
+import {
+  SIGNS,
+  figure,
+  goalPlaces,
+  label,
+  middleOf,
+  numberedBoard,
+  shiftsOf,
+  underlay,
+} from "./draw.js";
 import { among, apart, cells, cols, everySquare, minus, nearestSquare } from "./lattice.js";
 import { placeAt, plus, pointOf, rows, same } from "./lattice.js";
 import { anchorOf, isIdle, optionFor, optionsFor, pieceAt, placed, squaresAt } from "./wishes.js";
@@ -327,7 +336,13 @@ export class Board {
     const [row, col] = this.#cursor;
     const steered = arrow && this.#steered();
     // An earlier key may yet move the piece, so its square is read when the wish is settled.
-    if (steered) this.#wish({ way: arrow, get from() { return anchorOf(steered); } });
+    if (steered)
+      this.#wish({
+        way: arrow,
+        get from() {
+          return anchorOf(steered);
+        },
+      });
     else if (arrow) this.#cursor = [clamp(row + arrow[0], 1, rows), clamp(col + arrow[1], 1, cols)];
     else if (event.key === "Enter" || event.key === " ") this.#choose(this.#cursor);
     else if (event.key === "Escape") this.#selected = null;

@@ -16,7 +16,8 @@ const BATCH = 2000;
 function halves(cells, moves) {
   const within = [0, 1].map((axis) => {
     const sums = new Array(moves + 1).fill(0);
-    for (const cell of cells) if (cell[axis] >= 0 && cell[axis] <= moves) sums[cell[axis]] += cell[2];
+    for (const cell of cells)
+      if (cell[axis] >= 0 && cell[axis] <= moves) sums[cell[axis]] += cell[2];
     for (let depth = 1; depth <= moves; depth++) sums[depth] += sums[depth - 1];
     return sums;
   });
@@ -56,7 +57,10 @@ export class DistanceView {
 
   pointOf([fromStart, toGoal], camera = this.viewport) {
     const [wide, high] = this.#cellSize(camera);
-    const [left, bottom] = [camera.x + camera.k * LEFT, camera.y + camera.k * (camera.height - BOTTOM)];
+    const [left, bottom] = [
+      camera.x + camera.k * LEFT,
+      camera.y + camera.k * (camera.height - BOTTOM),
+    ];
     return [left + wide * (fromStart + 0.5), bottom - high * (toGoal - this.lowest + 0.5)];
   }
 
@@ -131,11 +135,12 @@ export class DistanceView {
       const lowest = axis ? this.lowest : 0;
       const ticks = Array.from({ length: this.lengths[axis] }, (_, index) => index + lowest);
       // Where rows are thin, 0 gives way to the row of no path.
-      for (const tick of ticks.filter((n) => n < 0 || (n % gap === 0 && (n || gap === 1 || !lowest)))) {
+      for (const tick of ticks.filter(
+        (n) => n < 0 || (n % gap === 0 && (n || gap === 1 || !lowest)),
+      )) {
         const [x, y] = this.pointOf([tick, tick]);
         if (!axis && x > LEFT) context.fillText(tick, x, height - BOTTOM + 12);
-        if (axis && y < height - BOTTOM)
-          context.fillText(tick < 0 ? "∞" : tick, LEFT - 14, y);
+        if (axis && y < height - BOTTOM) context.fillText(tick < 0 ? "∞" : tick, LEFT - 14, y);
       }
     });
     context.fillText("moves from the start", (LEFT + width) / 2, height - 13);
@@ -158,7 +163,9 @@ export class DistanceView {
   *#draw(context, camera) {
     const [wide, high] = this.#cellSize(camera);
     const box = (first, last) => {
-      const [[left, bottom], [right, top]] = [first, last].map((cell) => this.pointOf(cell, camera));
+      const [[left, bottom], [right, top]] = [first, last].map((cell) =>
+        this.pointOf(cell, camera),
+      );
       return [left - wide / 2, top - high / 2, right - left + wide, bottom - top + high];
     };
     const sides = Object.entries({ forward: "accent", backward: "goal" }).flatMap(

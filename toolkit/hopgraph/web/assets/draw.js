@@ -99,20 +99,29 @@ export function underlay({ pieces, route, walk = [], pushed = [], taken = [], an
   const ways = moved ? [...walk, route.map((at) => plus(at, middleOf(moved))), ...pushed] : [];
   const crosses = taken.map(({ squares }) => `M${pointOf(squares[0])}m-.25-.25l.5 .5m0-.5l-.5 .5`);
   return [
-    svg("path", { class: "trail", d: ways.map((way) => `M${way.map(pointOf).join(" ")}`).join("") }),
+    svg("path", {
+      class: "trail",
+      d: ways.map((way) => `M${way.map(pointOf).join(" ")}`).join(""),
+    }),
     ...crosses.map((d) => svg("path", { class: "taken", d })),
     ...anything.map((at) => label("?", pointOf(at), 0.34, { class: "anything" })),
   ];
 }
 
-const circle = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+const circle = ([x, y], r) =>
+  `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 const DISC = { d: circle([0, 0], 0.37), width: 0.02 };
 
 /** SVG path data for the sides of a block's squares that face outwards. */
 const borderOf = (squares) =>
   squares
     .flatMap((at) =>
-      [[0, 1], [1, 0], [0, -1], [-1, 0]]
+      [
+        [0, 1],
+        [1, 0],
+        [0, -1],
+        [-1, 0],
+      ]
         .filter((way) => !among(squares, plus(at, way)))
         .map(([down, right]) => {
           const [x, y] = pointOf(at);
@@ -125,7 +134,9 @@ const borderOf = (squares) =>
 export const goalPlaces = (pieces) =>
   pieces.map(({ kind, squares }) => {
     const isRound = hexagonal || (discs && squares.length === 1);
-    const d = isRound ? squares.map((at) => circle(pointOf(at), 0.455)).join("") : borderOf(squares);
+    const d = isRound
+      ? squares.map((at) => circle(pointOf(at), 0.455)).join("")
+      : borderOf(squares);
     const paths = ["casing", "dashes"].map((name) => svg("path", { class: name, d }));
     return painted(svg("g", { class: "goal-place" }, ...paths), kind);
   });
@@ -143,7 +154,15 @@ function outlineOf(shape) {
       [down + core, right + core],
       [down + core, -core],
     ]);
-    const slants = hexagonal && has([1, -1]) ? [[[0, 0], [1, -1]]] : []; // the third direction
+    const slants =
+      hexagonal && has([1, -1])
+        ? [
+            [
+              [0, 0],
+              [1, -1],
+            ],
+          ]
+        : []; // the third direction
     return [...boxes, ...slants].map((part) => part.map((corner) => pointOf(plus(at, corner))));
   });
   return { d: parts.map((part) => `M${part.join(" ")}z`).join(""), width: core ? 0.24 : 0.78 };

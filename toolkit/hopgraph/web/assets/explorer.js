@@ -66,7 +66,11 @@ function commit(change, game) {
 
 /** All the steps of one walk along the path share an entry. */
 function commitStep(step) {
-  record(addressOf(parametersAfter({ step })), { ...inState(), stepping: true }, inState().stepping);
+  record(
+    addressOf(parametersAfter({ step })),
+    { ...inState(), stepping: true },
+    inState().stepping,
+  );
   drawn = parameters();
   showStep(step);
 }
@@ -156,7 +160,8 @@ function editor(name) {
 }
 
 function setMode(mode) {
-  for (const button of $("#modes").children) button.setAttribute("aria-pressed", button.value === mode);
+  for (const button of $("#modes").children)
+    button.setAttribute("aria-pressed", button.value === mode);
   boards.start.playing = mode === "play";
 }
 
@@ -234,7 +239,9 @@ function showGoal(wanted) {
   boards.start.aim(look.places.length || setup.terrain.kinds.length > 2 ? look.places : pieces);
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
   labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
-  const pattern = scenes[part].count ? countInWords(scenes[part].count) : "a pattern: ? is anything";
+  const pattern = scenes[part].count
+    ? countInWords(scenes[part].count)
+    : "a pattern: ? is anything";
   $("#goal .facts").textContent = scenes[part].anything ? pattern : facts(goalRead);
 }
 
@@ -330,7 +337,9 @@ const pause = () => player.pause();
 const showRefusals = () =>
   announceRefusal(
     Object.entries(fields)
-      .flatMap(([name, { refusal }]) => (refusal ? [`The ${name} has not changed: ${refusal}`] : []))
+      .flatMap(([name, { refusal }]) =>
+        refusal ? [`The ${name} has not changed: ${refusal}`] : [],
+      )
       .join(" "),
   );
 const labelParts = pager($("#goal .pager"), (turn) => showGoal(part + turn));

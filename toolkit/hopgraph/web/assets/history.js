@@ -12,7 +12,11 @@ export const inState = () => waiting?.state ?? history.state ?? {};
 
 /** Add an entry, or with `replace` change the present one. */
 export function record(address, state = {}, replace = false) {
-  waiting = { url: new URL(address, location), state, replace: replace && (waiting?.replace ?? true) };
+  waiting = {
+    url: new URL(address, location),
+    state,
+    replace: replace && (waiting?.replace ?? true),
+  };
   send();
 }
 

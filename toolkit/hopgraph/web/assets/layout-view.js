@@ -75,7 +75,8 @@ export class LayoutView {
   /** Whether an edge has no reverse. The edges are sorted, so this is a binary search. */
   #isOneWay(edge) {
     const { edges } = this;
-    const order = (at) => edges[2 * at] - edges[2 * edge + 1] || edges[2 * at + 1] - edges[2 * edge];
+    const order = (at) =>
+      edges[2 * at] - edges[2 * edge + 1] || edges[2 * at + 1] - edges[2 * edge];
     let [low, high] = [0, edges.length / 2];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -264,7 +265,12 @@ export class LayoutView {
     const hasArrows = directed && total <= MOST_ARROWS;
     this.viewport.canvas.dataset.arrows = hasArrows;
     Object.assign(context, { globalAlpha: 1, fillStyle: ink("quiet") });
-    if (hasArrows) yield* batches(lines.flat().filter((edge) => this.#isOneWay(edge)), head, fill);
+    if (hasArrows)
+      yield* batches(
+        lines.flat().filter((edge) => this.#isOneWay(edge)),
+        head,
+        fill,
+      );
     const isLarge = this.band.length > edges.length / 12; // then a wide line would hide the graph
     const drawBand = function* (band) {
       const lineWidth =

@@ -37,7 +37,8 @@ function toggle(view, symbol, text) {
 
 function ofLayout(view, { moves, counts, hubs, hubs_by, edges, lost, goal_is_farthest }) {
   const band = counts.reduce(
-    (sum, [fromStart, toGoal, states]) => sum + states * (toGoal >= 0 && fromStart + toGoal === moves),
+    (sum, [fromStart, toGoal, states]) =>
+      sum + states * (toGoal >= 0 && fromStart + toGoal === moves),
     0,
   );
   const { scale, name } = view.colouring;

@@ -50,7 +50,11 @@ export class MapBoard {
   }
 
   #load = latest(async (signal, position, game, replace = false) => {
-    const here = await ask("map/position", { ...this.ends, position, marks: game.marks ?? "" }, signal);
+    const here = await ask(
+      "map/position",
+      { ...this.ends, position, marks: game.marks ?? "" },
+      signal,
+    );
     $("#here-error").textContent = here.error ?? "";
     if (here.error) {
       this.#pause();
@@ -76,7 +80,11 @@ export class MapBoard {
     $("#undo").setAttribute("aria-disabled", !movesIn(game));
     // The explorer has the puzzle's own goal, if there is one, and never its stand-in.
     const goal = ends.goal ?? (!setup.has_goal && summary.goal);
-    carry({ start: summary.start, goal, position: here.position !== summary.start && here.position });
+    carry({
+      start: summary.start,
+      goal,
+      position: here.position !== summary.start && here.position,
+    });
     $("#explore").href = address({ start: here.position, ...(goal && { goal }) });
     for (const end of ["start", "goal"]) {
       const link = $(`#as-${end}`);

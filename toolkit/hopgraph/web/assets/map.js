@@ -51,7 +51,14 @@ async function array(name, signal) {
 }
 
 async function loadLayout(signal) {
-  const names = ["ids", "places", "edges", "from_start", "to_goal", ...(summary.lost ? ["lost"] : [])];
+  const names = [
+    "ids",
+    "places",
+    "edges",
+    "from_start",
+    "to_goal",
+    ...(summary.lost ? ["lost"] : []),
+  ];
   const loaded = await Promise.all(names.map(async (name) => [name, await array(name, signal)]));
   return new LayoutView(viewport, summary, Object.fromEntries(loaded));
 }
@@ -114,7 +121,11 @@ async function tipFor(vertex, signal) {
   if (error) return lines(error);
   const { name, values } = view.colouring;
   const score = values[vertex].toLocaleString("en", { maximumSignificantDigits: 4 });
-  const facts = distancesInWords(view.from_start[vertex], view.to_goal[vertex], view.lost?.[vertex]);
+  const facts = distancesInWords(
+    view.from_start[vertex],
+    view.to_goal[vertex],
+    view.lost?.[vertex],
+  );
   return [
     thumbnail(crops([scene])[0]),
     ...lines(...facts, ...(DISTANCES.includes(name) ? [] : [`${name} ${score}`])),
@@ -159,7 +170,8 @@ const listCell = latest(async (signal, cell, offset) => {
     return button;
   });
   $("#cell .gallery")[offset ? "append" : "replaceChildren"](...tiles);
-  $("#cell h2").textContent = `${count(cell[2], "state")}: ${distancesInWords(cell[0], cell[1]).join(", ")}`;
+  $("#cell h2").textContent =
+    `${count(cell[2], "state")}: ${distancesInWords(cell[0], cell[1]).join(", ")}`;
   $("#more").hidden = offset + states.length >= cell[2];
   $("#more").onclick = () => listCell(cell, offset + states.length);
   if (offset) return;
@@ -200,12 +212,15 @@ async function open() {
   adopt(summary.look);
   const { states, edges, moves, lost, measures, why_no_layout } = summary;
   const way =
-    moves === null ? "no stored path to the goal" : `${count(moves, "move")} from start to ${goalName}`;
+    moves === null
+      ? "no stored path to the goal"
+      : `${count(moves, "move")} from start to ${goalName}`;
   const losses = lost && `${number(lost)} ${summary.scope === "stored" ? "proved lost" : "lost"}`;
   const totals = [count(states, "state"), count(edges, "edge"), way, losses];
   $("#totals").textContent = totals.filter(Boolean).join(" · ");
   if (summary.goal_is_farthest)
-    $("#stand-in").textContent = `${summary.why_farthest}. A state farthest from the start stands in.`;
+    $("#stand-in").textContent =
+      `${summary.why_farthest}. A state farthest from the start stands in.`;
   $("#cell h2").textContent = "Click a cell for its boards.";
   const asked = inAddress();
   const colours = [...DISTANCES, ...measures];

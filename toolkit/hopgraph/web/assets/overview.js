@@ -60,7 +60,10 @@ function loadDistances(section, kind, noun) {
       const href = address({ start: farthest[0], goal: farthest[1] });
       summary.append(" · ", html("a", { href }, "a farthest pair"));
     }
-    return [summary, ...distribution(figure, noun, Math.max(280, $(".figure", section).clientWidth))];
+    return [
+      summary,
+      ...distribution(figure, noun, Math.max(280, $(".figure", section).clientWidth)),
+    ];
   });
 }
 
@@ -78,7 +81,10 @@ async function gallery({ hubs, tied, uncertain }, signal) {
   const doubt = uncertain ? " The order lies within the estimate's error." : "";
   return [
     html("div", { class: "gallery" }, ...tiles),
-    note(`Best first; ${count(tied, "state")} at the best score. Twins are symmetric images.`, doubt),
+    note(
+      `Best first; ${count(tied, "state")} at the best score. Twins are symmetric images.`,
+      doubt,
+    ),
   ];
 }
 

@@ -11,7 +11,13 @@ let searching = null; // the newest search, which resolves to whether it ran out
 
 export function announce(tone, headline, note = "") {
   $("#verdict").className = tone;
-  $("#verdict .badge").textContent = { yes: "YES", won: "WON", no: "NO", waiting: "…", unknown: "?" }[tone];
+  $("#verdict .badge").textContent = {
+    yes: "YES",
+    won: "WON",
+    no: "NO",
+    waiting: "…",
+    unknown: "?",
+  }[tone];
   $("#verdict h1").textContent = headline;
   $("#verdict p").textContent = note;
 }

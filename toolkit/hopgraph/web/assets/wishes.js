@@ -51,7 +51,11 @@ export function placed(wish, scene) {
   const anchor = best(places, wish, piece)?.to;
   if (!anchor || same(anchor, wish.from)) return undefined;
   const squares = squaresAt(piece, anchor);
-  const pieces = scene.pieces.map((each) => ({ ...each, moved: false, ...(each === piece && { squares }) }));
+  const pieces = scene.pieces.map((each) => ({
+    ...each,
+    moved: false,
+    ...(each === piece && { squares }),
+  }));
   // In a pattern, what a piece leaves behind may hold anything.
   const anything = scene.anything?.concat(piece.squares).filter((at) => !among(squares, at));
   return { pieces, route: [], anything };
