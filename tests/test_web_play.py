@@ -197,6 +197,7 @@ def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
     page.get_by_role("link", name="Map").click()
     shows(page, "here", NEAR)
     assert asked(page) == {"start": S, "goal": goal, "position": NEAR}
+    expect(page.locator("#here .goal-place")).to_have_count(4)
     drag(page, "here", (5, 4), (5, 6))
     expect(page.locator("#won")).to_have_text("Solved in 1 move")
     page.go_back()

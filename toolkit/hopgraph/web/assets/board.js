@@ -99,9 +99,10 @@ export class Board {
     if (this.#given) this.show(...this.#given);
   }
 
-  /** Outline the squares on which the goal wants these pieces. */
-  aim(pieces) {
-    this.layers.goal.replaceChildren(...goalPlaces(pieces));
+  /** Outline the squares on which a goal's scene wants pieces, unless it has many kinds to place. */
+  aim({ look, pieces }) {
+    const wanted = look.places.length || kinds.length > 2 ? look.places : pieces;
+    this.layers.goal.replaceChildren(...goalPlaces(wanted));
   }
 
   /** The legal moves of a position, and their marks by result. */

@@ -45,7 +45,7 @@ function parametersAfter(change) {
   return { ...now, ...(anew && { step: 0 }), ...change };
 }
 
-/** The game in the history's state. Its `origin` is where it began, and `fewest` the best from there. */
+/** The game in the history's state. It began at `origin`, and `fewest` is the best from there. */
 function gameNow() {
   const { stepping, ...game } = inState();
   return game;
@@ -232,11 +232,9 @@ function countInWords(text) {
 function showGoal(wanted) {
   const { goal, scenes, parts } = goalRead;
   part = (wanted + scenes.length) % scenes.length;
-  const { look, pieces } = scenes[part];
-  adopt(look);
+  adopt(scenes[part].look);
   boards.goal.show(goal, scenes[part]);
-  // Outlines for all the pieces of many kinds would be clutter.
-  boards.start.aim(look.places.length || setup.terrain.kinds.length > 2 ? look.places : pieces);
+  boards.start.aim(scenes[part]);
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
   labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
   const pattern = scenes[part].count

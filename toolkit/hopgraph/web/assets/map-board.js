@@ -23,7 +23,9 @@ export class MapBoard {
       onTouch: () => this.#pause(),
       onMove: (move) => this.#make(move),
     });
-    this.board.aim(summary.look.places);
+    this.board.aim({ look: summary.look, pieces: [] });
+    if (!summary.goal_is_farthest)
+      ask("goal", { goal: summary.goal }).then(({ scenes }) => scenes && this.board.aim(scenes[0]));
     $("#restart").onclick = () => this.go(summary.start);
     $("#next").onclick = () => (this.#pause(), this.#advance());
     $("#play").onclick = () => (this.#timer ? this.#pause() : this.#play());
