@@ -32,7 +32,7 @@ install: .venv/dev
 
 # Each stamp file records that one set of extras is installed.
 EXTRAS_dev := [plot,web,cluster,parquet,dev]
-EXTRAS_bench := [web,bench]
+EXTRAS_bench := [web,parquet,bench]
 .venv/core .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS_$*)"
 	touch $@

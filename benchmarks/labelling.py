@@ -7,7 +7,7 @@ from bench import HOPGRAPH, Bench, Row, agree, published
 from measure import processes
 
 
-def boxoban(bench: Bench) -> Iterator[Row]:
+def cores_and_memory(bench: Bench) -> Iterator[Row]:
     if not (levels := bench.other("boxoban_1000.txt")):
         return
     command = [HOPGRAPH, "solve", "--puzzle", "sokoban", "--csv", "--starts"]
@@ -25,7 +25,7 @@ def boxoban(bench: Bench) -> Iterator[Row]:
     yield Row("the same ten times over, for the largest process's memory", many, "once", two)
 
 
-def eight_puzzle(bench: Bench) -> Iterator[Row]:
+def labelled_states(bench: Bench) -> Iterator[Row]:
     from pyarrow import parquet
 
     db, file = bench.folder / "eight.db", bench.folder / "eight.parquet"
@@ -36,4 +36,4 @@ def eight_puzzle(bench: Bench) -> Iterator[Row]:
     yield Row("the 8-puzzle's 181,440 labelled states to Parquet", ours, "building them", built)
 
 
-COMPARISONS = [boxoban, eight_puzzle]
+COMPARISONS = [cores_and_memory, labelled_states]
