@@ -33,6 +33,8 @@ COMMANDS = [
     ("paths", START, GOAL, "--list", "1", *SMALL),
     ("paths", "--puzzle", "frogs", "--max-states", "50"),
     *((name, "--puzzle", "frogs", "--starts", "levels.txt") for name in ("solve", "paths")),
+    ("solve", "--puzzle", "frogs", "--starts", "levels.txt", "--max-states", "50"),
+    ("solve", START, GOAL, "--notation", "squares", *SMALL),
     ("replay", "1,1-2,1", "--start", START, "--goal", GOAL, *SMALL),
     ("reach", "DB", START, GOAL),
     *((name, "--puzzle", "eight-puzzle", "213/456/78.") for name in ("solve", "paths")),

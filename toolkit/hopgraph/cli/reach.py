@@ -9,14 +9,16 @@ import click
 import hopgraph
 from hopgraph.cli import options, plot
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
-from hopgraph.cli.solutions import print_solutions
+from hopgraph.cli.solutions import print_solutions, require_fit
 from hopgraph.graph.reach import MAX_STATES, VIAS
+from hopgraph.notation.move_lists import Notation
 from hopgraph.puzzle.game import CONTEST_MOVES, Game
 
 
 @click.command()
 @options.database
 @end_arguments
+@options.notation
 @options.max_moves(CONTEST_MOVES)
 @click.option(
     "--via",
@@ -33,6 +35,7 @@ def reach(
     start: str | None,
     goal: str | None,
     pairs: Path | None,
+    notation: Notation | None,
     picture: Path | None,
     form: str,
     **search: Any,
@@ -51,6 +54,7 @@ def reach(
     plot.check(picture, animated=True)
     with hopgraph.StateGraph.open(db) as graph:
         game = Game(graph.rules, graph.puzzle)
+        require_fit(notation, game.rules)
         asked, questions = tee(questions_in(start, goal, pairs, game))
         solutions = drawn((graph.reach(*ends, **search) for ends in questions), goal, game, picture)
-        print_solutions(asked, solutions, form, brief=pairs is not None)
+        print_solutions(asked, solutions, form, brief=pairs is not None, notation=notation)

@@ -1,7 +1,5 @@
 """solve."""
 
-from collections.abc import Iterator
-from functools import cache
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -11,19 +9,19 @@ import click
 import hopgraph
 from hopgraph import InputError
 from hopgraph.cli import options, output, plot
-from hopgraph.cli.inputs import levels_in, name_of
 from hopgraph.cli.output import say
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.cli.solutions import Question, print_solutions
-from hopgraph.errors import faults_under
+from hopgraph.cli.solutions import Question, print_solutions, require_fit
+from hopgraph.notation.move_lists import Notation
 from hopgraph.puzzle.game import Game
 from hopgraph.search import solver
 
 
 @click.command()
 @end_arguments
-@click.option("--starts", type=options.FILE, metavar="FILE", help="Read a --puzzle's levels.")
+@options.collection
+@options.notation
 @options.max_moves(None)
 @click.option(
     "--method",
@@ -41,6 +39,9 @@ def solve(
     goal: str | None,
     pairs: Path | None,
     starts: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    notation: Notation | None,
     max_moves: int | None,
     explain: bool,
     picture: Path | None,
@@ -57,16 +58,28 @@ def solve(
       hopgraph solve "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
       hopgraph solve 11122122 88899899 --board 9x9 --jumps chain
       hopgraph solve --puzzle klotski --plot klotski.gif
+      hopgraph solve --puzzle sokoban --notation lurd
       hopgraph solve --puzzle rush-hour --starts levels.txt
     """
     game = flags.game(start)
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    questions = _levels(starts, game) if starts else questions_in(start, goal, pairs, game)
     limit = game.limit(max_moves, None)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
+    if explain and notation:
+        raise InputError("--explain and --notation exclude each other")
     refuse_for_batch(picture, pairs or starts)
+    require_fit(notation, game.rules)
+    if starts and game.puzzle:
+        from hopgraph.cli import collection
+
+        search |= {"notation": notation, "with_steps": form == "json"}
+        question = collection.Question(game.puzzle, limit, **search)
+        collection.print_levels(question, starts, jobs, scheduler, form)
+        return
+    options.require_starts(jobs, scheduler)
+    questions = questions_in(start, goal, pairs, game)
     plot.check(picture, flags.board, flags.puzzle, animated=not explain)
     with output.progress() as progress:
         search |= {"max_moves": limit, "progress": progress}
@@ -75,7 +88,7 @@ def solve(
         else:
             asked, questions = tee(questions)
             solutions = drawn(hopgraph.solve_many(questions, **search), goal, game, picture)
-            print_solutions(asked, solutions, form, brief=bool(pairs or starts))
+            print_solutions(asked, solutions, form, brief=bool(pairs), notation=notation)
 
 
 def _explain(
@@ -103,15 +116,3 @@ def _explain(
         if form == "text":
             say()
             print_explanation(found)
-
-
-def _levels(file: Path, game: Game) -> Iterator[Question]:
-    from hopgraph.inputs.levels import puzzle_of
-
-    assert game.puzzle
-    game.goal()  # there must be one
-    note_once = cache(output.note)
-    for level in levels_in(file, game.puzzle):
-        with faults_under(f"{name_of(file)}, line {level.line}"):
-            played = puzzle_of(level, game.puzzle, note_once)
-        yield played.start, Game(played.rules, played).goal()
