@@ -126,8 +126,13 @@ def test_levels_as_collections_write_them(run, puzzle, text, moves):
     ],
 )
 def test_a_faulty_level_is_never_skipped(run, puzzle, text, message):
-    error = error_of(run("solve", "--puzzle", puzzle, "--starts", "-", input=text))
-    assert error.startswith("standard input, line 1: ")
+    result = run("solve", "--puzzle", puzzle, "--starts", "-", input=text)
+    error = result.stderr.splitlines()[-1]  # the levels after it may have notes
+    assert (result.exit_code, result.stdout.split(":")[0]) == (
+        2,
+        "" if "heading" in text else "ERROR",
+    )
+    assert error.startswith("Error: standard input, line 1: ")
     assert message in error
 
 

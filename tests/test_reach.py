@@ -91,7 +91,7 @@ def test_json_and_pairs(run, sample_db):
     lines = run("reach", sample_db, "--pairs", "-", "--json", input=f"{S} {G}\n{G} {G}").stdout
     first, second = map(json.loads, lines.splitlines())
     of_solve = ["reachable", "moves", "path", "reason", "visited", "scope", "max_moves"]
-    assert list(first) == [*of_solve, "expanded_stored", "expanded_rules"]
+    assert list(first) == [*of_solve, "expanded_stored", "expanded_rules", "steps"]
     assert (first["moves"], first["path"][0], first["path"][-1], second["moves"]) == (7, S, G, 0)
 
 

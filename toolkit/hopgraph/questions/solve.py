@@ -50,7 +50,8 @@ class Solution:
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         path = [str(position) for position in self.path]
-        return {**verdict_of(self), "path": path, "steps": list(map(step_of, self.steps))}
+        first = {"reachable": self.reachable, "moves": self.moves, "path": path}
+        return first | verdict_of(self) | {"steps": list(map(step_of, self.steps))}
 
     def __bool__(self) -> bool:
         return self.reachable
