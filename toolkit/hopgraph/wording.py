@@ -1,4 +1,4 @@
-"""Pieces of the sentences that people read."""
+"""Helpers for writing messages, such as plurals and quoting."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Writing a file all at once, so that a failure leaves an old one whole."""
+"""Replacing a file atomically, so that a failure leaves the old one intact."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ def why_unwritable(path: Path) -> str | None:
         if not place.exists():
             return False
         status = place.stat()
-        # Windows ignores the mark on a folder, and sets it on Documents and Downloads.
+        # Windows ignores a folder's read-only attribute, and sets it on Documents and Downloads.
         ignores_mark = place.is_dir() and hasattr(status, "st_file_attributes")
         return not (os.access(place, os.W_OK) and (ignores_mark or status.st_mode & 0o222))
 

@@ -1,4 +1,4 @@
-"""Places in layers for a directed graph without cycles, so that every edge points down.
+"""A layered layout for a directed acyclic graph, in which every edge points down.
 
 This is the method of Sugiyama, Tagawa and Toda (1981) without its dummy vertices: assign the
 layers, then order each by the mean position of its neighbours.

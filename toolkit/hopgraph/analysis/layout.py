@@ -1,4 +1,4 @@
-"""Places in the plane for a graph's vertices, so that its shape shows.
+"""Graph layout: an x and a y for each vertex, chosen so that the graph's shape shows.
 
 Pivot MDS (Brandes and Pich, 2006) gives each component its outline, and a force refinement then
 opens the clusters, which MDS leaves flat. The refinement is not igraph's, because that holds the

@@ -1,7 +1,7 @@
-"""A stream of independent items, worked on all cores or on a cluster, with its results in order.
+"""An ordered parallel map over a stream of independent items, on all cores or on a cluster.
 
 The work begins in this process, so a short stream pays for no workers. It moves to a pool once the
-items that are waiting would repay starting one.
+items that are waiting would take a few seconds, which repays the cost of starting one.
 """
 
 import gc

@@ -1,4 +1,4 @@
-"""distances, hubs and components."""
+"""The `distances`, `hubs` and `components` commands."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""judge, cases and stress."""
+"""The `judge`, `cases` and `stress` commands."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""build, info, verify and export."""
+"""The `build`, `info`, `verify` and `export` commands."""
 
 import sys
 from collections.abc import Sequence

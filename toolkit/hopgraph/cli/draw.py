@@ -1,4 +1,4 @@
-"""draw."""
+"""The `draw` command: boards in the terminal, or in a picture file."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""explore: the tour, which only composes other commands."""
+"""The `explore` command, which runs `build`, `reach`, `distances` and `hubs` in turn."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""layers."""
+"""The `layers` command: how many states lie at each distance from some positions."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""map."""
+"""The `map` command: a picture of the whole stored graph."""
 
 from pathlib import Path
 from typing import Any

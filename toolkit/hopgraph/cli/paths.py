@@ -1,4 +1,4 @@
-"""paths."""
+"""The `paths` command: counting, listing and exporting all the shortest paths."""
 
 from itertools import islice
 from pathlib import Path

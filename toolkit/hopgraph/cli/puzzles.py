@@ -1,4 +1,4 @@
-"""puzzles."""
+"""The `puzzles` command: listing the built-in puzzles, or printing one's file."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""reach."""
+"""The `reach` command: a shortest path, found with a database's edges."""
 
 from itertools import tee
 from pathlib import Path

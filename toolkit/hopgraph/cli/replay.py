@@ -1,4 +1,4 @@
-"""replay."""
+"""The `replay` command: playing a list of moves, and judging it."""
 
 import os
 import sys

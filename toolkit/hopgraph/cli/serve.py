@@ -1,4 +1,4 @@
-"""serve."""
+"""The `serve` command: starting the explorer's web server."""
 
 from contextlib import ExitStack
 from pathlib import Path

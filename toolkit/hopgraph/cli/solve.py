@@ -1,4 +1,4 @@
-"""solve."""
+"""The `solve` command: a shortest path, found without a database."""
 
 from itertools import tee
 from pathlib import Path

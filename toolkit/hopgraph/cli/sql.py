@@ -1,4 +1,4 @@
-"""sql and query."""
+"""The `sql` and `query` commands."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Showing a question as it was understood, so that a misreading can be seen."""
+"""Echoing the rules, start and goal as they were parsed, so that users can spot misread input."""
 
 from hopgraph import Goal, Position, Rules
 from hopgraph.cli.boards import Panel, print_boards

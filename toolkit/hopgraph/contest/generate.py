@@ -103,7 +103,7 @@ def _fitting(finder: Finder, ends: Array, distances: range, most: int) -> list[C
 def _spread(finder: Finder, distances: range, wanted: int) -> list[Case]:
     """Equal shares for the distances. Where one has too few pairs, the others make up for it."""
     cases: list[Case] = []
-    # The range may be huge, and distances after these would get no share.
+    # The range may be huge. Only the first distances receive cases, so skip the rest.
     live = list(distances[: max(wanted, 0) + finder.handed_out])
     while live and len(cases) < wanted:
         share, extra = divmod(wanted - len(cases), len(live))

@@ -24,7 +24,7 @@ _CLOCK_TICK = 0.05  # Windows rounds the time at which a process was created
 @dataclass(frozen=True)
 class Exit:
     stdout: str
-    stderr: str  # its end
+    stderr: str  # only the last part of it
     status: int  # negative for a signal
     seconds: float
     timed_out: bool

@@ -10,7 +10,7 @@ from hopgraph.puzzle.rules import Rules
 from hopgraph.wording import plural, quoted
 
 WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"
-_SLACK = 5  # how many times its usual pace a program may take before we look into it
+_SLACK = 5  # investigate a run that is over this many times slower than usual
 _WINDOWS_CRASHES = {
     0xC0000005: "access violation",
     0xC0000094: "division by zero",

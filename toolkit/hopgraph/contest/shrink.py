@@ -1,4 +1,4 @@
-"""From a failing run to the smallest one: the fewest cases, and then the fewest moves."""
+"""Shrinking a failing input: first to the fewest cases, and then to the fewest moves."""
 
 import math
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""`StateGraph`, the public face of a database, and the work behind each of its methods."""
+"""`StateGraph`, the public API of a database, and the modules that implement its methods."""

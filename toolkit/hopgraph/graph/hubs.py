@@ -88,7 +88,7 @@ def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort
     found = _by_degree(store, top, grouped) if by == "degree" else _by_analysis(store, by, effort)
     merit = _rounded(-found.scores if by == "eccentricity" else found.scores)
     listed = _listed(found.ids, found.twin_of, grouped)
-    # One more than is shown, to see whether the last place is safe.
+    # Take one more than is shown, to see whether it could overtake the last one listed.
     order = listed[np.lexsort((-_rounded(found.tie_break)[listed], -merit[listed]))][: top + 1]
     twins = np.bincount(locate(found.ids, found.twin_of), minlength=len(found.ids))
     hubs = [

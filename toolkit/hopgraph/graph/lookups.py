@@ -1,4 +1,4 @@
-"""Stored neighbours from an adjacency that is loaded once: one for each `via` but SQLite."""
+"""Neighbour lookups for `reach --via` igraph, networkx or arrays. Each loads the edges once."""
 
 from collections.abc import Callable
 from itertools import starmap

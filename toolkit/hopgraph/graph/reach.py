@@ -1,4 +1,4 @@
-"""Bidirectional search over stored adjacency, which falls back on the rules where that ends."""
+"""Bidirectional search over stored edges, using the rules beyond the stored region."""
 
 from __future__ import annotations
 

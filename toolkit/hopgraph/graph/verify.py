@@ -65,7 +65,7 @@ def check(store: Store, progress: Progress) -> Verification:
         with store.snapshot(), closing(audit.faults(store, progress)) as faults:
             found.extend(islice(faults, _MOST_FAULTS))
             is_graph_sound = not found
-            if is_graph_sound:  # or else there is no graph to hold the results against
+            if is_graph_sound:  # saved results can only be checked against a sound graph
                 found.extend(islice(_saved_results(store, progress), _MOST_FAULTS))
     except DatabaseError as error:
         return Verification((*found, str(error)), False)

@@ -1,1 +1,1 @@
-"""Files to positions."""
+"""Reading files of positions or levels: tables, JSON, drawings and streams of numbers."""

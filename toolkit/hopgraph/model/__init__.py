@@ -1,1 +1,1 @@
-"""What a move is, and ids and symmetries, in plain Python. It is the definition."""
+"""Moves, state ids and symmetries in plain Python: the reference that the kernels must match."""

@@ -1,4 +1,4 @@
-"""Some tiles of a puzzle that has one empty cell, the gap, with the other tiles left out."""
+"""The model behind a sliding-tile pattern database: some of the tiles, and the empty cell (gap)."""
 
 from collections.abc import Sequence
 

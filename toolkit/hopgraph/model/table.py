@@ -1,7 +1,8 @@
 """Drawn moves, and the table that they expand to on a board.
 
 A drawing such as `oo. > ..o` gives a row for each cell and direction where it fits. A row says
-"these placements must be so, and then these flip". All else about the moves follows from the rows.
+which placements must be occupied or empty, and which ones the move toggles. All else about the
+moves follows from the rows.
 """
 
 from collections import defaultdict

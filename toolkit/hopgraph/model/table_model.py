@@ -1,4 +1,4 @@
-"""The model of a puzzle whose moves are drawn. The compiled generator keeps the order here."""
+"""The model of a puzzle with drawn moves. The compiled generator lists moves in the same order."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from hopgraph.model.moves import cells_in, mask_of
 from hopgraph.model.symmetry import Symmetry, symmetries
 from hopgraph.model.table import DrawnMoves, Row
 
-_MOST_WANDERED = 1_000_000  # by the free moves of one move, in plain Python
+_MOST_WANDERED = 1_000_000  # states that one move's free moves may visit, in plain Python
 
 Trail = dict[int, tuple[int, Row] | None]
 """The positions that free moves have reached, each with the position and row that led to it."""

@@ -1,4 +1,4 @@
-"""What a search ends at: the positions that fit any of some patterns."""
+"""A goal as the searches see it: the positions that fit at least one of its patterns."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property

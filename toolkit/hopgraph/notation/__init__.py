@@ -1,1 +1,1 @@
-"""Text to grids, cells and patterns."""
+"""Parsing the text of boards, positions, patterns and moves."""

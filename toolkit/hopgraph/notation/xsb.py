@@ -72,7 +72,7 @@ def read(text: str, cast: Cast) -> Drawings:
             f"it has {len(boxes)} of the boxes ($ or *) and {len(goals)} of the goals (. * or +); "
             "it needs as many of each, and at least one"
         )
-    # A box or a goal that is shut away stays, unless the one is on the other: it makes a NO.
+    # Keep an unreachable box or goal, since it makes a NO. A box on its goal can be dropped.
     floor = _floor(rows, marks, *players) | boxes ^ goals
     start = dict.fromkeys(floor, OPEN) | dict.fromkeys(boxes & floor, cast.box)
     start |= dict.fromkeys(players, cast.player)

@@ -1,1 +1,1 @@
-"""The public nouns, from `Rules` to `Puzzle`, and the `Game` in force."""
+"""The public classes, such as `Rules`, `Position` and `Puzzle`, and the `Game` a command plays."""

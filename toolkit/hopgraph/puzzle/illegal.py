@@ -1,4 +1,4 @@
-"""Words for why a move is illegal. The model has already decided that it is."""
+"""Messages that explain why a move is illegal. Legality itself is decided by the model."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Which Game is meant, given some of: rules, a puzzle, a start, and a database."""
+"""Working out the `Game` from whichever of rules, puzzle, start and database the user gave."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache

@@ -29,7 +29,7 @@ _IS_FOR = {
 class Step(NamedTuple):
     origin: Square
     landing: Square
-    after: int  # the placements
+    after: int  # the placements after the step, as a bit mask
     name: str
     is_free: bool = False
     pushes: bool = False  # whether it shifts or takes another piece

@@ -9,7 +9,7 @@ from hopgraph.notation.grids import marks_in
 from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, Point, border_of
 from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
 
-_PIXELS = 18, 24  # a square's side: without marks, and with
+_PIXELS = 18, 24  # a square's side, for pieces without marks and for pieces with them
 _ROW_HEIGHT = math.sqrt(3) / 2  # of the hexagonal lattice, whose neighbours are 1 apart
 _MARGIN = 0.1
 _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'

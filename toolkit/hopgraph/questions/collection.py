@@ -117,7 +117,7 @@ class _Worker:
     def __init__(self, question: Question, solver: Solver) -> None:
         self._question, self._solver = question, solver
         self._goal: Goal | None = None
-        self._grew_large = False  # the last search
+        self._grew_large = False  # whether the last search did
 
     def __call__(self, level: Level) -> tuple[Row, list[str]]:
         """The level's row, and the notes on how it was read."""

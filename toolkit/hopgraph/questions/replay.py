@@ -34,7 +34,7 @@ class Replay:
 
     path: Path  # up to the last legal move
     illegal: int | None
-    why: str | None  # that move is illegal
+    why: str | None  # the reason that the move is illegal
     solved: bool  # whether all the moves are legal, and the last position fits the goal
     solves_as_tiles: bool  # whether the list does so only when read as the tiles' directions
     complete: bool

@@ -47,7 +47,7 @@ class Tables:
     def __init__(self, target: Target, max_states: int) -> None:
         self.question = target.model, target.patterns
         self.estimator: Callable[[], Databases] | None = None
-        self.held = 0  # what the tables count as in the budget
+        self.held = 0  # the tables' memory, counted in states of the budget
         self._stages, self._spent = stages(target, max_states), 0
         self.are_possible = bool(self._stages)
 

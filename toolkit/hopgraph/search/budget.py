@@ -1,4 +1,4 @@
-"""What a search may use, and how it stays in touch with whoever is waiting for it."""
+"""A search's limit on states, its progress reports, and the event that stops it."""
 
 from __future__ import annotations
 

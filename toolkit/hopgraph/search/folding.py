@@ -1,4 +1,4 @@
-"""The symmetries by which a search may fold: it then keeps one state of each orbit."""
+"""Symmetry reduction (folding): the symmetries under which a search keeps one state per orbit."""
 
 from collections.abc import Sequence
 

@@ -1,6 +1,6 @@
 """Informed search: two waves that keep only the states which a bound allows on a short path.
 
-Each round supposes a length, and either finds a path or proves that there is none so short. This is
+Each round tries one length, and either finds a path or proves that there is none so short. This is
 breadth-first heuristic search with iterative deepening, from both ends.
 """
 
@@ -28,7 +28,7 @@ from hopgraph.search.plain import BACKWARD, FORWARD
 from hopgraph.search.wave import Cut
 
 _NARROW_BEAM, _WIDE_BEAM = 200, 20_000
-_MOST_GROWTH = 6  # that is expected from one round to the next
+_MOST_GROWTH = 6  # the largest factor by which a round is expected to outgrow the last
 _STATES_PER_BEAM_STATE = 8
 _COSTLY_ROUND = 50_000  # states
 
@@ -64,7 +64,7 @@ class InformedSearch:
         self._most = NO_WAY - 1 if max_moves is None else min(max_moves, NO_WAY - 1)
         self._matching = bounds.to_patterns(self._model, target.patterns)
         self._tables = tables or Tables(target, budget.max_states)
-        self._widest = 0  # of the beams so far
+        self._widest = 0  # the width of the widest beam search so far
         self._wants_all = False  # whether no shortest path may be dropped, even if another is found
 
     def shortest_path(self) -> list[int]:

@@ -1,4 +1,4 @@
-"""Quantities that no move changes. Where the ends differ in one, no search is needed for a NO."""
+"""Quantities that no move changes. If start and goal differ in one, no path joins them."""
 
 from collections.abc import Iterable
 from functools import lru_cache

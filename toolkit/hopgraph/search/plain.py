@@ -26,7 +26,7 @@ class Found(NamedTuple, Generic[S]):
     path: list[S]  # a shortest one, both ends included; empty if there is none
     reason: str | None  # why there is none
     visited: int
-    layers: Sequence[tuple[int, int]] = ()  # the size and the side of each, in order of growth
+    layers: Sequence[tuple[int, int]] = ()  # each layer's size and side, in order of growth
     proof: str | None = None  # the invariant that made a search needless
 
 

@@ -67,7 +67,7 @@ class Wave:
         self._others = symmetry_table(model, symmetries[1:])  # the group without the identity
         self._is_folded = len(symmetries) > 1
         self._words: Array | None = None
-        self._status = 1  # the frontier's, in `_words`
+        self._status = 1  # the two-bit code that marks the frontier in `_words`
         self.layers = [set_of([self.least_images(seeds)])]
         self._sizes = [len(self.layers[0])]  # of the layers that are held
         self._is_timed = _is_timed(model, seeds)

@@ -1,4 +1,4 @@
-"""Deciding what a build request means for a database, and seeing it through safely."""
+"""Deciding whether a build creates, grows or repairs a database, and carrying it out safely."""
 
 import os
 import shutil

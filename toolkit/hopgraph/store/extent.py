@@ -1,4 +1,4 @@
-"""How much a build holds, unless it is told otherwise."""
+"""The default radius and state budget of a build."""
 
 DEFAULT_RADIUS = 8
 MAX_STATES = 10_000_000

@@ -1,4 +1,4 @@
-"""The held states that a user means by some positions, patterns, or the words start and goal."""
+"""Finding the stored states that match positions, patterns, or the words `start` and `goal`."""
 
 from hopgraph.errors import InputError
 from hopgraph.puzzle.game import is_word

@@ -14,7 +14,7 @@ FORMAT_VERSION = 3
 """The newest. Rules are written in the oldest format that holds them, for older releases."""
 
 PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`, where a user's key may have any plainer name
-DIRECTED_KEY = "hopgraph_directed"  # there only in a directed graph, for SQL to ask
+DIRECTED_KEY = "hopgraph_directed"  # in `meta` only if the graph is directed, so SQL can tell
 
 GRAPH_TABLES = ("states", "edges", "seeds", "cells")
 RESULT_TABLES = ("analyses", "pair_distances", "centralities")

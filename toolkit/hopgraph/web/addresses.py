@@ -1,4 +1,4 @@
-"""Addresses for Datasette's pages, where its own would give part of a result or lose a value."""
+"""URLs for Datasette's pages, replacing those that would truncate a result or lose a value."""
 
 from contextlib import suppress
 from typing import Any

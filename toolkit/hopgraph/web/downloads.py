@@ -1,4 +1,4 @@
-"""CSV and JSON that is whole, or else an error.
+"""CSV and JSON downloads, which are either complete or an error.
 
 Datasette cuts a query's result at 1,000 rows, and ends a stream that fails as if it were finished.
 Here the statement runs once into a temporary file, and nothing is sent until that is complete.

@@ -68,7 +68,7 @@ class Visit:
         self.stop = threading.Event()  # set when nobody waits for the answer any longer
         self.opened = ExitStack()  # what to close when the request ends
         self.connection: sqlite3.Connection | None = None  # opened by the first statement
-        self.stamp = ""  # the file's, just before `info` was read
+        self.stamp = ""  # the file's change stamp, taken just before `info` was read
         self._workers = workers
         self._in_use = threading.Lock()
 
