@@ -20,7 +20,7 @@ from hopgraph.puzzle.scene import Piece, Scene
 _GAP = 2
 _MOVED, _TRAIL, _JOIN = "@", "+", "-"
 _PUSHED, _TAKEN, _GOAL = "!", "^", "_"  # none can be a piece's mark
-# Pale colours of the 256, which black text reads on. Neighbouring ones differ in hue.
+# Pale entries of the 256-colour palette, to go behind black text. Neighbours differ in hue.
 _COLOURS = (117, 223, 151, 218, 183, 216, 159, 187, 147, 157, 181, 152)
 _MOVED_COLOUR = 226
 

@@ -46,7 +46,7 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
                 start_new_session=True,
             )
         except OSError as error:
-            cause = str(error.strerror).replace("%1", "it")  # Windows leaves this for the name
+            cause = str(error.strerror).replace("%1", "it")  # Windows' placeholder for the name
             problem = f"cannot run {command[0]}: {cause}"
             raise InputError(problem + _advice(command[0])) from None
     began = time.monotonic()

@@ -26,7 +26,7 @@ class Failure:
     passes_as: str | None  # another layout of the input, on which it does not fail
     depends_on_order: bool | None  # None if that was not tried
     explanations: list[str]  # the misreadings that give all of the program's answers
-    explained: int  # how many answers they were held against
+    explained: int  # how many answers they were compared with
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def alternatives(text: str) -> list[str]:
     if OR not in text or "\n" in text.strip():
         return [text]
     words = coordinates.words(text)
-    may_be_drawn = ROW_END in text.partition(OR)[0]  # and so the # a wall
+    may_be_drawn = ROW_END in text.partition(OR)[0]  # if so, # is a wall, not a comment
     is_commented = (
         "#" in text and words and all(map(coordinates.is_number, words)) and not may_be_drawn
     )
