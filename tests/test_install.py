@@ -48,7 +48,7 @@ class Environment:
         assert "7 moves" in self.run("hopgraph", "explore", "db/g.db", S, G, "--radius", "2")
         rows = self.run("hopgraph", "query", "db/g.db", "depth_distribution", "--json")
         assert json.loads(rows)[0] == {"depth": 0, "states": 2, "running_total": 2}
-        assert len(json.loads(self.run("hopgraph", "puzzles", "--json"))) == 8
+        assert len(json.loads(self.run("hopgraph", "puzzles", "--json"))) == 15
         frogs = self.run("hopgraph", "explore", "db/f.db", "--puzzle", "frogs", "--radius", "none")
         assert "5,040 states" in frogs and "21 moves" in frogs
         assert set(self.package.rglob("*")) == before

@@ -18,8 +18,13 @@ with StateGraph.build(sys.argv[1], ["1 1 1 2"], rules=Rules("4x4", 2), replace=T
     print([graph.hubs(by).to_dict() for by in measures], layers("1 1 1 2 1 3", show="last").counts)
     print(graph.reach("1 1 1 2", "3 3 4 4", via="arrays", stored_only=True).moves)
     graph.components()
-layers("oo.", Rules("1x3", 2, moves={"jump": "oo. > ..o"}))
+one_way = Rules("1x3", 2, moves={"jump": "oo. > ..o"})
+layers("oo.", one_way)
+with StateGraph.build(sys.argv[1], ["oo."], rules=one_way, replace=True) as graph:
+    graph.hubs("closeness")
 import numpy
+from hopgraph.kernels.expand import merge
+merge(numpy.array([0]), numpy.array([1]), numpy.array([0, 0]))
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search.bulk import count_moves
 list(count_moves(model_of(Rules()), numpy.array([[0, 1]]), 8, 100))

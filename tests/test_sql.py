@@ -98,7 +98,7 @@ def test_a_pattern_is_refused_with_the_command_that_takes_one(run, tmp_path, end
     StateGraph.build(tmp_path / "p.db", puzzle=Puzzle(start="oo..", goal="???o")).close()
     message = error_of(run("sql", tmp_path / "p.db", f"select distance(id, '{end}') from states"))
     assert "many may fit ???o" in message
-    assert "hopgraph distances --from" in message
+    assert "hopgraph distances --to" in message
 
 
 def test_distance_keeps_to_a_budget_and_heeds_a_stop():

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from hopgraph.sql.console import Rows as Rows
     from hopgraph.store.reader import Info as Info
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 _NAMES_BY_MODULE = {
