@@ -45,11 +45,11 @@ class Scene(NamedTuple):
 
     def rows(self) -> list[str]:
         """The drawing: the board's marks, with the pieces' own on top."""
-        marks = {square: piece.mark for piece in self.pieces for square in piece.squares}
-        return [
-            "".join(marks.get((row, col), mark) for col, mark in enumerate(line, 1))
-            for row, line in enumerate(self.board.marks, 1)
-        ]
+        marks = list(map(list, self.board.marks))
+        for piece in self.pieces:
+            for row, col in piece.squares:
+                marks[row - 1][col - 1] = piece.mark
+        return list(map("".join, marks))
 
 
 def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:

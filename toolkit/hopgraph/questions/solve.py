@@ -49,9 +49,10 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        path = [str(position) for position in self.path]
+        steps = list(map(step_of, self.steps))
+        path = [*map(str, self.path[:1]), *(step["result"] for step in steps)]
         first = {"reachable": self.reachable, "moves": self.moves, "path": path}
-        return first | verdict_of(self) | {"steps": list(map(step_of, self.steps))}
+        return first | verdict_of(self) | {"steps": steps}
 
     def __bool__(self) -> bool:
         return self.reachable
