@@ -1,5 +1,6 @@
 """Puzzles whose moves are drawn."""
 
+import csv
 import json
 from collections.abc import Iterator
 from functools import partial
@@ -43,12 +44,15 @@ def peg_paths(bench: Bench) -> Iterator[Row]:
 
 def boxoban(bench: Bench) -> Iterator[Row]:
     if (levels := bench.other("boxoban_1000.txt")) and (baseline := bench.other("sokoban.cpp")):
-        bench.hopgraph("solve", *PEGS)
-        command = [HOPGRAPH, "solve", "--puzzle", "sokoban", "--starts", levels, "--json"]
-        ours, theirs = processes(command, [baseline], stdin=levels, rounds=1)
-        moves = [json.loads(line)["moves"] for line in ours.answer.splitlines()]
-        agree(moves, list(map(int, theirs.answer.split())))
+        command = [HOPGRAPH, "solve", "--puzzle", "sokoban", "--starts", levels]
+        full, brief = [*command, "--json"], [*command, "--csv"]
+        processes(brief, rounds=1)  # which compiles the kernels
+        paths, ours, theirs = processes(full, brief, [baseline], stdin=levels, rounds=1)
+        moves = theirs.answer.decode().split()
+        agree([row["moves"] for row in csv.DictReader(ours.answer.decode().splitlines())], moves)
+        agree([str(json.loads(line)["moves"]) for line in paths.answer.splitlines()], moves)
         yield Row("1,000 Boxoban levels by `--starts`", ours, "`sokoban.cpp`", theirs)
+        yield Row("the same with `--json`, which has every step", paths, "`sokoban.cpp`", theirs)
 
 
 def microban(bench: Bench) -> Iterator[Row]:

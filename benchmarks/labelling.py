@@ -26,12 +26,12 @@ def cores_and_memory(bench: Bench) -> Iterator[Row]:
 
 
 def labelled_states(bench: Bench) -> Iterator[Row]:
-    from pyarrow import parquet
-
     db, file = bench.folder / "eight.db", bench.folder / "eight.parquet"
     build = [HOPGRAPH, "build", db, "--puzzle", "eight-puzzle", "--radius", "none", "--replace"]
     export = [HOPGRAPH, "export", db, file, "--states", "--to", "goal"]
     built, ours = processes(build, export)
+    from pyarrow import parquet  # only now, as a child's memory counts what this process holds
+
     agree(parquet.read_table(file)["moves"].to_numpy().sum(), 3_986_672)
     yield Row("the 8-puzzle's 181,440 labelled states to Parquet", ours, "building them", built)
 
