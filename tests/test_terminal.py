@@ -28,6 +28,12 @@ def test_colour_can_be_turned_off(goal, word, environment, coloured):
     assert (word in shown, "\x1b" in shown) == (True, coloured)
 
 
+def test_a_collection_says_how_the_pieces_move(tmp_path):
+    (levels := tmp_path / "levels.txt").write_text("123/456/7.8\n")
+    shown = on_a_terminal("solve", "--puzzle", "eight-puzzle", "--starts", levels, TERM="dumb")
+    assert " ".join(shown.split()) == "Rules: 4 directions, no jumps. line 1 YES: 1 move"
+
+
 @pytest.mark.parametrize("name", cli.commands)
 def test_every_flag_explains_itself(name):
     options = [each for each in cli.commands[name].params if isinstance(each, click.Option)]

@@ -17,6 +17,7 @@ from hopgraph.cli.output import printable, say
 from hopgraph.cli.solutions import verdict_in
 from hopgraph.cli.tables import Figure, print_rows
 from hopgraph.inputs.levels import Level
+from hopgraph.puzzle.rules import movement_of
 from hopgraph.questions.collection import Question as Question, Row, answers
 from hopgraph.wording import plural
 
@@ -29,6 +30,8 @@ def print_levels(
     question: Question, file: Path, jobs: int | None, scheduler: str | None, form: str
 ) -> None:
     """Any level that has no answer makes this fail, but only after the last row."""
+    if form == "text" and sys.stdout.isatty():
+        say(f"Rules: {movement_of(question.puzzle.rules)}.", dim=True)
     with output.progress() as progress:
         levels = _keeping(sys.stdin, levels_in(file, question.puzzle))
         with closing(answers(question, levels, jobs, scheduler, progress, output.note)) as found:

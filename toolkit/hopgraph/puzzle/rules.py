@@ -181,17 +181,7 @@ class Rules:
             pieces = f"{fixed}any number of {' and '.join(varying)}"
         obstacles = self.board.area - len(self.board.squares)
         board = self.board.size + (f" with {plural(obstacles, 'obstacle')}" if obstacles else "")
-        offsets = len(self._model.offsets)
-        parts = [
-            f"{pieces} on {board}",
-            "knight's moves" if self.directions == "knight" else plural(offsets, "direction"),
-            {"step": "", "straight": "straight slides", "any": "slides by any route"}[self.slides],
-            {"none": "no", "single": "single", "chain": "chained"}[self.jumps] + " jumps",
-        ]
-        if drawn := self._drawn:
-            names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
-            parts[2:] = [f"drawn moves: {', '.join(names)}"]
-        return ", ".join(filter(None, parts))
+        return f"{pieces} on {board}, {movement_of(self)}"
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.to_dict().items())})"
@@ -213,6 +203,20 @@ class Rules:
 
 
 _compiled, _tabulated = lru_cache(maxsize=32)(Model), lru_cache(maxsize=32)(TableModel)
+
+
+def movement_of(rules: Rules) -> str:
+    """How the pieces move, in words. The levels of a collection share that, but not a board."""
+    offsets = len(rules._model.offsets)
+    parts = [
+        "knight's moves" if rules.directions == "knight" else plural(offsets, "direction"),
+        {"step": "", "straight": "straight slides", "any": "slides by any route"}[rules.slides],
+        {"none": "no", "single": "single", "chain": "chained"}[rules.jumps] + " jumps",
+    ]
+    if drawn := rules._drawn:
+        names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
+        parts[1:] = [f"drawn moves: {', '.join(names)}"]
+    return ", ".join(filter(None, parts))
 
 
 def model_of(rules: Rules) -> Model:
