@@ -180,6 +180,15 @@ def test_the_help_fits_a_terminal_and_has_an_example(run, name):
         command.make_context(name, shlex.split(example.partition(" > ")[0]))
 
 
+def test_the_readmes_figures_are_measured_ones():
+    def figures(text):
+        return set(re.findall(r"\d[\d,.]*(?: m?s| MB|x as fast)\b", text))
+
+    quoted = figures((ROOT / "README.md").read_text().partition("## Speed and limits")[2])
+    assert quoted
+    assert quoted <= figures((ROOT / "docs" / "performance.md").read_text())
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
