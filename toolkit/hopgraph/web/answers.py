@@ -7,7 +7,7 @@ from typing import Any
 
 from hopgraph import BudgetError, Goal, Move, Path, Position, Solution, paths, solve, solve_many
 from hopgraph.puzzle.goal import only_position, texts_of
-from hopgraph.puzzle.position import scene_of, scenes_along
+from hopgraph.puzzle.position import scene_of, scenes_along, step_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
@@ -189,5 +189,4 @@ def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) 
 
 
 def _move(move: Move, names: Names) -> Json:
-    text = str(replace(move, mark=move.mark and names.get(move.mark, move.mark)))
-    return {"route": move.route, "kind": move.kind, "text": text, "result": str(move.result)}
+    return step_of(replace(move, mark=move.mark and names.get(move.mark, move.mark)))
