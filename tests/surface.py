@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 import hopgraph
 from hopgraph.cli import cli
-from hopgraph.puzzle.puzzle import built_in_names
+from hopgraph.puzzle.files import built_in_names
 from hopgraph.sql import queries
 from support import served
 

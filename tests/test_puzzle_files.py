@@ -9,7 +9,7 @@ import pytest
 
 import naive
 from hopgraph import Puzzle, Rules, StateGraph, layers, solve
-from hopgraph.puzzle.puzzle import built_in_names
+from hopgraph.puzzle.files import built_in_names
 from support import G, S, error_of, puzzle_file, puzzle_of
 
 KLOTSKI = {"start": "BAAC/BAAC/DEEF/DGHF/I..J", "goal": "????/????/????/?AA?/?AA?"}

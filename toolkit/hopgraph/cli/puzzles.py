@@ -7,7 +7,7 @@ import click
 from hopgraph import Puzzle
 from hopgraph.cli import options, output
 from hopgraph.cli.tables import print_rows
-from hopgraph.puzzle.puzzle import built_in_names, source_text
+from hopgraph.puzzle.files import built_in_names, source_text
 
 
 @click.command()

@@ -89,7 +89,7 @@ class TableModel(Model):
         return flipped.bit_count() - 2 * (flipped & row.want).bit_count()
 
     def neighbours(self, placements: int) -> list[int]:
-        found = dict.fromkeys(after for after, _, _ in self._last_rows(placements, {}))
+        found = dict.fromkeys(after for after, _, _ in self.last_rows(placements, {}))
         if self.is_backward:
             found = dict.fromkeys(self._wander(dict.fromkeys(found)))
         return [after for after in found if after != placements]
@@ -98,7 +98,7 @@ class TableModel(Model):
         """Each position one move away, with a shortest run of rows that makes the move."""
         trail: Trail = {}
         seen = {placements}
-        for after, here, last in self._last_rows(placements, trail):
+        for after, here, last in self.last_rows(placements, trail):
             if after not in seen:
                 seen.add(after)
                 run = [last]
@@ -117,7 +117,7 @@ class TableModel(Model):
             if placements & row.care == row.want
         ]
 
-    def _last_rows(self, placements: int, trail: Trail) -> Iterator[tuple[int, int, Row]]:
+    def last_rows(self, placements: int, trail: Trail) -> Iterator[tuple[int, int, Row]]:
         """Each result of a row that is not free, with the position that it was applied to."""
         trail[placements] = None
         for here in [placements] if self.is_backward else self._wander(trail):

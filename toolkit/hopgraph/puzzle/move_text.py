@@ -144,7 +144,7 @@ def _meant(model: Model, here: int, word: Word) -> list[Step]:
         return found if word.choice is None else found[word.choice - 1 : word.choice]
     if isinstance(model, TableModel) and model.drawn.free and word.choice is None:
         # The free moves that lead up to this one may be left out.
-        lasts = (_step_of(model, row, after) for after, _, row in model._last_rows(here, {}))
+        lasts = (_step_of(model, row, after) for after, _, row in model.last_rows(here, {}))
         return _distinct([step for step in lasts if step[:2] == word[:2]])
     return []
 

@@ -23,9 +23,7 @@ from hopgraph.notation.rows import Grid
 from hopgraph.notation.text import narrow
 from hopgraph.puzzle import goal
 from hopgraph.puzzle.files import (
-    built_in_names as built_in_names,
     keys_in,
-    source_text as source_text,
 )
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
