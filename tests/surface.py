@@ -89,6 +89,8 @@ REQUESTS = [
     "/db.csv?sql=select+1",
     "/db.json?sql=select+1",
 ]
+# These keys of the routes, and all inside them, are for our own pages and may change.
+PAGES_OWN = "look", "scenes.look", "moves.scene", "why_farthest"
 
 
 def pinned():
@@ -171,7 +173,8 @@ def route_facts(db):
             yield f"GET {request} {response.status_code}"
             if request.startswith("/-/") and ".json" in request:
                 route = request.partition("?")[0]
-                yield from (f"json {route} {key}" for key in _keys(response.json()))
+                keys = (key for key in _keys(response.json()) if not key.startswith(PAGES_OWN))
+                yield from (f"json {route} {key}" for key in keys)
 
 
 def _arguments(name, function):

@@ -51,7 +51,7 @@ def of_look(rules: Rules, goal: Goal | None, part: int = 0) -> Json:
     look = look_of(model_of(rules), target_of(goal).patterns[part] if goal else None)
     return {
         "paints": [paint._asdict() for paint in look.paints],
-        "places": list(map(_of_piece, look.places)),
+        "places": [{"kind": each.kind, "squares": each.squares} for each in look.places],
     }
 
 
