@@ -31,11 +31,21 @@ def names(text):
     return {word for span in spans(text) for word in re.findall(r"^[\w-]+", span)}
 
 
+def prose(path):
+    """A page's text without its code blocks."""
+    return re.sub(r"^```.*?^```", "", path.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(path):
+    """What a link may name after `#`: each heading, as GitHub spells it there."""
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def entries(page, *, only=None, without=None):
     """Those of a page, of `only` the section with one heading, or `without` it."""
-    text = re.sub(r"^```.*?^```", "", (DOCS / page).read_text(), flags=re.MULTILINE | re.DOTALL)
     found, heading = [], None
-    for block in re.split(r"\n\n+", text.strip()):
+    for block in re.split(r"\n\n+", prose(DOCS / page).strip()):
         if block.startswith("#"):
             heading = block.lstrip("# ")
         elif only not in (None, heading) or heading == without:

@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -21,8 +22,13 @@ from hopgraph.cli import cli
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "db" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-PLAIN_COMMAND = re.compile(r"""hopgraph( ([\w./:-]+|"[^"$`\\]*"))*""")
-"""One that a shell would only split into words."""
+PLAIN_COMMAND = re.compile(
+    r"""(?:(?P<producer>(?:echo|printf)\ [^|]*)\|\ )?
+    hopgraph(?P<words>(?:\ (?:[\w./:=-]+|"[^"$`\\]*"|'[^']*'))*)
+    (?:\ \|\|\ echo\ "(?P<label>\w+)\ \$\?")?""",
+    re.VERBOSE,
+)
+"""A command that a shell would only split into words. Text may be piped in, its status echoed."""
 
 
 def blocks(page, language):
@@ -34,25 +40,55 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+def puzzle_files(page):
+    """The text of each `toml` block, by the file name in its opening comment."""
+    named = [(re.match(r"# (\S+\.toml)\n", text), text) for text in blocks(page, "toml")]
+    files = {name[1]: text for name, text in named if name}
+    assert len(files) == len(named), "each toml block begins with its own `# NAME.toml`"
+    return files
+
+
+def shell(command, run):
+    """Its exit status and output. A plain one runs in this process, which has numba loaded."""
+    plain = PLAIN_COMMAND.fullmatch(command)
+    if not plain:
+        return subprocess.getstatusoutput(f"({command}) < /dev/null")
+    piped = plain["producer"] and subprocess.check_output(plain["producer"], shell=True)
+    result = run(*shlex.split(plain["words"]), input=piped)
+    if plain["label"] and result.exit_code:
+        return 0, f"{result.output}{plain['label']} {result.exit_code}"
+    return result.exit_code, result.output
+
+
 @pages_with("console")
 def test_shell_examples(page, run, tmp_path, monkeypatch):
     """Each `$` line runs, in order, and prints what the page shows. `...` stands for anything."""
     (tmp_path / "queries").symlink_to(ROOT / "queries")
+    for name, text in puzzle_files(page).items():
+        (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
-        if PLAIN_COMMAND.fullmatch(command):  # in this process, which has numba loaded already
-            result = run(*shlex.split(command)[1:])
-            status, printed = result.exit_code, result.output
-        else:
-            status, printed = subprocess.getstatusoutput(f"({command}) < /dev/null")
+        status, printed = shell(command, run)
         if status == 127 and "sqlite3" in command and not os.environ.get("CI"):
             pytest.skip("the sqlite3 shell is not installed")
         assert doctest.OutputChecker().check_output(shown, printed + "\n", FLAGS), (
             f"$ {command}\n{printed}"
         )
         assert status == 0 or re.search("Error:|FAILED", shown), command
+
+
+@pages_with("toml")
+def test_a_puzzle_file_is_run_by_an_example_or_is_the_built_in_that_one_runs(page):
+    used = re.findall(r"--puzzle (\S+)", "".join(blocks(page, "console")))
+    for name, text in puzzle_files(page).items():
+        if name not in used:
+            assert Path(name).stem in used
+            shown = hopgraph.Puzzle(**tomllib.loads(text))
+            built_in = hopgraph.Puzzle.load(Path(name).stem)
+            for key in ("rules", "start", "goal", "max_moves"):
+                assert getattr(shown, key) == getattr(built_in, key)
 
 
 @pages_with("pycon")
@@ -119,7 +155,7 @@ def ask(run, tmp_path, monkeypatch):
         "query": ["g.db", "hubs"],
         "judge": ["case.txt", *rules],
         "cases": ["--moves", "9", "--count", "1", "--answers", "answers.txt", *rules],
-        "stress": ["--input", "case.txt", *rules, "--", "echo", "YES"],
+        "stress": ["--input", "case.txt", *rules, "--", "echo", "NO"],
     }
     return lambda name, *flags: run(name, *flags, *arguments.get(name, ["g.db"]))
 
@@ -127,8 +163,8 @@ def ask(run, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", sorted(shared_flags()["--max-moves"]))
 def test_max_moves_takes_none_and_has_the_default_that_the_manual_gives(ask, name):
     def says_yes(*flags):
-        if name == "stress":  # whose program always says YES
-            return json.loads(ask(name, *flags, "--json").stdout)["ok"]
+        if name == "stress":  # whose program always says NO
+            return not json.loads(ask(name, *flags, "--json").stdout)["ok"]
         if name in ("judge", "cases"):
             printed = ask(name, *flags).stdout
             verdict = printed if name == "judge" else Path("answers.txt").read_text()
@@ -190,6 +226,11 @@ def test_the_readmes_figures_are_measured_ones():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_a_file_and_a_heading_in_it(page):
+    def leads_somewhere(link):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        return target.exists() and (not anchor or anchor in manual.anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)]+)", manual.prose(page))
+    assert [link for link in links if not leads_somewhere(link)] == []
