@@ -34,6 +34,13 @@ class Adjacency(NamedTuple):
         keys = distinct(sources.astype(np.int64) << 32 | targets)
         return cls(offsets_of(np.bincount(keys >> 32, minlength=vertices)), keys.astype(np.uint32))
 
+    def rows(self, vertices: Array) -> "Adjacency":
+        """Only these vertices' rows, in the order given. The targets keep their numbers."""
+        sizes = self.offsets[vertices + 1] - self.offsets[vertices]
+        offsets = offsets_of(sizes)
+        shifts = np.repeat(self.offsets[vertices] - offsets[:-1], sizes)
+        return Adjacency(offsets, self.targets[shifts + np.arange(offsets[-1])])
+
     def transposed(self) -> "Adjacency":
         """The graph with every edge turned round."""
         return self.of_edges(self.vertices, self.targets, self.sources)

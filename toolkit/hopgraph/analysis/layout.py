@@ -12,7 +12,7 @@ import numpy as np
 
 from hopgraph.analysis.components import components
 from hopgraph.analysis.depths import depths_from
-from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
+from hopgraph.arrays import Adjacency, Array, chunks
 from hopgraph.errors import heed
 from hopgraph.kernels import forces
 from hopgraph.progress import Progress, silent
@@ -55,12 +55,11 @@ def lay_out(
 def _components(graph: Adjacency) -> Iterator[tuple[Array, Adjacency]]:
     """Each component's vertices, and its subgraph, in which they are numbered from 0."""
     labels, sizes, _ = components(graph)
-    degrees, index = graph.degrees, np.empty(graph.vertices, np.uint32)
+    index = np.empty(graph.vertices, np.uint32)
     for members in np.split(labels.argsort(kind="stable"), sizes.cumsum()[:-1]):
         index[members] = np.arange(len(members))
-        offsets = offsets_of(degrees[members])
-        shifts = np.repeat(graph.offsets[members] - offsets[:-1], degrees[members])
-        yield members, Adjacency(offsets, index[graph.targets[shifts + np.arange(offsets[-1])]])
+        offsets, targets = graph.rows(members)
+        yield members, Adjacency(offsets, index[targets])
 
 
 def _pivot_mds(graph: Adjacency, random: np.random.Generator) -> Array:

@@ -44,6 +44,11 @@ class Twins(NamedTuple):
             np.arange(vertices, dtype=np.uint32), np.arange(vertices), np.ones(vertices, np.int64)
         )
 
+    @property
+    def leader_of(self) -> Array:
+        """The least vertex of each vertex's class."""
+        return self.leaders[self.class_of]
+
     def totals(self, values: Array) -> Array:
         """The sum of the values in each class."""
         return np.bincount(self.class_of, values)

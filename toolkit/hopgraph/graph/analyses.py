@@ -222,8 +222,7 @@ class _Work:
     ) -> Analysis:
         """Save the result. The checkpoint stays unless the database has this result or a better."""
         if scores:
-            twin_of = self.ids[self.twins.leaders][self.twins.class_of]
-            scores = {"state": self.ids, "twin_of": twin_of, **scores}
+            scores = {"state": self.ids, "twin_of": self.ids[self.twins.leader_of], **scores}
         if spare_exact:
             cause: str | None = "it has the exact result, which an estimate does not replace"
         else:

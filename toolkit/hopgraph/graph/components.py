@@ -72,9 +72,8 @@ def find(store: Store) -> Components:
         labels, sizes, least = strong_components(columns.digraph(store))
         touches_rim = np.zeros(len(sizes), bool)
         if info.rim:
-            touches_rim[
-                labels[reaching_rim(store) if info.directed else store.cached(columns.rim)]
-            ] = True
+            leaving = store.cached(reaching_rim if info.directed else columns.rim)
+            touches_rim[labels[leaving]] = True
         labels += 1
         is_saved = np.array_equal(store.cached(results.components), labels)
 

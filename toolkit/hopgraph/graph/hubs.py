@@ -123,7 +123,7 @@ def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
     with store.snapshot():
         info, ids, twins = store.info, columns.ids(store), store.cached(analyses.twins)
         degrees = columns.integers(store, "degree")
-    twin_of = ids[twins.leaders][twins.class_of]
+    twin_of = ids[twins.leader_of]
     cutoff = np.sort(degrees[_listed(ids, twin_of, grouped)])[-top:][0]
     contends = degrees[twins.leaders] >= cutoff
     leaders = twins.leaders[contends]

@@ -33,9 +33,8 @@ def evenly(moves: Array, most: int, seed: int) -> Array:
     order = np.random.default_rng(seed).permutation(len(moves))
     order = order[np.argsort(moves[order], kind="stable")]
     ascending, kept = moves[order], np.zeros(len(moves), bool)
-    kept[order] = (np.arange(len(moves)) - ascending.searchsorted(ascending) < most) & (
-        ascending >= 0
-    )
+    rank_at_distance = np.arange(len(moves)) - ascending.searchsorted(ascending)
+    kept[order] = (rank_at_distance < most) & (ascending >= 0)
     return kept
 
 

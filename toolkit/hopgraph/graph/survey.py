@@ -24,8 +24,8 @@ from typing import Literal
 
 import numpy as np
 
+from hopgraph.analysis.dag_layout import lay_out_layers, layers_of
 from hopgraph.analysis.depths import depths_from
-from hopgraph.analysis.layers import lay_out_layers, layers_of
 from hopgraph.analysis.layout import lay_out
 from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import InputError, whole_or_none

@@ -84,8 +84,14 @@ def _saved_results(store: Store, progress: Progress) -> Iterator[str]:
 
 
 def _faults_of(name: str, store: Store, saved: Analysis) -> Iterator[str]:
-    checks = _all_pairs, _sampled_pairs, _betweenness, _pagerank, _layout
-    return dict(zip(ANALYSES, checks, strict=True))[name](store, saved)
+    checks = {
+        "all_pairs": _all_pairs,
+        "sampled_pairs": _sampled_pairs,
+        "betweenness": _betweenness,
+        "pagerank": _pagerank,
+        "layout": _layout,
+    }
+    return checks[name](store, saved)
 
 
 def _saved_rows(store: Store) -> Iterator[str]:
@@ -109,9 +115,8 @@ def _saved_rows(store: Store) -> Iterator[str]:
         except InputError:
             wrong = "their source is lost"
         if wrong:
-            mend = (
-                f"`hopgraph distances DB {'--to' if ends.backward else '--from'} POS --save {name}`"
-            )
+            flag = "--to" if ends.backward else "--from"
+            mend = f"`hopgraph distances DB {flag} POS --save {name}`"
             yield f"saved distances {name}: {wrong}; replace them with {mend}"
 
 
@@ -188,7 +193,7 @@ def _layout(store: Store, saved: Analysis) -> Iterator[str]:
 
 def _twins(store: Store, saved: Analysis) -> Iterator[str]:
     twins = store.cached(analyses.twins)
-    if (saved.scores["twin_of"] != columns.ids(store)[twins.leaders][twins.class_of]).any():
+    if (saved.scores["twin_of"] != columns.ids(store)[twins.leader_of]).any():
         yield "its twins are wrong"
 
 

@@ -8,7 +8,7 @@ from threading import Event
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array, Digraph, offsets_of
+from hopgraph.arrays import Array, Digraph
 from hopgraph.errors import heed
 
 _SWEEPS = 8
@@ -23,9 +23,9 @@ def layers_of(graph: Digraph) -> list[Array] | None:
     waiting = graph.backward.degrees
     layers = [np.flatnonzero(waiting == 0)]
     while len(layers[-1]):
-        reached, times = np.unique(_neighbours(graph.forward, layers[-1])[1], return_counts=True)
+        reached, times = np.unique(graph.forward.rows(layers[-1]).targets, return_counts=True)
         waiting[reached] -= times
-        layers.append(reached[waiting[reached] == 0])
+        layers.append(reached[waiting[reached] == 0].astype(np.int64))
     return None if waiting.any() else layers[:-1]
 
 
@@ -42,10 +42,10 @@ def lay_out_layers(
     sweep += [(layer, graph.forward) for layer in reversed(layers)]
     for layer, around in sweep * _SWEEPS + sweep[: len(layers)]:
         heed(stop, "the layout")
-        owners, others = _neighbours(around, layer)
+        rows = around.rows(layer)
         # The vertex's own place counts a little, which settles ties and those with no neighbour.
-        sums = np.bincount(owners, x[others], len(layer)) + 0.01 * x[layer]
-        means = sums / (np.bincount(owners, minlength=len(layer)) + 0.01)
+        sums = np.bincount(rows.sources, x[rows.targets], len(layer)) + 0.01 * x[layer]
+        means = sums / (rows.degrees + 0.01)
         outer = means[~central[layer]]
         sides = np.where(means < (np.median(outer) if len(outer) else 0), -1, 1) * ~central[layer]
         order = layer[np.lexsort((means, sides))]
@@ -56,11 +56,3 @@ def lay_out_layers(
         y[layer] = depth
     across = (x - x.min()) / (np.ptp(x) or 1)
     return np.column_stack((across * _ASPECT * max(1, len(layers) - 1), y))
-
-
-def _neighbours(graph: Adjacency, vertices: Array) -> tuple[Array, Array]:
-    """For each edge out of these vertices: its source's index among them, and its target."""
-    sizes = graph.offsets[vertices + 1] - graph.offsets[vertices]
-    owners = np.arange(len(vertices)).repeat(sizes)
-    shifts = graph.offsets[vertices] - offsets_of(sizes)[:-1]
-    return owners, graph.targets[shifts[owners] + np.arange(len(owners))].astype(np.int64)
