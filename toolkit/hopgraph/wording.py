@@ -31,6 +31,10 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def square_text(square: tuple[int, int]) -> str:
+    return f"({square[0]},{square[1]})"
+
+
 def score_text(score: float) -> str:
     return str(score) if isinstance(score, int) else f"{score:#.6g}"
 

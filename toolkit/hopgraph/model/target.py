@@ -26,6 +26,10 @@ class Pattern(NamedTuple):
         """The pattern that only this position fits."""
         return cls(placements, model.every_placement ^ placements)
 
+    def is_exact(self, model: Model) -> bool:
+        """Whether it decides every placement, so that only one position fits."""
+        return self.required | self.forbidden == model.every_placement
+
 
 class Target:
     """A goal as the engines see it. Its positions are given as placements."""
@@ -48,7 +52,7 @@ class Target:
         """Every position that fits, reachable or not, once each."""
         seen = set[int]()
         for pattern in self.patterns:
-            is_exact = self._is_exact(pattern)
+            is_exact = pattern.is_exact(self.model)
             for placements in pattern[:1] if is_exact else arrangements(self.model, *pattern):
                 if placements not in seen:
                     yield placements
@@ -58,10 +62,7 @@ class Target:
     @cached_property
     def listed(self) -> list[int] | None:
         """The ids that fit, unless there may be too many for a search to start from them all."""
-        loose = (each for each in self.patterns if not self._is_exact(each))
+        loose = (each for each in self.patterns if not each.is_exact(self.model))
         if sum(at_most(self.model, *each) for each in loose) > _MOST_LISTED:
             return None
         return list(map(self.model.id_of, self))
-
-    def _is_exact(self, pattern: Pattern) -> bool:
-        return pattern.required | pattern.forbidden == self.model.every_placement

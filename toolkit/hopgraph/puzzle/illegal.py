@@ -9,6 +9,7 @@ from hopgraph.model.table import GAP
 from hopgraph.model.table_model import TableModel
 from hopgraph.notation.move_lists import Shift
 from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.wording import square_text
 
 
 def between(model: Model, scene: Scene, origin: Square, landing: Square) -> str:
@@ -16,13 +17,15 @@ def between(model: Model, scene: Scene, origin: Square, landing: Square) -> str:
     if piece is None:
         free = isinstance(model, TableModel) and model.drawn.free
         more = ", and no free moves lead to this move" if free else ""
-        return _obstacle(scene, [origin]) or f"there is no piece on {_spelt(origin)}{more}"
+        return _obstacle(scene, [origin]) or f"there is no piece on {square_text(origin)}{more}"
     if origin != piece.squares[0]:
-        return f"{piece.mark} is known by its first square, which is {_spelt(piece.squares[0])}"
+        return (
+            f"{piece.mark} is known by its first square, which is {square_text(piece.squares[0])}"
+        )
     if origin == landing:
         return "the piece does not move"
     name, way = _name(scene, piece), _straight(model, origin, landing)
-    nowhere = f"no move takes {name} from {_spelt(origin)} to {_spelt(landing)}"
+    nowhere = f"no move takes {name} from {square_text(origin)} to {square_text(landing)}"
     if isinstance(model, TableModel):
         if landing not in scene.board.cells:
             return _obstacle(scene, [landing]) or nowhere
@@ -39,7 +42,7 @@ def between(model: Model, scene: Scene, origin: Square, landing: Square) -> str:
     if way and model.slides == "step" and model.jumps == "none":
         return f"{name} moves one step at a time"
     if way and way[1] == 2 and model.slides == "step":
-        return f"there is nothing to jump over on {_spelt(_beyond(origin, way[0]))}"
+        return f"there is nothing to jump over on {square_text(_beyond(origin, way[0]))}"
     return nowhere
 
 
@@ -64,7 +67,7 @@ def gap(scene: Scene, offset: Offset) -> str:
     (empty,) = (square for square in scene.board.squares if not _piece_on(scene, square))
     beside = _beyond(empty, offset)
     why = "no tile moves that way" if beside in scene.board.cells else _obstacle(scene, [beside])
-    return f"the empty square is on {_spelt(empty)}, and {why}"
+    return f"the empty square is on {square_text(empty)}, and {why}"
 
 
 def _obstacle(scene: Scene, squares: Iterable[Square], mover: Piece | None = None) -> str | None:
@@ -72,12 +75,12 @@ def _obstacle(scene: Scene, squares: Iterable[Square], mover: Piece | None = Non
     board = scene.board
     for square in squares:
         if not (1 <= square[0] <= board.rows and 1 <= square[1] <= board.cols):
-            return f"{_spelt(square)} is off the board"
+            return f"{square_text(square)} is off the board"
         if (mark := board.mark(*square)) != OPEN:
-            return f"{_spelt(square)} is a {'stone' if mark == STONE else 'wall'}"
+            return f"{square_text(square)} is a {'stone' if mark == STONE else 'wall'}"
         if (piece := _piece_on(scene, square)) not in (None, mover):
             other = "another piece" if scene.are_identical or not piece else piece.mark
-            return f"{other} is in the way on {_spelt(square)}"
+            return f"{other} is in the way on {square_text(square)}"
     return None
 
 
@@ -92,7 +95,7 @@ def _line(model: TableModel, scene: Scene, origin: Square, offset: Offset) -> st
         marks += piece.mark if (piece := _piece_on(scene, square)) else scene.board.mark(*square)
         if marks.endswith(WALL):
             break
-    return f"from {_spelt(origin)} the squares read {marks!r}"
+    return f"from {square_text(origin)} the squares read {marks!r}"
 
 
 def _straight(model: Model, origin: Square, landing: Square) -> tuple[Offset, int] | None:
@@ -115,7 +118,3 @@ def _piece_on(scene: Scene, square: Square) -> Piece | None:
 
 def _name(scene: Scene, piece: Piece) -> str:
     return "the piece" if scene.are_identical else piece.mark
-
-
-def _spelt(square: Square) -> str:
-    return f"({square[0]},{square[1]})"

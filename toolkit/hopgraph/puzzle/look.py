@@ -57,8 +57,7 @@ def border_of(piece: Piece) -> list[tuple[Point, Point]]:
 
 def look_of(model: Model, goal: Pattern | None = None) -> Look:
     """The look of a puzzle that is played towards one part of a goal."""
-    is_whole = goal and goal.required | goal.forbidden == model.every_placement
-    wanted = cells_in(goal.required if goal and (model.varying or not is_whole) else 0)
+    wanted = cells_in(goal.required if goal and (model.varying or not goal.is_exact(model)) else 0)
     places = tuple(
         Piece(kind.marks[0], index, tuple(kind.squares_at(model.board.squares[cell])))
         for index, cell in (divmod(bit, model.cells) for bit in wanted)

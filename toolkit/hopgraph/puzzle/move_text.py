@@ -196,11 +196,12 @@ def _has_one_mover(model: Model) -> bool:
     if not set(model.offsets) <= _LETTER_OF.keys():
         return False
     if not isinstance(model, TableModel):
-        return model.pieces == 1 and model.slides == "step" and model.jumps != "chain"
+        return model.pieces == 1 and not model.has_long_moves
     return _pieces_that_move(model) <= 1 and _tells_apart(model, lambda *e: (e[0], _heading(*e)))
 
 
 def _pieces_that_move(model: Model) -> int:
+    """A kind that varies in number may have a piece on every cell."""
     return sum(model.kinds[kind].count or model.cells for kind in _movers(model))
 
 

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells, Square
+from hopgraph.model.table import Row
 from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.scene import Piece, Scene, scene
+from hopgraph.wording import square_text
 
 if TYPE_CHECKING:
     from hopgraph.notation.move_lists import Notation
@@ -91,12 +93,12 @@ class Move:
     _effects: Effects | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
-        origin, *landings = map(_spelt, self.route)
+        origin, *landings = map(square_text, self.route)
         piece = origin if self.mark is None else f"{self.mark} {origin}"
         if self._effects is None:
             return f"{piece} {self.kind}s to {', '.join(landings)}"
-        pushed = (f"moving {_spelt(a)} to {_spelt(b)}" for a, b in self._effects.pushed)
-        taken = (f"taking {_spelt(each.squares[0])}" for each in self._effects.taken)
+        pushed = (f"moving {square_text(a)} to {square_text(b)}" for a, b in self._effects.pushed)
+        taken = (f"taking {square_text(each.squares[0])}" for each in self._effects.taken)
         return ", ".join([f"{self.kind}: {piece} to {landings[0]}", *pushed, *taken])
 
 
@@ -129,20 +131,7 @@ class Path(tuple[Position, ...]):
 
 
 def moves_from(position: Position) -> list[Move]:
-    model, cells = position.rules._model, position.cells
-    if isinstance(model, TableModel):
-        return list(_drawn_moves(position, model))
-    return [
-        Move(
-            tuple(model.board.squares[cell] for cell in route),
-            Position(
-                position.rules, model.in_order((*cells[:piece], route[-1], *cells[piece + 1 :]))
-            ),
-            kind,
-            None if model.are_identical else model.marks[piece],
-        )
-        for piece, route, kind in model.moves(cells)
-    ]
+    return list(_moves(position, None))
 
 
 def step_of(move: Move) -> dict[str, Any]:
@@ -161,49 +150,61 @@ def scene_of(position: Position) -> Scene:
 
 def scenes_along(path: Path) -> list[Scene]:
     """A scene for each position of a path, showing the move that led to it."""
-    return [*map(scene_of, path[:1]), *(picture for _, picture in _followed(path))]
+    scenes = list(map(scene_of, path[:1]))
+    for move, cells in _followed(path):
+        picture = scene(move.result.rules._model, cells, move.route)
+        scenes.append(picture._replace(**effects_of(move)._asdict()))
+    return scenes
 
 
-def _followed(path: Path) -> Iterator[tuple[Move, Scene]]:
-    """Each move and the scene after it, with every piece keeping the mark that it started with."""
+def _followed(path: Path) -> Iterator[tuple[Move, Cells]]:
+    """Each move, and the cells after it in an order that keeps every piece's first mark."""
     cells = list(path[0].cells) if path else []
     for before, after in pairwise(path):
         model = before.rules._model
-        moves = _drawn_moves(before, model) if isinstance(model, TableModel) else moves_from(before)
-        move = next((each for each in moves if each.result.cells == after.cells), None)
-        if move is None:
+        if (move := next(_moves(before, after), None)) is None:
             raise InputError(f"no move leads from {before} to {after}")
-        if move._effects:
-            yield move, scene(model, after.cells, move.route)._replace(**move._effects._asdict())
+        if move._effects:  # under drawn moves, all the pieces of a kind have one mark
+            yield move, after.cells
             continue
         piece = cells.index(model.board.cells[move.route[0]])
         cells[piece] = model.board.cells[move.route[-1]]
-        picture = scene(model, tuple(cells), move.route)
-        yield replace(move, mark=move.mark and picture.pieces[piece].mark), picture
+        yield replace(move, mark=move.mark and model.marks[piece]), tuple(cells)
 
 
-def _drawn_moves(position: Position, model: TableModel) -> Iterator[Move]:
+def _moves(position: Position, wanted: Position | None) -> Iterator[Move]:
+    """The moves from a position, or only the one whose result is `wanted`."""
+    rules, model, cells = position.rules, position.rules._model, position.cells
+    if isinstance(model, TableModel):
+        result = wanted and model.placements(wanted.cells)
+        for after, run in model.runs(model.placements(cells)):
+            if result in (None, after):
+                yield _drawn_move(Position(rules, model.cells_of(after)), model, run)
+        return
+    for piece, route, kind in model.moves(cells):
+        if wanted and route[-1] not in wanted.cells:
+            continue
+        moved = model.in_order((*cells[:piece], route[-1], *cells[piece + 1 :]))
+        if not wanted or moved == wanted.cells:
+            squares = tuple(model.board.squares[cell] for cell in route)
+            mark = None if model.are_identical else model.marks[piece]
+            yield Move(squares, Position(rules, moved), kind, mark)
+
+
+def _drawn_move(result: Position, model: TableModel, run: list[Row]) -> Move:
     def square(bit: int) -> Square:
         return model.board.squares[bit % model.cells]
 
     def piece(bit: int) -> Piece:
         return Piece(model.kinds[bit // model.cells].marks[0], bit // model.cells, (square(bit),))
 
-    for after, (*free, last) in model.runs(model.placements(position.cells)):
-        others = last.shifts(model.cells)[1:]
-        effects = Effects(
-            tuple((square(left), square(to)) for left, to in others if to is not None),
-            tuple(piece(left) for left, to in others if to is None),
-            tuple((square(row.origin), square(row.landing)) for row in free),
-        )
-        yield Move(
-            (square(last.origin), square(last.landing)),
-            Position(position.rules, model.cells_of(after)),
-            model.move_names[last.name],
-            None if model.are_identical else piece(last.origin).mark,
-            effects,
-        )
-
-
-def _spelt(square: Square) -> str:
-    return f"({square[0]},{square[1]})"
+    *free, last = run
+    others = last.shifts(model.cells)[1:]
+    effects = Effects(
+        tuple((square(left), square(to)) for left, to in others if to is not None),
+        tuple(piece(left) for left, to in others if to is None),
+        tuple((square(row.origin), square(row.landing)) for row in free),
+    )
+    route = square(last.origin), square(last.landing)
+    mark = None if model.are_identical else piece(last.origin).mark
+    return Move(route, result, model.move_names[last.name], mark, effects)

@@ -22,9 +22,7 @@ from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, 
 from hopgraph.notation.rows import Grid
 from hopgraph.notation.text import narrow
 from hopgraph.puzzle import goal
-from hopgraph.puzzle.files import (
-    keys_in,
-)
+from hopgraph.puzzle.files import keys_in
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.puzzle.position import Position, scene_of

@@ -66,8 +66,7 @@ def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
             model.marks_in(cells), model.kinds_in(cells), cells, strict=True
         )
     )
-    is_hexagonal = set(model.offsets) == set(NAMED[6])
-    looks = is_hexagonal, has_discs(model)
+    looks = _is_hexagonal(model), has_discs(model)
     return Scene(model.board, tuple(pieces), need_no_marks(model), tuple(route), *looks)
 
 
@@ -93,5 +92,8 @@ def has_discs(model: Model) -> bool:
         and model.jumps == "none"
         and set(model.offsets) <= set(NAMED[4])
     )
-    is_hexagonal = set(model.offsets) == set(NAMED[6])
-    return model.are_identical or is_hexagonal or (model.all_squares and not only_slide)
+    return model.are_identical or _is_hexagonal(model) or (model.all_squares and not only_slide)
+
+
+def _is_hexagonal(model: Model) -> bool:
+    return set(model.offsets) == set(NAMED[6])

@@ -99,16 +99,14 @@ def layers(
 
     model, origin = model_of(rules), only_position(sources) or sources
     total = rules.states if model.all_squares else None  # blocks can take long to count
-    will_see_all = (
-        radius is None and model.are_identical and not model.directed
-    )  # unless it is disconnected
+    is_likely_whole = radius is None and model.are_identical and not model.directed
     counts, ids, ended = list[int](), None, False
     try:
         with within_memory(_WORK):
             wave = _wave_from(sources, max_states)
             while not ended:
                 counts.append(wave.size())
-                progress("Counting states", sum(counts), total if will_see_all else None)
+                progress("Counting states", sum(counts), total if is_likely_whole else None)
                 if show == wave.depth:
                     ids = frozen(wave.states().copy())
                 if radius == wave.depth:

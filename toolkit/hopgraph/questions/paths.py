@@ -90,7 +90,7 @@ class Paths(Tabular):
         """The graph of all the paths, directed if the puzzle is. Nodes are canonical texts."""
         import networkx
 
-        graph = networkx.DiGraph() if model_of(self._rules).directed else networkx.Graph()
+        graph = networkx.DiGraph() if self._directed else networkx.Graph()
         graph.add_nodes_from((vertex["position"], vertex) for vertex in self._vertices())
         graph.add_edges_from(
             (str(before), str(move.result), {"kind": move.kind}) for before, move in self._edges()
@@ -103,7 +103,7 @@ class Paths(Tabular):
 
         vertices = [{"name": vertex["position"], **vertex} for vertex in self._vertices()]
         edges = [(str(before), str(move.result), move.kind) for before, move in self._edges()]
-        graph = igraph.Graph(directed=model_of(self._rules).directed)
+        graph = igraph.Graph(directed=self._directed)
         for vertex in vertices[:1]:
             graph.add_vertices(len(vertices), {key: [v[key] for v in vertices] for key in vertex})
         graph.add_edges([edge[:2] for edge in edges], {"kind": [edge[2] for edge in edges]})
@@ -119,8 +119,7 @@ class Paths(Tabular):
             for before, move in self._edges()
             for ends in [(before.id, move.result.id) if valid_ids else (before, move.result)]
         )
-        directed = model_of(self._rules).directed
-        listing = formats.Listing(self.states, _ATTRIBUTES, states, moves, directed=directed)
+        listing = formats.Listing(self.states, _ATTRIBUTES, states, moves, directed=self._directed)
         return formats.write(file, writer, listing)
 
     def __iter__(self) -> Iterator[Path]:
@@ -132,6 +131,10 @@ class Paths(Tabular):
 
     def __repr__(self) -> str:
         return f"<Paths: {self.title}>"
+
+    @property
+    def _directed(self) -> bool:
+        return model_of(self._rules).directed
 
     def _vertices(self) -> Iterator[dict[str, Any]]:
         for moves, layer in enumerate(self._layers):

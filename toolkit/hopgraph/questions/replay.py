@@ -147,6 +147,9 @@ def _judged(
     def has_strayed(move: int) -> bool:
         return distance(move, best - move) is None
 
+    def is_lost(move: int) -> bool:
+        return distance(move) is None
+
     if not has_strayed(played):
         yield "remaining", best - played
         return
@@ -154,7 +157,4 @@ def _judged(
     yield "first_waste", strayed
     yield "remaining", (remaining := distance(played))
     if remaining is None:
-        yield (
-            "lost_at",
-            bisect_left(range(played), True, strayed, key=lambda m: distance(m) is None),
-        )
+        yield "lost_at", bisect_left(range(played), True, strayed, key=is_lost)
