@@ -101,7 +101,7 @@ def test_the_matching_never_overestimates(data, drawn):
     patterns = data.draw(st.lists(patterns_of(drawn), min_size=1, max_size=2))
     depths = drawn.depths(*(p for p in every if any(drawn.matches(p, each) for each in patterns)))
     model = model_of(rules)
-    assert bounds.matching_holds(model)
+    assert not model.has_long_moves
     estimator = bounds.matching(model, target_of(rules.goal(patterns)).patterns)()
     for position, estimate in estimates(rules, every, estimator):
         assert estimate <= depths.get(position, estimate)

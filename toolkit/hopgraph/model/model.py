@@ -51,16 +51,17 @@ class Model:
             [cell for cell, mask in enumerate(masks) if mask != self._blocked]
             for masks in self.footprints
         )
-        digits = (
+        self.bases = [  # how many values each kind's digit of the id can take
             1 << self.cells if kind.varies else comb(len(anchors), kind.count)
             for kind, anchors in zip(kinds, self.anchors, strict=True)
-        )
-        *self.radixes, self.id_limit = accumulate(digits, mul, initial=1)
+        ]
+        *self.radixes, self.id_limit = accumulate(self.bases, mul, initial=1)
         self.are_identical = are_identical(self.kinds)  # then every id is a position
         self.all_squares = all(kind.shape == SINGLE_SQUARE for kind in kinds)
         # A jump moves by an even offset, so a step can end on the same cell only if it does too.
         may_coincide = jumps != "none" and any(d % 2 == r % 2 == 0 for d, r in offsets)
         self.only_hops = self.all_squares and slides == "step" and not may_coincide
+        self.has_long_moves = slides != "step" or jumps == "chain"  # more than one step or jump
 
     @cached_property
     def weights(self) -> ids.Weights:
@@ -93,7 +94,7 @@ class Model:
     def most_moves(self) -> int:
         """No id has more moves than this, even one whose pieces overlap."""
         directions = len(self.offsets)
-        if self.slides == "step" and self.jumps != "chain":
+        if not self.has_long_moves:
             return self.pieces * directions * (1 if self.only_hops else 2)
         return sum(len(self.anchors[kind]) for kind in self.kind_of)
 
@@ -228,7 +229,6 @@ class Model:
 
     def _footprints(self, kind: Kind) -> tuple[int, ...]:
         """For each anchor, the mask of cells covered. Where the piece does not fit, `_blocked`."""
-
         if kind.shape == SINGLE_SQUARE:
             return tuple(1 << cell for cell in range(self.cells + 1))
 

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from math import comb, prod
+from math import prod
 
 import numpy as np
 
@@ -51,8 +51,8 @@ class Tables:
         self._stages, self._spent = stages(target, max_states), 0
         self.are_possible = bool(self._stages)
 
-    def pay(self, spent: int, expected: int, budget: Budget) -> bool:
-        """Note the states of a round and those expected of the next. Say if tables were built."""
+    def build_if_due(self, spent: int, expected: int, budget: Budget) -> bool:
+        """Count the states `spent` on a round, and those `expected` of the next. True if built."""
         self._spent += spent
         due = [stage for stage in self._stages if stage.worth <= self._spent + expected]
         if due:
@@ -112,10 +112,7 @@ def _groups(model: Model, goal: Pattern, most_ids: int) -> Groups:
     squares, cells = np.array(model.board.squares), model.cells_of(goal.required)
     homes = [squares[list(cells[span])].mean(axis=0) for span in model.spans]
     empty = list(cells_in((1 << model.cells) - 1 - sum(model.covered(cells)))) or [0]
-    digits = [
-        comb(len(at), kind.count) for kind, at in zip(model.kinds, model.anchors, strict=True)
-    ]
-    if max(digits) > most_ids:
+    if max(model.bases) > most_ids:
         return ()
 
     def spread(kind: int, others: list[Array]) -> float:
@@ -125,11 +122,11 @@ def _groups(model: Model, goal: Pattern, most_ids: int) -> Groups:
     while left:
         group = [max(left, key=lambda kind: spread(kind, list(squares[empty])))]
         left.remove(group[0])
-        ids = digits[group[0]]
-        while fitting := [kind for kind in left if ids * digits[kind] <= most_ids]:
+        ids = model.bases[group[0]]
+        while fitting := [kind for kind in left if ids * model.bases[kind] <= most_ids]:
             group.append(min(fitting, key=lambda kind: spread(kind, [homes[k] for k in group])))
             left.remove(group[-1])
-            ids *= digits[group[-1]]
+            ids *= model.bases[group[-1]]
         groups.append(tuple(sorted(group)))
     return tuple(groups)
 
@@ -148,16 +145,18 @@ def _entries(model: Model) -> int:
 
 
 def _size(model: Model) -> int:
+    """About how many entries a wave will fill."""
     return arrangements.count(model) if model.all_squares else model.id_limit
 
 
 @lru_cache(maxsize=len(TABLE_SIZES))
 def _kept(model: Model, goal: Pattern, groups: Groups) -> list[Array]:
-    """A place for the arrays of a Databases."""
+    """The cache of built tables: a list that is empty at first, and which the caller fills."""
     return []
 
 
 def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list[Array]:
+    """Build the tables, and give the fields of a Databases other than its working space."""
     models, cells = [_abstraction(model, group) for group in groups], model.cells_of(goal.required)
     *starts, size = np.cumsum([0, *map(_entries, models)]).tolist()
     distances, done = np.full(size, UNREACHED, np.uint8), 0

@@ -23,13 +23,12 @@ _GUIDE_SCALE = 1 << 18  # more than the guides of a position add up to
 _FINEST_SLOPE = 2  # a line's direction is rounded to whole numbers up to this
 
 
-def matching_holds(model: Model) -> bool:
-    """A matching counts single steps and jumps, so it is a bound only if a move is one of those."""
-    return model.slides == "step" and model.jumps != "chain"
-
-
 def matching(model: Model, patterns: Sequence[Pattern]) -> Callable[[], Matching]:
-    """A factory of estimators, one for each thread, of the moves to the nearest pattern."""
+    """A factory of estimators, one for each thread, of the moves to the nearest pattern.
+
+    It counts single steps and jumps. So where the model `has_long_moves` it is no bound, and can
+    only guide a beam search.
+    """
     ways, places = lone_piece.arrivals(model, patterns), lone_piece.goal_places(model, patterns)
     costs = {goals: lone_piece.costs_to(goals, ways) for goals in set(places)}
     # An estimate subtracts prices from these, and with twice NO_WAY it still stays above NO_WAY.

@@ -59,8 +59,7 @@ class InformedSearch:
 
         self._ends, self._model = Ends.of(start, target), target.model
         self._end_cells: list[list[Cells]] = []  # for a line, the positions at each end
-        self._budget = replace(budget, progress=self._report)
-        self._progress = budget.progress
+        self._callers_budget, self._budget = budget, replace(budget, progress=self._report)
         self._most = NO_WAY - 1 if max_moves is None else min(max_moves, NO_WAY - 1)
         self._matching = bounds.to_patterns(self._model, target.patterns)
         self._tables = tables or Tables(target, budget.max_states)
@@ -84,7 +83,7 @@ class InformedSearch:
 
     def is_weak(self) -> bool:
         """Whether the bound says less than a small search has shown. A pure one is then quicker."""
-        if not bounds.matching_holds(self._model) or self._tables.are_possible:
+        if self._model.has_long_moves or self._tables.are_possible:
             return False
         with suppress(BudgetError):  # from free moves; whichever search comes first will report it
             return self._first_bound < self.at_least
@@ -112,7 +111,7 @@ class InformedSearch:
             cost, last_cost = self.visited - before, cost
             slack = 2 * slack + 1 if _COSTLY_ROUND < cost < 2 * last_cost else 0
             expected = cost * min(cost // max(last_cost, 1), _MOST_GROWTH)
-            if self._tables.pay(cost, expected, replace(self._budget, progress=self._progress)):
+            if self._tables.build_if_due(cost, expected, self._callers_budget):
                 slack = cost = expected = 0  # rounds under another bound cannot be compared
             # A beam that finds a path as short as the bound saves the last and largest round.
             width = min(expected // (_STATES_PER_BEAM_STATE * self.at_least), _WIDE_BEAM)
@@ -199,7 +198,7 @@ class InformedSearch:
 
     @cached_property
     def _to_start(self) -> Callable[[], Estimator] | None:
-        if not bounds.matching_holds(self._model):
+        if self._model.has_long_moves:
             return None
         home = Target.of_state(self._model, self._ends.start)
         return bounds.to_patterns(self._model.backward, home.patterns)
@@ -239,9 +238,11 @@ class InformedSearch:
         self._offer(beam_path(start, target, guide(), width, self._budget))
 
     def _offer(self, path: list[int]) -> None:
+        """Keep a path if it is the shortest so far."""
         if path and not 0 < len(self.best) <= len(path):
             self.best = path
 
     def _report(self, stage: str, done: int, total: int | None) -> None:
         at_most = f", at most {len(self.best) - 1}" if self.best else ""
-        self._progress(f"At least {self.at_least} moves{at_most}", self.visited + done, None)
+        stage = f"At least {self.at_least} moves{at_most}"
+        self._callers_budget.progress(stage, self.visited + done, None)

@@ -68,7 +68,7 @@ def _steps_and_jumps(model: Model) -> Iterable[tuple[int, int, int]]:
 
     Chains and slides allow no bound anyway. There a jump costs 2, which guides a beam better.
     """
-    costs = 1, 1 if model.slides == "step" and model.jumps != "chain" else 2
+    costs = 1, 2 if model.has_long_moves else 1
     for kind, anchors in enumerate(model.anchors):
         first, fits = kind * model.cells, set(anchors)
         for cell in anchors:

@@ -70,9 +70,9 @@ class Wave:
         self._status = 1  # the two-bit code that marks the frontier in `_words`
         self.layers = [set_of([self.least_images(seeds)])]
         self._sizes = [len(self.layers[0])]  # of the layers that are held
-        self._is_timed = _is_timed(model, seeds)
+        self._is_graded = _is_graded(model, seeds)
         self._seen = Union()  # all the states so far, where any of them may recur
-        if model.directed and not self._is_timed:
+        if model.directed and not self._is_graded:
             self._seen.add(self.layers[0])
         self.depth = 0
         self.dropped = NOTHING_DROPPED  # the least estimate that the latest Cut left out
@@ -139,12 +139,8 @@ class Wave:
         return np.concatenate([_NONE, *(each.min(axis=0) for each in images)])
 
     def _next_sorted(self, cut: Cut | None, held: int) -> Array:
-        current, known = (
-            self.layers[-1],
-            [] if self._is_timed else self._seen.runs or self.layers[-2:],
-        )
-
-        most = self._budget.max_states
+        current, most = self.layers[-1], self._budget.max_states
+        known = [] if self._is_graded else self._seen.runs or self.layers[-2:]
 
         def new_neighbours(states: Array) -> tuple[Array, int]:
             estimator, limit = (cut.estimator(), cut.limit) if cut else (None, 0)
@@ -205,8 +201,8 @@ def can_pack(model: Model) -> bool:
     return model.id_limit <= _MOST_IDS_IN_TWO_BITS and not isinstance(model, TableModel)
 
 
-def _is_timed(model: Model, seeds: Array) -> bool:
-    """Whether no state can recur, because the number of some pieces tells its depth."""
+def _is_graded(model: Model, seeds: Array) -> bool:
+    """Whether the number of some pieces tells a state's depth, so that no state can recur."""
     if not isinstance(model, TableModel) or model.clock is None:
         return False
     return len(distinct(np.bitwise_count(masks_of(model, seeds)[model.clock]))) <= 1
