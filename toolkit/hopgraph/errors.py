@@ -36,8 +36,8 @@ class DatabaseError(HopgraphError):
 class BudgetError(HopgraphError):
     """Work that would take too many states, or too much memory or disk. It never means NO.
 
-    A search leaves here what it had found out: `at_least`, the moves proved necessary, and `path`,
-    the shortest that it saw. Counting leaves the `layers` that it finished.
+    It carries the partial result. A search sets `at_least`, a lower bound on the moves, and `path`,
+    the shortest path that it found. Counting layers sets `layers` to those that it finished.
     """
 
     at_least: int | None = None
@@ -73,7 +73,7 @@ def within_memory(work: str, *, budgeted: bool = True) -> Iterator[None]:
 
 @contextmanager
 def faults_under(name: str) -> Iterator[None]:
-    """Say which key, file, line or drawing a fault is in."""
+    """Prefix any InputError from the block with `name`: a key, a file, a line or a drawing."""
     try:
         yield
     except InputError as error:
@@ -86,7 +86,7 @@ def require_choice(name: str, value: object, choices: tuple[object, ...]) -> Non
 
 
 def whole(name: str, value: Any, least: int = 0) -> int:
-    """An argument as a plain int. SQLite would store one of numpy's as a blob."""
+    """Check an integer argument and return a plain int. SQLite stores a numpy integer as a blob."""
     try:
         if (number := operator.index(value)) >= least:
             return number

@@ -19,7 +19,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def why_unwritable(path: Path) -> str | None:
-    """What forbids putting a new file at this path. Root, too, respects a read-only mark."""
+    """Why this path cannot be written, or None. Read-only permissions count even for root."""
 
     def is_read_only(place: Path) -> bool:
         if not place.exists():
@@ -52,7 +52,7 @@ def require_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """A text file that takes the path's place if the block ends well."""
+    """A new text file, which replaces the one at `path` if the block raises no exception."""
     try:
         if _is_stream(path):
             with path.open("w", encoding="utf-8", newline="") as file:
@@ -78,7 +78,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def put_in_place(new: Path, target: Path, check: Callable[[], None] = lambda: None) -> None:
-    """Rename a file over the target, after a short wait for any program that pins the target.
+    """Rename a file over the target. On Windows, retry for a while if the target is open.
 
     `check` runs before each try, and may raise to give up.
     """

@@ -45,7 +45,7 @@ _SECTIONS = {
 
 
 class _Commands(Mapping[str, click.Command]):
-    """Imports a command when it is asked for. Importing all takes longer than running most."""
+    """Imports each command on first use. Importing them all would take longer than most runs."""
 
     def __init__(self, places: Iterable[str]) -> None:
         self._places = {place.partition(".")[2].rstrip("_"): place for place in places}

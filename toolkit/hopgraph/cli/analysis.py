@@ -250,7 +250,7 @@ def _report(found: Result, form: str, db: Path, print_text: Callable[[Result], N
 
 
 def _note_standing(found: Distances | Hubs | Components) -> None:
-    """CSV has no place to say that its figures are estimates, or cover a part of the puzzle."""
+    """Note on stderr what CSV cannot say: that figures are estimates, or cover part of a puzzle."""
     if not (found.complete if isinstance(found, Distances) else found.scope == "puzzle"):
         output.note(f"{found.title}; the puzzle goes on beyond the states held")
     elif not isinstance(found, Components) and not found.exact:

@@ -32,7 +32,7 @@ class Panel(NamedTuple):
 
 
 def print_boards(panels: Sequence[Panel]) -> None:
-    """As many to a row as fit, each row after a blank line."""
+    """Print as many boards side by side as fit, with a blank line before each row of them."""
     blocks = [_lines(panel) for panel in panels]
     size = max((_columns(line) for block in blocks for line in block), default=0)
     across = max(1, (width() + _GAP) // (size + _GAP))
@@ -44,7 +44,7 @@ def print_boards(panels: Sequence[Panel]) -> None:
 
 
 def print_path(path: Path, goal: Position | Goal | None = None) -> None:
-    """With drawn moves, the boards also show the goal's squares."""
+    """Print a path's boards and moves. With drawn moves, the boards show the goal's squares."""
     scenes, look = scenes_along(path), None
     if path and goal is not None and isinstance(model_of(path[0].rules), TableModel):
         look = Game(path[0].rules).look(goal, path[-1])
@@ -84,10 +84,10 @@ def _lines(panel: Panel) -> list[str]:
 
 
 def _rows(scene: Scene, look: Look | None) -> list[str]:
-    """The squares of one block are joined along a row, so that it shows whole without colour."""
+    """The board's rows as text. Dashes join a block's squares, to show its shape without colour."""
     pieces = {square: piece for piece in scene.pieces for square in piece.squares}
     goals = {square for piece in (look.places if look else ()) for square in piece.squares}
-    # Of the signs for one empty square, the last counts.
+    # If several signs apply to an empty square, the one added last is shown.
     signs = dict.fromkeys(scene.trail, click.style(_TRAIL, fg="yellow"))
     signs |= dict.fromkeys(goals, click.style(_GOAL, fg="green", bold=True))
     signs |= {each.squares[0]: click.style(_TAKEN, fg="red", bold=True) for each in scene.taken}

@@ -29,7 +29,7 @@ _MOST_RANKED = 10
 def print_levels(
     question: Question, file: Path, jobs: int | None, scheduler: str | None, form: str
 ) -> None:
-    """Any level that has no answer makes this fail, but only after the last row."""
+    """Print a row for each level. If any has no answer, raise an error after the last row."""
     if form == "text" and sys.stdout.isatty():
         say(f"Rules: {movement_of(question.puzzle.rules)}.", dim=True)
     with output.progress() as progress:
@@ -99,7 +99,7 @@ def _line(row: Row, is_labelled: bool) -> str:
 
 
 def _print_ranked(rows: Iterable[Row]) -> None:
-    """Each level as it comes, and then the hardest. Only those few are kept."""
+    """Print each row as it arrives, then a table of the hardest levels, in constant memory."""
     hardest: list[tuple[int, int, int, int, str]] = []  # a heap, with the easiest on top
     try:
         for row in rows:

@@ -101,7 +101,7 @@ def _seeds_named(seed: str, game: Game) -> list[Position]:
 
 
 def stored_game(db: Path, afresh: bool = False, repair: bool = False) -> Game | None:
-    """What a build on this file starts from."""
+    """The rules and puzzle of an existing database, or None if the build starts afresh."""
     old = builder.recipe(db, afresh, repair)
     return Game(old.rules, old.puzzle) if old and old.rules else None
 

@@ -14,8 +14,8 @@ from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.position import Position, scene_of
 from hopgraph.wording import plural
 
-# A drawing has dots and slashes too, so a file is known by its ending. Unsupported endings are
-# listed too, so that they get a clear error.
+# A drawing looks like a path, with its dots and slashes, so a file is recognised by its suffix.
+# Unsupported suffixes are listed too, so that they get a clear error.
 _FILE_ENDINGS = (*pictures.ENDINGS, ".jpg", ".jpeg", ".eps", ".webp", ".tiff", ".txt", ".html")
 
 

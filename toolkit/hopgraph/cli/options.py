@@ -17,7 +17,7 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 FILE = click.Path(path_type=Path, readable=False)
-"""A path that completes in the shell. Whoever opens it reports what is wrong with it."""
+"""A path with shell completion. click does not check it: the code that opens it reports errors."""
 
 database = click.argument("db", type=FILE)
 valid_ids = click.option("--valid-ids", is_flag=True, help="In GraphML, use state ids as node ids.")
@@ -86,7 +86,7 @@ collection = stack(
 
 
 def require_starts(jobs: int | None, scheduler: str | None) -> None:
-    """For a command that was given no collection."""
+    """Refuse the flags that need --starts. Call it when --starts was not given."""
     if jobs is not None or scheduler is not None:
         raise InputError("--jobs and --scheduler go with --starts")
 

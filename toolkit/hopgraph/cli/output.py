@@ -25,12 +25,12 @@ def width() -> int:
 
 
 def printable(text: str) -> str:
-    """One line that cannot steer the terminal."""
+    """The text with its control characters escaped, so that it is one harmless line."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def begin_file() -> Callable[[str], str]:
-    """Make ready to print a file's content, and give the function to apply to its lines.
+    """Prepare standard output for a file's content, and return a filter for each of its lines.
 
     A pipe or a file gets the text as it is, in UTF-8 with no line end translated, whatever the
     platform's default. A terminal gets it `printable`.
@@ -49,7 +49,7 @@ def say(text: str = "", **style: Any) -> None:
 
 
 def with_flags(message: str, command: click.Command) -> str:
-    """The library names its arguments, and each option has the name of the one that it sets."""
+    """Replace Python's argument names in a message with flags: `max_states` with --max-states."""
     for option in command.params:
         message = message.replace(f"`{option.name}`", max(option.opts, key=len))
     return message
@@ -70,7 +70,7 @@ def print_json(value: Any) -> None:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """A progress bar, if anyone is watching. It lasts from a report to the block's end."""
+    """A callback that draws a progress bar until the block ends, if stderr is a terminal."""
     try:
         yield _report if sys.stderr.isatty() else silent
     finally:

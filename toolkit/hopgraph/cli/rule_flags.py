@@ -45,7 +45,7 @@ def _flag_names() -> list[str]:
 def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
     """Add the rules' flags, and pass them on as one RuleFlags named `flags`.
 
-    `for_contests` hides what lies outside the contest's family, which such a command refuses.
+    `for_contests` hides from the help those flags and values that `cases` and `stress` refuse.
     """
 
     @wraps(command)

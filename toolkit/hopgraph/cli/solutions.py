@@ -77,7 +77,7 @@ def print_solutions(
     brief: bool = False,
     notation: Notation | None = None,
 ) -> None:
-    """`more` are further keys for JSON. `brief` is one line of text for each."""
+    """Print each solution. `more` adds keys to the JSON, and `brief` prints only the verdicts."""
 
     def written(solution: Solution) -> dict[str, str | None]:
         if not notation:
@@ -107,7 +107,7 @@ def print_solutions(
                 print_solution(question, solution)
     except BudgetError as error:
         output.clear_progress()
-        if not brief and (form == "json" or not notation):  # else only the error says what is known
+        if not brief and (form == "json" or not notation):  # keep one-line output to one line
             print_unfinished(error, latest[1] if latest else None, form, more)
         raise
 

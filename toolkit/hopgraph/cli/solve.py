@@ -99,7 +99,7 @@ def _explain(
     method: solver.Method,
     **search: Any,
 ) -> None:
-    """The layers are shown even if the answer is out of budget, as they tell where it went."""
+    """Print the answer, then the layers. If the budget ran out, the layers show what used it."""
     from hopgraph.cli.explain import print_explanation
 
     found = hopgraph.explain(*question, **search)

@@ -91,7 +91,7 @@ def _rerun(program: Program, flags: RuleFlags, file: Path | None) -> str:
 
 
 def _save(text: str, chosen: Path | None) -> Path | None:
-    """Overwrite no file but a chosen one. If saving fails, the report is still printed."""
+    """Save the input in the `chosen` file, or else a new one. A failure only gives a note."""
     names = (Path(f"failing-{number}.in") for number in counting(1))
     file = chosen or next(name for name in names if not os.path.lexists(name) or _holds(name, text))
     try:

@@ -47,7 +47,7 @@ def disconnected(finder: Finder, wanted: int) -> list[Case]:
 
 
 def _regions(rules: Rules) -> Array:
-    """For each cell, the first cell of its region."""
+    """Label each cell with the lowest cell of its region."""
     targets = by_the_rules(rules, rules.jumps)
     region = np.full(len(rules.board.squares), -1)
     for first in range(len(region)):

@@ -22,7 +22,7 @@ _MOST_CANDIDATES = 400
 
 
 def extremes(finder: Finder, limit: int) -> list[list[Case]]:
-    """A group of cases for each kind of extreme, the most telling of each group first."""
+    """A group of cases for each kind of extreme, each with its best tests first."""
     rules = finder.rules
     orders = usual_orders(rules, finder.random)
     first: list[Pair] = []
@@ -34,7 +34,7 @@ def extremes(finder: Finder, limit: int) -> list[list[Case]]:
         first += [(start, head) for head, _ in ends]
         last += [(start, tail) for _, tail in ends[: len(piece_by_piece)]]
 
-    # A search from both ends that is short of room loses the states that it meets last.
+    # A bidirectional search whose queue is too small loses the states that it finds last.
     widest = _widest(finder, (limit + 1) // 2, [_in_the_middle(rules)])
     centre = widest[0]
     sorting = [order for order in piece_by_piece if order.sorts_pieces]
@@ -62,7 +62,7 @@ def farthest(finder: Finder, wanted: int) -> list[Case]:
 
 
 def _cases(finder: Finder, pairs: Iterable[Pair], moves: int, purpose: str) -> list[Case]:
-    """The starts' pieces are written in ascending order, which the move orders rely on."""
+    """Make cases of the pairs. Each start's pieces are sorted, as `Replay` assumes."""
     new = list(dict.fromkeys(pairs))
     return [
         replace(case, start=tuple(sorted(case.start)), purpose=purpose)
@@ -84,7 +84,10 @@ def _in_a_corner(rules: Rules) -> list[int]:
 
 
 def _ends(finder: Finder, start: int, moves: int, orders: list[MoveOrder]) -> list[tuple[int, int]]:
-    """The first and the last state this far away, for as many of the orders as is affordable."""
+    """For each move order, the first and last state that a search queues at this distance.
+
+    Orders beyond the budget are left out.
+    """
     layers = _layers(finder, start, moves)
     if not 0 < moves < len(layers):
         return []

@@ -33,7 +33,7 @@ class Finder:
         self.rules, self.model, self.max_states = rules, model_of(rules), max_states
         self.random = np.random.default_rng(seed)
         self.gave_up = False  # whether a search for pairs stopped at its budget
-        self.out_of_reach = math.inf  # no pair was found this far apart, so none is farther
+        self.out_of_reach = math.inf  # the least distance at which no pair was found
         self._taken: set[Pair] = set()
         self._used_up: set[int] = set()  # distances that another search would add nothing to
         self._stock: dict[int, dict[Pair, None]] = defaultdict(dict)  # measured, not yet taken
@@ -90,7 +90,7 @@ class Finder:
             yield wave.states()
 
     def wander(self, starts: Array, moves: int) -> Array:
-        """Where random walks end that are likely to get about `moves` away."""
+        """The ends of random walks from the starts, long enough to end about `moves` away."""
         # A walk's distance grows only as the root of its length.
         longest = moves + min(moves * moves // 3, 3 * moves)
         lengths = self.random.integers((moves + longest) // 2, longest + 1, len(starts))

@@ -18,7 +18,7 @@ from hopgraph.search.expansion import ids_of
 from hopgraph.wording import plural
 
 SHAPES = ("corners", "edges", "clusters")
-_ROUNDS = 12  # of trying for cases of a special kind, before making do with fewer
+_ROUNDS = 12  # attempts to find cases of a special kind, before settling for fewer
 
 
 def at_distances(finder: Finder, distances: range, wanted: int) -> list[Case]:
@@ -50,13 +50,13 @@ def mix(finder: Finder, limit: int | None, wanted: int) -> list[Case]:
         readings = misreadings(finder.rules, limit)
         groups += [_flipping(finder, reading, hardest, each) for reading in readings]
     groups += [shaped(finder, shape, range(hardest, hardest + 2), 2 * each) for shape in SHAPES]
-    # Dealt in turns, so that a short mix still has one of each for as long as there is room.
+    # Take from the groups in turn, so that even a short mix has one case of each kind.
     dealt = dict.fromkeys(chain(*zip_longest(*groups, *special)))
     cases = [case for case in dealt if case][:wanted]
     if hardest == longest:  # no distance gives a NO
         cases += disconnected(finder, (wanted - len(cases)) // 2)
     if limit is not None:
-        # Most of the traps lie past the limit, so the cases at it catch up first.
+        # Most traps are one move past the limit, so first add as many cases at the limit.
         tally = Counter(case.moves for case in cases)
         behind = min(tally[hardest + 1] - tally[hardest], wanted - len(cases))
         cases += _spread(finder, range(hardest, hardest + 1), behind)
@@ -146,7 +146,10 @@ def _flipping(finder: Finder, reading: Misreading, limit: int, wanted: int) -> l
 
 
 def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
-    """The misread rules say YES to the ends of their own walks, so only the NO needs a search."""
+    """Cases that a lenient misreading answers YES, though they are beyond the limit.
+
+    A walk under the misread rules gives the YES, so only the true distance needs a search.
+    """
     cases: list[Case] = []
     beyond = range(limit + 1, limit + BEYOND_LIMIT + 1)
     for _ in range(3 * _ROUNDS):
@@ -166,7 +169,7 @@ def _wrong_no(finder: Finder, reading: Misreading, limit: int, wanted: int) -> l
         says_yes = reading.says_yes(case)
         if says_yes is False:
             cases.append(case)
-        if says_yes is None or len(cases) == wanted:  # None is over budget, as the rest would be
+        if says_yes is None or len(cases) == wanted:  # None: over budget, and so would the rest be
             break
     for case in candidates:
         if case not in cases:

@@ -17,13 +17,13 @@ _MOVES_PER_CASE = 10_000  # about what a search looks at for one of the contest'
 def judge(
     batches: Iterable[list[Cells]], model: Model, max_moves: int | None, max_states: int
 ) -> Iterator[list[bool]]:
-    """Runs of verdicts for batches of start, goal, start, goal...; each as soon as it is known."""
+    """Yield lists of verdicts as soon as they are known. A batch is start, goal, start, goal..."""
     for batch in batches:
         done = 0
         if engine.prefers_plain(len(batch) // 2 * _MOVES_PER_CASE):
             solver = Solver("auto", max_moves, Budget(max_states))
             ids = [model.encode(model.in_order(cells)) for cells in batch]
-            with suppress(BudgetError):  # the search below drops states, and may get further
+            with suppress(BudgetError):  # the compiled search prunes, so it may still succeed
                 for start, goal in zip(ids[::2], ids[1::2], strict=True):
                     yield [bool(solver.find(start, Target.of_state(model, goal)).path)]
                     done += 2

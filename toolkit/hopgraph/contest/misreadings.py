@@ -24,7 +24,7 @@ class Misreading:
     name: str
     targets: Targets
     limit: int | None
-    lenient: bool  # it can only turn a NO into a YES; if not, only a YES into a NO
+    lenient: bool  # True: it can only turn a NO into a YES. False: only a YES into a NO
     labelled: bool = False  # the first piece written must end on the first goal cell, and so on
 
     def neighbours(self, pieces: Cells) -> list[Cells]:
@@ -52,7 +52,7 @@ class Misreading:
 
 
 def misreadings(rules: Rules, limit: int | None) -> list[Misreading]:
-    """Those that make sense under these rules."""
+    """The misreadings that are possible under these rules."""
     right = by_the_rules(rules, rules.jumps)
 
     def plus(name: str, extra: Targets) -> Misreading:

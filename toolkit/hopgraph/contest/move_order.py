@@ -24,7 +24,7 @@ class MoveOrder:
 
 
 def usual_orders(rules: Rules, random: np.random.Generator) -> list[MoveOrder]:
-    """Those with the pieces in the outer loop come first, since most solutions have them so."""
+    """The move orders to try. Most solutions loop over the pieces outermost, so those are first."""
     orders = list(permutations(steps_of(rules.directions)))
     chosen = random.permutation(len(orders))[:_MOST_DIRECTION_ORDERS]
     return [
@@ -46,7 +46,7 @@ class _Moves:
 
 
 class Replay:
-    """The layers round one start, whose pieces are written in ascending order."""
+    """Works out a search's queue order from its layers. The start's pieces must be sorted."""
 
     def __init__(self, rules: Rules, layers: list[Array]) -> None:
         self._rules, self._layers = rules, layers
@@ -63,9 +63,8 @@ class Replay:
         way_of = np.full(len(_COMPASS), ways - 1, np.int16)
         for index, direction in enumerate(order.directions):
             way_of[_COMPASS.index(tuple(np.sign(direction)))] = index
-        cells = cells_and_images(model_of(self._rules), self._layers[0])[
-            0
-        ].T  # a row for each piece
+        start, _ = cells_and_images(model_of(self._rules), self._layers[0])
+        cells = start.T  # a row for each piece
         place = np.zeros(1, np.int64)
         for moves in self._moves:
             piece = (

@@ -17,7 +17,7 @@ from hopgraph.errors import InputError
 
 _STDERR_KEPT = 2000
 _POLL_SECONDS = 0.02
-_SECONDS_TO_DRAIN = 2.0  # waited out only if a process that escaped us still holds a pipe
+_SECONDS_TO_DRAIN = 2.0  # the wait is this long only if a process survived and holds a pipe
 _CLOCK_TICK = 0.05  # Windows rounds the time at which a process was created
 
 
@@ -123,7 +123,8 @@ def _kill_descendants(ancestor: int, created: float) -> None:
 class _Reader:
     """Empties a pipe on a thread of its own, because Windows cannot `select` on pipes.
 
-    Past `most` bytes it is flooded and discards the rest, unless it `keeps_end`.
+    After `most` bytes it sets `is_flooded` and discards the rest. With `keeps_end`, it keeps the
+    last `most` bytes instead.
     """
 
     def __init__(self, pipe: IO[bytes], most: int, keeps_end: bool = False) -> None:

@@ -83,7 +83,10 @@ class Program:
         return self._marked(Run(cases, lines, "", seconds))
 
     def _run_ever_more(self, cases: Sequence[Case]) -> Run:
-        """Allow the full time, but find a hang that needs earlier cases without waiting for all."""
+        """Run the first 2, 4, 8... cases, each time with the full time allowed.
+
+        That finds a hang which needs earlier cases, without waiting out the time for all of them.
+        """
         size = 2
         while True:
             first = cases[:size]

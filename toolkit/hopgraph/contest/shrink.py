@@ -28,7 +28,7 @@ def shrink(program: Program, finder: Finder, failing: Run) -> Run:
             break
         for cases in _nearer(program, finder, last, path, moves):
             run = program.run(cases)
-            if run.fault not in (None, best.fault):  # a batch may fail in a way that hides it
+            if run.fault not in (None, best.fault):  # another fault may mask the one we want
                 run = program.run(cases[:1])
             if run.fault == best.fault:
                 run = _fewest_cases(program, run)

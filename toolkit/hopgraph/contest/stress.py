@@ -38,7 +38,7 @@ class Report:
 
 
 def measured(finder: Finder, ends: Sequence[Cells], limit: int | None) -> list[Case]:
-    """The cases for start, goal, start, goal..."""
+    """Cases with their distances, from positions in the order start, goal, start, goal..."""
     ids = ids_of(finder.model, ends)
     farthest = None if limit is None else limit + BEYOND_LIMIT
     moves = finder.measure(ids[::2], ids[1::2], farthest).tolist()

@@ -1,4 +1,9 @@
-"""Drawings or state ids on the lines of a file: whole ones on a line, or a row to a line."""
+"""Reading drawings or state ids from plain lines: whole ones on a line, or a row to a line.
+
+`DrawingReader` reads positions. It knows the board, so it counts rows, and stops at the first
+fault. `LevelReader` reads a collection. A level may have a board of its own, so it finds where
+each one ends from the lines around it, keeps its name, and carries on after a fault.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -23,7 +28,7 @@ _PROPERTY = re.compile(r"([A-Za-z-]+):\s*(.*)")  # as in "Title: ..." below a So
 
 
 def begins_drawing(lines: Iterator[str], rules: Rules) -> bool:
-    """Whether these lines begin with a drawing or a state id. Only those needed are taken."""
+    """Whether these lines begin with a drawing or a state id. It reads as few as it can."""
     line = next(lines, "")
     words, board = words_in(line), rules.board
     if not words or forms.is_comment(line, rules):
@@ -55,7 +60,8 @@ class _BlockReader(ABC):
         self.reading = reading
         self.rows: Lines = []  # of the open block
         self.titles: Lines = []  # since the last drawing
-        self.are_printed = are_printed  # then `1 2 3 4` numbers the columns, and is no position
+        # In boards copied from the terminal, `1 2 3 4` numbers the columns and is not a position.
+        self.are_printed = are_printed
 
     def feed(self, lines: Lines) -> None:
         for number, line in lines:
@@ -91,7 +97,7 @@ class _BlockReader(ABC):
 
 
 class DrawingReader(_BlockReader):
-    """Positions on a known board. Those of a line are handed on only once all are checked."""
+    """Positions on a known board. If one position on a line is faulty, none of that line counts."""
 
     def finish(self) -> None:
         self._end_block()
@@ -123,8 +129,8 @@ class DrawingReader(_BlockReader):
         self._refuse_titles()
         rules, parts = self.reading.rules, words[0].split()
         squares = squares_in(" ".join(words), rules).replace(ROW_END, "")
-        if len(squares) == rules.board.area and state_id(words[0]) is None:  # one, with spaces
-            words = [" ".join(words)]
+        if len(squares) == rules.board.area and state_id(words[0]) is None:
+            words = [" ".join(words)]  # the words are parts of a single drawing
         if len(words) > 1:
             self.reading.require_whole_cases()
             for word in words:
@@ -142,7 +148,7 @@ class DrawingReader(_BlockReader):
         self.rows.append((number, line))
         if len(self.rows) - self._has_ruler() < self.reading.rules.board.rows:
             return
-        if self.are_printed and len(self.rows) == 1:  # the one row is yet to come
+        if self.are_printed and len(self.rows) == 1:  # so far only the column numbers
             return
         number, text = self.rows[0][0], self._text(self.rows)
         self.rows, self.titles = [], []
@@ -242,7 +248,7 @@ class LevelReader(_BlockReader):
         self.last_label = words[0]
 
     def _add_line(self, number: int, starts: list[str], name: str) -> None:
-        """Between levels of one line each, a title is more likely a level that was cut short."""
+        """Add a one-line level. Among untitled levels, a stray line is a fault and not a title."""
         if self.has_begun and not self.is_xsb and (name or not self.are_titled):
             self._refuse_titles()
         title = self._title(number, is_used=not name and self.has_begun)
@@ -253,7 +259,7 @@ class LevelReader(_BlockReader):
         height = self.reading.rules.board.rows
         if height == 1 and not is_ruler(line):
             self._end_block()
-        elif len(self.rows) > 2 * MAX_SIDE:  # no level is this tall, so these run on without a gap
+        elif len(self.rows) > 2 * MAX_SIDE:  # too tall: several levels with no blank between
             whole = len(self.rows) - (0 if self.is_xsb else len(self.rows) % height)
             self.rows, rest = self.rows[:whole], self.rows[whole:]
             self._end_block()
@@ -296,7 +302,7 @@ class LevelReader(_BlockReader):
         return not self.is_xsb and len(first) > 1 and set[str]().union(*rest) <= declared
 
     def _title(self, number: int, is_used: bool) -> str:
-        """The last title above a level. Those that name no level get a note."""
+        """Clear the pending titles and return the last. Each unused one is noted as skipped."""
         titles, self.titles = self.titles, []
         if not self.has_begun:
             self.are_titled = bool(titles) and (is_used or titles[-1][0] == number - 1)
@@ -332,7 +338,7 @@ def no_level(line: str, rules: Rules) -> str:
 
 
 def _is_data(line: str, rules: Rules) -> bool:
-    """Whether a line that holds no position holds one with a slip, and so is no title."""
+    """Whether an unreadable line looks like a mistyped position, and so cannot be a title."""
     words = coordinates.words(line)
     are_numbers = len(words) > 1 and all(map(str.isdigit, words))
     is_size = bool(_SIZE.fullmatch(line.strip()))
@@ -344,7 +350,7 @@ def _is_title(line: str, rules: Rules) -> bool:
 
 
 def _are_pairs(words: list[str], rules: Rules) -> bool:
-    """Whether these are a whole position as `row col` pairs, which may be as many as a row."""
+    """Whether the words are a position in `row col` pairs. It may be as long as a drawn row."""
     cells = usual(" ".join(words), rules.board) if model_of(rules).are_identical else None
     return cells is not None and len(cells) == rules.pieces
 

@@ -1,6 +1,6 @@
 """What a line of a file looks like: a whole position, one row of one, a comment, or none of these.
 
-These go by form alone. Whether a position is sound is found out when it is read.
+These functions look only at the form. Whether a position is valid is checked when it is parsed.
 """
 
 import re
@@ -40,7 +40,10 @@ def is_whole(word: str, rules: Rules) -> bool:
 
 
 def may_be_drawn(squares: str, rules: Rules) -> bool:
-    """Blocks may have any marks. Digits alone are numbers, unless the puzzle has them as marks."""
+    """Whether these marks could be a drawing of this puzzle.
+
+    Blocks may have any marks. Digits alone are coordinates, unless the puzzle uses them as marks.
+    """
     unknown, marks = set(squares) - set(_known_marks(rules)), marks_of(rules)
     if not model_of(rules).all_squares:
         return all(is_mark(mark, "blocks") for mark in unknown)
@@ -49,7 +52,7 @@ def may_be_drawn(squares: str, rules: Rules) -> bool:
 
 
 def resembles_drawing(line: str, rules: Rules) -> bool:
-    """Whether a line, or a word in it, is mostly the puzzle's marks, and over half a board of them.
+    """Whether the puzzle's marks make up most of a line or word, and would fill over half a board.
 
     Such a line is never skipped as a heading, however faulty it is.
     """
@@ -61,7 +64,7 @@ def resembles_drawing(line: str, rules: Rules) -> bool:
 
 
 def is_any_drawing(line: str) -> bool:
-    """Whether a line begins with a drawing in any marks: rows of one length, with a gap."""
+    """Whether a line begins with a drawing in any marks: equal rows, and an empty square."""
     first, *_ = words_in(line) or [""]
     rows = first.split(ROW_END)
     return len(rows) > 1 and len(set(map(len, rows))) == 1 and OPEN in first
@@ -149,7 +152,7 @@ def _as_one_word(listed: str, rules: Rules) -> str:
 
 
 def _is_level(word: str, rules: Rules) -> bool:
-    """A name may be as long as a level, and an address or a date may have as many slashes."""
+    """Whether a word is a level, and not a name of that length, or a URL or date with slashes."""
     if state_id(word) is not None:
         return True
     rows, board = word.strip(ROW_END).split(ROW_END), rules.board

@@ -16,7 +16,7 @@ _IDS = ("source", "target"), ("state_id",), ("state",), ("id",)
 _LEVELS = "start", "position", "level", "board", "grid", "puzzle"
 _NAMES = "name", "title", "id", "level", "card", "number", "no", "n", "#"
 _PRINTED = {("source", "target"): "kind", ("result",): "kind", ("example",): "touches_rim"}
-"""Where hopgraph prints positions under other names, each with a column that is always beside."""
+"""Other columns in which hopgraph prints positions, each with a column that marks that output."""
 
 Record = Mapping[str, str]
 """A row's cells by name. It is empty if the row does not fit the header."""
@@ -76,8 +76,8 @@ def _is_level(text: str, rules: Rules) -> bool:
 def own(names: Collection[str], records: Iterable[Record], reading: Reading) -> Fields | None:
     """The fields of hopgraph's own tables and output.
 
-    A title or a user's column may have such a name too, so the first records must bear it out.
-    They are read only if a name matches.
+    A title or a user's column may also be called `id` or `state`, so the first record must hold
+    valid state ids there. `records` is read only if a name matches.
     """
     candidates = [each for each in _IDS if set(each) <= set(names)]
     records = iter(records)
@@ -97,7 +97,7 @@ def _is_id(text: str, rules: Rules) -> bool:
 
 
 def _follows_a_count(record: Record | None, rules: Rules) -> bool:
-    """Whether a second row holds positions, so that the lone number above was a case count."""
+    """True if row 2 is a position. Row 1 is then a case count, not an id."""
     if record is None:
         return False
     text = "".join(record.values())
@@ -106,7 +106,7 @@ def _follows_a_count(record: Record | None, rules: Rules) -> bool:
 
 
 def _require_unambiguous(wanted: tuple[str, ...], record: Record, reading: Reading) -> None:
-    """Beside other fields, these numbers may be row numbers or flags, or only half of each case."""
+    """Refuse a column of ids that could instead be row numbers, flags, or half of each case."""
     others = [text.strip() for name, text in record.items() if name and name not in wanted]
     has_position = any(not is_number(text) and is_position(text, reading.rules) for text in others)
     if has_position or (others and (wanted == ("id",) or len(wanted) < reading.per_case)):

@@ -1,4 +1,4 @@
-"""The first step of reading: a file's first lines tell its layout, which gives its fields."""
+"""The first step of reading: detect a file's layout from its first lines, and pick its reader."""
 
 import io
 import re
@@ -28,8 +28,9 @@ from hopgraph.wording import quoted
 _MAX_LOOKAHEAD = 2 * MAX_SIDE + 2  # lines: enough for the tallest drawing, double-spaced
 _LINES_AT_ONCE = 64
 _COUNT = re.compile(r"\s*\d{1,3}0*\s*")
-_JSON_START = re.compile(r'[\[\s]*[\[{]\s*"')  # JSON without a string is a stream of numbers
-_JSON_TILES = re.compile(r"[\[\s]*\[\s*\d+\s*,")  # unless the pieces are tiles
+# JSON that holds only numbers is read as a stream of coordinates, unless the pieces are tiles.
+_JSON_START = re.compile(r'[\[\s]*[\[{]\s*"')
+_JSON_TILES = re.compile(r"[\[\s]*\[\s*\d+\s*,")
 
 
 def read_positions(
@@ -67,7 +68,7 @@ def read_positions(
 
 
 def feed_levels(stream: io.BufferedIOBase, reading: Reading) -> Iterator[None]:
-    """Hand a collection to a Reading that wants levels, pausing whenever it may have some."""
+    """Read a collection into `reading`. Yields every few lines, so the caller can take levels."""
     ahead = _Lookahead(text.read_lines(stream, reading.source))
     plain = LevelReader(reading)
     layout: LayoutReader = plain
@@ -96,7 +97,7 @@ def _take(reading: Reading) -> Iterator[list[Cells]]:
 
 
 class _Lookahead:
-    """The lines that have arrived and that no layout has been given yet."""
+    """A buffer of the lines that have been read, but not yet passed to a layout's reader."""
 
     def __init__(self, batches: Iterator[Lines]) -> None:
         self.batches = batches
@@ -109,7 +110,7 @@ class _Lookahead:
         return len(self.lines) >= wanted
 
     def peek(self, skip: int = 0) -> Iterator[str]:
-        """The next few lines that are not blank, each awaited only when it is asked for."""
+        """The next few non-blank lines, without consuming them. It waits for input lazily."""
         try:
             for at in takewhile(lambda at: self.has(at + 1), range(skip, _MAX_LOOKAHEAD)):
                 if (line := self.lines[at][1]).strip():

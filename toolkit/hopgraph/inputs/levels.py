@@ -35,14 +35,15 @@ def read_levels(
 
 
 def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzzle:
-    """The puzzle played from this level, with its goal read, or an InputError that has no place.
+    """The puzzle played from this level. A faulty level raises InputError, without a line number.
 
-    `note` hears which piece the goal was taken to mean. Many levels give the same note.
+    `note` is told which of the level's pieces the goal was matched to. The same note may come
+    for many levels.
     """
     if level.fault:
         raise InputError(level.fault)
     played = puzzle.level(level.text)
-    played.goal  # noqa: B018 (it is read when first asked for)
+    played.goal  # noqa: B018 (the goal is parsed lazily, so raise its errors now)
     for remark in pieces_meant(played):
         note(remark)
     return played
@@ -59,7 +60,7 @@ class _Collection(Reading):
         self.levels: list[Level] = []
 
     def take(self, line: int, texts: Sequence[str], name: str = "") -> None:
-        """Of several `texts` that have the form of a level, only one may suit the goal."""
+        """Keep one level. If several `texts` look like levels, keep the one that suits the goal."""
         suited = list(filter(self._suits, texts)) if len(texts) > 1 else []
         if UNDECODED in name:
             self.note(f"{self.source}, line {line}: the name is not UTF-8 or UTF-16 text")

@@ -189,7 +189,7 @@ class NumberReader:
             self.reading.note(f"{self.reading.source}: {problem}")
 
     def _most(self) -> float:
-        """How many positions there may be."""
+        """The number of positions that the leading case count allows, if there is one."""
         return int(self.announced[1]) * self.reading.per_case if self.announced else math.inf
 
     def _width(self, words: list[str]) -> int:

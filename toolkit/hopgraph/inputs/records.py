@@ -60,7 +60,7 @@ class CsvReader:
 
     def feed(self, lines: Lines) -> None:
         lines, self.unfinished = self.unfinished + lines, []
-        # The extra blank line is read only by a row whose quote is still open, which shows it up.
+        # Only a row with an unclosed quote reads the extra blank line, so that detects such a row.
         texts = [*(line + "\n" for _, line in lines), "\n"]
         rows = csv.reader(texts, delimiter=self.delimiter, skipinitialspace=True)
         while (first := rows.line_num) < len(lines):
@@ -160,7 +160,7 @@ def _names(cells: list[str]) -> list[str]:
 
 
 class JsonReader:
-    """One JSON value a line, each read as it arrives, or else values that span lines."""
+    """JSON Lines, which is read as it arrives, or multi-line JSON, which is read at the end."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading

@@ -1,4 +1,4 @@
-"""What the readers of the layouts of a file of positions have in common."""
+"""`Reading`, the state of a file being read, and the interface of the readers that fill it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from hopgraph.wording import quoted
 NAME_THE_COLUMNS = "a table with other columns needs a header with position, or start and goal"
 
 Lines = list[tuple[int, str]]
-"""Lines of text, each after its number."""
+"""Pairs of a line number and that line's text."""
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Reading:
     last_line: int = 0  # of the latest position given to `take`
 
     def take(self, line: int, texts: Sequence[str], name: str = "") -> None:
-        """Read a record's fields: all of them, or none. An InputError does not name the line."""
+        """Parse a record's positions, all or none. The caller adds the line to an InputError."""
         if texts:
             self.ready += [self.cells_in(text) for text in texts]
             self.last_line = line

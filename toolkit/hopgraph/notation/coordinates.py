@@ -22,7 +22,7 @@ def words(line: str) -> list[str]:
 
 
 def is_table_row(line: str) -> bool:
-    """Whether a line has cells, as in CSV. Only lines of bare numbers may wrap anywhere."""
+    """Whether a line has cells, as in CSV. A position may not run on from such a line."""
     return any(map(_content(line).__contains__, ",;|"))
 
 

@@ -11,13 +11,13 @@ from hopgraph.notation.text import narrow
 from hopgraph.wording import plural, quoted
 
 MOST_DRAWINGS = 100
-_NAME = re.compile(r"\w[\w -]{0,39}")  # which is safe as it stands in SQL, XML and a spreadsheet
+_NAME = re.compile(r"\w[\w -]{0,39}")  # so it needs no escaping in SQL, XML or a spreadsheet
 _EXAMPLE = 'jump = "oo. > ..o"'
 _SCENERY = {WALL: "a wall", STONE: "a stone", ANYTHING: f"a {ANYTHING}"}
 
 
 def read(moves: Any, free: Any, spelling: Mapping[str, str] | None = None) -> DrawnMoves:
-    """`spelling` has further marks, each with the usual one that it stands for."""
+    """Parse the keys `moves` and `free`. `spelling` maps a puzzle's own marks to the usual ones."""
     if not isinstance(moves, Mapping) or not moves:
         raise InputError(f"moves must be a table of drawings under [moves], such as {_EXAMPLE}")
     drawings: list[Drawing] = []

@@ -114,7 +114,7 @@ def kinds_fitting(kinds: Sequence[Kind], piece: Drawn) -> list[int]:
 
 
 def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
-    """The only kind that a block or a vehicle can be, going by its mark only where several can."""
+    """A block's or vehicle's kind, found by its shape. If several kinds fit, its mark decides."""
     fitting = kinds_fitting(kinds, piece)
     named = [index for index in fitting if piece.mark in kinds[index].marks]
     if any(_is_namesake(kind, piece) for kind in kinds):

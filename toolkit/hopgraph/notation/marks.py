@@ -1,7 +1,7 @@
 """The third step of reading begins here: what each mark in a drawing means.
 
-A mark that the puzzle declares beats a convention, and two marks mean the same only if the puzzle
-declares both.
+A puzzle may declare marks, as in `empty = "o"`, and those override conventions such as 0 for an
+empty square. One drawing may use two marks for the same thing only if the puzzle declares both.
 """
 
 from collections.abc import Mapping
@@ -50,7 +50,7 @@ def for_model(rows: Grid, model: Model, spelling: Spelling) -> Grid:
 
 
 def blank_in(rows: Grid, model: Model, spelling: Spelling) -> dict[str, str]:
-    """Among tiles, the one square whose mark is a usual blank, if no other square is empty."""
+    """Read 0, x, _ or - as the gap among tiles, if it occurs once and no square is drawn empty."""
     if model.are_identical or not model.all_squares:
         return {}
     squares = [spelling.get(mark, mark) for mark in "".join(rows)]
@@ -59,7 +59,10 @@ def blank_in(rows: Grid, model: Model, spelling: Spelling) -> dict[str, str]:
 
 
 def reclaimed(rows: Grid, spelling: Spelling) -> list[str]:
-    """The marks for empty squares or walls that a level leaves free, by drawing . or # itself."""
+    """The puzzle's marks for empty squares or walls that this level uses for pieces instead.
+
+    With `empty = "o"`, a level that has both . and o in it is taken to have a piece named o.
+    """
     drawn = set("".join(rows))
     scenery = drawn & {OPEN, WALL}
     return sorted(mark for mark in drawn - scenery if spelling.get(mark) in scenery)

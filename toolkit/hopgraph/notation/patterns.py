@@ -24,7 +24,7 @@ class DrawnPattern(NamedTuple):
 
 
 def alternatives(text: str) -> list[str]:
-    """The parts of a goal as `str` prints it. "or" may also be a drawn row, or in a comment."""
+    """Split a goal at " or ", unless that is a row of a drawing or a word in a comment."""
     if OR not in text or "\n" in text.strip():
         return [text]
     words = coordinates.words(text)
@@ -36,7 +36,7 @@ def alternatives(text: str) -> list[str]:
 
 
 def is_pattern(text: str) -> bool:
-    """A question mark in the comment after some numbers makes no pattern."""
+    """Whether the text is a count such as `o=1`, or has a ? that is not in a comment."""
     numbers, comment, _ = narrow(text).partition(" #")
     if _COUNT.fullmatch(narrow(text)):
         return True
@@ -44,7 +44,7 @@ def is_pattern(text: str) -> bool:
 
 
 def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> DrawnPattern:
-    """A pattern that is `carried` over from another level knows its blocks by shape, not mark."""
+    """Parse a pattern. If it is `carried` over from another level, match its blocks by shape."""
     if found := _COUNT.fullmatch(narrow(text)):
         with positions.faults_in(text):
             return _counted(found[1], int(found[2]), model, spelling)
@@ -81,15 +81,16 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
 
 
 def in_declared_mark(text: str, spelling: Spelling) -> str:
-    """Identical pieces in the puzzle's own mark, if it has given `o` another meaning."""
+    """Rewrite each `o` as the puzzle's own mark for a piece, if `o` means something else there."""
     own = [mark for mark, meaning in spelling.items() if meaning == PIECE]
     return text.replace(PIECE, own[0]) if own and PIECE in spelling else text
 
 
 def moved_to(board: Board, text: str, model: Model, spelling: Spelling) -> str:
-    """A part of the model's goal, for a level on a `board` that may lack its walls and stones.
+    """Adapt one alternative of the model's goal to a level whose `board` lacks some obstacles.
 
-    A square that has opened must be empty, unless the goal is a pattern that places some piece.
+    A wall or stone that the level lacks becomes ? in a pattern that places a piece, and
+    otherwise an empty square.
     """
     if _COUNT.fullmatch(narrow(text)) or coordinates.state_id(text) is not None:
         return text

@@ -23,7 +23,7 @@ _PRINTED = str.maketrans("+^_@", OPEN * 3 + PIECE)
 
 
 def rows_of(text: str, board: Board | None = None) -> Grid:
-    """Rows end at /, a newline or an inner list. Only a flat run takes the shape of the `board`.
+    """Split a drawing at /, newlines or inner lists. If it has none, cut it to fit the `board`.
 
     >>> rows_of("[[1, 10], [0, 2]]"), rows_of("1 2 3 0", Board(("..", "..")))
     (('1A', '02'), ('12', '30'))
@@ -87,7 +87,7 @@ def _listed(text: str) -> list[str]:
 
 
 def _are_tiles(words: list[str], board: Board | None) -> bool:
-    """Whether each word is one square. If all have two digits, each may be two squares instead."""
+    """Whether the words are tile numbers, as in `9 10 0`. But `12 30` may be four squares."""
     if not all(len(word) == 1 or word in TILES for word in words):
         return False
     if set(map(len, words)) == {2}:

@@ -1,4 +1,4 @@
-"""Bytes to numbered lines, however they were saved, in bounded memory."""
+"""Decoding a stream into numbered lines, in bounded memory: UTF-8, 16 or 32, with any line ends."""
 
 import codecs
 import io

@@ -45,12 +45,12 @@ def cast_of(kinds: tuple[Kind, ...], moves: DrawnMoves | None) -> Cast | None:
 
 
 def is_row(line: str) -> bool:
-    """Whether a line has only XSB marks. One of nothing but floor is a rule between levels."""
+    """Whether a line has only XSB marks. A line such as `-----` separates levels, and is no row."""
     return bool(_ROW.fullmatch(line) and line.strip("-_ \t\xa0"))
 
 
 def is_level(text: str) -> bool:
-    """A printed board has + and @ too, but begins its rows with their numbers."""
+    """Whether the text is XSB. A board copied from the terminal also has + and @, but is not."""
     return bool(_ONLY_IN_XSB.search(text)) and any(
         _ONLY_IN_XSB.search(row) and (is_row(row) or row.lstrip(" -_").startswith(WALL))
         for row in _lines(text)

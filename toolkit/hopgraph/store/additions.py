@@ -49,7 +49,7 @@ def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
 
 
 def refresh_derived(db: sqlite3.Connection) -> None:
-    """Update what other tools work out from our tables. No trigger fired as they were refilled."""
+    """Update full-text indexes, cached counts and statistics. Their triggers were off meanwhile."""
     tables = dict(db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"))
     for name, sql in tables.items():
         content = _FULL_TEXT_CONTENT.search(sql)

@@ -47,7 +47,7 @@ def saved(store: Store) -> dict[str, Column]:
 
 
 def rows(store: Store, expressions: list[str], states: list[int] | None) -> sqlite3.Cursor:
-    """The id and these values for the held ones of some states, or with None for all, in order."""
+    """Rows of an id and these expressions, ordered by id. `states` of None selects them all."""
     return store.execute(
         f"""SELECT {", ".join(["id", *expressions])} FROM states
             WHERE {among("id", states)} ORDER BY id""",

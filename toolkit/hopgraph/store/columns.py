@@ -99,7 +99,10 @@ def edge_runs(store: Store, condition: str = "") -> Iterator[tuple[Array, Array]
 
 
 def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, Array, Array]]:
-    """Each edge among some held states once: its ends as indexes into them, and its kind."""
+    """Runs of (sources, targets, kinds) for the edges among `states`, or with None among all.
+
+    Each edge comes once, and its ends are indexes into the states.
+    """
     held = ids(store) if states is None else np.array(states, np.int64)
     rules = store.info.rules
     has_kinds, last_kind = schema.format_for(rules) > 1, len(model_of(rules).move_names) - 1
@@ -162,7 +165,7 @@ def _vertices(store: Store, held: Array, sources: Array, targets: Array) -> tupl
 def _coordinate_sums(store: Store, states: Array) -> Array:
     """The totals of each state's rows and of its columns. A move changes them by its offset.
 
-    That tells its kind in a fraction of the time that reading its two cells would take.
+    So they tell a step from a jump, much faster than reading the edge's two cell columns would.
     """
     rules, rest = store.info.rules, states.copy()
     squares, sums = np.array(rules.board.squares, np.int16).T, np.zeros((2, len(states)), np.int16)

@@ -16,7 +16,7 @@ _LOCK, _DRAFT, _ANNEX = ".hopgraph-lock", ".hopgraph-draft", ".hopgraph-draft-an
 
 
 class Draft:
-    """The right to rebuild one database, and the file in which to do it."""
+    """The file that will replace a database. `drafting` makes it, and holds the locks."""
 
     def __init__(self, target: Path, old: sqlite3.Connection | None) -> None:
         self.target, self.path = target, files.beside(target, _DRAFT)
@@ -47,7 +47,7 @@ class Draft:
         _sync_folder(self.target.parent)
 
     def _replace_unlocked(self, old: sqlite3.Connection) -> None:
-        """Our own lock pins the old file. So let go of it, and give up if a writer then gets in."""
+        """Windows cannot replace an open file. So close it, and fail if it then changes."""
 
         def require_unchanged() -> None:
             is_being_written = files.beside(self.target, "-journal").exists()
@@ -105,7 +105,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _connect_unsafely(path: Path) -> sqlite3.Connection:
-    """Nobody else reads a draft, and a failed one is thrown away, so it needs no safety."""
+    """Connect with no lock, journal or sync. Nobody reads a draft, and a failed one is deleted."""
     connection = files.connect(path, "mode=rw&nolock=1")
     # SQLite's defensive mode, which Apple's library turns on, ignores OFF and so keeps MEMORY.
     connection.execute("PRAGMA journal_mode = MEMORY")

@@ -74,7 +74,7 @@ def begin_reading(connection: sqlite3.Connection, path: Path) -> int:
 
 
 def identity(path: Path) -> Identity:
-    """What changes when a builder puts a new file in this one's place."""
+    """The file's device and inode, which change when a build replaces it."""
     try:
         status = os.stat(path)
     except FileNotFoundError:
@@ -87,10 +87,10 @@ def identity(path: Path) -> Identity:
 
 
 def revision(path: Path) -> Hashable:
-    """What changes with every write, for a caller that keeps no connection to ask.
+    """A value that changes with every write, for a caller that keeps no connection open.
 
-    Use it only where open files are pinned: on POSIX, closing the file would drop this process's
-    SQLite locks. A write-ahead log leaves no sure trace of a write, so then no two values agree.
+    Use it only on Windows: on POSIX, closing the file would drop this process's SQLite locks. In
+    WAL mode a write cannot be detected reliably, so each call then returns a different value.
     """
     try:
         with path.open("rb", buffering=0) as file:
@@ -108,7 +108,7 @@ def require_ours(path: Path) -> None:
     if not os.access(path, os.R_OK):
         raise DatabaseError(f"{path}: Permission denied")
     try:
-        # Any ordinary connection may touch a stranger's journal, and closing a plain `open` would
+        # An ordinary connection may alter another program's journal, and a plain `open` would
         # drop this process's SQLite locks. `immutable` is unsafe for rows, but not for two header
         # fields that no transaction changes. `writable_schema` forgives a file cut short.
         with closing(connect(path, "mode=ro&immutable=1")) as header:
@@ -137,7 +137,7 @@ def damaged(path: Path, cause: object) -> DatabaseError:
 
 
 def explain(path: Path, error: sqlite3.Error) -> HopgraphError:
-    """What an error from one of hopgraph's own statements says about the file."""
+    """Turn an SQLite error from one of hopgraph's own statements into a message for the user."""
     code = getattr(error, "sqlite_errorcode", 0)
     if code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return HopgraphError(f"{path} is locked by another process; try again when it is done")

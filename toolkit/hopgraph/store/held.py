@@ -8,7 +8,10 @@ from hopgraph.store.reader import Store
 
 
 def goal(store: Store, given: GoalLike) -> Goal:
-    """Each position given must be held. Of a pattern or the puzzle's goal, some may be missing."""
+    """Parse a goal, and require each position written out in it to be in the database.
+
+    The matches of a pattern, and the puzzle's own `start` and `goal`, may be missing.
+    """
     texts = []
     for each in several(given):
         part = store.game.goal(each)
@@ -32,7 +35,7 @@ def any_fitting(store: Store, goal: Goal) -> list[int]:
 
 
 def fitting(store: Store, goal: Goal) -> list[int]:
-    """The same, where there must be some."""
+    """Like `any_fitting`, but it is an error if no state fits."""
     if not (states := any_fitting(store, goal)):
         raise InputError(f"no state held in {store.path} fits {goal}; add some with `build`")
     return states

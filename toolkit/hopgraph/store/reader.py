@@ -1,4 +1,4 @@
-"""Reading a database. Nothing here imports numpy, so one question is answered at once."""
+"""Reading a database. Nothing here imports numpy, so that a single query starts quickly."""
 
 import json
 import os
@@ -25,18 +25,18 @@ NO_RADIUS = 2**63 - 1
 """The greatest integer that SQLite stores. As a radius, it stands for all that can be reached."""
 
 TO = "to "
-"""What marks those of `Info.saved_distances` that are measured against the moves."""
+"""The prefix in `Info.saved_distances` of distances measured to some states, not from them."""
 
 _MAP_INTO_MEMORY = "PRAGMA mmap_size = 268435456"  # scattered lookups then make no system calls
 
 
 @dataclass(frozen=True)
 class Info:
-    """What a database holds. `radius` is None if there is no limit to it.
+    """What a database holds.
 
-    It then holds `all_states`, or else all that its seeds can reach. `puzzle` is the one that it
-    was built from, if any. `saved_distances` says what the distances of each name are from,
-    or after the word "to" where they lead.
+    `radius` is None if there is no limit. The database then holds every state if `all_states` is
+    set, and otherwise all that its seeds can reach. `puzzle` is the one it was built from, if any.
+    `saved_distances` maps each name to its sources, or to "to " followed by its targets.
     """
 
     rules: Rules
@@ -93,7 +93,7 @@ def has_components(info: Info) -> bool:
 class Store:
     """A read-only handle, which follows the path when a builder replaces the file.
 
-    Where an open file could not be replaced, it keeps a connection only during a snapshot.
+    Windows cannot replace an open file, so there it keeps a connection only during a snapshot.
 
     Users may add indexes and columns to our tables. So a statement here says what order it wants,
     and qualifies every column of a join.
@@ -165,9 +165,9 @@ class Store:
 
     @contextmanager
     def connections(self, most: int) -> Iterator[list[sqlite3.Connection]]:
-        """Connections for up to as many threads, all of which see the snapshot's graph.
+        """Up to `most` connections, one for each thread, that all see the snapshot's graph.
 
-        Its read lock keeps writers out, except in WAL mode, where only its own connection will do.
+        The snapshot's read lock keeps writers out. In WAL mode it does not, so there is only one.
         """
         (journal_mode,) = self.execute("PRAGMA journal_mode").fetchone()
         with ExitStack() as stack:
@@ -239,7 +239,7 @@ class Store:
         )
 
     def has_stray_text(self, states: list[int] | None) -> bool:
-        """Whether these rows of `states` have anything but numbers, and marks in a drawing."""
+        """Whether these rows of `states` hold a character that hopgraph would not have written."""
         model = model_of(self.info.rules)
         marks = "" if model.are_identical else ".#*/" + model.marks
         sql = f"""SELECT 1 FROM states WHERE {among("id", states)}

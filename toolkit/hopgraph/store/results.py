@@ -71,7 +71,7 @@ def scores(store: Store, columns: Sequence[str]) -> dict[str, Array] | None:
 
 
 def components(store: Store) -> Array:
-    """Each held state's saved component, or nothing unless SQL shows one row for each."""
+    """Each held state's saved component. It is empty unless every state has a saved row."""
     has_view = saved_rows.is_ours(store.execute, saved_rows.COMPONENT_ROWS.view)
     if has_view and saved_rows.has_components(store.execute):
         (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()

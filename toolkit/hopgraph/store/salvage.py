@@ -145,7 +145,7 @@ def _is_about_content(error: Exception) -> bool:
 
 @contextmanager
 def _if_readable(loss: str = "") -> Iterator[None]:
-    """Ignore damage, unless it means this `loss` of something that the user added."""
+    """Ignore damage in the block. If `loss` names the user's data at stake, raise instead."""
     try:
         yield
     except Exception as error:

@@ -1,9 +1,10 @@
 """The tables of saved distances and components, which appear when something is first saved.
 
-Release 0.1 does not know them, so two things differ from the other tables. A user may have taken
-their names, so ours are known by a comment in their definitions. And that release may grow the
-file, which empties only `analyses`. So SQL reads them through views that show a result only while
-`analyses` lists it.
+Release 0.1 did not have them, which has two consequences:
+
+- A user may already have tables of these names. Ours carry the comment `MARK` in their SQL.
+- That release can still grow the file, and then empties `analyses` but leaves these rows stale.
+  So users read them through views, which show a result only while `analyses` lists it.
 """
 
 import json
@@ -19,7 +20,7 @@ COMPONENTS, DISTANCES = "components", "distances:"
 """Names in `analyses`. The second is followed by the name that the user chose."""
 
 NAME = re.compile(r"[\w.-]{1,60}")
-"""What a user may choose. It becomes part of an attribute's name in exported files."""
+"""The names allowed for saved distances. They become attribute names in exported files."""
 
 _NOT_AMONG = "state NOT IN (SELECT value FROM json_each(?))"
 
@@ -90,7 +91,7 @@ def distance_ends(execute: Execute) -> dict[str, Ends]:
 
 
 def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> str | None:
-    """Call it in a transaction, as `put_distances` too. Each returns why it failed, or None.
+    """Save rows of (state, component) in the caller's transaction. Returns why it failed, or None.
 
     Rows are updated in place, which keeps the values in any column that the user added.
     """
@@ -109,6 +110,7 @@ def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> s
 def put_distances(
     db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int]]
 ) -> str | None:
+    """Like `put_components`, for rows of (state, moves) under a name."""
     if cause := _create(db, DISTANCE_ROWS):
         return cause
     _drop_unlisted(db)
@@ -144,7 +146,7 @@ def empty(db: sqlite3.Connection) -> None:
 
 
 def _drop_unlisted(db: sqlite3.Connection) -> None:
-    """This includes any name that an older release unlisted when it grew the file."""
+    """Delete distances that `analyses` does not list, such as those left stale by release 0.1."""
     db.execute(
         "DELETE FROM hopgraph_distances WHERE ? || name NOT IN (SELECT name FROM analyses)",
         [DISTANCES],
@@ -168,7 +170,7 @@ def _listed(execute: Execute, saved: SavedTable, glob: str) -> list[tuple[str, s
 
 
 def _entry(execute: Execute, name: str) -> tuple[str, str] | None:
-    """The type and definition of what has one of our names. Triggers have names of their own."""
+    """The type and SQL of the object with this name. Triggers are in a separate namespace."""
     found: tuple[str, str] | None = execute(
         f"""SELECT type, sql FROM main.sqlite_schema
             WHERE name = '{name}' COLLATE NOCASE AND type != 'trigger'"""

@@ -11,9 +11,9 @@ from hopgraph.puzzle.rules import Rules, is_contest_family, model_of
 
 APPLICATION_ID = 0x484F5047  # "HOPG"
 FORMAT_VERSION = 3
-"""The newest. Rules are written in the oldest format that holds them, for older releases."""
+"""The newest format. A build uses the oldest that fits its rules, so older releases can read it."""
 
-PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`, where a user's key may have any plainer name
+PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`; the prefix avoids a clash with a user's key
 DIRECTED_KEY = "hopgraph_directed"  # in `meta` only if the graph is directed, so SQL can tell
 
 GRAPH_TABLES = ("states", "edges", "seeds", "cells")
@@ -49,7 +49,7 @@ def rows_per_edge(rules: Rules) -> int:
 
 
 def each_edge_once(rules: Rules, table: str = "edges") -> str:
-    """A condition on `edges` or `moves`."""
+    """An SQL condition on `edges` or `moves` that selects one row for each edge."""
     return "1" if model_of(rules).directed else f"{table}.source < {table}.target"
 
 
