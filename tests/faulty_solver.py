@@ -9,11 +9,13 @@ import os
 import sys
 import time
 
+LINES = {}
 
-def targets(fault, size, pieces, piece):
-    """The squares that one piece may move to."""
 
-    def ahead(square, down, right, steps):
+def lines_from(fault, size, square):
+    """The next three squares in each direction, which may be off the board."""
+
+    def ahead(down, right, steps):
         row, col = square[0] + down * steps, square[1] + right * steps
         if fault == "wraps-round":
             row, col = row % size, col % size
@@ -21,16 +23,24 @@ def targets(fault, size, pieces, piece):
             row, col = divmod(row * size + col, size)
         return row, col
 
+    ways = (0, 1), (1, 0), (0, -1), (-1, 0)
+    LINES[fault, size, square] = [[ahead(*way, steps) for steps in (1, 2, 3)] for way in ways]
+    return LINES[fault, size, square]
+
+
+def targets(fault, size, pieces, piece):
+    """The squares that one piece may move to."""
     found, landings = [], [piece]
     for square in landings:
-        for way in (0, 1), (1, 0), (0, -1), (-1, 0):
-            near, far = ahead(square, *way, 1), ahead(square, *way, 2)
+        for near, far, beyond in LINES.get((fault, size, square)) or lines_from(
+            fault, size, square
+        ):
             if near not in pieces:
                 if square == piece:
                     found += [near, far] if fault == "jumps-nothing" else [near]
             elif far in pieces:
                 if fault == "leaps-two":
-                    found.append(ahead(square, *way, 3))
+                    found.append(beyond)
             elif fault != "no-jumps" and far not in landings:
                 found.append(far)
                 if fault == "chains" and 0 <= min(far) <= max(far) < size:

@@ -89,6 +89,14 @@ def test_the_classic_graph(run, classic_db):
     assert classic_db.stat().st_size <= 250_000_000
 
 
+def test_a_build_makes_its_folder_and_has_a_radius_of_8(run, tmp_path):
+    db = tmp_path / "new folder" / "x.db"
+    built = run("build", db, "--seed", "1 1", "--board", "1x30")
+    assert built.stdout == f"Built {db}: 9 states, 8 edges\n"
+    assert run("build", db, "--seed", "1 30").stdout == f"Grew {db}: 18 states, 16 edges\n"
+
+
+@pytest.mark.slow
 def test_the_region_around_one_end_and_then_both(run, tmp_path):
     db = tmp_path / "new folder" / "x.db"
     assert run("build", db, "--seed", S).stdout == f"Built {db}: 131,815 states, 790,275 edges\n"

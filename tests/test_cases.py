@@ -52,16 +52,18 @@ def squares(cells):
     return [divmod(cell, 8) for cell in cells]
 
 
-def mix_of(seed, count=200):
-    return generate.mix(Finder(Rules(), seed, 10**7), 8, count)
-
-
 @pytest.fixture(scope="module")
 def mix():
-    return mix_of(0)
+    return generate.mix(Finder(Rules(), 0, 10**7), 8, 200)
 
 
-def test_the_default_is_the_mix(run, mix):
+def test_the_default_is_the_mix(run, mix, monkeypatch):
+    def made_already(finder, limit, wanted):
+        assert (finder.rules, limit, wanted) == (Rules(), 8, 200)
+        assert finder.random.random() == Finder(Rules(), 0, 10**7).random.random()
+        return mix
+
+    monkeypatch.setattr(generate, "mix", made_already)
     assert run("cases").stdout == input_text(mix, Rules(), "eof")
 
 
@@ -80,18 +82,22 @@ def test_the_distances_in_the_mix_are_exact(mix, moves):
 
 
 @pytest.mark.parametrize("name", FAULT_FOR)
-def test_the_mix_has_cases_that_flip_under_each_misreading(mix, name):
+@pytest.mark.parametrize("checked", [1, pytest.param(4, marks=pytest.mark.slow)])
+def test_the_mix_has_cases_that_flip_under_each_misreading(mix, name, checked):
     flipping = [case for case in mix if case.purpose == f"flips under {name}"]
     assert len(flipping) == 4
-    for case in flipping:
+    for case in flipping[:checked]:
         ends = squares(case.start), squares(case.goal)
         assert faulty_solver.reachable("none", *ends) == (case.moves <= 8)
         assert faulty_solver.reachable(FAULT_FOR[name], *ends) != (case.moves <= 8)
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
-def test_a_short_mix_still_has_one_of_everything(seed):
-    short = mix_of(seed, 30)
+@pytest.mark.parametrize(
+    ("rules", "seed"),
+    [(Rules("7x7", 3), 1), *(pytest.param(Rules(), n, marks=pytest.mark.slow) for n in (1, 2, 3))],
+)
+def test_a_short_mix_still_has_one_of_everything(rules, seed):
+    short = generate.mix(Finder(rules, seed, 10**7), 8, 30)
     assert {case.moves for case in short} == set(range(11))
     assert {case.purpose for case in short} == {
         *("", "corners", "edges", "clusters", "largest searches", "last state within the limit"),
@@ -204,7 +210,8 @@ def test_the_seed_decides_the_cases_in_any_process(run):
     ("rows", "pieces", "directions", "jumps"),
     [
         (["...."] * 4, 2, 4, "single"),
-        (["...."] * 3, 3, 6, "chain"),
+        (["..."] * 3, 3, 6, "chain"),
+        pytest.param(["...."] * 3, 3, 6, "chain", marks=pytest.mark.slow),
         (["....."] * 3, 2, 8, "none"),
         ([".*.#.", "...#.", ".#.#."], 2, 4, "single"),
         (["........"], 2, 4, "single"),
@@ -227,9 +234,10 @@ def test_distances_and_answers_under_other_rules(run, tmp_path, rows, pieces, di
     ]
 
 
-def test_every_pair_of_a_small_puzzle_can_be_had_and_no_more(run):
-    distances = all_distances(naive.Puzzle(["...."] * 3, 2))
-    request = "cases", "--board", "3x4", "--pieces", 2
+@pytest.mark.parametrize("rows", [2, pytest.param(3, marks=pytest.mark.slow)])
+def test_every_pair_of_a_small_puzzle_can_be_had_and_no_more(run, rows):
+    distances = all_distances(naive.Puzzle(["...."] * rows, 2))
+    request = "cases", "--board", f"{rows}x4", "--pieces", 2
     for moves, total in Counter(distances.values()).items():
         found = pairs_in(run(*request, "--moves", moves, "--count", total).stdout)
         assert sorted(found) == sorted(pair for pair in distances if distances[pair] == moves)

@@ -6,47 +6,19 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager
-from subprocess import PIPE
+from contextlib import closing
 
 import pytest
 
 from hopgraph import StateGraph
 from hopgraph.store import files
+from processes import at_first_call, paused
 from support import G, S, error_of, needs_posix, run_process
 
-# The command line, except that it stops just before or after one function, says so, and waits
-# for a line of input. So a test picks the moment without any timing.
-PAUSING = """
-import pkgutil, signal, sys
-from hopgraph.cli import main
-
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-when, owner, name = sys.argv[1:4]
-del sys.argv[1:4]
-owner = pkgutil.resolve_name(owner)
-original = getattr(owner, name)
-
-def pause():
-    print("paused", flush=True)
-    sys.stdin.readline()
-
-def pausing(*args):
-    setattr(owner, name, original)
-    if when == "before":
-        pause()
-    result = original(*args)
-    if when == "after":
-        pause()
-    return result
-
-setattr(owner, name, pausing)
-main()
-"""
-LOCKED = "before", "hopgraph.store.builder", "_write"
-WRITING = "after", "hopgraph.store.writer", "_insert"
-WRITTEN = "before", "hopgraph.store.draft:Draft", "publish"
-RENAMED = "after", "os", "replace"
+LOCKED = at_first_call, "before", "hopgraph.store.builder", "_write"
+WRITING = at_first_call, "after", "hopgraph.store.writer", "_insert"
+WRITTEN = at_first_call, "before", "hopgraph.store.draft:Draft", "publish"
+RENAMED = at_first_call, "after", "os", "replace"
 
 KILLED_WRITER = """
 import psutil, sqlite3, sys
@@ -54,17 +26,6 @@ db = sqlite3.connect(sys.argv[1], isolation_level=None)
 db.executescript("pragma cache_size = 1; begin; delete from edges where 1; delete from states")
 psutil.Process().kill()
 """
-
-
-@contextmanager
-def paused(moment, *arguments):
-    command = [sys.executable, "-c", PAUSING, *moment, *map(str, arguments)]
-    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True) as process:
-        try:
-            assert process.stdout.readline() == "paused\n", process.stderr.read()
-            yield process
-        finally:
-            process.kill()
 
 
 def seeds_of(path):
@@ -125,8 +86,7 @@ def test_an_interrupted_build_clears_up(small_db, ending, message):
     before = small_db.read_bytes()
     with paused(WRITING, "build", small_db, "--seed", G) as builder:
         builder.send_signal(ending)
-        assert builder.communicate("\n", timeout=120) == ("", message)
-        assert builder.returncode == 128 + ending
+        assert builder.resume() == (128 + ending, "", message)
     assert (list(small_db.parent.iterdir()), small_db.read_bytes()) == ([small_db], before)
 
 
@@ -158,15 +118,15 @@ def test_during_a_build_readers_see_the_old_graph_and_writers_are_kept_out(run, 
             pytest.raises(sqlite3.OperationalError, match="locked"),
         ):
             db.execute("create table would_be_lost (x)")
-        assert builder.communicate("\n", timeout=120)[0].startswith("Grew")
+        assert builder.resume()[1].startswith("Grew")
     assert seeds_of(small_db) == {S, G}
 
 
 def test_a_builder_that_was_overtaken_keeps_the_other_ones_seed(run, small_db):
-    planned = "before", "hopgraph.store.builder", "why_unwritable"
+    planned = at_first_call, "before", "hopgraph.store.builder", "why_unwritable"
     with paused(planned, "build", small_db, "--seed", G) as builder:
         run("build", small_db, "--seed", "11121314")
-        builder.communicate("\n", timeout=120)
+        builder.resume()
     assert seeds_of(small_db) == {S, G, "1 1 1 2 1 3 1 4"}
 
 
@@ -174,7 +134,7 @@ def test_a_strangers_file_that_appears_during_the_build_is_kept(tmp_path):
     db = tmp_path / "new.db"
     with paused(WRITTEN, "build", db, "--seed", G, "--radius", 1) as builder:
         db.write_text("mine")
-        assert "not a hopgraph database" in builder.communicate("\n", timeout=120)[1]
+        assert "not a hopgraph database" in builder.resume()[2]
     assert (list(tmp_path.iterdir()), db.read_text()) == ([db], "mine")
 
 

@@ -26,6 +26,17 @@ READERS = {
 }
 BUILDERS = {"build": ["--seed", G, "--radius", "1"], "explore": [S, G, "--radius", "1"]}
 
+# Runs several commands in one process. Each must succeed, and print something.
+EACH_COMMAND = """
+import json, sys
+from click.testing import CliRunner
+from hopgraph.cli import cli
+
+for words in json.loads(sys.argv[1]):
+    result = CliRunner().invoke(cli, words, catch_exceptions=False)
+    assert result.exit_code == 0 and result.stdout, (words, result.output)
+"""
+
 
 def require_unwritable(folder):
     probe = [sys.executable, "-c", "import os, sys; sys.exit(os.access(sys.argv[1], os.W_OK))"]
@@ -145,9 +156,10 @@ def test_a_read_only_file_in_a_read_only_folder(small_db, tmp_path):
     folder.chmod(0o555)
     require_unwritable(folder)
     before = files_in(folder)
-    for command, arguments in (READERS | {"distances": ["--all-pairs"]}).items():
-        done = run_process(command, db, *arguments, preexec_fn=obey_permissions)
-        assert (done.returncode, bool(done.stdout)) == (0, True), done.stderr
+    readers = READERS | {"distances": ["--all-pairs"]}
+    commands = json.dumps([[name, str(db), *words] for name, words in readers.items()])
+    script = [sys.executable, "-c", EACH_COMMAND, commands]
+    subprocess.run(script, preexec_fn=obey_permissions, check=True, timeout=300)
     refused = run_process("build", db, "--seed", G, preexec_fn=obey_permissions)
     assert refused.stderr == f"Error: cannot build {db}: it is read-only\n"
     assert files_in(folder) == before

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 import tomllib
+import venv
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -15,18 +17,27 @@ from hopgraph import __version__
 from support import G, S, obey_permissions
 
 ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
 class Environment:
     """A clean virtual environment, with a home and a working folder of its own."""
 
-    def __init__(self, folder, requirement):
+    def __init__(self, folder, requirement, *, borrows=False):
+        """If it `borrows`, the dependencies are links to ours, and pip only checks them."""
         self.folder, self.bin = folder, folder / "venv" / "bin"
-        subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "venv"], check=True)
+        venv.create(folder / "venv", symlinks=os.name == "posix")
+        (packages,) = folder.glob("venv/lib/*/site-packages")
+        if borrows:
+            link_dependencies(PROJECT["dependencies"], packages)
         # Compiling all of the dependencies would take longer than the tests do.
-        install = "install", "--no-compile", "--constraint", ROOT / "constraints.txt"
+        how = "--no-index" if borrows else "--no-compile"
+        install = "install", how, "--constraint", ROOT / "constraints.txt"
         pip("--python", self.bin / "python", *install, requirement)
-        (self.package,) = folder.glob("venv/lib/*/site-packages/hopgraph")
+        self.variables = {"HOME": str(folder), "PATH": os.defpath}
+        if borrows:
+            self.variables["NUMBA_OPT"] = "0"  # the kernels compile sooner, and have little to do
+        self.package = packages / "hopgraph"
         for path in self.package, *self.package.rglob("*"):
             path.chmod(path.stat().st_mode & ~0o222)
 
@@ -34,7 +45,7 @@ class Environment:
         done = subprocess.run(
             [self.bin / program, *arguments],
             cwd=self.folder,
-            env={"HOME": str(self.folder), "PATH": os.defpath, **variables},
+            env=self.variables | variables,
             preexec_fn=obey_permissions,
             capture_output=True,
             text=True,
@@ -49,9 +60,19 @@ class Environment:
         rows = self.run("hopgraph", "query", "db/g.db", "depth_distribution", "--json")
         assert json.loads(rows)[0] == {"depth": 0, "states": 2, "running_total": 2}
         assert len(json.loads(self.run("hopgraph", "puzzles", "--json"))) == 15
-        frogs = self.run("hopgraph", "explore", "db/f.db", "--puzzle", "frogs", "--radius", "none")
-        assert "5,040 states" in frogs and "21 moves" in frogs
+        assert "21 moves" in self.run("hopgraph", "solve", "--puzzle", "frogs")
         assert set(self.package.rglob("*")) == before
+
+
+def link_dependencies(requirements, packages):
+    """Link these distributions, and those that they require without extras, into a folder."""
+    for need in map(Requirement, requirements):
+        if not need.marker or need.marker.evaluate({"extra": ""}):
+            installed = metadata.distribution(need.name)
+            for name in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
+                if not (packages / name).exists():
+                    (packages / name).symlink_to(installed.locate_file(name))
+            link_dependencies(installed.requires or [], packages)
 
 
 def pip(*arguments):
@@ -60,11 +81,15 @@ def pip(*arguments):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     pip("wheel", "--no-deps", "--wheel-dir", folder, ROOT)
-    yield Environment(folder, *folder.glob("*.whl"))
-    shutil.rmtree(folder, ignore_errors=True)  # hundreds of megabytes
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, wheel):
+    return Environment(tmp_path_factory.mktemp("installed"), wheel, borrows=True)
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.14", "3.15"])
@@ -77,8 +102,7 @@ def test_every_platform_has_one_pin_of_each_package_that_meets_its_floor(python,
     pins = [pin for pin in every if not pin.marker or pin.marker.evaluate(platform)]
     assert sorted(pin.name for pin in pins) == sorted({pin.name for pin in every})
     versions = {pin.name: str(pin.specifier).removeprefix("==") for pin in pins}
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for needs in project["dependencies"], *project["optional-dependencies"].values():
+    for needs in PROJECT["dependencies"], *PROJECT["optional-dependencies"].values():
         for need in map(Requirement, needs):
             assert versions[need.name] in need.specifier
 
@@ -90,7 +114,9 @@ def test_explore_and_query_work_from_a_wheel(installed):
 def test_the_wheel_holds_its_data_and_brings_no_extra(installed):
     shipped = {path.name for path in (installed.package / "queries").iterdir()}
     assert shipped == {path.name for path in (ROOT / "queries").iterdir()}
-    assert (installed.package / "py.typed").is_file()
+    source = ROOT / "toolkit" / "hopgraph"
+    for path in source / "py.typed", *source.rglob("*.sql"), *source.rglob("*.toml"):
+        assert (installed.package / path.relative_to(source)).is_file()
     neighbours = {path.name for path in installed.package.parent.iterdir()}
     assert not neighbours & {"matplotlib", "datasette", "dask", "toolkit", "queries", "tests"}
 
@@ -108,5 +134,12 @@ def test_shell_completion(installed):
 
 
 @pytest.mark.slow
-def test_explore_and_query_work_from_a_git_url(tmp_path):
-    Environment(tmp_path, f"git+{ROOT.as_uri()}").assert_explores_and_queries()
+@pytest.mark.parametrize("source", ["wheel", "git URL"])
+def test_a_full_install_explores_and_queries(tmp_path, wheel, source):
+    fresh = Environment(tmp_path, wheel if source == "wheel" else f"git+{ROOT.as_uri()}")
+    fresh.assert_explores_and_queries()
+    before = set(fresh.package.rglob("*"))
+    frogs = fresh.run("hopgraph", "explore", "db/f.db", "--puzzle", "frogs", "--radius", "none")
+    assert "5,040 states" in frogs and "21 moves" in frogs
+    assert set(fresh.package.rglob("*")) == before
+    shutil.rmtree(tmp_path, ignore_errors=True)  # hundreds of megabytes

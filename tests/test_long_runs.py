@@ -1,12 +1,10 @@
 """Sweeps that are interrupted, killed, or spread over a cluster."""
 
-import json
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from contextlib import ExitStack
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
@@ -15,25 +13,10 @@ from hopgraph import HopgraphError, StateGraph
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Digraph
+from processes import after_batches, dask_worker, paused, started
 from support import S, error_of, needs_posix
 
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught
-
-# The command line, but saving a checkpoint after every batch and then waiting to be stopped.
-PAUSING = """
-import signal, time
-from hopgraph.analysis import batches
-from hopgraph.cli import main
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-save = batches.Runner._save
-def save_and_pause(self, **arrays):
-    save(self, **arrays)
-    if arrays["done"].sum() == 3:
-        print("paused", flush=True)
-        time.sleep(300)
-batches._SECONDS_BETWEEN_CHECKPOINTS, batches.Runner._save = -1, save_and_pause
-main()
-"""
 
 
 @pytest.fixture
@@ -46,13 +29,10 @@ def copies(tmp_path):
 
 
 def stop_midway(db, ending):
-    command = [sys.executable, "-c", PAUSING, "distances", db, "--all-pairs"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as sweep:
-        assert sweep.stdout.readline() == "paused\n"
+    with paused((after_batches, 3), "distances", db, "--all-pairs") as sweep:
         sweep.send_signal(ending)
-        return sweep.communicate(timeout=60)[1], sweep.returncode
+        status, _, stderr = sweep.wait()
+    return stderr, status
 
 
 @pytest.mark.parametrize(
@@ -103,40 +83,19 @@ def test_a_checkpoint_in_the_released_format_resumes(tmp_path):
 @pytest.fixture
 def cluster(tmp_path):
     """A real scheduler on loopback: its address, and a way to start a worker and wait for it."""
+    from distributed import Client, LocalCluster
+
+    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with ExitStack() as stack:
-
-        def start(role, *flags):
-            folder = tmp_path / f"{role}-{time.monotonic_ns()}"
-            folder.mkdir()
-            command = [sys.executable, "-m", "distributed.cli.dask_" + role, *flags]
-            command += [
-                "--host",
-                "127.0.0.1",
-                "--no-dashboard",
-                "--dashboard-address",
-                "127.0.0.1:0",
-            ]
-            process = stack.enter_context(
-                subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
-            )
-            stack.callback(process.kill)
-            return process
-
-        file = tmp_path / "scheduler.json"
-        scheduler = start("scheduler", "--port", "0", "--scheduler-file", file)
-        while not (file.exists() and file.read_text().endswith("}")):
-            assert scheduler.poll() is None
-            time.sleep(0.05)
-        address = json.loads(file.read_text())["address"]
-        from distributed import Client
-
+        empty = LocalCluster(n_workers=0, scheduler_kwargs={"dashboard": False}, **loopback)
+        address = stack.enter_context(empty).scheduler_address
         client = stack.enter_context(Client(address, set_as_default=False))
 
         def add_worker():
             known = set(client.nthreads())
-            worker = start("worker", address, "--nthreads", "1", "--no-nanny")
+            worker = stack.enter_context(started(dask_worker, address, mkdtemp(dir=tmp_path)))
             while set(client.nthreads()) <= known:
-                assert worker.poll() is None
+                assert worker.is_alive()
                 time.sleep(0.05)
             return worker
 
@@ -154,7 +113,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(copies, cluster):
 
     with StateGraph.open(copies[0]) as graph, StateGraph.open(copies[1]) as local:
         found = graph.distances(all_pairs=True, scheduler=address, progress=kill_one_midway)
-        assert workers[0].wait(timeout=10) == -9
+        workers[0].join(10)
+        assert workers[0].exitcode == -9
         assert found == local.distances(all_pairs=True)
         assert graph.hubs("closeness") == local.hubs("closeness")
         remote = graph.hubs("betweenness", sample=600, scheduler=address)
@@ -186,7 +146,7 @@ def test_a_run_goes_on_when_its_only_worker_restarts(copies, cluster):
         if done in (2, 4):
             assert total > 10
             workers[-1].kill()
-            workers[-1].wait()
+            workers[-1].join()
             workers.append(add_worker())
 
     with StateGraph.open(copies[0]) as graph, StateGraph.open(copies[1]) as local:

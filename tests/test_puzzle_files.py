@@ -27,8 +27,8 @@ def large(*row):
     ("keys", "moves", "states", "edges"),
     [
         (KLOTSKI | {"slides": "any"}, 81, 25_955, 47_151),
-        (KLOTSKI | {"slides": "straight"}, 90, 25_955, 44_423),
-        (KLOTSKI, 116, 25_955, 41_948),
+        large(KLOTSKI | {"slides": "straight"}, 90, 25_955, 44_423),
+        large(KLOTSKI, 116, 25_955, 41_948),
         (RUSH_HOUR | {"start": "IBBxoo/IooLDD/JAALoo/JoKEEM/FFKooM/GGHHHM"}, 60, 2332, 7733),
         large(
             RUSH_HOUR | {"start": "BB.C../.D.CEE/.DAAFG/H.IIFG/H.JKK./LLJ..."},

@@ -75,14 +75,15 @@ def as_levels(puzzle, text):
 
 @pytest.mark.parametrize("name", PUZZLES)
 @pytest.mark.parametrize("notation", NOTATIONS)
-def test_what_was_written_or_an_error(name, notation):
+@pytest.mark.parametrize("slips", [2, pytest.param(5, marks=pytest.mark.slow)])
+def test_what_was_written_or_an_error(name, notation, slips):
     puzzle, rng = PUZZLES[name], random.Random(name + notation)
     # A level brings its own pieces. Only a goal that shows them all can tell a changed one.
     readers = [as_positions] if name == "klotski" else [as_positions, as_levels]
     walk = [puzzle.start]
     for _ in range(30):
         walk.append(rng.choice(puzzle.rules.moves(walk[-1])).result)
-    for layout, has_slip in [(each, n > 0) for each in LAYOUTS.values() for n in range(6)]:
+    for layout, has_slip in [(each, n > 0) for each in LAYOUTS.values() for n in range(1 + slips)]:
         positions = rng.sample(walk, 3)
         drawn = [tokens(position, notation in IN_WORDS) for position in positions]
         if has_slip:

@@ -1,20 +1,24 @@
 """`hopgraph stress`, against one faulty solver for each kind of fault."""
 
+import io
 import json
 import os
+import pickle
 import shlex
 import signal
 import subprocess
 import sys
 import time
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import faulty_solver
 import naive
-from hopgraph.contest import process
+from hopgraph.contest import generate, process
 from support import HOPGRAPH, G, S, assert_replays, error_of, needs_posix
 
 SOLVER = [sys.executable, "-IS", faulty_solver.__file__]
@@ -31,6 +35,48 @@ def solver(fault):
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def shared_mixes():
+    """Make each mix once. A later test gets its cases, and a Finder in the state that it left."""
+    made, make = {}, generate.mix
+
+    def mix(finder, limit, wanted):
+        key = finder.rules, str(finder.random.bit_generator.state), limit, wanted
+        if key not in made:
+            cases = make(finder, limit, wanted)
+            state = {k: v for k, v in vars(finder).items() if k not in ("rules", "model")}
+            made[key] = pickle.dumps((cases, state))
+        cases, state = pickle.loads(made[key])
+        vars(finder).update(state)
+        return cases
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(generate, "mix", mix)
+        yield
+
+
+@pytest.fixture
+def simulated(monkeypatch):
+    """Run the solver in this process. Only starting and sleeping take time, on a false clock."""
+
+    def run(command, text, seconds, most_output):
+        def sleep(span):
+            nonlocal clock
+            if (clock := clock + span) > seconds:
+                raise TimeoutError
+
+        fault, *sizes = command[len(SOLVER) :]
+        clock, status, stdout = 0.05, 1, io.StringIO()
+        with monkeypatch.context() as patch, redirect_stdout(stdout):
+            patch.setattr(sys, "stdin", io.StringIO(text))
+            patch.setattr(faulty_solver, "time", SimpleNamespace(sleep=sleep))
+            with suppress(TimeoutError, ValueError):  # the second is input in another format
+                status = faulty_solver.main(fault, *map(int, sizes))
+        return process.Exit(stdout.getvalue(), "", status, clock, clock > seconds, flooded=False)
+
+    monkeypatch.setattr(process, "run", run)
 
 
 @pytest.fixture
@@ -87,8 +133,8 @@ def test_a_correct_program_passes(stress, fault, layout):
 @pytest.mark.parametrize("limit", [8, "none"])
 @needs_posix("awk")
 def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
-    Path("board").write_text("..#..\n" * 3)
-    rules = "--board", "board", "--pieces", 3, "--max-moves", limit
+    Path("board").write_text("..#..\n" * 2)
+    rules = "--board", "board", "--pieces", 2, "--max-moves", limit
     result = run("stress", *rules, "--", "awk", 'NR % 2 { print "YES" }')
     assert result.exit_code == 1
     assert "The smallest failing case found is disconnected." in result.stdout
@@ -98,10 +144,10 @@ def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
 
 @needs_posix("awk")
 def test_without_a_limit_yes_means_connected(run):
-    rules = "--board", "5x5", "--pieces", 2, "--max-moves", "none", "--count", 30
+    rules = "--board", "4x4", "--pieces", 2, "--max-moves", "none", "--count", 30
     assert run("stress", *rules, "--", "awk", 'NR % 2 { print "YES" }').exit_code == 0
-    result = run("stress", *rules, "--json", "--", *SOLVER, "none", 5, 2, 6)
-    assert json.loads(result.stdout)["failure"]["moves"] == 7
+    result = run("stress", *rules, "--json", "--", *SOLVER, "none", 4, 2, 3)
+    assert json.loads(result.stdout)["failure"]["moves"] == 4
 
 
 def test_the_time_is_reported_for_each_case(run, monkeypatch):
@@ -146,7 +192,7 @@ def test_success_says_what_was_covered(stress):
         ("wraps-rows", "wrapping into the next row", 5),
     ],
 )
-def test_each_misreading_is_caught_and_named(failure_of, fault, name, most_moves):
+def test_each_misreading_is_caught_and_named(simulated, failure_of, fault, name, most_moves):
     failure = failure_of(fault, "--count", 200)
     assert (failure["kind"], failure["explained_by"]) == ("wrong answer", [name])
     assert failure["depends_on_order"] == (fault == "labelled")
@@ -184,19 +230,24 @@ def test_other_faults_are_reported_as_what_they_are(failure_of, fault, kind, det
     assert failure["stderr"] == ("index out of range\n" if fault == "crashes" else "")
 
 
-def test_a_hang_is_traced_to_its_case(failure_of):
+def test_a_program_that_hangs_is_stopped(failure_of):
+    failure = failure_of("hangs", *given("1 1 3 3 5 5\n" * 2), "--timeout", 0.2)
+    assert (failure["kind"], failure["detail"]) == ("time-out", "still running after 0.2 s")
+
+
+def test_a_hang_is_traced_to_its_case(simulated, failure_of):
     hang = "1 1 3 3 5 5\n" * 2
     failure = failure_of("hangs", *given(ELSEWHERE + hang), "--timeout", 2)
     assert (failure["kind"], failure["input"]) == ("time-out", hang)
 
 
-def test_the_time_allowed_is_per_case(stress):
+def test_the_time_allowed_is_per_case(simulated, stress):
     """The quick first cases promise a pace that the rest, 3.2 s in all, do not keep."""
     cases = given(ELSEWHERE * 8 + "1 1 1 2 1 3\n6 4 6 5 6 6\n" * 8)
     assert stress("slow-on-no", *cases, "--timeout", 2.5).exit_code == 0
 
 
-def test_state_left_over_gives_the_shortest_sequence(stress):
+def test_state_left_over_gives_the_shortest_sequence(simulated, stress):
     result = stress("stale", "--save", "two.in")
     first, _, _, _ = Path("two.in").read_text().splitlines()
     assert (1, 1) in naive.squares(first)
@@ -204,14 +255,14 @@ def test_state_left_over_gives_the_shortest_sequence(stress):
     assert "look for state left over" in result.stdout
 
 
-def test_a_program_that_reads_one_case_is_pointed_to_the_format(stress):
+def test_a_program_that_reads_one_case_is_pointed_to_the_format(simulated, stress):
     assert "try --format single" in " ".join(stress("reads-one").stdout.split())
 
 
 @pytest.mark.parametrize(
     ("fault", "layout", "other"), [("reads-count", "eof", "count"), ("none", "count", "eof")]
 )
-def test_a_right_program_is_pointed_to_its_format(stress, fault, layout, other):
+def test_a_right_program_is_pointed_to_its_format(simulated, stress, fault, layout, other):
     assert f"try --format {other}." in " ".join(stress(fault, "--format", layout).stdout.split())
 
 
@@ -270,7 +321,9 @@ def test_the_report(stress):
     ("fault", "layout"), [("chains", "eof"), ("stale", "eof"), ("crashes", "single")]
 )
 @needs_posix("the shell's quoting")
-def test_the_rerun_command_fails_the_same_way(run, failure_of, fault, layout):
+def test_the_rerun_command_fails_the_same_way(request, run, failure_of, fault, layout):
+    if fault != "crashes":
+        request.getfixturevalue("simulated")
     first = failure_of(fault, "--format", layout, "--count", 25, "--save", "with space.in")
     assert Path("with space.in").read_text() == first["input"]
     again = run("stress", "--json", *shlex.split(first["rerun"])[2:])
