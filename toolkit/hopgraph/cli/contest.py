@@ -10,7 +10,7 @@ from click.core import ParameterSource as Source
 
 from hopgraph import InputError, Rules
 from hopgraph.cli import options, output, targets
-from hopgraph.cli.inputs import cases_in
+from hopgraph.cli.inputs import cases_in, name_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
@@ -220,7 +220,7 @@ def stress(
     targets.check_file("--save", save, *files, flags.board, flags.puzzle, *command)
     ends = [end for each in files for batch in cases_in(each, rules) for end in batch]
     if file and not ends:
-        raise InputError(f"{file} holds no cases")
+        raise InputError(f"{name_of(file)} holds no cases")
     from hopgraph.cli import stress_report
     from hopgraph.contest import generate, stress
     from hopgraph.contest.finder import Finder

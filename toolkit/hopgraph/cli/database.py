@@ -8,17 +8,9 @@ from typing import Any
 
 import click
 
-from hopgraph import (
-    DatabaseError,
-    Export,
-    Info,
-    InputError,
-    Position,
-    Rules,
-    StateGraph,
-)
+from hopgraph import DatabaseError, Export, Info, InputError, Position, Rules, StateGraph
 from hopgraph.cli import options, output
-from hopgraph.cli.inputs import positions_in
+from hopgraph.cli.inputs import name_of, positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.puzzle.game import Game
@@ -82,7 +74,7 @@ def build(
 
         batches = positions_in(seed_file, game.rules, None if seeds else rules_from, per_case=1)
         if not (listed := [seed for batch in batches for seed in batch]):
-            raise InputError(f"{seed_file} holds no positions")
+            raise InputError(f"{name_of(seed_file)} holds no positions")
         positions += listed
     graph, summary = grow(db, positions, game if flags.puzzle else Game(game.rules), **request)
     with graph:
@@ -206,7 +198,7 @@ def verify(db: Path, form: str) -> None:
         found = plural(len(result.faults), "fault")
         say(f"FAILED: {found if result.complete else f'stopped after {found}'}.", fg="red")
         if needs_repair(result):
-            output.note("`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours")
+            output.note(files.REPAIR_ADVICE)
     if not result.ok:
         sys.exit(1)
 

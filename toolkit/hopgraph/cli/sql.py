@@ -12,7 +12,7 @@ from hopgraph import InputError, Rows, StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.inputs import opened
 from hopgraph.cli.tables import print_rows
-from hopgraph.notation.text import MAX_LINE, read_lines
+from hopgraph.notation.text import MAX_LINE, UNDECODED, read_lines
 from hopgraph.sql import queries
 from hopgraph.tabular import table_of
 
@@ -135,7 +135,7 @@ def _read(statement: str | None) -> str:
     with context as stream:
         for lines in read_lines(stream, name):
             for number, line in lines:
-                if "\ufffd" in line.partition("--")[0]:  # a mangled string would match nothing
+                if UNDECODED in line.partition("--")[0]:  # a mangled string would match nothing
                     raise InputError(f"{name}, line {number}: this is not UTF-8 or UTF-16 text")
             text += "".join(line + "\n" for _, line in lines)
             if len(text) > MAX_LINE:

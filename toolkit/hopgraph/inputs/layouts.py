@@ -213,7 +213,7 @@ def _is_title(words: list[str], rules: Rules) -> bool:
     if not any(char.isdigit() for word in words for char in word):
         return True
     # Undecodable bytes count as letters: they are a title in some legacy encoding.
-    lettered = sum(any(c.isalpha() or c == "\ufffd" for c in word) for word in words)
+    lettered = sum(any(c.isalpha() or c == text.UNDECODED for c in word) for word in words)
     numbers = list(filter(coordinates.is_number, words))
     starts_like_data = words[0][0].isdigit() and (
         len(words) == 2 * rules.pieces

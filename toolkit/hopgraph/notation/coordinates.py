@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import STONE, Board, Cells
-from hopgraph.notation.text import narrow
+from hopgraph.notation.text import UNDECODED, narrow
 from hopgraph.wording import plural, quoted
 
 _WORD = re.compile(r"""[^\s,;|()\[\]{}"']+""")
@@ -118,7 +118,7 @@ def _content(line: str) -> str:
 
 
 def _why_no_number(word: str) -> str:
-    if "\ufffd" in word:
+    if UNDECODED in word:
         return f"{quoted(word)} is not UTF-8 or UTF-16 text"
     if re.fullmatch(r"-[0-9]+", word):
         return f"{quoted(word)} is negative; rows and columns count from 1"

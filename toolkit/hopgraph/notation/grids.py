@@ -8,9 +8,9 @@ from typing import NamedTuple
 from hopgraph.errors import InputError
 from hopgraph.model.board import OPEN, STONE, WALL, Board, Square
 from hopgraph.model.kinds import Kind, Shape, Style, is_mark, line_of, shape_of
+from hopgraph.model.table import ANYTHING as ANYTHING
 from hopgraph.notation.rows import Grid
 
-ANYTHING = "?"
 SCENERY = OPEN + WALL + STONE
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from hopgraph.errors import HopgraphError
 from hopgraph.puzzle.rules import Rules
-from hopgraph.store import schema
+from hopgraph.store import files, schema
 
 _OUR_TABLES = (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta")
 _FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)", re.I | re.S)
@@ -38,10 +38,7 @@ def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
         try:
             db.execute(sql)
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF not in (
-                sqlite3.SQLITE_CONSTRAINT,
-                sqlite3.SQLITE_ERROR,
-            ):
+            if files.result_code(error) not in (sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_ERROR):
                 raise
             raise HopgraphError(
                 f"nothing was changed: your {kind} {name!r} does not fit the grown graph ({error})"

@@ -15,7 +15,7 @@ from hopgraph.store.schema import APPLICATION_ID, FORMAT_VERSION
 PATIENCE = 30.0
 """Seconds to wait for another process's lock."""
 
-_REPAIR = "`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours"
+REPAIR_ADVICE = "`hopgraph build --repair` rebuilds hopgraph's tables and keeps yours"
 _MISSING = re.compile(r"no such (table|column)|table \S+ has no column")
 _LONGEST_CAUSE = 200
 _HEADER_BYTES = 100  # among them is SQLite's count of transactions
@@ -108,9 +108,9 @@ def require_ours(path: Path) -> None:
     if not os.access(path, os.R_OK):
         raise DatabaseError(f"{path}: Permission denied")
     try:
-        # An ordinary connection may alter another program's journal, and a plain `open` would
-        # drop this process's SQLite locks. `immutable` is unsafe for rows, but not for two header
-        # fields that no transaction changes. `writable_schema` forgives a file cut short.
+        # An ordinary connection may alter another program's journal. Closing a file from Python's
+        # `open` would drop this process's SQLite locks. `immutable` does neither, and is safe for
+        # header fields that no transaction changes. `writable_schema` accepts a truncated file.
         with closing(connect(path, "mode=ro&immutable=1")) as header:
             header.execute("PRAGMA writable_schema = ON")
             (mark,) = header.execute("PRAGMA application_id").fetchone()
@@ -133,32 +133,37 @@ def beside(path: Path, suffix: str) -> Path:
 
 def damaged(path: Path, cause: object) -> DatabaseError:
     cause = " ".join(str(cause).split())[:_LONGEST_CAUSE]  # it may quote the garbage
-    return DatabaseError(f"{path} is damaged ({cause}); {_REPAIR}")
+    return DatabaseError(f"{path} is damaged ({cause}); {REPAIR_ADVICE}")
 
 
 def explain(path: Path, error: sqlite3.Error) -> HopgraphError:
     """Turn an SQLite error from one of hopgraph's own statements into a message for the user."""
-    code = getattr(error, "sqlite_errorcode", 0)
-    if code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+    code, extended = result_code(error), getattr(error, "sqlite_errorcode", 0)
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return HopgraphError(f"{path} is locked by another process; try again when it is done")
-    if code & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return HopgraphError(f"{path} is unchanged: {error}; check the free space on its disk")
-    if code == sqlite3.SQLITE_READONLY_ROLLBACK:
+    if extended == sqlite3.SQLITE_READONLY_ROLLBACK:
         return DatabaseError(f"{path} has an unfinished write; open it once with write permission")
-    if code & 0xFF in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
         return DatabaseError(f"{path}: {error}")
     if is_corruption(error):
         return damaged(path, error)
     if code == sqlite3.SQLITE_ERROR and _MISSING.match(str(error)):
-        return DatabaseError(f"{path} lacks a part of its schema ({error}); {_REPAIR}")
-    if code & 0xFF == sqlite3.SQLITE_CONSTRAINT:
+        return DatabaseError(f"{path} lacks a part of its schema ({error}); {REPAIR_ADVICE}")
+    if code == sqlite3.SQLITE_CONSTRAINT:
         return HopgraphError(f"{path} is unchanged: a constraint of yours refuses a row ({error})")
     return HopgraphError(f"{path}: {error}")
 
 
+def result_code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code, or 0 if the error came from Python's own module."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def is_corruption(error: sqlite3.Error) -> bool:
     """Whether the file's bytes are at fault. Python gives no code for text that is not UTF-8."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = result_code(error)
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode to UTF" in str(error)
 
 

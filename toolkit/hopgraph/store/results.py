@@ -124,7 +124,7 @@ def write(
                 return cause
             db.execute("COMMIT")
     except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = files.result_code(error)
         if code == sqlite3.SQLITE_BUSY:
             return f"another connection kept it locked for {_PATIENCE:g} seconds"
         if code == sqlite3.SQLITE_CONSTRAINT:

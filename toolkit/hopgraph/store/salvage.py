@@ -139,7 +139,7 @@ def _is_about_content(error: Exception) -> bool:
     """Whether the file's content caused an error, as opposed to a lock or a full disk."""
     if not isinstance(error, sqlite3.Error):
         return isinstance(error, AttributeError | KeyError | TypeError | ValueError)
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = files.result_code(error)
     return files.is_corruption(error) or code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
