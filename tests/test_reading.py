@@ -240,3 +240,53 @@ def test_a_level_in_xsb_keeps_its_goal_in_a_database(run, tmp_path):
     run("build", db := tmp_path / "g.db", "--puzzle", "sokoban", "--seed", "#@$-.#")
     assert moves(run("reach", db, "#@$-.#", "--json")) == [2]
     assert moves(run("reach", db, "#@$.-#", "--json")) == [1]
+    assert json.loads(run("explore", db, "#@$.-#", "--json").stdout)["reach"]["moves"] == 1
+    assert moves(run("map", db, tmp_path / "map.svg", "--start", "#@$.-#", "--json")) == [1]
+
+
+def test_the_picture_of_a_level_in_xsb_has_that_levels_goal(run, tmp_path, monkeypatch):
+    goals = []
+    monkeypatch.setattr("hopgraph.cli.plot.solution", lambda _, goal, *rest: goals.append(goal))
+    run("build", db := tmp_path / "g.db", "--puzzle", "sokoban", "--seed", "#@$-.#")
+    run("reach", db, "#@$.-#", "--plot", tmp_path / "path.svg")
+    assert list(map(str, goals)) == ["???B??"]
+
+
+@pytest.mark.parametrize("command", ["solve", "paths"])
+def test_a_goal_that_places_a_piece_with_free_moves_gets_a_note(run, command):
+    def notes(puzzle, goal):
+        return run(command, "--puzzle", puzzle, "PB../....", goal).stderr
+
+    assert "cannot walk to its place in the goal" in notes("sokoban-pushes", "??B?/???P")
+    assert "cannot walk" not in notes("sokoban-pushes", "??B?/????") + notes("sokoban", "??B?/???P")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--puzzle", "peg-triangle", "--jumps", "none"], "takes no --jumps"),
+        (["--puzzle", "sokoban", "--slides", "step"], "takes no --slides"),
+        (["1 1", "2 2", "--board", ""], "the board '' is neither"),
+    ],
+)
+def test_no_rule_flag_is_ignored(run, flags, message):
+    assert message in error_of(run("solve", *flags))
+
+
+@pytest.mark.parametrize("layout", ["{} {}", "{}\n{}", "start,goal\n{},{}", '["{}", "{}"]'])
+@pytest.mark.parametrize("goal", ["o=1", "o????/????#/???##/??###/?####"])
+def test_a_pattern_in_a_file_is_refused_as_one(run, layout, goal):
+    text = layout.format(Puzzle.load("peg-triangle").start, goal)
+    message = error_of(run("judge", "--puzzle", "peg-triangle", input=text))
+    assert f"'{goal}' is a pattern, and a file holds only whole positions" in message
+
+
+def test_a_goal_that_no_build_could_reach_says_so(run, tmp_path):
+    db, seed = tmp_path / "g.db", ["--seed", "o.#."]
+    for radius, advice in (0, "add some with `build`"), (1, "no moves lead there from its seeds"):
+        run("build", db, *seed, "--radius", radius)
+        assert error_of(run("distances", db, "--to", "???o")).endswith(advice)
+
+
+def test_a_lone_board_has_no_line_for_a_title(run):
+    assert run("draw", "1 1", "--board", "1x2").stdout == "\n  1 2\n1 o .\n"

@@ -73,8 +73,9 @@ def _lines(panel: Panel) -> list[str]:
     scene = scene_of(panel.shown) if isinstance(panel.shown, Position) else panel.shown
     margin = len(str(scene.board.rows))
     columns = " ".join(str(col % 10) for col in range(1, scene.board.cols + 1))
+    title = [" " * (margin + 1) + click.style(panel.title, bold=True)] if panel.title else []
     return [
-        " " * (margin + 1) + click.style(panel.title, bold=True),
+        *title,
         " " * (margin + 1) + click.style(columns, dim=True),
         *(
             click.style(f"{number:>{margin}} ", dim=True) + row

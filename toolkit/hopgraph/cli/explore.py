@@ -6,6 +6,7 @@ import click
 
 from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
+from hopgraph.cli.questions import ends_of, goal_text
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
 from hopgraph.puzzle.game import CONTEST_MOVES
@@ -46,8 +47,10 @@ def explore(
       hopgraph explore db/klotski.db --puzzle klotski --radius none
     """
     game = flags.game(start, database.stored_game(db))
-    origin = game.start(start)
-    target = None if goal is None and game.puzzle and not game.puzzle.goal else game.goal(goal)
+    if game.puzzle and not game.puzzle.goal and goal_text(start, goal, game.rules) is None:
+        origin, target = game.start(start), None
+    else:
+        origin, target = ends_of(start, goal, game)
     # Where moves are one-way, the states that follow the goal are on no path to it.
     directed = model_of(game.rules).directed
     seeds = [origin, *(exact_positions(target) if target and not directed else [])]

@@ -11,6 +11,7 @@ from hopgraph import BudgetError, InputError, Paths
 from hopgraph.cli import options, output, plot, targets
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
+from hopgraph.cli.questions import ends_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_unfinished, verdict_in
 from hopgraph.cli.tables import print_bars, print_rows
@@ -79,7 +80,7 @@ def paths(
         raise InputError("--valid-ids goes with --export")
     plot.check(picture, flags.board, flags.puzzle, animated=True)
     game = flags.game(start)
-    ends, limit = (game.start(start), game.goal(goal)), game.limit(max_moves, None)
+    ends, limit = ends_of(start, goal, game), game.limit(max_moves, None)
     try:
         with output.progress() as progress:
             found = hopgraph.paths(*ends, max_moves=limit, max_states=max_states, progress=progress)

@@ -1,15 +1,16 @@
-"""What solve and reach share: START and GOAL or a file of pairs, and the picture of a path."""
+"""What the searching commands share: START and GOAL or a file of pairs, and a path's picture."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
-from hopgraph import InputError, Solution
+from hopgraph import Goal, InputError, Position, Rules, Solution
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.solutions import Question
 from hopgraph.puzzle.game import Game
+from hopgraph.puzzle.goal import places_a_free_mover
 from hopgraph.puzzle.rules import xsb_in
 
 end_arguments = options.stack(
@@ -21,13 +22,28 @@ end_arguments = options.stack(
 )
 
 
+def goal_text(start: str | None, goal: str | None, rules: Rules) -> str | None:
+    """The GOAL given, or else the one in a Sokoban START, which may differ from a database's."""
+    level = xsb_in(rules, start) if start and goal is None else None
+    return level.goal if level else goal
+
+
+def ends_of(start: str | None, goal: str | None, game: Game) -> tuple[Position, Goal]:
+    """Parse START and GOAL, which default to the puzzle's."""
+    ends = game.start(start), game.goal(goal_text(start, goal, game.rules))
+    if places_a_free_mover(ends[1]):
+        output.note(
+            "free moves come only before a counted move, so a piece cannot walk to its place in "
+            "the goal after the last one; write ? for that piece and for the empty squares"
+        )
+    return ends
+
+
 def questions_in(
     start: str | None, goal: str | None, pairs: Path | None, game: Game
 ) -> Iterator[Question]:
     if pairs is None and (goal is not None or game.puzzle):
-        if goal is None and start and (level := xsb_in(game.rules, start)):
-            goal = level.goal  # which need not be that of a database's level
-        yield game.start(start), game.goal(goal)
+        yield ends_of(start, goal, game)
     elif pairs is not None and start is None:
         ends = None
         for ends in positions_in(pairs, game.rules, per_case=2):
@@ -44,10 +60,10 @@ def refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
 
 
 def drawn(
-    solutions: Iterable[Solution], goal: str | None, game: Game, picture: Path | None
+    questions: Iterable[Question], solutions: Iterable[Solution], game: Game, picture: Path | None
 ) -> Iterator[Solution]:
     """Each solution is drawn before it is printed, because a closed pipe ends the command."""
-    for solution in solutions:
+    for (_, goal), solution in zip(questions, solutions, strict=True):
         if picture:
             plot.solution(solution, game.goal(goal), game, picture)
         yield solution

@@ -55,6 +55,7 @@ def reach(
     with hopgraph.StateGraph.open(db) as graph:
         game = Game(graph.rules, graph.puzzle)
         require_fit(notation, game.rules)
-        asked, questions = tee(questions_in(start, goal, pairs, game))
-        solutions = drawn((graph.reach(*ends, **search) for ends in questions), goal, game, picture)
-        print_solutions(asked, solutions, form, brief=pairs is not None, notation=notation)
+        to_solve, to_draw, to_print = tee(questions_in(start, goal, pairs, game), 3)
+        found = (graph.reach(*ends, **search) for ends in to_solve)
+        solutions = drawn(to_draw, found, game, picture)
+        print_solutions(to_print, solutions, form, brief=pairs is not None, notation=notation)

@@ -8,11 +8,13 @@ import click
 
 from hopgraph.cli.options import Command, number, stack
 from hopgraph.cli.output import note
+from hopgraph.errors import InputError
 from hopgraph.model import directions
 from hopgraph.model.board import CLASSIC
+from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.implied import game_for, remarks_on
-from hopgraph.puzzle.rules import JUMPS, SLIDES
+from hopgraph.puzzle.rules import JUMPS, SLIDES, model_of
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,14 @@ class RuleFlags:
     remarks: list[str] = field(default_factory=list, init=False)  # noted after the answer
 
     def given(self) -> dict[str, Any]:
-        given = {name: value for name in _flag_names() if (value := getattr(self, name))}
-        return given if self.puzzle is None else given | {"puzzle": self.puzzle}
+        values = {name: getattr(self, name) for name in _flag_names()}
+        return {name: value for name, value in values.items() if value not in (None, False)}
 
     def game(self, start: str | None = None, stored: Game | None = None) -> Game:
         game = game_for(self.given(), start, stored, note)
+        if (self.jumps or self.slides) and isinstance(model_of(game.rules), TableModel):
+            flag = "--jumps" if self.jumps else "--slides"
+            raise InputError(f"this puzzle draws its own [moves], so it takes no {flag}")
         self.remarks[:] = [] if stored else remarks_on(game, self.given(), start)
         return game
 

@@ -86,9 +86,9 @@ def solve(
         if explain:
             _explain(next(questions), game, picture, form, **search)
         else:
-            asked, questions = tee(questions)
-            solutions = drawn(hopgraph.solve_many(questions, **search), goal, game, picture)
-            print_solutions(asked, solutions, form, brief=bool(pairs), notation=notation)
+            to_solve, to_draw, to_print = tee(questions, 3)
+            solutions = drawn(to_draw, hopgraph.solve_many(to_solve, **search), game, picture)
+            print_solutions(to_print, solutions, form, brief=bool(pairs), notation=notation)
 
 
 def _explain(

@@ -136,6 +136,7 @@ class DrawingReader(_BlockReader):
             for word in words:
                 if not (is_whole(word, rules) or is_key(word, rules.board, rules.pieces)):
                     problem = f"{quoted(word)} is no whole drawing; {NAME_THE_COLUMNS}"
+                    problem = self.reading.misplaced_pattern(word) or problem
                     raise self.reading.error(number, problem)
         try:
             self.reading.take(number, words)
@@ -170,7 +171,8 @@ class DrawingReader(_BlockReader):
     def _refuse_titles(self) -> None:
         """A title belongs above a block of rows. Anywhere else it may be a mistyped position."""
         for number, line in self.titles:
-            raise self.reading.error(number, f"{quoted(line.strip())} is not a position")
+            problem = f"{quoted(line.strip())} is not a position"
+            raise self.reading.error(number, self.reading.misplaced_pattern(line) or problem)
 
 
 class LevelReader(_BlockReader):

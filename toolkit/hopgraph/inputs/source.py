@@ -1,12 +1,14 @@
 """`Reading`, the state of a file being read, and the interface of the readers that fill it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
+from hopgraph.notation.patterns import is_pattern
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.wording import quoted
 
@@ -58,6 +60,8 @@ class Reading:
         try:
             cells = rules.position(text).cells
         except InputError as error:
+            if problem := self.misplaced_pattern(text):
+                raise InputError(problem) from None
             has_other_count = model_of(rules).are_identical and coordinates.usual(text, rules.board)
             hint = "; that number comes from --pieces or the database" if has_other_count else ""
             raise InputError(f"{error}{hint}") from None
@@ -67,6 +71,16 @@ class Reading:
             words[0] if len(words) == 1 else words, rules.board, rules.pieces
         )
         return written[0] if written and sorted(written[0]) == list(cells) else cells
+
+    def misplaced_pattern(self, text: str) -> str | None:
+        """The message for a valid goal pattern, which is no position. None for any other text."""
+        with suppress(InputError):
+            if is_pattern(text) and self.rules.goal(text):
+                return (
+                    f"{quoted(text.strip())} is a pattern, and a file holds only whole positions; "
+                    "make it a puzzle's goal, and give the starts to `solve --starts`"
+                )
+        return None
 
     def error(self, line: int, problem: object) -> InputError:
         return InputError(f"{self.source}, line {line}: {problem}")

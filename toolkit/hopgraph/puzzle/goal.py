@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import InputError
+from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern, Target
 from hopgraph.notation.patterns import OR, DrawnPattern, alternatives
 from hopgraph.notation.rows import TILES
@@ -67,6 +68,14 @@ class Goal:
 def target_of(goal: Goal) -> Target:
     """What the goal compiles to, for the engines."""
     return goal._target
+
+
+def places_a_free_mover(goal: Goal) -> bool:
+    """Whether the goal requires a piece on a square that a free move can enter or leave."""
+    model, patterns = goal._target.model, goal._target.patterns
+    if not (isinstance(model, TableModel) and model.drawn.free):
+        return False
+    return any(row.is_free and row.flip & each.required for each in patterns for row in model.rows)
 
 
 def several(value: object) -> list[PositionLike]:

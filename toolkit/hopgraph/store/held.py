@@ -37,5 +37,6 @@ def any_fitting(store: Store, goal: Goal) -> list[int]:
 def fitting(store: Store, goal: Goal) -> list[int]:
     """Like `any_fitting`, but it is an error if no state fits."""
     if not (states := any_fitting(store, goal)):
-        raise InputError(f"no state held in {store.path} fits {goal}; add some with `build`")
+        advice = "add some with `build`" if store.info.rim else "no moves lead there from its seeds"
+        raise InputError(f"no state held in {store.path} fits {goal}; {advice}")
     return states
