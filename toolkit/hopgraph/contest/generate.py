@@ -1,7 +1,9 @@
 """Sets of test cases: at chosen distances, or the mix that a careful problem setter would write."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from itertools import chain, takewhile, zip_longest
 
 import numpy as np
@@ -152,11 +154,18 @@ def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> 
     """
     cases: list[Case] = []
     beyond = range(limit + 1, limit + BEYOND_LIMIT + 1)
+    legal = replace(reading, targets=by_the_rules(finder.rules, finder.rules.jumps))
+
+    @cache  # on a small board, the walks pass the same few positions again and again
+    def moves_from(here: Cells) -> dict[Cells, bool]:
+        allowed = set(legal.neighbours(here))
+        return {there: there in allowed for there in sorted(reading.neighbours(here))}
+
     for _ in range(3 * _ROUNDS):
         if len(cases) == wanted or beyond[0] >= finder.out_of_reach:
             break
-        ends = [end for _ in range(2 * wanted + 8) for end in _misread_walk(finder, reading, limit)]
-        ids = ids_of(finder.model, ends).reshape(-1, 2)
+        walks = [_misread_walk(finder, moves_from, limit) for _ in range(2 * wanted + 8)]
+        ids = ids_of(finder.model, list(chain(*walks))).reshape(-1, 2)
         cases += _fitting(finder, ids, beyond, wanted - len(cases))
     return cases
 
@@ -177,14 +186,19 @@ def _wrong_no(finder: Finder, reading: Misreading, limit: int, wanted: int) -> l
     return cases
 
 
-def _misread_walk(finder: Finder, reading: Misreading, limit: int) -> tuple[Cells, Cells]:
-    """The ends of a walk as long as the limit, which makes an illegal move whenever it can."""
-    legal = replace(reading, targets=by_the_rules(finder.rules, finder.rules.jumps))
+def _misread_walk(
+    finder: Finder, moves_from: Callable[[Cells], dict[Cells, bool]], limit: int
+) -> tuple[Cells, Cells]:
+    """The ends of a walk as long as the limit, which makes an illegal move whenever it can.
+
+    `moves_from` gives a position's neighbours under the misreading, and whether each is legal.
+    """
     start = tuple(sorted(_place(finder, finder.random.choice(SHAPES))))
     here, left = start, set[int]()
     for _ in range(limit):
-        onward = sorted(each for each in reading.neighbours(here) if left.isdisjoint(each))
-        illegal = sorted(set(onward) - set(legal.neighbours(here)))
+        is_legal = moves_from(here)
+        onward = list(filter(left.isdisjoint, is_legal))
+        illegal = [there for there in onward if not is_legal[there]]
         if choices := illegal or onward:
             there = choices[finder.random.integers(len(choices))]
             here, left = there, left | set(here) - set(there)
