@@ -52,19 +52,20 @@ def reachable(fault, start, goal, size=8, limit=8):
     limit += {"limit-less": -1, "limit-more": 1}.get(fault, 0)
     state_of = tuple if fault == "labelled" else frozenset
 
-    def ball(centre, radius):
-        seen = layer = {state_of(centre)}
-        for _ in range(radius):
-            layer = {
-                state_of([target if other == piece else other for other in pieces])
-                for pieces in layer
-                for piece in pieces
-                for target in targets(fault, size, pieces, piece)
-            } - seen
-            seen = seen | layer
-        return seen
-
-    return not ball(start, limit // 2).isdisjoint(ball(goal, limit - limit // 2))
+    layers = [{state_of(start)}, {state_of(goal)}]
+    balls = layers.copy()
+    for turn in range(limit):
+        if not balls[0].isdisjoint(balls[1]):
+            break
+        side = (limit - turn) % 2  # the goal's side takes the odd turn
+        layers[side] = {
+            state_of([target if other == piece else other for other in pieces])
+            for pieces in layers[side]
+            for piece in pieces
+            for target in targets(fault, size, pieces, piece)
+        } - balls[side]
+        balls[side] = balls[side] | layers[side]
+    return not balls[0].isdisjoint(balls[1])
 
 
 def queue_of(start, radius, ways, size=8, sorts=True):

@@ -1,7 +1,7 @@
 """Real processes for tests to kill or interrupt: the command line, and Dask workers.
 
-Importing numba and Dask takes most of a new process's time. So these processes are forked from a
-server that has imported them once. Each imports hopgraph afresh. Windows has no fork, and spawns.
+Imports take most of a new process's time. So these processes are forked from a server that has
+imported hopgraph, numba and Dask once. Windows has no fork, so there they start afresh.
 """
 
 import asyncio
@@ -15,7 +15,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
-_CONTEXT.set_forkserver_preload(["pytest", "numba", "distributed"])  # pytest is the main module
+_OURS = "cli.analysis", "cli.database", "store.writer", "analysis.cluster"
+_CONTEXT.set_forkserver_preload(["pytest", *(f"hopgraph.{name}" for name in _OURS)])
 _PATIENCE = 120
 
 
@@ -135,3 +136,16 @@ def dask_worker(scheduler, folder):
 
     os.chdir(folder)
     asyncio.run(work())
+
+
+class Dying:
+    """Work that ends any pool process which runs it. This file is quick for one to import."""
+
+    def __init__(self, progress, stop):
+        self.is_in_a_pool = stop is not None
+
+    def __call__(self, item):
+        return os._exit(1) if self.is_in_a_pool else item
+
+    def prefers_threads(self, following):
+        return False

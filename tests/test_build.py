@@ -131,7 +131,7 @@ def test_a_database_remembers_its_rules_and_radius(run, tmp_path):
 
 def test_ten_pieces_take_only_the_room_of_the_states_reached(tmp_path):
     seed = "1 1 1 2 1 3 1 4 2 1 2 2 2 3 3 1 3 2 4 1"
-    with StateGraph.build(tmp_path / "x.db", [seed], radius=5, rules=Rules("9x9", 10)) as graph:
+    with StateGraph.build(tmp_path / "x.db", [seed], radius=4, rules=Rules("9x9", 10)) as graph:
         near = Counter(naive.Puzzle(["." * 9] * 9, 10).depths(seed, radius=3).values())
         assert graph.distances().counts[:4] == tuple(near.values())
         assert graph.verify().ok

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import subprocess
 from itertools import count, islice
 
@@ -10,6 +9,7 @@ import pytest
 
 from hopgraph import HopgraphError, Puzzle, paths, solve, solve_levels
 from hopgraph.analysis import workers
+from processes import Dying
 from support import HOPGRAPH, error_of
 from test_long_runs import cluster  # noqa: F401
 
@@ -111,17 +111,6 @@ def test_a_fault_of_the_whole_file_comes_after_the_rows_before_it(pools, run):
     result = run("solve", *EIGHT, "--jobs", 2, input="123/456/7.8\n" * 50 + "\x01")
     assert result.stdout == "YES: 1 move\n" * 50
     assert "binary data" in error_of(result)
-
-
-class Dying:
-    def __init__(self, progress, stop):
-        self.is_in_a_pool = stop is not None
-
-    def __call__(self, item):
-        return os._exit(1) if self.is_in_a_pool else item
-
-    def prefers_threads(self, following):
-        return False
 
 
 def test_a_dead_process_is_an_error_and_no_hang(pools):

@@ -14,16 +14,16 @@ from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Digraph
 from processes import after_batches, dask_worker, paused, started
-from support import S, error_of, needs_posix
+from support import G, S, error_of, needs_posix
 
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught
 
 
 @pytest.fixture
 def copies(tmp_path):
-    """Two copies of a graph that takes some dozens of batches, each in a folder of its own."""
+    """Two copies of a graph that takes a dozen batches or so, each in a folder of its own."""
     paths = [tmp_path / name / "x.db" for name in ("first", "second")]
-    StateGraph.build(paths[0], [S], radius=5).close()
+    StateGraph.build(paths[0], [S, G], radius=4).close()
     shutil.copytree(paths[0].parent, paths[1].parent)
     return paths
 
