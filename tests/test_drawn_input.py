@@ -122,6 +122,7 @@ def test_levels_as_collections_write_them(run, puzzle, text, moves):
         ("rush-hour", LEVEL.replace("X", "."), "A at row 3, column 5 is no piece of the start"),
         ("rush-hour", "Only a heading", "holds no level"),
         ("eight-puzzle", "puzzle01 2 1,0,3,2 1\n013425786", "holds no level"),
+        ("eight-puzzle", "123/456/7.7", "the level does not match the puzzle's goal: '123/456/78."),
         ("solitaire", f"4 4 4 5 5 4 6\n{S}", "holds no level"),
     ],
 )

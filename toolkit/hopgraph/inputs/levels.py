@@ -43,7 +43,11 @@ def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzz
     if level.fault:
         raise InputError(level.fault)
     played = puzzle.level(level.text)
-    played.goal  # noqa: B018 (the goal is parsed lazily, so raise its errors now)
+    try:
+        played.goal  # noqa: B018 (the goal is parsed lazily, so raise its errors now)
+    except InputError as error:
+        cause = str(error).removeprefix("goal: ")
+        raise InputError(f"the level does not match the puzzle's goal: {cause}") from None
     for remark in pieces_meant(played):
         note(remark)
     return played
