@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,12 +9,13 @@ import pytest
 from PIL import Image
 
 from hopgraph import Puzzle, Rules, StateGraph
+from hopgraph.cli import cli
 from hopgraph.model.directions import NAMED
 from hopgraph.pictures import page, strips
 from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import scene_of
-from support import G, S, error_of, run_process
+from support import G, S, error_of
 
 
 def test_a_distribution_has_its_bars_and_the_8_move_line(run, small_db, tmp_path):
@@ -117,14 +119,16 @@ def test_without_a_path_an_old_picture_stays(run, svg):
 
 
 @pytest.mark.parametrize("words", [["solve", "1 3"], ["paths", "1 3"], ["layers"]])
-def test_a_closed_pipe_loses_no_picture(svg, words):
+def test_a_closed_pipe_loses_no_picture(svg, words, monkeypatch):
     reader, writer = os.pipe()
     os.close(reader)
     command, *goal = words
-    options = {"capture_output": False, "stdout": writer}
-    result = run_process(command, "1 1", *goal, "--board", "1x3", "--plot", svg, **options)
-    os.close(writer)
-    assert (result.returncode, svg.exists()) == (141, True)
+    with suppress(BrokenPipeError), open(writer, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        patch.setattr(os, "dup2", lambda *_: None)  # the command would silence pytest's own output
+        with pytest.raises(SystemExit) as ending:
+            cli([command, "1 1", *goal, "--board", "1x3", "--plot", str(svg)])
+    assert (ending.value.code, svg.exists()) == (141, True)
 
 
 def test_six_directions_lead_to_equally_near_squares():

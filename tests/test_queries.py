@@ -299,16 +299,18 @@ DRAWN = [
 ]
 
 
-@pytest.mark.parametrize("via", ["shell", "hopgraph"])
 @pytest.mark.parametrize("drawn", DRAWN, ids=["digits", "blocks"])
-def test_the_queries_where_positions_are_drawings(tmp_path, drawn, via):
+def test_the_queries_where_positions_are_drawings(tmp_path, drawn):
     depths = drawn.depths(drawn.start)
     far, db = max(sorted(depths), key=depths.get), tmp_path / "drawn.db"
-    whole = nx.Graph({position: drawn.neighbours(position) for position in depths})
+    legal = {position: drawn.moves(position) for position in depths}
+    whole = nx.Graph({position: list(results) for position, results in legal.items()})
     with StateGraph.build(db, puzzle=puzzle_of(drawn), radius="none") as graph:
 
         def ask(name, **given):
-            return in_shell(db, name, **given) if via == "shell" else [*graph.query(name, **given)]
+            rows = list(graph.query(name, **given))
+            assert not shutil.which("sqlite3") or in_shell(db, name, **given) == rows
+            return rows
 
         moves = ask("legal_moves", position=" ".join(far))
         assert sorted(row["result"] for row in moves) == sorted(whole[far])
@@ -319,7 +321,7 @@ def test_the_queries_where_positions_are_drawings(tmp_path, drawn, via):
         for name in "reachable", "meet_in_the_middle":
             assert ask(name, start=drawn.start, goal=far, max_moves="30")[0]["moves"] == depths[far]
         order = ["step", "slide", "jump"]
-        kinds = Counter(min(drawn.moves(a)[b][2], key=order.index) for a, b in whole.edges)
+        kinds = Counter(min(legal[a][b][2], key=order.index) for a, b in whole.edges)
         assert ask("steps_and_jumps") == [{f"{kind}s": kinds[kind] for kind in order}]
         covered = Counter(s for p in depths for _, piece in drawn.read(p) for s in piece)
         assert {(r["row"], r["col"]): r["states"] for r in ask("cell_occupancy")} == covered

@@ -5,19 +5,15 @@ import html
 import re
 import shlex
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import chdir, closing
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import ClassVar
 
-import httpx
-import jinja2
 import pytest
 from datasette.app import Datasette
 
@@ -29,87 +25,23 @@ from hopgraph.sql import queries
 from hopgraph.sql.distance_cache import DistanceCache
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.web import answers, server
-from hopgraph.web.budgets import Budgets
-from hopgraph.web.site import Site
-from support import HOPGRAPH, G, S, assert_replays, error_of, rules_of
+from serving import (  # noqa: F401
+    CORNER,
+    ENDLESS,
+    FAR_CORNER,
+    MARKUP,
+    OBSTACLES,
+    Client,
+    build,
+    client,
+    serve,
+    servers,
+)
+from support import G, S, assert_replays, error_of
 
-CORNER, FAR_CORNER = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
+# ruff: noqa: F811 (the imported fixtures are used by their names)
+
 GO_CORNER = "18 18 18 19 19 18 19 19"
-OBSTACLES = naive.Puzzle(("..#.", ".*..", "...."), 2, 8, "chain")
-MARKUP = "<img src=x onerror=alert(1)>"
-ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) "
-
-
-class Client(httpx.Client):
-    def __init__(self, url):
-        # The servers speak plain HTTP, so loading certificates would only cost time.
-        super().__init__(base_url=url, timeout=120, trust_env=False, verify=False)
-
-    def ask(self, route, status=200, **parameters):
-        response = self.get(route, params=parameters)
-        assert response.status_code == status, response.text
-        return response.json() if route.endswith(".json") else response.text
-
-    def rows(self, sql):
-        return self.ask("/db.json", sql=sql)["rows"]
-
-
-class SharedTemplates(jinja2.BytecodeCache):
-    """Compiling Datasette's templates for each server would take longer than most tests."""
-
-    compiled: ClassVar = {}
-
-    def load_bytecode(self, bucket):
-        bucket.code = self.compiled.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket):
-        self.compiled[bucket.key, bucket.checksum] = bucket.code
-
-
-@pytest.fixture(scope="module")
-def servers():
-    """Closed when the module ends. A server takes 0.2 s to exit, and no test need wait for that."""
-    with ExitStack() as stack:
-        yield stack
-
-
-@contextmanager
-def serving(servers, path, **budgets):
-    listener = servers.enter_context(server.listen("127.0.0.1", 0))
-    with closing(Site(path, Budgets(**budgets))) as site:
-        site.jinja_env.bytecode_cache = SharedTemplates()
-        running, url = server.Server(site), server.address(listener)
-        thread = threading.Thread(target=running.run, args=([listener],))
-        thread.start()
-        servers.callback(thread.join)
-        try:
-            with Client(url) as client:
-                yield client
-        finally:
-            running.handle_exit(signal.SIGINT, None)
-
-
-@pytest.fixture
-def serve(servers):
-    """Start a server on a database, and give a client for it."""
-    with ExitStack() as stack:
-        yield lambda path, **budgets: stack.enter_context(serving(servers, path, **budgets))
-
-
-@pytest.fixture(scope="module")
-def client(servers, tmp_path_factory):
-    """A server that the tests share, on a database like `small_db`, which none may change."""
-    path = tmp_path_factory.mktemp("served") / "small.db"
-    StateGraph.build(path, [S], radius=3).close()
-    before = path.read_bytes()
-    with serving(servers, path) as client:
-        yield client
-    assert path.read_bytes() == before
-
-
-def build(path, puzzle):
-    StateGraph.build(path, all_states=True, rules=rules_of(puzzle)).close()
-    return path
 
 
 def test_a_path_may_leave_the_stored_region(client):
@@ -451,28 +383,6 @@ def test_other_datasette_instances_are_left_alone(serve, small_db):
         text = "".join(pool.submit(asyncio.run, pages()).result())
     assert "866 rows" in text
     assert not re.search('class="position"|/-/assets|legal_moves', text)
-
-
-def test_the_command_serves_quietly_until_ctrl_c(small_db):
-    command = [*HOPGRAPH, "serve", small_db, "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as process:
-        try:
-            url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
-            with Client(url) as client:
-                assert client.ask("/-/info.json")["states"] == 866
-                for page in "/nothing", "/db/nothing", "/a/b/c/d.e/f", "/-/assets/nothing.js":
-                    client.ask(page, 404)
-                client.ask("/db", 400, sql="select absent")
-                client.ask("/db", 400, sql="select state_id('x')")
-                client.ask("/db", 400, sql="select 1", _timelimit="soon")
-                client.ask("/db/states", 400, _size="many")
-                client.ask("/db/states", 400, _facet="nosuch")
-            process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=60) == ("", "")
-            assert process.returncode == 0
-        finally:
-            process.kill()
 
 
 def test_a_busy_port_or_a_bad_host_is_one_line(run, small_db):

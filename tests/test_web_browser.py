@@ -1,142 +1,21 @@
 """The explorer's pages, in a real browser."""
 
-import os
 import re
-import shutil
 import sqlite3
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from itertools import pairwise
-from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
+from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import naive
+from browsing import asked, front, go, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
 from hopgraph import Rules, StateGraph
+from serving import CORNER, FAR_CORNER, MARKUP, NEAR, OBSTACLES, build
 from support import G, S, rules_of
-from test_web import CORNER, FAR_CORNER, MARKUP, OBSTACLES, build, serve, servers  # noqa: F401
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
-# This list replaces Playwright's own, so it repeats the features that would use the network.
-UNWANTED_FEATURES = [
-    *("AimEnabled", "HttpsUpgrades", "MediaRouter", "NetworkTimeServiceQuerying"),
-    *("OptimizationHints", "PreconnectToSearch", "PaintHolding"),
-    # Chromium draws its own toolbar as web pages, even when headless, and keeps spare processes.
-    # These would double the time of each test.
-    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
-    *("RenderDocument", "SpareRendererForSitePerProcess"),
-]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
-    with sync_playwright() as playwright:
-        flags = [*OFFLINE, "--disable-gpu", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    """A page that the tests use in turn, as a new one costs a new renderer process."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    return browser.new_page(reduced_motion="reduce", permissions=permissions)
-
-
-@contextmanager
-def borrowed(tab):
-    """Afterwards the tab is blank again, with no history, held requests or pressed button."""
-    yield tab
-    tab.unroute_all()
-    tab.mouse.up()
-    # A script's navigation keeps the renderer process, which `goto` would replace.
-    tab.evaluate("setTimeout(() => location.replace('about:blank'))")
-    tab.wait_for_url("about:blank")
-    devtools = tab.context.new_cdp_session(tab)
-    devtools.send("Page.resetNavigationHistory")
-    devtools.detach()
-
-
-@contextmanager
-def faults_refused(page, home):
-    """A script error, or a request to any other server, fails the test."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "dialog": lambda dialog: faults.append(dialog),
-        "console": lambda note: "Security Policy" in note.text and faults.append(note.text),
-        "request": lambda sent: sent.url.startswith((home, "data:")) or faults.append(sent),
-    }
-    for event, listener in listeners.items():
-        page.on(event, listener)
-    yield
-    for event, listener in listeners.items():
-        page.remove_listener(event, listener)
-    assert faults == []
-
-
-@pytest.fixture
-def visit(browser, tab, serve, request):  # noqa: F811
-    """Serve a database and open a page of it: in the shared tab, unless a `device` is described."""
-
-    def visit(address="/", db=None, budgets=None, **device):
-        db = db or request.getfixturevalue("small_db")
-        home = str(serve(db, **(budgets or {})).base_url)
-        page = browser.new_page(reduced_motion="reduce", **device) if device else tab
-        stack.enter_context(faults_refused(page, home))
-        stack.enter_context(closing(page) if device else borrowed(page))
-        page.goto(urljoin(home, address))
-        return page
-
-    with ExitStack() as stack:
-        yield visit
-
-
-def go(page, address):
-    page.goto(urljoin(page.url, address))
-
-
-def link(**parameters):
-    return f"/?{urlencode(parameters)}"
-
-
-def spot(page, board, row, col):
-    page.locator(f"#{board} .board").scroll_into_view_if_needed()
-    return page.locator(f"#{board} .board").evaluate(
-        "(svg, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());"
-        " return [p.x, p.y] }",
-        [col, row],
-    )
-
-
-def shows(page, board, position):
-    expect(page.locator(f"#{board} .board")).to_have_attribute("data-position", position)
-
-
-def says(page, headline):
-    expect(page.locator("#verdict h1")).to_have_text(headline)
-
-
-def hold_back(page, pattern):
-    """Delay the replies to these requests until the function that this returns is called."""
-    held, holding = [], [True]
-    page.route(pattern, lambda route: held.append(route) if holding else route.continue_())
-
-    def release():
-        holding.clear()
-        for route in held:
-            route.continue_()
-
-    return release
+# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 
 def test_pieces_move_by_drag_click_and_keyboard_and_back_undoes_it(visit):
@@ -147,7 +26,7 @@ def test_pieces_move_by_drag_click_and_keyboard_and_back_undoes_it(visit):
     page.mouse.move(*spot(page, "start", 5, 5), steps=3)
     page.mouse.up()
     says(page, "Reachable in 6 moves")
-    assert parse_qs(urlsplit(page.url).query) == {"start": ["4 4 4 5 5 4 5 5"], "goal": [G]}
+    assert asked(page) == {"start": NEAR, "goal": G}
 
     page.mouse.click(*spot(page, "goal", 2, 4))
     page.mouse.click(*spot(page, "goal", 1, 1))
@@ -195,11 +74,13 @@ def test_marks_and_the_neighbourhood_on_a_board_with_obstacles(visit, tmp_path):
     says(page, f"Reachable in {depths[start] - 1} moves")
 
 
-def test_a_bad_position_is_explained_beside_its_field_as_text(visit):
-    page = visit(link(start=MARKUP, goal=G, step=MARKUP))
+def test_a_bad_position_or_limit_is_explained_beside_its_field_as_text(visit):
+    page = visit(link(start=MARKUP, goal=G, step=MARKUP, limit="few"))
+    expect(page.locator("#limit-error")).to_contain_text("whole number")
     expect(page.locator("#start-error")).to_contain_text("<img")
     expect(page.locator("#start input")).to_have_value(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
+    page.fill("#limit", "8")
     page.fill("#start input", "(6,5) (4,4) (5,4) (4,5)")
     page.keyboard.press("Enter")
     says(page, "Reachable in 7 moves")
@@ -216,8 +97,6 @@ def test_the_verdict_minds_the_limit_and_the_budget(visit):
     page.keyboard.press("Enter")
     says(page, "No answer")
     expect(page.locator("#verdict p")).to_contain_text("5,000 states")
-    go(page, link(limit="few"))
-    expect(page.locator("#limit-error")).to_contain_text("whole number")
 
 
 def test_the_overview_and_the_tables_lead_to_the_explorer(visit, small_db):
@@ -238,27 +117,24 @@ def test_the_overview_and_the_tables_lead_to_the_explorer(visit, small_db):
     shows(page, "start", "1 1 1 2 1 3 1 4")
 
 
-def test_a_phone_can_tap_pieces_and_never_scrolls_sideways(visit):
-    page = visit(viewport={"width": 360, "height": 740}, has_touch=True, color_scheme="dark")
+def test_a_phone_keeps_the_verdict_in_sight_takes_taps_and_never_scrolls_sideways(visit):
+    page = visit(size=(360, 640), scheme="dark")
     says(page, "Reachable in 7 moves")
+    page.locator("#goal input").scroll_into_view_if_needed()
+    expect(page.locator("#verdict")).to_be_in_viewport(ratio=1)
     page.touchscreen.tap(*spot(page, "start", 6, 5))
     page.touchscreen.tap(*spot(page, "start", 5, 5))
     says(page, "Reachable in 6 moves")
-    for address, drawn in ("/", ".node"), ("/-/overview", "#hubs .tile"), ("/db/states", "td svg"):
-        go(page, address)
+    few = "/db/states?_size=3"
+    for address, drawn in (None, ".node"), ("/-/overview", "#hubs .tile"), (few, "td svg"):
+        if address:
+            go(page, address)
         expect(page.locator(drawn).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_on_a_phone_the_verdict_is_in_sight_while_the_goal_is_set(visit):
-    page = visit(viewport={"width": 360, "height": 640}, has_touch=True)
-    says(page, "Reachable in 7 moves")
-    page.locator("#goal input").scroll_into_view_if_needed()
-    expect(page.locator("#verdict")).to_be_in_viewport(ratio=1)
-
-
 def test_results_are_legible_on_a_phone_in_the_dark(visit):
-    page = visit("/db/cells", viewport={"width": 360, "height": 640}, color_scheme="dark")
+    page = visit("/db/cells?_size=1", size=(360, 640), scheme="dark")
     ink, paper = page.locator("td.col-row").first.evaluate(
         """cell => {
           const colour = (of, name) => getComputedStyle(of)[name].match(/\\d+/g).map(Number);
@@ -270,12 +146,11 @@ def test_results_are_legible_on_a_phone_in_the_dark(visit):
     assert min(ink) > 128 > 64 > max(paper)
 
 
-def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit, tmp_path):
+def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit, tab, tmp_path):
     start, goal = "1 1 1 2 2 1 2 2", "18 18 18 19 19 18 19 19"
     StateGraph.build(tmp_path / "go.db", [start], radius=0, rules=Rules("19x19")).close()
-    page = visit("/-/info.json", tmp_path / "go.db")
-    release = hold_back(page, re.compile(r"path\.json(?!.*max_moves=8)|marks\.json"))
-    go(page, link(start=start, goal=goal))
+    release = hold_back(tab, re.compile(r"path\.json(?!.*max_moves=8)|marks\.json"))
+    page = visit(link(start=start, goal=goal), tmp_path / "go.db")
     says(page, "Not within 8 moves")
     expect(page.locator("#verdict p")).to_have_text("Looking for a longer path…")
     widths = page.locator(".node .piece").evaluate_all(
@@ -331,14 +206,14 @@ def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):
     [("small_db", 14, 70, 4), pytest.param("classic_db", 10, 4900, 1, marks=pytest.mark.slow)],
 )
 def test_facets_counts_and_csv(visit, request, db, degree, states, row):
-    page = visit("/db/states", request.getfixturevalue(db))
+    page = visit("/db/states?_size=3", request.getfixturevalue(db))
     page.locator("th.col-degree svg").click()
     page.get_by_text("Facet by this").click()
     page.locator(".facet-info li", has_text=f"{states:,}").get_by_role(
         "link", name=str(degree)
     ).click()
     expect(page.locator("main h3").first).to_contain_text(f"{states:,} rows")
-    go(page, f"/db/moves?_facet=kind&from_row={row}")
+    go(page, f"/db/moves?_size=3&_facet=kind&from_row={row}")
     found = [
         int(re.sub(r"\D", "", each)) for each in page.locator(".facet-info li").all_inner_texts()
     ]

@@ -1,17 +1,15 @@
 """The first page keeps what the user did: drafts, clicks, drags and the history."""
 
-from urllib.parse import parse_qsl, urlsplit
-
 import pytest
 from playwright.sync_api import expect
 
+from browsing import asked, front, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
+from serving import NEAR, OBSTACLES, build
 from support import G, S
-from test_web import OBSTACLES, build, serve, servers  # noqa: F401
-from test_web_browser import browser, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
 
-NEAR = "4 4 4 5 5 4 5 5"  # one move from S, and six from G
+
 OFF_THE_BOARD = "4 4 4 5 5 4 6 9"
 
 
@@ -20,10 +18,6 @@ def page(visit):
     page = visit()
     says(page, "Reachable in 7 moves")
     return page
-
-
-def asked(page):
-    return dict(parse_qsl(urlsplit(page.url).query))
 
 
 def entries(page):
@@ -75,9 +69,9 @@ def test_a_slow_reply_leaves_typing_alone(page):
     expect(page.locator("#start input")).to_have_value(NEAR)
 
 
-def test_marks_that_arrive_during_a_click_do_not_swallow_it(page):
-    release = hold_back(page, "**/marks.json*")
-    page.reload()
+def test_marks_that_arrive_during_a_click_do_not_swallow_it(visit, tab):
+    release = hold_back(tab, "**/marks.json*")
+    page = visit()
     node = page.locator(f'.node[data-position="{NEAR}"]')
     node.hover()
     page.mouse.down()
@@ -121,20 +115,20 @@ def test_a_paste_replaces_the_text_and_is_one_entry_even_with_enter(page):
     says(page, "Reachable in 7 moves")
 
 
-@pytest.mark.parametrize("keys", ["]]]", "]["])
-def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page, keys):
-    page.locator(f'.node[data-position="{NEAR}"]').click()
-    says(page, "Reachable in 6 moves")
-    for key in keys:
-        page.keyboard.press(key)
-    if keys == "]]]":
+def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page):
+    for keys in "]]]", "][":
+        page.locator(f'.node[data-position="{NEAR}"]').click()
+        says(page, "Reachable in 6 moves")
+        for key in keys:
+            page.keyboard.press(key)
+        if keys == "]]]":
+            page.go_back()
+            expect(page.locator("#start h2")).to_have_text("After 1 move")
+            expect(page.locator("#start input")).to_have_value(NEAR)
+            shows(page, "start", NEAR)
         page.go_back()
-        expect(page.locator("#start h2")).to_have_text("After 1 move")
-        expect(page.locator("#start input")).to_have_value(NEAR)
-        shows(page, "start", NEAR)
-    page.go_back()
-    says(page, "Reachable in 7 moves")
-    shows(page, "start", S)
+        says(page, "Reachable in 7 moves")
+        shows(page, "start", S)
 
 
 def test_a_double_click_on_a_neighbour_walks_once(page):
@@ -149,18 +143,21 @@ def test_a_double_click_on_a_neighbour_walks_once(page):
     assert (asked(page)["start"], entries(page)) == (NEAR, before + 1)
 
 
-def test_a_drag_pauses_play_and_counts(visit):
-    page = visit(timezone_id="UTC")  # a page of its own, as a false clock cannot be removed
-    says(page, "Reachable in 7 moves")
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+def test_a_drag_pauses_play_and_counts(page):
+    page.evaluate(  # Playwright's own false clock could not be removed from the shared tab
+        """() => {
+          window.timers = [null];
+          window.setInterval = (tick) => timers.push(tick) - 1;
+          window.clearInterval = (id) => id && (timers[id] = null);
+        }"""
+    )
     page.get_by_role("button", name="Set up").click()
     page.click("#play")
     drawn = page.locator("#start .board").get_attribute("data-position").split()
     page.mouse.move(*spot(page, "start", *map(int, drawn[:2])))
     page.mouse.down()
     page.mouse.move(*spot(page, "start", 1, 1), steps=3)
-    page.clock.run_for(3000)
+    assert page.evaluate("timers.forEach(tick => tick?.()), timers.length") > 1
     page.mouse.up()
     shows(page, "start", " ".join(["1", "1", *drawn[2:]]))
     assert asked(page) == {"start": " ".join(["1", "1", *drawn[2:]]), "goal": G}

@@ -7,16 +7,27 @@ import pytest
 from playwright.sync_api import expect
 
 import naive
+from browsing import (  # noqa: F401
+    PHONE,
+    drag,
+    front,
+    go,
+    hold_back,
+    marker,
+    pixels,
+    says,
+    shows,
+    spot,
+    tab,
+    visit,
+)
 from hopgraph import Puzzle, StateGraph
 from hopgraph.web import answers
+from serving import array, built, serve, servers  # noqa: F401
 from test_plot import texts
-from test_web import serve, servers  # noqa: F401
-from test_web_browser import browser, go, hold_back, says, shows, spot, tab, visit  # noqa: F401
-from test_web_map import array, marker, pixels
-from test_web_play import PHONE
-from test_web_puzzles import built, drag
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
+
 
 PUSHING = {"walk": "P. > .P", "push": "PB. > .PB"}
 CASES = {
@@ -151,7 +162,7 @@ def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
     drag(page, "start", (2, 3), (2, 4))
     shows(page, "start", "..../..PB/....")
     (tmp_path / "pushes").mkdir()
-    page = visit(db=built(tmp_path / "pushes", case("pushes")[0]), **PHONE)
+    page = visit(db=built(tmp_path / "pushes", case("pushes")[0]), size=PHONE)
     says(page, "Reachable in 3 moves")
     drag(page, "start", (2, 2), (1, 2))
     says(page, "Lost: no path leads to the goal now")
@@ -166,7 +177,7 @@ def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
 
 def test_pegs_are_jumped_and_a_small_map_shows_its_boards(visit, tmp_path):
     puzzle = Puzzle("oo.o../......", "o=1", moves={"jump": "oo. > ..o"})
-    page = visit(db=built(tmp_path, puzzle), **PHONE)
+    page = visit(db=built(tmp_path, puzzle), size=PHONE)
     says(page, "Reachable in 2 moves")
     expect(page.locator("#goal .facts")).to_have_text("exactly 1 square with o, anywhere")
     expect(page.locator("#steps .taken")).to_have_count(2)

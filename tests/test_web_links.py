@@ -10,13 +10,11 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from hopgraph.sql.distance_cache import DistanceCache
+from serving import MARKUP, NEAR, client, serve, servers  # noqa: F401
 from support import G, S
-from test_web import MARKUP, client, serve, servers  # noqa: F401
 from test_web_tables import stored, table
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
-
-NEAR = "4 4 4 5 5 4 5 5"
 
 
 def link_in(page, text):

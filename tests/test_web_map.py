@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from browsing import drag, front, go, marker, middle, pixels, shows, tab, visit  # noqa: F401
 from hopgraph import Puzzle, Rules, StateGraph
 from hopgraph.graph import survey as graph_map
 from hopgraph.store.reader import Store
+from serving import FAR_CORNER, KNIGHTS, MARKUP, array, built, serve, servers  # noqa: F401
 from support import G, S, puzzle_of
-from test_web import FAR_CORNER, MARKUP, serve, servers  # noqa: F401
-from test_web_browser import browser, go, shows, tab, visit  # noqa: F401
-from test_web_puzzles import KNIGHTS, built, drag
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
+
 
 GOAL = "w.w/.../b.b"
 THERE, ONWARD = KNIGHTS.depths(KNIGHTS.start), KNIGHTS.depths(GOAL)
@@ -26,39 +26,6 @@ CELLS = Counter((THERE[each], ONWARD[each]) for each in THERE)
 @pytest.fixture
 def knights(tmp_path):
     return built(tmp_path, puzzle_of(KNIGHTS, goal=GOAL))
-
-
-def array(client, name, kind="<f4"):
-    return np.frombuffer(client.get("/-/map/array.bin", params={"name": name}).content, kind)
-
-
-def marker(page):
-    """Where the marker is on the page, once the picture is finished."""
-    canvas = page.locator("canvas[aria-busy=false]:not([data-marker=''])")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    x, y = map(int, canvas.get_attribute("data-marker").split(","))
-    box = canvas.bounding_box()
-    return complex(box["x"] + x, box["y"] + y)
-
-
-def middle(page):
-    box = page.locator("canvas").bounding_box()
-    return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-
-def pixels(page, colour):
-    """How many of the canvas's pixels have about the colour of this CSS variable."""
-    marker(page)
-    return page.locator("canvas").evaluate(
-        """(canvas, name) => {
-          const hex = getComputedStyle(canvas).getPropertyValue(name).trim();
-          const wanted = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-          const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-          const near = (at) => wanted.every((value, n) => Math.abs(data[at + n] - value) < 12);
-          return data.filter((alpha, at) => at % 4 === 3 && alpha > 99 && near(at - 3)).length;
-        }""",
-        colour,
-    )
 
 
 def test_the_routes_agree_with_the_oracle_and_keep_their_keys(serve, knights):
@@ -153,7 +120,7 @@ def test_the_map_and_the_board_follow_each_other(visit, knights):
 
 
 def test_mouse_keys_and_fingers_pan_and_zoom(visit, knights):
-    page = visit("/-/map", knights, viewport={"width": 360, "height": 740}, has_touch=True)
+    page = visit("/-/map", knights, size=(360, 740))
     start, centre = marker(page), middle(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -18,10 +18,10 @@ import httpx
 import pytest
 
 from hopgraph import Puzzle
-from test_web import Client, serve, servers  # noqa: F401
-from test_web_puzzles import built
+from serving import Client, built, serve, servers  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
+
 
 pytestmark = pytest.mark.slow
 ROUTES = {"Navigate": "url", "ExecuteScript": "execute/sync", "PerformActions": "actions"}

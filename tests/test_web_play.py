@@ -6,17 +6,32 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from browsing import (  # noqa: F401
+    DESKTOP,
+    PHONE,
+    asked,
+    drag,
+    front,
+    go,
+    hold_back,
+    link,
+    marker,
+    middle,
+    resize,
+    says,
+    shows,
+    spot,
+    tab,
+    visit,
+)
 from hopgraph import Puzzle, Rules, StateGraph
+from serving import CORNER, FAR_CORNER, KNIGHTS, NEAR, built
 from support import G, S, puzzle_of
-from test_web import CORNER, FAR_CORNER, serve, servers  # noqa: F401
-from test_web_browser import browser, go, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
-from test_web_browser_input import NEAR, asked
-from test_web_map import CELLS, GOAL, marker, middle
-from test_web_puzzles import KNIGHTS, built, drag
+from test_web_map import CELLS, GOAL
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
 
-PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
+
 JAM = Puzzle("...B/AA.B/..../....", "????/??AA/????/????", pieces="vehicles", slides="straight")
 
 
@@ -49,18 +64,20 @@ def fill_of(locator):
     return [int(part) for part in re.findall(r"\d+", colour)]
 
 
-@pytest.mark.parametrize("held", [(4.5, 1.5), (4, 1), (5.3, 2.3)])
-def test_a_drop_on_a_mark_makes_its_move_wherever_the_block_is_held(visit, klotski, held):
+def test_a_drop_on_a_mark_makes_its_move_wherever_the_block_is_held(visit, klotski):
     page = visit(link(start="BCDF/BCDF/GHEE/AA.I/AA.J"), klotski)
-    expect(page.locator("#around-note")).to_contain_text("1 to go")
-    x, y = spot(page, "start", *held)
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + 8, y)
-    page.mouse.move(*centre(page.locator(".target.closer circle")), steps=2)
-    page.mouse.up()
-    says(page, "Solved in 1 move")
-    expect(page.locator("#verdict p")).to_have_text("No solution is shorter.")
+    for held in (4.5, 1.5), (4, 1), (5.3, 2.3):
+        page.keyboard.press("u")
+        says(page, "Reachable in 1 move")
+        expect(page.locator("#around-note")).to_contain_text("1 to go")
+        x, y = spot(page, "start", *held)
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 8, y)
+        page.mouse.move(*centre(page.locator(".target.closer circle")), steps=2)
+        page.mouse.up()
+        says(page, "Solved in 1 move")
+        expect(page.locator("#verdict p")).to_have_text("No solution is shorter.")
 
 
 def test_an_illegal_drop_is_refused_and_only_play_wins(visit, tmp_path):
@@ -108,18 +125,11 @@ def test_quick_drags_all_count_and_blocks_keep_their_letters(visit, klotski, add
     drag(page, board, (5, 4), (5, 3))
     release()
     shows(page, board, "BAAC/BAAC/DEEF/DG.F/HIJ.")
-    for _ in range(2):
+    for is_reloaded in False, True:
+        if is_reloaded:
+            page.reload()
         is_at(page, board, "G", 5, 2)
         is_at(page, board, "H", 4, 2)
-        page.reload()
-
-
-def test_black_and_white_knights_are_black_and_white(visit, knights):
-    page = visit(db=knights)
-    says(page, "Reachable in 16 moves")
-    assert (
-        max(fill_of(piece(page, "start", "b"))) < 60 < 240 < min(fill_of(piece(page, "start", "w")))
-    )
 
 
 def test_small_boards_name_their_move(visit, tmp_path):
@@ -143,17 +153,16 @@ def test_a_history_that_refuses_updates_loses_no_step(visit):
     page.wait_for_url(re.compile("step=3"))
 
 
-def test_the_marks_do_not_repeat_a_search_that_ran_out_of_budget(visit):
-    page = visit("/-/info.json", budgets={"search_states": 500})
+def test_the_marks_do_not_repeat_a_search_that_ran_out_of_budget(visit, tab):
     seen = []
-    page.route("**/marks.json*", lambda route: (seen.append(route), route.continue_()))
-    go(page, link(start=CORNER, goal=FAR_CORNER, limit=2))
+    tab.route("**/marks.json*", lambda route: (seen.append(route), route.continue_()))
+    page = visit(link(start=CORNER, goal=FAR_CORNER, limit=2), budgets={"search_states": 500})
     expect(page.locator("#around-note")).to_contain_text("ran out of budget")
     assert not seen
 
 
 def test_on_a_phone_messages_are_in_sight_and_nothing_overflows(visit, tmp_path):
-    page = visit(**PHONE)
+    page = visit(size=PHONE)
     says(page, "Reachable in 7 moves")
     page.fill("#start input", "4 4 4 5 5 4 6 9")
     page.evaluate("scrollTo(0, 0)")
@@ -165,7 +174,7 @@ def test_on_a_phone_messages_are_in_sight_and_nothing_overflows(visit, tmp_path)
     expect(page.locator("#refused")).to_be_empty()
     page.evaluate("document.querySelector('#paths').textContent = '999,'.repeat(30)")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    go(page, "/db/states?_facet=position&position__not=" + "x" * 80)
+    go(page, "/db/states?_size=3&_facet=position&position__not=" + "x" * 80)
     expect(page.locator(".facet-links a").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
@@ -212,8 +221,15 @@ def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
     expect(page.locator("#here .facts")).to_contain_text("off the map")
 
 
+def test_black_and_white_knights_are_black_and_white(visit, knights):
+    page = visit(db=knights)
+    says(page, "Reachable in 16 moves")
+    black, white = (fill_of(piece(page, "start", mark)) for mark in "bw")
+    assert max(black) < 60 < 240 < min(white)
+
+
 def test_the_map_outlives_a_failed_request_and_a_resize(visit, knights):
-    page = visit("/-/map", knights, viewport={"width": 1200, "height": 800})
+    page = visit("/-/map", knights, size=(1200, 800))
     start = marker(page)
     page.route("**/state.json*", lambda route: route.abort())
     page.mouse.click(start.real, start.imag)
@@ -225,7 +241,7 @@ def test_the_map_outlives_a_failed_request_and_a_resize(visit, knights):
     shows(page, "here", KNIGHTS.start)
     page.click("#in")
     offset = marker(page) - middle(page)
-    page.set_viewport_size({"width": 1200, "height": 798})
+    resize(page, 1200, 798)
     assert abs(marker(page) - middle(page) - offset) < 8 < abs(start - middle(page)) / 4
 
 
@@ -241,9 +257,9 @@ def test_an_open_page_never_mixes_figures_from_before_and_after_a_build(
     expect(page.locator("#totals, .figures")).to_contain_text(f"{states:,}")
 
 
-@pytest.mark.parametrize("device", [PHONE, {"viewport": {"width": 1280, "height": 720}}])
-def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights, device):
-    page = visit("/-/map", knights, **device)
+@pytest.mark.parametrize("size", [PHONE, DESKTOP])
+def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights, size):
+    page = visit("/-/map", knights, size=size)
     expect(page.locator("#colour")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Distances").click()
     expect(page.locator("#remarks")).to_contain_text("They meet")

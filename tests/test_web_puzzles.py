@@ -11,25 +11,20 @@ import pytest
 from playwright.sync_api import expect
 
 import naive
+from browsing import drag, front, go, says, shows, spot, tab, visit  # noqa: F401
 from hopgraph import BudgetError, Puzzle, StateGraph, solve
 from hopgraph.progress import silent
 from hopgraph.search.solver import with_proof
 from hopgraph.web import answers, first_look
+from serving import KNIGHTS, Client, built, client, serve, servers  # noqa: F401
 from support import HOPGRAPH, G, S, error_of, puzzle_of
-from test_web import Client, client, serve, servers  # noqa: F401
-from test_web_browser import browser, go, says, shows, spot, tab, visit  # noqa: F401
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
+
 
 BLOCKS = naive.Drawn("AAB./AAC./D...", "blocks", slides="any")
 CORNER = "????/??AA/??AA"
 CARS = naive.Drawn("AA.B/...B/..../CC..", "vehicles", slides="straight")
-KNIGHTS = naive.Drawn("b.b/.../w.w", directions="knight")
-
-
-def built(folder, puzzle, radius="none"):
-    StateGraph.build(folder / "puzzle.db", puzzle=puzzle, radius=radius).close()
-    return folder / "puzzle.db"
 
 
 def drawing(scene, rows, cols):
@@ -38,13 +33,6 @@ def drawing(scene, rows, cols):
     return "/".join(
         "".join(marks.get((row + 1, col + 1), ".") for col in range(cols)) for row in range(rows)
     )
-
-
-def drag(page, board, origin, target):
-    page.mouse.move(*spot(page, board, *origin))
-    page.mouse.down()
-    page.mouse.move(*spot(page, board, *target), steps=3)
-    page.mouse.up()
 
 
 @pytest.mark.parametrize(
@@ -221,19 +209,28 @@ def test_a_large_puzzle_gets_a_region(monkeypatch):
     assert not path.parent.exists()
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_a_puzzle_is_served_from_a_database_that_goes_with_the_server(tmp_path, ending):
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
+def test_a_puzzle_is_served_quietly_and_its_database_goes_with_the_server(tmp_path, ending, status):
     command = [*HOPGRAPH, "serve", "--puzzle", "guarini", "--port", "0"]
     env = {**os.environ, "TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes, env=env) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
             with Client(url) as client:
                 assert client.ask("/-/info.json")["states"] == len(KNIGHTS.depths(KNIGHTS.start))
                 assert client.ask("/-/path.json", start="start", goal="goal")["moves"] == 16
+                for page in "/nothing", "/db/nothing", "/a/b/c/d.e/f", "/-/assets/nothing.js":
+                    client.ask(page, 404)
+                client.ask("/db", 400, sql="select absent")
+                client.ask("/db", 400, sql="select state_id('x')")
+                client.ask("/db", 400, sql="select 1", _timelimit="soon")
+                client.ask("/db/states", 400, _size="many")
+                client.ask("/db/states", 400, _facet="nosuch")
             assert [path.name for path in tmp_path.rglob("*.db")] == ["guarini.db"]
             process.send_signal(ending)
-            process.wait(60)
+            assert process.communicate(timeout=60) == ("", "")
+            assert process.returncode == status
         finally:
             process.kill()
     assert list(tmp_path.iterdir()) == []

@@ -10,10 +10,10 @@ import pytest
 
 from hopgraph import StateGraph
 from hopgraph.sql import queries
+from serving import ENDLESS, MARKUP, OBSTACLES, build, client, serve, servers  # noqa: F401
 from support import S
-from test_web import ENDLESS, MARKUP, OBSTACLES, build, client, serve, servers  # noqa: F401
 
-# ruff: noqa: F811 (the imported fixture is used by its name)
+# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 
 def table(text):
