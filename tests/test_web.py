@@ -2,9 +2,11 @@
 
 import asyncio
 import html
+import logging
 import re
 import shlex
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -36,6 +38,7 @@ from serving import (  # noqa: F401
     client,
     serve,
     servers,
+    site_of,
 )
 from support import G, S, assert_replays, error_of
 
@@ -383,6 +386,46 @@ def test_other_datasette_instances_are_left_alone(serve, small_db):
         text = "".join(pool.submit(asyncio.run, pages()).result())
     assert "866 rows" in text
     assert not re.search('class="position"|/-/assets|legal_moves', text)
+
+
+def test_ctrl_c_twice_waits_quietly_for_work_that_cannot_stop(small_db, monkeypatch, capfd):
+    """As when a kernel is being compiled."""
+    entered, release, notes = threading.Event(), threading.Event(), []
+
+    def compiling(visit, *_):
+        entered.set()
+        release.wait()
+        visit.heed_stop()
+
+    monkeypatch.setattr(answers, "_search", compiling)
+    monkeypatch.setattr(server, "_SECONDS_TO_FINISH", 0)
+    logger = logging.getLogger("hopgraph")
+    monkeypatch.setattr(logger, "warning", lambda note: (notes.append(note), release.set()))
+    with (
+        server.listen("127.0.0.1", 0) as listener,
+        closing(site_of(small_db)) as site,
+        closing(HTTPConnection(*listener.getsockname())) as asking,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        running = server.Server(site)
+        ended = pool.submit(running.run, [listener])
+        try:
+            asking.request("GET", "/-/path.json?start=id:0&goal=id:1")
+            assert entered.wait(60)
+            for _ in range(2):
+                running.handle_exit(signal.SIGINT, None)
+            ended.result(60)
+        finally:
+            running.should_exit = True
+            release.set()
+    assert ["cannot be interrupted" in note for note in notes] == [True]
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("jumps", ["single", "none"])
+def test_a_stone_is_said_to_be_jumped_only_where_pieces_jump(serve, tmp_path, jumps):
+    page = serve(build(tmp_path / "g.db", naive.Puzzle((".*..",), 1, 4, jumps))).ask("/")
+    assert ("a stone" in page, "can be jumped" in page) == (True, jumps == "single")
 
 
 def test_a_busy_port_or_a_bad_host_is_one_line(run, small_db):

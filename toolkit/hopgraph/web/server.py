@@ -1,5 +1,7 @@
 """The HTTP server: opening its socket, running uvicorn, and shutting down."""
 
+import asyncio
+import logging
 import socket
 import sqlite3
 import warnings
@@ -13,7 +15,7 @@ import uvicorn
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.web.site import Site
 
-_SECONDS_TO_FINISH = 5
+_SECONDS_TO_FINISH = 2
 # On POSIX, SO_REUSEADDR only allows a quick restart. On Windows it lets two servers share a port.
 _OWN_THE_PORT = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
 
@@ -22,16 +24,33 @@ sqlite3.enable_callback_tracebacks(False)
 
 
 class Server(uvicorn.Server):
+    """On exit it asks every request to stop, and waits for them.
+
+    uvicorn would cancel a request after a timeout or a second Ctrl-C. That prints a traceback and
+    saves no time, because the request's thread must still finish, as when it is compiling a kernel.
+    """
+
     def __init__(self, site: Site) -> None:
-        config = uvicorn.Config(
-            site.app(), log_level="error", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
-        )
-        super().__init__(config)
+        super().__init__(uvicorn.Config(site.app(), log_level="error", ws="none"))
         self._site = site
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._site.workers.stop()  # or the exit would wait for every search and statement
         super().handle_exit(sig, frame)
+        self.force_exit = False
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """Drop the clients that remain, since one that reads nothing would block the exit."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        if self._site.workers.at_work:
+            logging.getLogger("hopgraph").warning(
+                "Waiting for a step that cannot be interrupted, such as a first compilation."
+            )
 
 
 def run(db: Path, listener: socket.socket, announce: Callable[[], object]) -> None:

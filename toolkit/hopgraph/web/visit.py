@@ -39,16 +39,16 @@ class Workers:
         self.visits: set[Visit] = set()
         self.search_slots = threading.Semaphore(budgets.searches)
         self._pool = ThreadPoolExecutor(budgets.requests, thread_name_prefix="hopgraph")
-        self._at_work = 0
+        self.at_work = 0
 
     async def run(self, work: Callable[[], T]) -> T:
-        if self._at_work == self.budgets.requests:
+        if self.at_work == self.budgets.requests:
             raise Busy("the server is busy with other questions; try again in a moment")
-        self._at_work += 1
+        self.at_work += 1
         try:
             return await asyncio.wrap_future(self._pool.submit(work))
         finally:
-            self._at_work -= 1
+            self.at_work -= 1
 
     def stop(self) -> None:
         """Ask all work to end, without waiting. A signal handler may call this."""
@@ -61,7 +61,7 @@ class Workers:
 
 
 class Visit:
-    """A context manager for the length of one request."""
+    """One request's view of the file. As a context manager, it is `current` until it ends."""
 
     def __init__(self, file: Path, workers: Workers, request: Any) -> None:
         self.file, self.request, self.budgets = file, request, workers.budgets
@@ -108,7 +108,10 @@ class Visit:
             return self.store.info
 
     def search(self, work: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Call a search with the explorer's budget. Only a large search waits for a slot."""
+        """Call a search with the explorer's budget.
+
+        It first tries a small budget, which needs no slot, so an easy question never waits.
+        """
         if self.budgets.search_states > _SMALL_SEARCH_STATES:
             with suppress(BudgetError):
                 return work(*arguments, **options, max_states=_SMALL_SEARCH_STATES, stop=self.stop)
