@@ -92,6 +92,12 @@ def test_a_path_shows_what_was_pushed_and_where_the_goal_is(run, tmp_path):
     assert file.read_text().count("stroke-dasharray") == 3
 
 
+def test_in_a_notebook_a_puzzle_shows_its_goal_squares_and_a_position_has_none():
+    puzzle = Puzzle.load("sokoban")
+    assert puzzle._repr_svg_().count("stroke-dasharray") == 2
+    assert "stroke-dasharray" not in puzzle.start._repr_svg_() + Puzzle("oo..")._repr_svg_()
+
+
 def test_a_path_shows_what_was_taken(run, tmp_path):
     file = tmp_path / "path.svg"
     ends = "oo.o", ".o.."

@@ -25,11 +25,13 @@ from hopgraph.puzzle import goal
 from hopgraph.puzzle.files import keys_in
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
+from hopgraph.puzzle.look import look_of
 from hopgraph.puzzle.position import Position, scene_of
 from hopgraph.puzzle.rules import (
     PositionLike,
     Rules,
     marks_of,
+    model_of,
     read_goal,
     respelt,
     text_under,
@@ -149,7 +151,12 @@ class Puzzle:
         return f"<Puzzle {self.title or self.start}: {self.rules}>"
 
     def _repr_svg_(self) -> str:
-        return self.start._repr_svg_()
+        from hopgraph.puzzle import svg
+
+        wanted = None
+        with suppress(InputError):  # a level may have pieces that the goal does not suit
+            wanted = goal.target_of(self.goal).patterns[0] if self.goal else None
+        return svg.svg(scene_of(self.start), look_of(model_of(self.rules), wanted))
 
     if TYPE_CHECKING:
         _keys: Keys
