@@ -1,7 +1,7 @@
-"""networkx graphs in which a node's null distance reads as None, though it is not listed.
+"""networkx graphs in which a node with no depth or saved distance gives None for that key.
 
-GraphML and GEXF have no null, so a listed None would stop networkx from writing them. The
-default is set on the classes, because networkx makes every copy with `G.__class__()`.
+The None is not stored, since GraphML and GEXF have no null and networkx could not write them.
+The default is set on the classes, because networkx makes every copy with `G.__class__()`.
 """
 
 from typing import Any

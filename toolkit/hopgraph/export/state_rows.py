@@ -1,4 +1,4 @@
-"""A row for each state, in runs of columns, with the best moves towards a goal if there is one."""
+"""A row for each state, in batches called runs. Given a goal, rows also have the best moves."""
 
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise

@@ -103,6 +103,7 @@ class Subgraph:
         return [column.sql for column in self._columns.values()]
 
     def _fold(self) -> None:
+        """Keep the least state of each class, and map every chosen state to its class's vertex."""
         import numpy as np
 
         rows = attributes.rows(self._store, ["CAST(symmetry_class AS INTEGER)"], self._members)

@@ -69,7 +69,7 @@ def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: M
 
 
 def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
-    """An archive takes one whole array after another, so each waits in a temporary file."""
+    """A zip file is written one whole array at a time, so each is spooled to a temporary file."""
 
     def arrays_of(run: Run) -> dict[str, Array]:
         arrays = {name: _array(run[name], kind) for name, kind in types.items()}

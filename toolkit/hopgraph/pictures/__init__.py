@@ -1,4 +1,4 @@
-"""PNG, SVG, PDF and GIF files, drawn with matplotlib. Only this module needs none of it."""
+"""PNG, SVG, PDF and GIF files. The submodules import matplotlib; this module does not."""
 
 from pathlib import Path
 

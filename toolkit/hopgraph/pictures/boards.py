@@ -22,7 +22,7 @@ from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
 _FLOOR, _TRAIL, _WALL = "#eceff3", "#fbe3cf", "#565b64"
 _LABEL_ROOM = 0.75  # for the coordinates, above and on the left
 _MOST_LABELS = 12  # along one side; a longer one has every fifth
-_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _HEXAGON = np.array([(math.sin(turn), math.cos(turn)) for turn in np.arange(6) * math.pi / 3])
 
 
@@ -57,7 +57,7 @@ class Lattice:
     @property
     def tile(self) -> Array:
         """The corners of the square at the origin."""
-        return np.array(_HEXAGON / math.sqrt(3) if self.is_hexagonal else _CORNERS / 2)
+        return np.array(_HEXAGON / math.sqrt(3) if self.is_hexagonal else CORNERS / 2)
 
     def centre(self, square: tuple[float, float]) -> Array:
         down, right = square[0] - 1, square[1] - 1
@@ -184,7 +184,7 @@ def _core(piece: Piece, lattice: Lattice, half: float) -> Iterator[Array]:
             if set(squares) <= set(piece.squares):
                 centres = np.array([lattice.centre(square) for square in squares])
                 low, high = centres.min(axis=0) - half, centres.max(axis=0) + half
-                yield np.where(_CORNERS < 0, low, high) if half else centres
+                yield np.where(CORNERS < 0, low, high) if half else centres
 
 
 def _middle(piece: Piece, lattice: Lattice) -> Array:

@@ -1,4 +1,4 @@
-"""Boards on a map, as a textbook has them: one for each state, or one beside each layer."""
+"""Boards drawn on a map: one for each state, or one beside each layer."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _COVER = 0.17  # the share of the area that the boards take
 
 
 class Diagram:
-    """The axes' unit becomes the inch, and `places` are the boards' centres in it."""
+    """A board for each state. It rescales the axes to inches; `places` are the boards' centres."""
 
     def __init__(
         self, figure: Figure, axes: Axes, found: Survey, places: Array, is_layered: bool

@@ -1,4 +1,4 @@
-"""The two views of a whole stored graph, each beside its two ends and a key."""
+"""The two views of a whole stored graph, each with its start, its goal and a key."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
 from hopgraph.arrays import Array
 from hopgraph.pictures import charts, diagram, prefix
-from hopgraph.pictures.boards import Lattice, draw_board
+from hopgraph.pictures.boards import CORNERS, Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, INK, MARGIN, box, page
 from hopgraph.puzzle.position import scene_of
 from hopgraph.wording import plural
@@ -108,10 +108,7 @@ def distances(found: Survey, file: Path) -> None:
             charts.bars(axes, states.tolist())
             return
         axes.set_ylabel(f"moves to the {found.goal_name}")
-        squares = (
-            np.column_stack((from_start, to_goal))[:, None]
-            + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
-        )
+        squares = np.column_stack((from_start, to_goal))[:, None] + CORNERS / 2
         shades = ListedColormap(colormaps["Blues"](np.linspace(0.12, 1, _SHADES)))
         norm = LogNorm(1, max(states.max(), 10))
         cells = PolyCollection(
@@ -154,7 +151,7 @@ def _halves(
         casing: list[Any] = [withStroke(linewidth=2.6, foreground="white")]
         line(depth + 0.5, color=INK, ls=dashes, lw=1.3, label=label, path_effects=casing)
     meeting = plural(states[(from_start == forth) & (to_goal == back)].sum(), "state")
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2 + (forth, back)
+    corners = CORNERS / 2 + (forth, back)
     label = f"the two searches meet\nin {meeting}"
     axes.add_collection(
         PolyCollection([corners], fc="none", ec=_GOAL, lw=2.5, label=label, zorder=3)
@@ -184,6 +181,7 @@ def _arrows(axes: Axes, found: Survey, places: Array, edges: Array, size: float)
     """Put an arrowhead on each edge whose move cannot be undone, if they are few enough to see."""
     if not found.info.directed:
         return
+    # Each edge as one number, and beside it the number that its reverse would have.
     keys = edges.astype(np.int64) @ [[len(places), 1], [1, len(places)]]
     tails, heads = places[edges[~np.isin(keys[:, 0], keys[:, 1])]].transpose(1, 0, 2)
     if not 0 < len(tails) <= _MOST_ARROWS:

@@ -34,7 +34,7 @@ _ONLY_COMMENTS = re.compile(r"(?:[\s;]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 
 
 class Rows(Iterator[dict[str, Any]], Tabular):
-    """A statement's rows as dicts, read as they are wanted. `columns` is there even if none is."""
+    """A statement's rows as dicts, read lazily. `columns` is set even with no rows."""
 
     def __init__(self, columns: list[str], values: Iterator[tuple[Any, ...]]) -> None:
         self.columns, self._values = columns, values
@@ -48,15 +48,16 @@ class Rows(Iterator[dict[str, Any]], Tabular):
 
     def _repr_html_(self) -> str:
         first = list(islice(self._values, ROWS_SHOWN + 1))
-        self._values = chain(first, self._values)  # showing uses up none
+        self._values = chain(first, self._values)  # so that showing them consumes none
         return as_html((self.columns, first))
 
 
 class Console:
     """A connection of its own, so that a half-read result never holds up the store's reads.
 
-    Temporary tables and views last as long as it does. Where an open file could not be replaced,
-    the connection is closed between statements, unless it may hold something of the user's.
+    Temporary tables and views last as long as it does. On Windows a build cannot replace an open
+    file, so there the connection is closed between statements, unless the user has made a
+    temporary table, changed a setting or taken `db`.
     """
 
     def __init__(self, store: Store) -> None:

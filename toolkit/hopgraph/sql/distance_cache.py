@@ -6,8 +6,9 @@ many will come is unknown, so this is a rent-or-buy problem: a ball grows only u
 much as the searches from its centre so far. The total work is then within a constant factor of the
 better of the two methods, even in a puzzle too large for a ball to cover.
 
-In a directed graph a ball around a goal grows by predecessors. So an end is a state together with
-the model whose moves lead away from it, and the two ends of one state are equal only if undirected.
+In a directed graph a ball around a goal must grow by predecessors. So an end is a state and a
+model: the puzzle's for a start, and its `backward` for a goal. In an undirected graph those are
+the same, so a ball serves its centre both as a start and as a goal.
 """
 
 from __future__ import annotations
@@ -95,7 +96,10 @@ class _IndexedBall:
         return self._depths[at] if at < len(self._states) and self._states[at] == state else -1
 
     def grow(self, size: int, elsewhere: int) -> None:
-        """Grow to this size if that is twice the present one, so that the sorting stays linear."""
+        """Grow to this size, but only if that doubles the ball, as each growth sorts it again.
+
+        `elsewhere` is the states in other balls, which count against the same budget.
+        """
         if self._is_full or size < 2 * self.size:
             return
         has_more = True

@@ -20,16 +20,16 @@ _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
 class Functions:
     """The functions for one connection.
 
-    The game is read when a function first needs it. The `budget` bounds and
-    stops the searches of distance(). SQLite reports only that a function failed, so the latest
-    error is kept in `error`.
+    The game is read when a function first needs it. The `budget` bounds and stops the searches of
+    distance(). SQLite reports only that a function failed, so the latest error is kept in `error`.
     """
 
     def __init__(self, read_game: Callable[[], Game], budget: Budget | None = None) -> None:
         self._read_game, self._budget = read_game, budget or Budget(MAX_STATES)
         self.error: HopgraphError | None = None
         self._id_of_text = lru_cache(maxsize=64)(lambda value: self._read(value).id)
-        # Ctrl-C may end a call before its first line runs. A cache of size 0 counts calls in C.
+        # SQLite swallows a KeyboardInterrupt, so we detect one as a call that never returned. It
+        # may strike before a call's first line, so calls are counted in C, by a cache of size 0.
         self._counted = lru_cache(maxsize=0)(self._call)
         self._returned = 0
 

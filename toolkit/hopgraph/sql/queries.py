@@ -17,7 +17,7 @@ _POSITIONS = ("position", "start", "goal")
 
 
 class MissingParameter(InputError):
-    """Each caller has its own way to give one, and can add that to the message."""
+    """A parameter has no value. A caller may catch this to add how one is given, such as `-p`."""
 
     def __init__(self, asker: str, name: str) -> None:
         super().__init__(asker, name)  # as they were given, so that it can be pickled
@@ -47,9 +47,9 @@ class Query:
         return "-- Needs: seeds" in self.sql.splitlines()
 
     def objection(self, info: Info) -> str | None:
-        """Why it means nothing on a database, going by the `-- Needs:` lines of its header."""
+        """The error message, if the database lacks what a `-- Needs:` line of the header names."""
         unmet = {
-            "a goal": info.directed  # or else no move loses, whatever the goal
+            "a goal": info.directed  # in an undirected graph no move loses, so none is needed
             and not (info.puzzle and info.puzzle.goal)
             and "this database has none; build it with a `puzzle` that has one",
             "steps and jumps": isinstance(model_of(info.rules), TableModel)

@@ -33,10 +33,13 @@ _LOSS_STATES = 200_000
 
 
 def mark_of(before: int, after: int | None) -> str:
-    """A move's mark, by the moves to the goal before and after it. None is more than before."""
-    return (
-        "farther" if after is None or after > before else "level" if after == before else "closer"
-    )
+    """A move's mark, from the distances to the goal before and after it.
+
+    `after` is None if a search as deep as `before` found no path.
+    """
+    if after is None or after > before:
+        return "farther"
+    return "level" if after == before else "closer"
 
 
 def position(visit: Visit, arguments: Arguments) -> Json:
@@ -143,6 +146,7 @@ def marks(visit: Visit, arguments: Arguments) -> Json:
         results = [move.result for move in here.rules.moves(here)]
 
         def mark_the_rest(**bounds: Any) -> None:
+            """`visit.search` calls this again with a larger budget if the first is too small."""
             rest = results[len(found) :]
             pairs = takewhile(lambda _: not deadline.has_passed(), product(rest, [target]))
             solutions = solve_many(pairs, here.rules, max_moves=distance, **bounds)
@@ -153,8 +157,8 @@ def marks(visit: Visit, arguments: Arguments) -> Json:
         if len(found) < len(results):
             deadline.check("marking the moves")
         for result in results if model_of(here.rules).directed else ():
-            is_open = found[str(result)] == "farther" and not deadline.has_passed()
-            if is_open and _is_proved_lost(visit, result, target):
+            may_lose = found[str(result)] == "farther" and not deadline.has_passed()
+            if may_lose and _is_proved_lost(visit, result, target):
                 found[str(result)] = "loses"
     ends = {"position": str(here), "goal": goal_text(visit.info, target)}
     return {**ends, "distance": distance, "marks": found}

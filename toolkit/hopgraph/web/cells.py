@@ -56,7 +56,7 @@ def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
 
 
 def _is_drawn(rules: Rules, text: str, separator: str) -> bool:
-    """Whether text is the board's rows, in the puzzle's own marks."""
+    """Whether the text is a drawing of this board, with `separator` between its rows."""
     marks = {*SCENERY, *model_of(rules).marks}
     rows = text.split(separator, rules.board.rows)
     return len(rows) == rules.board.rows and all(

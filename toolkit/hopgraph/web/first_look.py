@@ -31,7 +31,7 @@ def temporary_database(
 def _radius(start: Position) -> Radius:
     """The radius to build, found by counting layers.
 
-    The count's radius doubles until it passes MOST_WHOLE states, so a vast puzzle ends it early.
+    The count doubles its radius until it passes MOST_WHOLE states, so it is quick for any puzzle.
     """
     radius = 4
     while True:

@@ -62,7 +62,7 @@ class Maps:
         }
 
     def array(self, visit: Visit, arguments: Arguments) -> bytes:
-        """`ids` as int64, `edges` as uint32 pairs, `places` as float32 pairs, or else float32."""
+        """`ids` as int64, `edges` as uint32 pairs, `places` as float32 pairs, others as float32."""
         if cause := graph_map.why_no_layout(visit.info):
             raise InputError(cause)
         name = arguments.get("name", "")
@@ -123,10 +123,10 @@ class Maps:
         def measured() -> Survey:
             with within_memory("the map", budgeted=False), blaming("start"):
                 found = graph_map.survey(visit.store, start, goal)
-                # In a directed graph few states would have a path to a stand-in.
+                # A directed graph keeps its goal, as few states would have a path to another.
                 if goal is not None or found.moves is not None or found.info.directed:
                     return found
-                # No stored path leads to the puzzle's goal, which would leave little to see.
+                # No stored path leads to the puzzle's goal, so measure to a farthest state instead.
                 farthest = found.info.rules.from_id(found.ids.item(found.from_start.argmax()))
                 return replace(
                     graph_map.survey(visit.store, start, farthest), goal_is_farthest=True
@@ -139,7 +139,7 @@ class Maps:
 
 
 def _real_goal(found: Survey) -> Goal | None:
-    """The goal that wins. A farthest state that stands in for it does not."""
+    """The goal that ends a game. A farthest state, shown in its place, never does."""
     if not found.goal_is_farthest:
         return found.goal
     return found.info.puzzle.goal if found.info.puzzle else None

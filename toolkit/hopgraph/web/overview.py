@@ -1,4 +1,4 @@
-"""The overview's figures: what is saved or cheap, and otherwise the command that makes them."""
+"""The overview's figures. For one that is slow and not saved, the reply names the command."""
 
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,13 @@ from hopgraph.graph import saved
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import game_of
 from hopgraph.web.cache import Cache
-from hopgraph.web.parameters import FieldError, blaming
+from hopgraph.web.parameters import Arguments, FieldError, blaming
 from hopgraph.web.scenes import Json
 from hopgraph.web.visit import Visit
 from hopgraph.wording import command_line
 from hopgraph.writing import why_unwritable
 
-KINDS = ("seeds", "pairs", "goal")
+_KINDS = ("seeds", "pairs", "goal")
 _GALLERY = 12
 
 
@@ -23,13 +23,15 @@ class Overview:
     """Reads each figure once, and keeps it until the file changes."""
 
     def __init__(self) -> None:
-        self._figures = Cache[Json](len(KINDS) + len(MEASURES))
+        self._figures = Cache[Json](len(_KINDS) + len(MEASURES))
 
-    def distances(self, visit: Visit, kind: str) -> Json:
-        _require("kind", kind, KINDS)
+    def distances(self, visit: Visit, arguments: Arguments) -> Json:
+        kind = arguments.get("kind", "pairs")
+        _require("kind", kind, _KINDS)
         return self._figures.get(visit, kind, lambda: _distances(visit, kind))
 
-    def hubs(self, visit: Visit, by: str) -> Json:
+    def hubs(self, visit: Visit, arguments: Arguments) -> Json:
+        by = arguments.get("by", "degree")
         _require("by", by, MEASURES)
         return self._figures.get(visit, by, lambda: _hubs(visit, by))
 

@@ -42,7 +42,7 @@ def read_goal(info: Info, arguments: Arguments) -> Goal:
 
 
 def goal_text(info: Info, goal: Goal) -> str:
-    """The text for an address, which `read_goal` reads back. A puzzle's long goal is "goal"."""
+    """A goal's text for an address. If the puzzle's own is too long, it is the word "goal"."""
     text = str(goal)
     is_too_long = len(text) > _LONGEST_GOAL
     return "goal" if is_too_long and info.puzzle and goal == info.puzzle.goal else text
@@ -51,7 +51,7 @@ def goal_text(info: Info, goal: Goal) -> str:
 def read_number(
     arguments: Arguments, field: str, otherwise: str = "", digits: int = _MOST_DIGITS
 ) -> int:
-    """A whole number, 0 by default. `otherwise` tells the message what else is allowed."""
+    """A whole number, 0 by default. For the error, `otherwise` lists any other valid values."""
     given = arguments.get(field, "0").strip()
     if not (given.isascii() and given.isdigit() and len(given) <= digits):
         raise FieldError(

@@ -26,7 +26,10 @@ _MOST_PARTS = 100
 
 
 def terrain(rules: Rules) -> Json:
-    """All that the positions of a puzzle share: the board, and each kind's places."""
+    """All that the positions of a puzzle share: the board, and each kind's places.
+
+    `steers` says whether the arrow keys make moves, and `player` is the kind that they move.
+    """
     board, model = rules.board, model_of(rules)
     marks, drawn = grids.marks_in(board.marks), squares_drawn(board, rules.directions == 6)
     kinds = [{"places": [board.squares[cell] for cell in anchors]} for anchors in model.anchors]

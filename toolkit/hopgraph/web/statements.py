@@ -55,7 +55,7 @@ class _BudgetedFunctions(Functions):
 
 
 def connection_of(visit: Visit) -> sqlite3.Connection:
-    """A connection for the user's SQL, apart from the Store's, as it has other settings."""
+    """The connection for the user's SQL. It is not the Store's, which has other settings."""
     if visit.connection is None:
         visit.info  # noqa: B018 (checks the file, and rolls back what a killed writer left)
         connection = visit.opened.enter_context(closing(files.connect_read_only(visit.file)))
@@ -91,7 +91,8 @@ def _bound(visit: Visit, sql: str, params: Any) -> Any:
     """The parameters to bind, which for a named query are checked first.
 
     A query is known by its first line, so that it is still checked once it has been edited.
-    A blank takes its default. If all are blank, the form has not been filled in, which is no error.
+    A blank parameter takes its default. If all are blank, the form has just been opened, so the
+    query gives no rows instead of an error.
     """
     first = sql.partition("\n")[0].rstrip()  # a browser's form sends CRLF
     query = next((each for each in named_queries().values() if first == f"-- {each.summary}"), None)

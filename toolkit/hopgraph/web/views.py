@@ -16,6 +16,7 @@ from hopgraph.store.reader import game_of
 from hopgraph.web import answers, defaults, filters, scenes
 from hopgraph.web.downloads import download, is_download
 from hopgraph.web.maps import Maps
+from hopgraph.web.overview import Overview
 from hopgraph.web.parameters import Arguments, FieldError, goal_text, read_goal, read_position
 from hopgraph.web.stamps import stamp
 from hopgraph.web.visit import Visit, current
@@ -67,24 +68,8 @@ async def map_array(datasette: Any, request: Any) -> Any:
     return Response(values, headers=_stamped(), content_type="application/octet-stream")
 
 
-async def info_json() -> Any:
-    return Response.json((await _info()).to_dict(), headers=_stamped())
-
-
-async def distances_json(datasette: Any, request: Any) -> Any:
-    kind = request.args.get("kind", "pairs")
-    return Response.json(
-        await current.get().run(datasette.overview.distances, kind), headers=_stamped()
-    )
-
-
-async def hubs_json(datasette: Any, request: Any) -> Any:
-    by = request.args.get("by", "degree")
-    return Response.json(await current.get().run(datasette.overview.hubs, by), headers=_stamped())
-
-
 async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
-    """Datasette's own views, but for whole downloads, and filters that name a state."""
+    """Datasette's own views, except that we write downloads and read positions in filters."""
     table = request.url_vars.get("table")
     if table in filters.STATE_COLUMNS:
         request = filters.as_stored(request, game_of(await _info()))
@@ -94,22 +79,26 @@ async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
 
 
 def _stamped() -> dict[str, str]:
-    """The header by which an open page learns that the file has changed. Call it last."""
+    """The header by which an open page learns that the file has changed.
+
+    Take it after the answer, so that a change made during the work is noticed too.
+    """
     return {"Hopgraph-Stamp": stamp(current.get().file)}
 
 
 def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
     async def view(request: Any) -> Any:
-        return Response.json(
-            await current.get().run(answer, _arguments(request)), headers=_stamped()
-        )
+        found = await current.get().run(answer, _arguments(request))
+        return Response.json(found, headers=_stamped())
 
     return view
 
 
-def _map_json(answer: Callable[[Maps, Visit, Arguments], scenes.Json]) -> View:
+def _cached_json(owner: str, method: Callable[[Any, Visit, Arguments], scenes.Json]) -> View:
+    """As `_json`, for a method of the site's `maps` or `overview`, which hold its caches."""
+
     async def view(datasette: Any, request: Any) -> Any:
-        return await _json(partial(answer, datasette.maps))(request)
+        return await _json(partial(method, getattr(datasette, owner)))(request)
 
     return view
 
@@ -118,11 +107,11 @@ ROUTES: list[tuple[str, View]] = [
     (r"/$", explorer_page),
     (r"/-/overview$", overview_page),
     (r"/-/map$", map_page),
-    (r"/-/map\.json$", _map_json(Maps.summary)),
-    (r"/-/map/cell\.json$", _map_json(Maps.cell)),
-    (r"/-/map/position\.json$", _map_json(Maps.position)),
+    (r"/-/map\.json$", _cached_json("maps", Maps.summary)),
+    (r"/-/map/cell\.json$", _cached_json("maps", Maps.cell)),
+    (r"/-/map/position\.json$", _cached_json("maps", Maps.position)),
     (r"/-/map/array\.bin$", map_array),
-    (r"/-/info\.json$", info_json),
+    (r"/-/info\.json$", _json(lambda visit, _: visit.info.to_dict())),
     (r"/-/position\.json$", _json(answers.position)),
     (r"/-/path\.json$", _json(answers.path)),
     (r"/-/paths\.json$", _json(answers.all_paths)),
@@ -130,8 +119,8 @@ ROUTES: list[tuple[str, View]] = [
     (r"/-/state\.json$", _json(answers.state)),
     (r"/-/text\.json$", _json(answers.text)),
     (r"/-/marks\.json$", _json(answers.marks)),
-    (r"/-/distances\.json$", distances_json),
-    (r"/-/hubs\.json$", hubs_json),
+    (r"/-/distances\.json$", _cached_json("overview", Overview.distances)),
+    (r"/-/hubs\.json$", _cached_json("overview", Overview.hubs)),
     (r"/(?P<database>db)/(?P<table>[^/.]+)(\.(?P<format>\w+))?$", table_or_query),
     (r"/(?P<database>db)\.(?P<format>csv|json)$", table_or_query),
 ]

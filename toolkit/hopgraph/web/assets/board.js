@@ -1,5 +1,7 @@
 // A board to play on or to set up, by drag, click or keyboard. It knows no rules. In play, the
 // legal moves are handed to it. In setting up, a piece may go to any free place of its kind.
+// Each drag, click or key becomes a "wish" (see wishes.js). In play, wishes queue until the legal
+// moves of their position have arrived, so quick input is never lost.
 
 import { $, clamp, setup, svg } from "./dom.js";
 import {
@@ -99,7 +101,10 @@ export class Board {
     if (this.#given) this.show(...this.#given);
   }
 
-  /** Outline the squares on which a goal's scene wants pieces, unless it has many kinds to place. */
+  /**
+   * Outline the squares on which a goal wants pieces. A goal that places every piece is outlined
+   * only if there are at most two kinds, as more outlines would clutter the board.
+   */
   aim({ look, pieces }) {
     const wanted = look.places.length || kinds.length > 2 ? look.places : pieces;
     this.layers.goal.replaceChildren(...goalPlaces(wanted));
@@ -143,7 +148,7 @@ export class Board {
       this.refusal.textContent = wish.way
         ? `${name} cannot move that way.`
         : `${name} cannot move there: that is not a legal move. ${this.hint}`;
-      this.#wishes = this.#wishes.filter(({ way }) => way); // later drags counted on this one
+      this.#wishes = this.#wishes.filter(({ way }) => way); // later drags assumed that it was legal
     }
     const wasLifted = this.#selected;
     this.#arrange();
@@ -162,6 +167,8 @@ export class Board {
     const lifted = this.#selected && anchorOf(this.#selected);
     const spare = new Set(this.#pieces);
     const origin = (piece) => shiftsOf(scene).find(([, to]) => same(to, anchorOf(piece)))?.[0];
+    // Give each piece an old element of its kind: the one that was at its move's origin, or else
+    // the one on its square, or else any.
     const tests = [
       (piece, old) => same(anchorOf(old), origin(piece) ?? anchorOf(piece)),
       (piece, old) => same(anchorOf(old), anchorOf(piece)),
@@ -326,7 +333,7 @@ export class Board {
     return this.#pieces.find(({ kind }) => kind === player) ?? this.#selected;
   }
 
-  /** Take the keyboard, if the arrow keys play this puzzle. */
+  /** Take the keyboard focus, if the arrow keys play this puzzle. */
   invite() {
     if (this.#playing && steers && player !== null) this.root.focus({ preventScroll: true });
   }

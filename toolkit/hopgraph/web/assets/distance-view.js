@@ -3,7 +3,7 @@
 
 import { Backdrop } from "./backdrop.js";
 import { setup } from "./dom.js";
-import { SHADES, ink, onShade, scaleOf, shade, stamper, trace } from "./ink.js";
+import { SHADES, fontOf, ink, onShade, scaleOf, shade, stamper, strokeCased, trace } from "./ink.js";
 import { goalName } from "./map-words.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [50, 14, 14, 44];
@@ -11,7 +11,8 @@ const BATCH = 2000;
 
 /**
  * The split of a bidirectional search that visits the fewest states: each half's depth and size.
- * A directed graph is split in the middle, as the backward half may hold states that are not counted.
+ * A directed graph is split in the middle. Its backward search also visits states that the start
+ * cannot reach, which no cell counts, so the cells cannot tell which split is cheapest.
  */
 function halves(cells, moves) {
   const within = [0, 1].map((axis) => {
@@ -90,7 +91,7 @@ export class DistanceView {
     // Numbers are written in cells that have the room, and a line through those would hide them.
     if (moves !== null && !this.#hasNumbers(viewport)) {
       const ends = [this.pointOf([0, moves]), this.pointOf([moves, 0])];
-      if (this.shown.path) trace(context, ends, 1.6);
+      if (this.shown.path) trace(context, ends);
       stamper(context, "start")(ends[0]);
       stamper(context, "goal", 1.45)(ends[1]);
     }
@@ -107,13 +108,7 @@ export class DistanceView {
     if (!this.#hasNumbers(this.viewport)) return stamper(context, "marker")([x, y]);
     context.beginPath();
     context.roundRect(x - 18, y - 10, 36, 20, 10);
-    for (const [colour, lineWidth] of [
-      ["card", 5],
-      ["accent", 2.5],
-    ]) {
-      Object.assign(context, { strokeStyle: ink(colour), lineWidth });
-      context.stroke();
-    }
+    strokeCased(context, "accent", 2.5, 2.5);
   }
 
   /** Draw the axes, which stay at the canvas's edges as the cells move. */
@@ -121,10 +116,9 @@ export class DistanceView {
     const { width, height } = this.viewport;
     context.clearRect(0, 0, LEFT, height);
     context.clearRect(0, height - BOTTOM, width, BOTTOM);
-    const font = `12px ${getComputedStyle(document.body).fontFamily}`;
     Object.assign(context, {
       fillStyle: ink("quiet"),
-      font,
+      font: fontOf(12),
       textAlign: "center",
       textBaseline: "middle",
     });
@@ -134,7 +128,7 @@ export class DistanceView {
       const gap = unit * [1, 2, 5, 10].find((times) => times * unit >= least);
       const lowest = axis ? this.lowest : 0;
       const ticks = Array.from({ length: this.lengths[axis] }, (_, index) => index + lowest);
-      // Where rows are thin, 0 gives way to the row of no path.
+      // Where rows are thin, the label 0 would overlap the ∞ below it, and is left out.
       for (const tick of ticks.filter(
         (n) => n < 0 || (n % gap === 0 && (n || gap === 1 || !lowest)),
       )) {
@@ -183,8 +177,7 @@ export class DistanceView {
     }
     const gap = Math.min(wide, high) > 7 ? 1 : 0;
     const hasNumbers = this.#hasNumbers(camera);
-    const font = `11px ${getComputedStyle(document.body).fontFamily}`;
-    Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { font: fontOf(11), textAlign: "center", textBaseline: "middle" });
     const compact = new Intl.NumberFormat("en", { notation: "compact" });
     for (const [index, cell] of this.cells.entries()) {
       const [x, y] = box(cell, cell);

@@ -15,6 +15,10 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** SVG path data for a circle. */
+export const circle = ([x, y], r) =>
+  `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const address = (parameters) => `/?${new URLSearchParams(parameters)}`;

@@ -3,7 +3,7 @@
 // may add what it `pushed`, what was `taken`, and the `walk` of free moves before it. The scene of
 // a pattern also has the squares that may hold `anything`.
 
-import { clamp, setup, svg } from "./dom.js";
+import { circle, clamp, setup, svg } from "./dom.js";
 import { TWO_BY_TWO, among, boxAround, cells, cols, everySquare, hexagonal } from "./lattice.js";
 import { minus, plus, pointOf, rows, wholeBoard } from "./lattice.js";
 
@@ -108,8 +108,6 @@ export function underlay({ pieces, route, walk = [], pushed = [], taken = [], an
   ];
 }
 
-const circle = ([x, y], r) =>
-  `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 const DISC = { d: circle([0, 0], 0.37), width: 0.02 };
 
 /** SVG path data for the sides of a block's squares that face outwards. */

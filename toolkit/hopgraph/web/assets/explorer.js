@@ -27,7 +27,7 @@ let ends = null; // their start and goal in canonical text, once the server has 
 let found = null; // a path between them, or the answer that there is none
 let goalRead = null; // the goal as the server has read it, from goal.json
 let hasFailed = false; // whether the server failed to read the ends
-let part = 0; // which of its scenes is drawn
+let part = 0; // which of the goal's scenes is drawn
 
 // The address and the history
 
@@ -64,7 +64,7 @@ function commit(change, game) {
   refresh();
 }
 
-/** All the steps of one walk along the path share an entry. */
+/** Stepping along the path adds one entry to the history, which later steps replace. */
 function commitStep(step) {
   record(
     addressOf(parametersAfter({ step })),
@@ -103,7 +103,7 @@ async function readEnd(name, text, signal, marks = "") {
   return { ...read, text: read[route] };
 }
 
-/** Load the page afresh if the database now has other rules. Drafts come along. */
+/** Load the page afresh if the database now has other rules. Drafts go into its address. */
 async function followRules(signal) {
   if (!(await rulesHaveChanged(signal))) return;
   const kept = new URLSearchParams({ ...inAddress(), ...drafts() });
@@ -146,7 +146,7 @@ function undo() {
   if (movesIn(gameNow())) setEnd("start", ...beforeMove(gameNow()));
 }
 
-/** Handles the scenes that are set up on a board. Their text is the server's. */
+/** A handler for scenes that are set up on a board. It asks the server for each scene's text. */
 function editor(name) {
   return latest(async (signal, scene) => {
     drawEnds.abort(); // or its answer would put the piece back

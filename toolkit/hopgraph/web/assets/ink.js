@@ -1,11 +1,12 @@
 // The map's colours and symbols, for the canvas and for its legend alike.
 
-import { html, svg } from "./dom.js";
+import { circle, svg } from "./dom.js";
 
 export const SHADES = 48;
 export const darkness = matchMedia("(prefers-color-scheme: dark)");
 const style = getComputedStyle(document.documentElement);
 export const ink = (name) => style.getPropertyValue(`--${name}`).trim();
+export const fontOf = (pixels) => `${pixels}px ${getComputedStyle(document.body).fontFamily}`;
 
 // The ramp runs from violet to yellow-green and grows steadily lighter, so it needs no colour
 // vision. It stops short of the page's own lightness at either end.
@@ -16,10 +17,9 @@ export const onShade = (share) => (lightness(share) > 0.6 ? "#000" : "#fff");
 
 /** The range of the values that are not negative, and `level`, from a value to one of the shades. */
 export function scaleOf(values, mayBeLogarithmic) {
-  let [least, positive, most, hasGaps] = [Infinity, Infinity, 0, false];
+  let [least, positive, most] = [Infinity, Infinity, 0];
   for (const value of values) {
     if (value >= 0) [least, most] = [Math.min(least, value), Math.max(most, value)];
-    else hasGaps = true;
     if (value > 0) positive = Math.min(positive, value);
   }
   const logarithmic = mayBeLogarithmic && most > 50 * positive;
@@ -28,21 +28,19 @@ export function scaleOf(values, mayBeLogarithmic) {
   const range = stretch(most) - stretch(floor) || 1;
   const level = (value) =>
     Math.round(((stretch(Math.max(value, floor)) - stretch(floor)) / range) * (SHADES - 1));
-  return { least: floor, most, logarithmic, hasGaps, level };
+  return { least: floor, most, logarithmic, level };
 }
-
-const circle = (r) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 
 // Each differs in shape as well as in colour.
 const SYMBOLS = {
   start: { d: "M-6-6h12v12h-12z", fill: "text", stroke: "card", width: 1.5 },
   goal: { d: "M0-6 6 0 0 6-6 0z", fill: "goal", stroke: "card", width: 1 },
   hub: { d: "M0-7.5 6.5 4.5h-13z", fill: "card", stroke: "text", width: 1.5 },
-  marker: { d: circle(9), stroke: "accent", width: 3, halo: true },
-  pointed: { d: circle(7), stroke: "text", width: 1.5 },
+  marker: { d: circle([0, 0], 9), stroke: "accent", width: 3, halo: true },
+  pointed: { d: circle([0, 0], 7), stroke: "text", width: 1.5 },
   cross: { d: "M-12 0h8m8 0h8M0-12v8m0 8v8", stroke: "text", width: 1.5, halo: true },
   meeting: { d: "M-7-7h14v14h-14z", stroke: "band", width: 3, halo: true },
-  nowhere: { d: circle(5), fill: "nowhere" },
+  nowhere: { d: circle([0, 0], 5), fill: "nowhere" },
   path: { d: "M-9 0h18", stroke: "text", width: 2 },
   band: { d: "M-9 0h18", stroke: "band", width: 6 },
   forward: { d: "M-8-8h16v16h-16z", fill: "forward", stroke: "accent", width: 1 },
@@ -73,16 +71,16 @@ export function stamper(context, name, size = 1) {
   };
 }
 
-/** A line through these points, with a casing so that it shows on any background. */
-export function trace(context, points, width = 2) {
+/** Stroke the current path over a wider line of the page's colour, so that it shows on anything. */
+export function strokeCased(context, colour, width, casing) {
+  Object.assign(context, { strokeStyle: ink("card"), lineWidth: width + casing }).stroke();
+  Object.assign(context, { strokeStyle: ink(colour), lineWidth: width }).stroke();
+}
+
+/** Draw a shortest path through these points. */
+export function trace(context, points) {
   context.lineJoin = context.lineCap = "round";
   context.beginPath();
   for (const point of points) context.lineTo(...point);
-  for (const [colour, lineWidth] of [
-    ["card", width + 1.5],
-    ["text", width],
-  ]) {
-    Object.assign(context, { strokeStyle: ink(colour), lineWidth });
-    context.stroke();
-  }
+  strokeCased(context, "text", 1.6, 1.5);
 }

@@ -2,13 +2,13 @@
 
 import { Backdrop } from "./backdrop.js";
 import { clamp, count, number, setup } from "./dom.js";
-import { SHADES, ink, scaleOf, shade, stamper, trace } from "./ink.js";
+import { SHADES, fontOf, ink, scaleOf, shade, stamper, trace } from "./ink.js";
 
 export const DISTANCES = ["from_start", "to_goal"];
 export const MOST_EDGES_DRAWN = 400_000;
+export const MOST_BOARDS = 80; // with so few states in sight, each is drawn as its board
 const { directed } = setup.terrain;
 const [MARGIN, WIDE_MARGIN] = [22, 42]; // the second leaves room for a small graph's boards
-const FEW_STATES = 80;
 const MOST_ARROWS = 1500; // edges in sight
 const LEAST_LAYER_PIXELS = 15; // for a label on each
 const BATCH = 500; // lines or dots in one path
@@ -53,10 +53,10 @@ export class LayoutView {
       if (inBand(a) && inBand(b) && (directed ? gain : Math.abs(gain)) === 1) this.band.push(edge);
       pointDown &&= places[2 * a + 1] < places[2 * b + 1];
     }
-    /** If the graph lies in layers, what each holds. */
+    /** Each layer's counts, if every edge points down; otherwise null. */
     this.layers = pointDown ? this.#layers() : null;
     this.shown.hub = !this.layers;
-    // Where every way to the goal is a shortest one, the band would only repeat the colours.
+    // In layers the band is usually every state that is not lost, which the colours already show.
     this.shown.band = !this.layers;
   }
 
@@ -108,8 +108,7 @@ export class LayoutView {
   frame(context) {
     const { k, height, width } = this.viewport;
     if (!this.layers || (k * height) / this.layers.length < LEAST_LAYER_PIXELS) return;
-    const font = `11px ${getComputedStyle(document.body).fontFamily}`;
-    Object.assign(context, { font, textBaseline: "middle", fillStyle: ink("quiet") });
+    Object.assign(context, { font: fontOf(11), textBaseline: "middle", fillStyle: ink("quiet") });
     Object.assign(context, { strokeStyle: ink("card"), lineWidth: 4, lineJoin: "round" });
     for (const { vertex, moves, states, lost } of this.layers) {
       const sizes = count(states, "state") + (lost ? `, ${number(lost)} lost` : "");
@@ -173,7 +172,7 @@ export class LayoutView {
   paint(context) {
     this.backdrop.paint(context);
     const points = (vertices) => vertices.map((vertex) => this.pointOf(vertex));
-    if (this.shown.path) trace(context, points(this.path), 1.6);
+    if (this.shown.path) trace(context, points(this.path));
     if (this.shown.hub) points(this.hubs).forEach(stamper(context, "hub", 0.85));
     const goals = this.goals.length > GOALS_MARKED_APART ? this.path.slice(-1) : this.goals;
     if (this.shown.goal) points(goals).forEach(stamper(context, "goal", 1.45));
@@ -186,7 +185,7 @@ export class LayoutView {
 
   #projection({ k, x, y, width, height }) {
     const [across, down] = this.size;
-    const margin = this.ids.length <= FEW_STATES ? WIDE_MARGIN : MARGIN;
+    const margin = this.ids.length <= MOST_BOARDS ? WIDE_MARGIN : MARGIN;
     const labels = !this.layers ? 0 : width > 700 ? 170 : 36; // room on the left
     const fitted = Math.min(
       (width - labels - 2 * margin) / (across || 1),

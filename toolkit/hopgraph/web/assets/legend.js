@@ -6,7 +6,7 @@ import { DISTANCES, LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
 import { goalName } from "./map-words.js";
 
 /** The elements of a scale's legend. */
-function rampOf({ least, most, logarithmic, hasGaps }, unit) {
+function rampOf({ least, most, logarithmic }, unit, hasGaps = false) {
   const bar = html("i", { class: "ramp" });
   const stops = Array.from({ length: 9 }, (_, stop) => shade(stop / 8));
   bar.style.background = `linear-gradient(to right, ${stops})`;
@@ -43,7 +43,7 @@ function ofLayout(view, { moves, counts, hubs, hubs_by, edges, lost, goal_is_far
   );
   const { scale, name } = view.colouring;
   return {
-    ramp: rampOf({ ...scale, hasGaps: view.hasGaps }, DISTANCES.includes(name) ? "moves" : ""),
+    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : "", view.hasGaps),
     keys: [
       entry("start", "start"),
       view.goals.length &&

@@ -3,10 +3,10 @@
 import { $, html } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
 import { wholeBoard } from "./lattice.js";
+import { MOST_BOARDS } from "./layout-view.js";
 import { goalName } from "./map-words.js";
 import { ask } from "./requests.js";
 
-const MOST_BOARDS = 80;
 const [LEAST_SQUARE, MOST_SQUARE] = [5.5, 22]; // pixels
 const { width: across, height: down } = wholeBoard;
 

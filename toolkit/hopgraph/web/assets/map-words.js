@@ -1,4 +1,4 @@
-// How the map speaks of its far end, which is the goal or else a state that stands in for it.
+// The map's words for distances. With no usable goal, it measures to a farthest state instead.
 
 import { count, number } from "./dom.js";
 

@@ -36,10 +36,10 @@ function fail(message, retry) {
   $("#trouble .error").textContent = message;
   $("#trouble").hidden = false;
   $("#retry").hidden = !retry;
-  $("#retry").onclick = () => (forgive(), retry());
+  $("#retry").onclick = () => (clearFailure(), retry());
 }
 
-const forgive = () => ($("#trouble").hidden = true);
+const clearFailure = () => ($("#trouble").hidden = true);
 
 // The views
 
@@ -161,7 +161,7 @@ const listCell = latest(async (signal, cell, offset) => {
   const place = { from_start: cell[0], ...(cell[1] >= 0 && { to_goal: cell[1] }), offset };
   const { states, error } = await ask("map/cell", { ...ends, ...place }, signal);
   if (error) return fail(error, () => listCell(cell, offset));
-  forgive();
+  clearFailure();
   if (view !== views.distances) return;
   const tiles = crops(states.map(({ scene }) => scene)).map((scene, index) => {
     const { position } = states[index];
@@ -186,7 +186,7 @@ const pick = latest(async (signal, at, reach) => {
   if (view === views.distances) return listCell(item, 0);
   const { position, error } = await stateAt(item, signal);
   if (error) return fail(error, () => pick(at, reach));
-  forgive();
+  clearFailure();
   board.go(position);
 });
 
@@ -196,7 +196,7 @@ function followBoard() {
   viewport.repaint();
 }
 
-/** The map's summary. An end that the server refuses gives way to the default, with a message. */
+/** The map's summary. If the server refuses the start or the goal, say so and use the default. */
 async function summarise() {
   const answer = await ask("map", ends);
   if (!(answer.field in ends)) return answer;
@@ -231,7 +231,7 @@ async function open() {
   const offered = why_no_layout ? ["distances"] : ["layout", "distances"];
   for (const button of $("#views").children) {
     button.disabled = !offered.includes(button.value);
-    button.onclick = () => (forgive(), remember({ view: button.value }), show(button.value));
+    button.onclick = () => (clearFailure(), remember({ view: button.value }), show(button.value));
   }
   views.distances = new DistanceView(viewport, summary);
   board = new MapBoard(ends, summary, followBoard);
@@ -249,6 +249,6 @@ $("#in").onclick = () => viewport.zoom(2);
 $("#out").onclick = () => viewport.zoom(1 / 2);
 $("#fit").onclick = () => viewport.fit();
 darkness.addEventListener("change", redraw);
-$("#dismiss").onclick = forgive;
+$("#dismiss").onclick = clearFailure;
 followFile();
 open();

@@ -8,7 +8,7 @@ function point(query) {
     link.search = query;
 }
 
-/** Parameters that are null or undefined are left out. */
+/** Point the links at a start, a goal and a position. Any that is false or empty is left out. */
 export function carry(question) {
   const query = String(new URLSearchParams(Object.entries(question).filter(([, text]) => text)));
   point(query);

@@ -39,7 +39,7 @@ function announceUnproved({ moves, at_least }, limit) {
   else announce("unknown", "No answer", range);
 }
 
-/** While a field's text is refused, the verdict is about the question before, and says so. */
+/** Show why a field's text was refused, and grey the verdict, which is for the old question. */
 export function announceRefusal(message) {
   $("#refused").textContent = message;
   $(".summary").classList.toggle("outdated", Boolean(message));

@@ -15,7 +15,7 @@ export const squaresAt = (piece, anchor) =>
   piece.squares.map((at) => plus(at, minus(anchor, anchorOf(piece))));
 export const pieceAt = (pieces, square) => pieces.find(({ squares }) => among(squares, square));
 
-/** The moves that shift the piece with this anchor, as mover or pushed, and where `to`. */
+/** Each `move` that moves or pushes the piece with this anchor, and the square it takes it `to`. */
 export const optionsFor = (moves, from) =>
   moves.flatMap((move) =>
     shiftsOf(move.scene)
