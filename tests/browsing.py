@@ -1,7 +1,8 @@
 """A browser for the explorer's tests, and the steps that they share.
 
 Loading a page is most of a test's time. So a module's tests share one tab and one address, behind
-which each puts its own database, and the browser fetches the scripts only once.
+which each puts its own database, and the browser fetches the scripts only once. Starting the
+browser costs several tests' time, so few modules use it.
 """
 
 import os
@@ -17,7 +18,6 @@ from playwright.sync_api import expect, sync_playwright
 from hopgraph.web import server
 from serving import site_of
 
-PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"  # the first is the quickest
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -75,7 +75,7 @@ def front():
 
 @pytest.fixture(scope="module")
 def tab(front):
-    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
     with sync_playwright() as playwright:
@@ -157,10 +157,13 @@ def link(**parameters):
 
 
 def spot(page, board, row, col):
-    page.locator(f"#{board} .board").scroll_into_view_if_needed()
+    """Where a square is in the window, once its board has been scrolled into sight."""
     return page.locator(f"#{board} .board").evaluate(
-        "(svg, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());"
-        " return [p.x, p.y] }",
+        """(svg, [x, y]) => {
+          svg.scrollIntoViewIfNeeded();
+          const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+          return [point.x, point.y];
+        }""",
         [col, row],
     )
 
@@ -182,6 +185,7 @@ def hold_back(page, pattern):
         holding.clear()
         for route in held:
             route.continue_()
+        page.unroute(pattern)  # while any route is set, the browser caches nothing
 
     return release
 
@@ -189,7 +193,7 @@ def hold_back(page, pattern):
 def drag(page, board, origin, target):
     page.mouse.move(*spot(page, board, *origin))
     page.mouse.down()
-    page.mouse.move(*spot(page, board, *target), steps=3)
+    page.mouse.move(*spot(page, board, *target), steps=2)
     page.mouse.up()
 
 

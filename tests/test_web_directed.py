@@ -1,26 +1,11 @@
-"""Puzzles with drawn moves on the map and in the explorer: the routes, the layers, and play."""
+"""Puzzles with drawn moves on the map and in the explorer: the routes and the layers."""
 
 import re
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 import naive
-from browsing import (  # noqa: F401
-    PHONE,
-    drag,
-    front,
-    go,
-    hold_back,
-    marker,
-    pixels,
-    says,
-    shows,
-    spot,
-    tab,
-    visit,
-)
 from hopgraph import Puzzle, StateGraph
 from hopgraph.web import answers
 from serving import array, built, serve, servers  # noqa: F401
@@ -36,7 +21,6 @@ CASES = {
     "pegs": (".ooo/oooo/oooo", "o=2", {"jump": "oo. > ..o"}, ()),
     "row": (".oooo.oo", "o=2", {"jump": "oo. > ..o", "sweep": "ooo. > ...o"}, ()),
 }
-KEYS = {"u": "ArrowUp", "d": "ArrowDown", "l": "ArrowLeft", "r": "ArrowRight"}
 
 
 def case(name):
@@ -127,73 +111,6 @@ def test_the_triangles_map_counts_its_layers(run, tmp_path):
     file = tmp_path / "triangle.svg"
     assert run("map", built(tmp_path, Puzzle.load("peg-triangle")), file).exit_code == 0
     assert {"2,247 lost states", "after 13 moves", "4 goal states"} <= set(texts(file))
-
-
-def test_sokoban_is_played_on_its_map_by_the_arrow_keys(visit, tmp_path):
-    page = visit("/-/map", built(tmp_path, Puzzle.load("sokoban")))
-    expect(page.locator("#totals")).to_contain_text("1,492 lost")
-    expect(page.locator("#here .goal-place")).to_have_count(2)
-    expect(page.locator("#here .facts")).to_contain_text("15 to the goal")
-    assert pixels(page, "--nowhere") > 1000
-    for key in "ru":
-        page.keyboard.press(KEYS[key])
-    expect(page.locator("#here .facts")).to_contain_text("lost")
-    page.keyboard.press("u")
-    expect(page.locator("#here .facts")).to_contain_text("14 to the goal")
-    page.locator("#here .piece", has_text="P").click()
-    expect(page.locator(".target.loses")).to_have_count(1)
-    page.keyboard.press("Escape")
-    release = hold_back(page, "**/position.json*")
-    for key in "drruulldldrrdru":  # the first is into a wall, and the rest solve it
-        page.keyboard.press(KEYS[key])
-    release()
-    expect(page.locator("#won")).to_have_text("Solved in 15 moves")
-    expect(page.locator("canvas")).to_have_attribute("data-arrows", "false")
-    for _ in range(4):
-        page.click("#in")
-    expect(page.locator("canvas")).to_have_attribute("data-arrows", "true")
-
-
-def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
-    page = visit(db=built(tmp_path, case("room")[0]))
-    says(page, "Reachable in 6 moves")
-    drag(page, "start", (1, 1), (2, 1))
-    drag(page, "start", (2, 1), (2, 2))
-    drag(page, "start", (2, 3), (2, 4))
-    shows(page, "start", "..../..PB/....")
-    (tmp_path / "pushes").mkdir()
-    page = visit(db=built(tmp_path / "pushes", case("pushes")[0]), size=PHONE)
-    says(page, "Reachable in 3 moves")
-    drag(page, "start", (2, 2), (1, 2))
-    says(page, "Lost: no path leads to the goal now")
-    page.click("#undo")
-    shows(page, "start", "P.../.B../....")
-    page.touchscreen.tap(*spot(page, "start", 2, 2))
-    page.focus("#start .board")
-    for key in "rrd":
-        page.keyboard.press(KEYS[key])
-    says(page, "Solved in 3 moves")
-
-
-def test_pegs_are_jumped_and_a_small_map_shows_its_boards(visit, tmp_path):
-    puzzle = Puzzle("oo.o../......", "o=1", moves={"jump": "oo. > ..o"})
-    page = visit(db=built(tmp_path, puzzle), size=PHONE)
-    says(page, "Reachable in 2 moves")
-    expect(page.locator("#goal .facts")).to_have_text("exactly 1 square with o, anywhere")
-    expect(page.locator("#steps .taken")).to_have_count(2)
-    for square in (1, 1), (1, 3):
-        page.touchscreen.tap(*spot(page, "start", *square))
-    shows(page, "start", "..oo../......")
-    expect(page.locator("#start .piece")).to_have_count(2)
-    drag(page, "start", (1, 4), (1, 2))
-    says(page, "Solved in 2 moves")
-    page.get_by_role("link", name="Map").click()
-    shows(page, "here", ".o..../......")
-    marker(page)
-    expect(page.locator("#boards .thumbnail")).to_have_count(4)
-    expect(page.locator("#boards .marked .piece")).to_have_count(1)
-    go(page, "/-/overview")
-    expect(page.locator("#to-goal dd")).to_have_text(["2", "1", "1"])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The explorer and the map as places to play, in a real browser."""
 
 import re
+from math import factorial
 from urllib.parse import urlencode
 
 import pytest
@@ -17,6 +18,7 @@ from browsing import (  # noqa: F401
     link,
     marker,
     middle,
+    pixels,
     resize,
     says,
     shows,
@@ -24,14 +26,19 @@ from browsing import (  # noqa: F401
     tab,
     visit,
 )
-from hopgraph import Puzzle, Rules, StateGraph
+from hopgraph import BudgetError, Puzzle, Rules, StateGraph, solve
+from hopgraph.search.solver import with_proof
+from hopgraph.web import answers
 from serving import CORNER, FAR_CORNER, KNIGHTS, NEAR, built
 from support import G, S, puzzle_of
+from test_web_directed import case
 from test_web_map import CELLS, GOAL
+from test_web_puzzles import BLOCKS, CARS, IN_CORNER
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
 
 
+KEYS = {"u": "ArrowUp", "d": "ArrowDown", "l": "ArrowLeft", "r": "ArrowRight"}
 JAM = Puzzle("...B/AA.B/..../....", "????/??AA/????/????", pieces="vehicles", slides="straight")
 
 
@@ -269,3 +276,193 @@ def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights,
     cell = marker(page)
     page.mouse.click(cell.real, cell.imag)
     expect(page.locator("#cell .thumbnail")).to_be_in_viewport(ratio=1)
+
+
+# Each family of puzzles
+
+
+def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
+    page = visit(db=built(tmp_path, puzzle_of(BLOCKS, goal=IN_CORNER, max_moves=1, title="<b>Box")))
+    moves = min(n for at, n in BLOCKS.depths(BLOCKS.start).items() if re.search("AA/..AA$", at))
+    says(page, f"Not within 1 move: it takes {moves}")
+    expect(page.locator("#rules strong")).to_have_text("<b>Box")
+    expect(page.locator("#start .piece")).to_have_text(["B", "C", "D", "A"])
+    expect(page.locator("#goal .anything")).to_have_count(8)
+    expect(page.locator("#swap")).to_be_disabled()
+    page.get_by_role("button", name="Set up").click()
+    drag(page, "start", (2, 2), (2, 3))  # onto other blocks
+    expect(page.locator("#start .refusal")).to_have_text("A has no room there.")
+    drag(page, "start", (3, 1), (3, 4))
+    shows(page, "start", "AAB./AAC./...D")
+    drag(page, "start", (2, 2), (3, 2))
+    shows(page, "start", "..B./AAC./AA.D")
+    drag(page, "goal", (3, 4), (3, 2))
+    shows(page, "goal", "????/AA??/AA??")
+    says(page, "The start is the goal")
+    go(page, "/-/overview")
+    expect(page.locator("#hubs .tile").first.locator(".piece")).to_have_count(4)
+
+
+def test_a_vehicle_keeps_to_its_line_and_a_list_shows_each_goal(visit, tmp_path):
+    goals = ["??AA/????/????/????", "????/????/????/??CC"]
+    page = visit(db=built(tmp_path, puzzle_of(CARS, goal=goals)))
+    says(page, "Reachable in 1 move")
+    expect(page.locator("#paths")).to_have_text("the only one")
+    expect(page.locator("#around-note")).to_contain_text("1 to go")
+    page.mouse.click(*spot(page, "start", 4, 1))
+    expect(page.locator(".target")).to_have_text([re.compile("level"), re.compile("closer")])
+    page.locator(".target.closer").click()
+    shows(page, "start", "AA.B/...B/..../..CC")
+    drag(page, "start", (1, 1), (3, 2))
+    shows(page, "start", ".AAB/...B/..../..CC")
+    page.get_by_label("Next goal").click()
+    drag(page, "goal", (4, 3), (4, 2))
+    shows(page, "goal", f"{goals[0]} or ????/????/????/?CC?")
+
+
+def test_six_directions_lie_on_a_hexagonal_lattice(visit, tmp_path):
+    page = visit(db=built(tmp_path, Puzzle(".../.o./...", "o../.../...", directions=6)))
+    expect(page.locator("#around-note")).to_contain_text("2 to go")
+    page.locator("#start .piece").click()
+    expect(page.locator(".target")).to_have_count(6)
+    centres = [
+        complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        for each in page.locator("#start .piece .body, .target circle").all()
+        for box in [each.bounding_box()]
+    ]
+    spokes = [abs(centre - centres[0]) for centre in centres[1:]]
+    assert max(spokes) - min(spokes) < 1
+    page.locator(".target.closer").first.click()
+    says(page, "Reachable in 1 move")
+
+
+def test_the_small_boards_of_chinese_checkers_show_every_piece(visit, tmp_path):
+    rows = "/........." * 7
+    puzzle = Puzzle(f"o........{rows}/........o", f".o.......{rows}/........o", directions=6)
+    page = visit(db=built(tmp_path, puzzle, radius=0))
+    expect(page.locator("#around-note")).to_have_text("4 legal moves; 1 to go")
+    inside = page.locator(".node .body").evaluate_all(
+        """pieces => pieces.map(piece => {
+          const frame = piece.closest("a").querySelector(".frame");
+          const [it, box] = [piece, frame].map(each => each.getBoundingClientRect());
+          const isAcross = box.left < it.left && it.right < box.right;
+          return isAcross && box.top < it.top && it.bottom < box.bottom;
+        })"""
+    )
+    assert inside == [True] * 4 * 2
+
+
+def test_a_count_of_paths_above_2_to_the_53_is_exact(visit, tmp_path):
+    """Two pieces cross a room each, by 8 steps down and 8 to the right, in any order."""
+    rooms = ["." * 9 + "#" + "." * 9] * 8
+    start, goal = ["o........#o........", *rooms], [*rooms, "........o#........o"]
+    page = visit(db=built(tmp_path, Puzzle("/".join(start), "/".join(goal)), radius=0))
+    paths = factorial(32) // factorial(8) ** 4
+    assert paths > 2**53
+    expect(page.locator("#paths")).to_have_text(f"one of {paths:,}")
+
+
+def test_a_search_out_of_budget_shows_the_path_that_it_saw(visit, small_db, monkeypatch):
+    def unfinished(start, goal, **options):
+        raise with_proof(BudgetError("out of states"), 5, solve(start, goal).path)
+
+    monkeypatch.setattr(answers, "solve", unfinished)
+    page = visit(budgets={"search_states": 10})
+    says(page, "Reachable in 7 moves or fewer")
+    expect(page.locator("#verdict p")).to_contain_text("from 5 to 7")
+    expect(page.locator("#path h2")).to_have_text("Shortest path seen")
+    page.locator("#steps button").last.click()
+    shows(page, "start", G)
+    for limit, headline in ("6", "No answer"), ("4", "Not within 4 moves"):
+        page.fill("#limit", limit)
+        page.keyboard.press("Enter")
+        says(page, headline)
+
+
+@pytest.mark.parametrize(("directions", "is_shown"), [(4, True), ("knight", False)])
+def test_the_overview_shows_the_contests_limit_only_for_its_family(
+    visit, tmp_path, directions, is_shown
+):
+    page = visit("/-/overview", built(tmp_path, Puzzle("oo./.../...", directions=directions)))
+    expect(page.locator("#depths")).to_contain_text("mean")
+    assert ("within 8 moves" in page.locator("#depths").inner_text()) == is_shown
+    expect(page.locator("#depths dd").last).to_be_visible()
+
+
+def test_a_long_list_of_counts_is_folded(visit, tmp_path):
+    corridor = ["o" + "." * 18, "#" * 18 + ".", "." * 19, "." + "#" * 18, "." + "#" * 18]
+    page = visit("/-/overview", built(tmp_path, Puzzle("/".join(corridor))))
+    expect(page.locator("#depths dd")).to_have_count(41)
+    expect(page.locator("#depths dd").last).to_be_hidden()
+    page.click("#depths summary")
+    expect(page.locator("#depths dd").last).to_be_visible()
+
+
+# Drawn moves
+
+
+def test_sokoban_is_played_on_its_map_by_the_arrow_keys(visit, tmp_path):
+    page = visit("/-/map", built(tmp_path, Puzzle.load("sokoban")))
+    expect(page.locator("#totals")).to_contain_text("1,492 lost")
+    expect(page.locator("#here .goal-place")).to_have_count(2)
+    expect(page.locator("#here .facts")).to_contain_text("15 to the goal")
+    assert pixels(page, "--nowhere") > 1000
+    for key in "ru":
+        page.keyboard.press(KEYS[key])
+    expect(page.locator("#here .facts")).to_contain_text("lost")
+    page.keyboard.press("u")
+    expect(page.locator("#here .facts")).to_contain_text("14 to the goal")
+    page.locator("#here .piece", has_text="P").click()
+    expect(page.locator(".target.loses")).to_have_count(1)
+    page.keyboard.press("Escape")
+    release = hold_back(page, "**/position.json*")
+    for key in "drruulldldrrdru":  # the first is into a wall, and the rest solve it
+        page.keyboard.press(KEYS[key])
+    release()
+    expect(page.locator("#won")).to_have_text("Solved in 15 moves")
+    expect(page.locator("canvas")).to_have_attribute("data-arrows", "false")
+    for _ in range(4):
+        page.click("#in")
+    expect(page.locator("canvas")).to_have_attribute("data-arrows", "true")
+
+
+def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
+    page = visit(db=built(tmp_path, case("room")[0]))
+    says(page, "Reachable in 6 moves")
+    drag(page, "start", (1, 1), (2, 1))
+    drag(page, "start", (2, 1), (2, 2))
+    drag(page, "start", (2, 3), (2, 4))
+    shows(page, "start", "..../..PB/....")
+    (tmp_path / "pushes").mkdir()
+    page = visit(db=built(tmp_path / "pushes", case("pushes")[0]), size=PHONE)
+    says(page, "Reachable in 3 moves")
+    drag(page, "start", (2, 2), (1, 2))
+    says(page, "Lost: no path leads to the goal now")
+    page.click("#undo")
+    shows(page, "start", "P.../.B../....")
+    page.touchscreen.tap(*spot(page, "start", 2, 2))
+    page.focus("#start .board")
+    for key in "rrd":
+        page.keyboard.press(KEYS[key])
+    says(page, "Solved in 3 moves")
+
+
+def test_pegs_are_jumped_and_a_small_map_shows_its_boards(visit, tmp_path):
+    puzzle = Puzzle("oo.o../......", "o=1", moves={"jump": "oo. > ..o"})
+    page = visit(db=built(tmp_path, puzzle), size=PHONE)
+    says(page, "Reachable in 2 moves")
+    expect(page.locator("#goal .facts")).to_have_text("exactly 1 square with o, anywhere")
+    expect(page.locator("#steps .taken")).to_have_count(2)
+    for square in (1, 1), (1, 3):
+        page.touchscreen.tap(*spot(page, "start", *square))
+    shows(page, "start", "..oo../......")
+    expect(page.locator("#start .piece")).to_have_count(2)
+    drag(page, "start", (1, 4), (1, 2))
+    says(page, "Solved in 2 moves")
+    page.get_by_role("link", name="Map").click()
+    shows(page, "here", ".o..../......")
+    marker(page)
+    expect(page.locator("#boards .thumbnail")).to_have_count(4)
+    expect(page.locator("#boards .marked .piece")).to_have_count(1)
+    go(page, "/-/overview")
+    expect(page.locator("#to-goal dd")).to_have_text(["2", "1", "1"])

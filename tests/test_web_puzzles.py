@@ -5,17 +5,13 @@ import os
 import re
 import signal
 import subprocess
-from math import factorial
 
 import pytest
-from playwright.sync_api import expect
 
 import naive
-from browsing import drag, front, go, says, shows, spot, tab, visit  # noqa: F401
-from hopgraph import BudgetError, Puzzle, StateGraph, solve
+from hopgraph import Puzzle, StateGraph
 from hopgraph.progress import silent
-from hopgraph.search.solver import with_proof
-from hopgraph.web import answers, first_look
+from hopgraph.web import first_look
 from serving import KNIGHTS, Client, built, client, serve, servers  # noqa: F401
 from support import HOPGRAPH, G, S, error_of, puzzle_of
 
@@ -23,7 +19,7 @@ from support import HOPGRAPH, G, S, error_of, puzzle_of
 
 
 BLOCKS = naive.Drawn("AAB./AAC./D...", "blocks", slides="any")
-CORNER = "????/??AA/??AA"
+IN_CORNER = "????/??AA/??AA"
 CARS = naive.Drawn("AA.B/...B/..../CC..", "vehicles", slides="straight")
 
 
@@ -38,7 +34,7 @@ def drawing(scene, rows, cols):
 @pytest.mark.parametrize(
     ("drawn", "goal"),
     [
-        (BLOCKS, CORNER),
+        (BLOCKS, IN_CORNER),
         (CARS, "??AA/????/????/???? or ????/????/????/??CC"),
         (KNIGHTS, "w.w/.../b.b"),
     ],
@@ -99,104 +95,6 @@ def test_tables_draw_blocks_and_count_their_squares(serve, tmp_path):
     assert [[shown]] == client.rows("select count(*) + 0 from pieces")
 
 
-def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
-    page = visit(db=built(tmp_path, puzzle_of(BLOCKS, goal=CORNER, max_moves=1, title="<b>Box")))
-    moves = min(n for at, n in BLOCKS.depths(BLOCKS.start).items() if re.search("AA/..AA$", at))
-    says(page, f"Not within 1 move: it takes {moves}")
-    expect(page.locator("#rules strong")).to_have_text("<b>Box")
-    expect(page.locator("#start .piece")).to_have_text(["B", "C", "D", "A"])
-    expect(page.locator("#goal .anything")).to_have_count(8)
-    expect(page.locator("#swap")).to_be_disabled()
-    page.get_by_role("button", name="Set up").click()
-    drag(page, "start", (2, 2), (2, 3))  # onto other blocks
-    expect(page.locator("#start .refusal")).to_have_text("A has no room there.")
-    drag(page, "start", (3, 1), (3, 4))
-    shows(page, "start", "AAB./AAC./...D")
-    drag(page, "start", (2, 2), (3, 2))
-    shows(page, "start", "..B./AAC./AA.D")
-    drag(page, "goal", (3, 4), (3, 2))
-    shows(page, "goal", "????/AA??/AA??")
-    says(page, "The start is the goal")
-    go(page, "/-/overview")
-    expect(page.locator("#hubs .tile").first.locator(".piece")).to_have_count(4)
-
-
-def test_a_vehicle_keeps_to_its_line_and_a_list_shows_each_goal(visit, tmp_path):
-    goals = ["??AA/????/????/????", "????/????/????/??CC"]
-    page = visit(db=built(tmp_path, puzzle_of(CARS, goal=goals)))
-    says(page, "Reachable in 1 move")
-    expect(page.locator("#paths")).to_have_text("the only one")
-    expect(page.locator("#around-note")).to_contain_text("1 to go")
-    page.mouse.click(*spot(page, "start", 4, 1))
-    expect(page.locator(".target")).to_have_text([re.compile("level"), re.compile("closer")])
-    page.locator(".target.closer").click()
-    shows(page, "start", "AA.B/...B/..../..CC")
-    drag(page, "start", (1, 1), (3, 2))
-    shows(page, "start", ".AAB/...B/..../..CC")
-    page.get_by_label("Next goal").click()
-    drag(page, "goal", (4, 3), (4, 2))
-    shows(page, "goal", f"{goals[0]} or ????/????/????/?CC?")
-
-
-def test_six_directions_lie_on_a_hexagonal_lattice(visit, tmp_path):
-    page = visit(db=built(tmp_path, Puzzle(".../.o./...", "o../.../...", directions=6)))
-    expect(page.locator("#around-note")).to_contain_text("2 to go")
-    page.locator("#start .piece").click()
-    expect(page.locator(".target")).to_have_count(6)
-    centres = [
-        complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        for each in page.locator("#start .piece .body, .target circle").all()
-        for box in [each.bounding_box()]
-    ]
-    spokes = [abs(centre - centres[0]) for centre in centres[1:]]
-    assert max(spokes) - min(spokes) < 1
-    page.locator(".target.closer").first.click()
-    says(page, "Reachable in 1 move")
-
-
-def test_the_small_boards_of_chinese_checkers_show_every_piece(visit, tmp_path):
-    rows = "/........." * 7
-    puzzle = Puzzle(f"o........{rows}/........o", f".o.......{rows}/........o", directions=6)
-    page = visit(db=built(tmp_path, puzzle, radius=0))
-    expect(page.locator("#around-note")).to_have_text("4 legal moves; 1 to go")
-    inside = page.locator(".node .body").evaluate_all(
-        """pieces => pieces.map(piece => {
-          const frame = piece.closest("a").querySelector(".frame");
-          const [it, box] = [piece, frame].map(each => each.getBoundingClientRect());
-          const isAcross = box.left < it.left && it.right < box.right;
-          return isAcross && box.top < it.top && it.bottom < box.bottom;
-        })"""
-    )
-    assert inside == [True] * 4 * 2
-
-
-def test_a_count_of_paths_above_2_to_the_53_is_exact(visit, tmp_path):
-    """Two pieces cross a room each, by 8 steps down and 8 to the right, in any order."""
-    rooms = ["." * 9 + "#" + "." * 9] * 8
-    start, goal = ["o........#o........", *rooms], [*rooms, "........o#........o"]
-    page = visit(db=built(tmp_path, Puzzle("/".join(start), "/".join(goal)), radius=0))
-    paths = factorial(32) // factorial(8) ** 4
-    assert paths > 2**53
-    expect(page.locator("#paths")).to_have_text(f"one of {paths:,}")
-
-
-def test_a_search_out_of_budget_shows_the_path_that_it_saw(visit, small_db, monkeypatch):
-    def unfinished(start, goal, **options):
-        raise with_proof(BudgetError("out of states"), 5, solve(start, goal).path)
-
-    monkeypatch.setattr(answers, "solve", unfinished)
-    page = visit(budgets={"search_states": 10})
-    says(page, "Reachable in 7 moves or fewer")
-    expect(page.locator("#verdict p")).to_contain_text("from 5 to 7")
-    expect(page.locator("#path h2")).to_have_text("Shortest path seen")
-    page.locator("#steps button").last.click()
-    shows(page, "start", G)
-    for limit, headline in ("6", "No answer"), ("4", "Not within 4 moves"):
-        page.fill("#limit", limit)
-        page.keyboard.press("Enter")
-        says(page, headline)
-
-
 def test_a_large_puzzle_gets_a_region(monkeypatch):
     monkeypatch.setattr(first_look, "MOST_WHOLE", 5000)
     monkeypatch.setattr(first_look, "MOST_AROUND", 1000)
@@ -239,22 +137,3 @@ def test_a_puzzle_is_served_quietly_and_its_database_goes_with_the_server(tmp_pa
 def test_serve_takes_a_database_or_rules(run, small_db):
     assert "--puzzle klotski" in error_of(run("serve"))
     assert "its own rules" in error_of(run("serve", small_db, "--puzzle", "klotski"))
-
-
-@pytest.mark.parametrize(("directions", "is_shown"), [(4, True), ("knight", False)])
-def test_the_overview_shows_the_contests_limit_only_for_its_family(
-    visit, tmp_path, directions, is_shown
-):
-    page = visit("/-/overview", built(tmp_path, Puzzle("oo./.../...", directions=directions)))
-    expect(page.locator("#depths")).to_contain_text("mean")
-    assert ("within 8 moves" in page.locator("#depths").inner_text()) == is_shown
-    expect(page.locator("#depths dd").last).to_be_visible()
-
-
-def test_a_long_list_of_counts_is_folded(visit, tmp_path):
-    corridor = ["o" + "." * 18, "#" * 18 + ".", "." * 19, "." + "#" * 18, "." + "#" * 18]
-    page = visit("/-/overview", built(tmp_path, Puzzle("/".join(corridor))))
-    expect(page.locator("#depths dd")).to_have_count(41)
-    expect(page.locator("#depths dd").last).to_be_hidden()
-    page.click("#depths summary")
-    expect(page.locator("#depths dd").last).to_be_visible()
