@@ -1,6 +1,8 @@
 """The puzzles written again as simply as possible. It shares no code with hopgraph."""
 
 from collections import deque
+from copy import copy
+from functools import cached_property, lru_cache
 from itertools import combinations, product
 from math import comb, prod
 
@@ -21,8 +23,24 @@ def squares(position_text):
     return frozenset(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+def remembered(method):
+    """Many tests ask the same of equal puzzles, and this code is slow."""
+    cached = lru_cache(maxsize=50_000)(method)
+    return lambda *args: copy(cached(*args))
+
+
 class Graph:
-    """Whatever has `neighbours`."""
+    """Whatever has `neighbours`, and a `repr` that defines it."""
+
+    @cached_property
+    def key(self):
+        return repr(self)
+
+    def __eq__(self, other):
+        return isinstance(other, Graph) and self.key == other.key
+
+    def __hash__(self):
+        return hash(self.key)
 
     def depths(self, *starts, radius=None):
         depths = dict.fromkeys(starts, 0)
@@ -52,6 +70,7 @@ class Puzzle(Graph):
     def positions(self):
         return [text(chosen) for chosen in combinations(sorted(self.open), self.pieces)]
 
+    @remembered
     def neighbours(self, position):
         found = set()
         for piece in squares(position):
@@ -130,6 +149,7 @@ class Drawn(Graph):
     def __repr__(self):
         return f"Drawn(**{self.keys})"
 
+    @remembered
     def read(self, position):
         """The state of a canonical text, or of a drawing in the start's marks."""
         if " " in position:
@@ -209,9 +229,11 @@ class Drawn(Graph):
                     found.setdefault(after, (min(piece), min(end), set()))[2].add(how)
         return found
 
+    @remembered
     def neighbours(self, position):
         return set(self.moves(position))
 
+    @remembered
     def positions(self):
         """Every legal arrangement."""
         states = [frozenset()]
@@ -297,14 +319,14 @@ class Rewritten(Graph):
         self.varying = {m for m in marks for _, a, b in self.drawings if a.count(m) != b.count(m)}
         self.marks = sorted(self.varying | set(filter(str.isalnum, start)))
         self.open = sorted(s for s, mark in marks_of(start).items() if mark not in "#*")
-        self.known = {}
 
     def __repr__(self):
         return f"Rewritten(**{self.keys})"
 
+    @remembered
     def rewrites(self, position):
         """Each way to apply one drawing: its name, the mover's origin and landing, the result."""
-        marks = marks_of(position)
+        marks, found = marks_of(position), []
         for (name, before, after), (down, right) in product(self.drawings, self.steps):
             lead = len(before) - len(before.lstrip("#?"))  # these may lie beyond the edge
             for row, col in marks:
@@ -317,11 +339,9 @@ class Rewritten(Graph):
                         (s, to) for s, a, _ in changes for to, _, b in changes if a == b != "."
                     ]
                     if changes:
-                        yield (
-                            name,
-                            *routes[0],
-                            self.redrawn(position, {s: b for s, _, b in changes}),
-                        )
+                        result = self.redrawn(position, {s: b for s, _, b in changes})
+                        found.append((name, *routes[0], result))
+        return found
 
     def redrawn(self, position, marks):
         rows = enumerate(position.split("/"), 1)
@@ -329,22 +349,22 @@ class Rewritten(Graph):
             "".join(marks.get((r, c), mark) for c, mark in enumerate(row, 1)) for r, row in rows
         )
 
+    @remembered
     def moves(self, position):
         """For each successor, every (name, origin, landing) that ends a move to it."""
-        if position not in self.known:
-            found, wandered = {}, [position]
-            for here in wandered:
-                for name, origin, landing, after in self.rewrites(here):
-                    if name in self.free:
-                        wandered += [after] * (after not in wandered)
-                    elif after != position:
-                        found.setdefault(after, set()).add((name, origin, landing))
-            self.known[position] = found
-        return self.known[position]
+        found, wandered = {}, [position]
+        for here in wandered:
+            for name, origin, landing, after in self.rewrites(here):
+                if name in self.free:
+                    wandered += [after] * (after not in wandered)
+                elif after != position:
+                    found.setdefault(after, set()).add((name, origin, landing))
+        return found
 
     def neighbours(self, position):
         return set(self.moves(position))
 
+    @remembered
     def positions(self):
         """Every arrangement, with any number of the pieces whose number can change."""
         placed = [{}]

@@ -166,6 +166,18 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
                 check(solve(start, goals, rules, max_moves=limit))
 
 
+@pytest.mark.parametrize("start", ["ab../..../....", "a.b./..../....", ".a../.b../...."])
+def test_a_mirror_image_as_the_goal_does_not_reverse_one_way_moves(start):
+    naive_puzzle = naive.Rewritten(start, {"m": ["a. > .a", "b. > .b", "ab. > .ab"]})
+    puzzle, depths = puzzle_of(naive_puzzle), naive_puzzle.depths(start)
+    with (
+        mock.patch.multiple(solver, SMALL_PUZZLE=0, SMALL_SEARCH=1),
+        mock.patch.object(informed, "beam_path", lambda *question: []),
+    ):
+        for goal in puzzle.start.images():
+            assert solve(puzzle.start, goal).moves == depths[drawing_of(goal, naive_puzzle)]
+
+
 @given(st.data(), rewritten_puzzles(), st.sampled_from(["plain", "compiled"]))
 def test_all_paths_agree_with_networkx(data, naive_puzzle, name):
     start, goal = naive_puzzle.start, data.draw(goals_of(naive_puzzle))
@@ -203,11 +215,23 @@ def test_seeds_with_different_numbers_of_pegs_are_counted_once():
     assert layers(["oo.o.", "..oo."], rules).counts == (2, 2)
 
 
+def with_goals(naive_puzzle):
+    return st.tuples(
+        st.just(naive_puzzle), st.lists(goals_of(naive_puzzle), min_size=1, max_size=2)
+    )
+
+
 @settings(max_examples=120)
-@given(st.data(), rewritten_puzzles(most_ids=600))
-def test_no_bound_overestimates_and_no_dead_end_is_alive(data, naive_puzzle):
+@given(rewritten_puzzles(most_ids=600).flatmap(with_goals))
+# Two free steps cost less than one leap.
+@example((naive.Rewritten("a......", {"m0": "a. > .a", "m1": "a.. > ..a"}, ["m0"]), ["??????a"]))
+# The empty squares are fewer by the piece that stays, as well as by those that are added.
+@example((naive.Rewritten("a...", {"m": "a. > ba"}), [".=0"]))
+# A free move adds pieces.
+@example((naive.Rewritten("a......", {"m0": "a. > ba", "m1": "a. > .a"}, ["m0"]), ["b=4"]))
+def test_no_bound_overestimates_and_no_dead_end_is_alive(question):
+    naive_puzzle, goals = question
     rules, texts = puzzle_of(naive_puzzle).rules, naive_puzzle.positions()
-    goals = data.draw(st.lists(goals_of(naive_puzzle), min_size=1, max_size=2))
     model, target, number = model_of(rules), target_of(rules.goal(goals)), naive_puzzle.id
     graph = nx.DiGraph({number(p): list(map(number, naive_puzzle.neighbours(p))) for p in texts})
     ends = {number(p) for p in texts if any(naive_puzzle.matches(p, goal) for goal in goals)}

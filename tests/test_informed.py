@@ -164,14 +164,16 @@ def test_the_goal_may_be_any_image_of_the_start(data, drawn):
 @pytest.mark.parametrize("listed", [True, False])
 @pytest.mark.parametrize("top", [True, False])
 @pytest.mark.parametrize("left", [True, False])
-def test_a_zone_has_fewer_symmetries_than_its_pieces(top, left, listed):
-    """These goals require no piece anywhere, and differ only in what must be empty."""
-    drawn, row = naive.Drawn("...../..o../.o.o./..o../.....", jumps="single"), "??..."
-    rows = [row if left else row[::-1]] * 2 + ["....."] * 3
+@pytest.mark.parametrize(("row", "rest"), [("??...", "....."), ("o????", "?????")])
+def test_a_zone_has_fewer_symmetries_than_its_pieces(row, rest, top, left, listed):
+    """One sort of goal says only what must be empty, and the other only where pieces must be."""
+    drawn = naive.Drawn("...../..o../.o.o./..o../.....", jumps="single")
+    rows = [row if left else row[::-1]] * 2 + [rest] * 3
     zone = "/".join(rows if top else rows[::-1])
+    corners = "o...o/...../...../...../o...o"  # it has every symmetry, and is never the nearer goal
     goals = [each for each in drawn.positions() if drawn.matches(each, zone)]
     with informed_at_once(beam=False, listed=listed):
-        found = solve(drawn.start, zone, puzzle_of(drawn).rules)
+        found = solve(drawn.start, [zone, corners], puzzle_of(drawn).rules)
     assert_answers(drawn, found, drawn.start, goals, None)
 
 
@@ -203,6 +205,14 @@ def test_a_path_first_met_in_a_second_run_is_the_answer():
     ends, rules = ("1 1 1 2 1 3 2 2", "3 7 7 5 7 6 7 7"), Rules("7x7", jumps="chain")
     with informed_at_once(beam=False):
         assert solve(*ends, rules).moves == solve(*ends, rules, method="bidirectional").moves == 15
+
+
+def test_a_slide_may_outrun_the_bound_for_chains():
+    drawn = naive.Drawn("o.##..##../..........", slides="straight", jumps="chain")
+    goal = "1 10"
+    with informed_at_once(beam=False):
+        found = solve(drawn.start, goal, puzzle_of(drawn).rules)
+    assert_answers(drawn, found, drawn.start, [goal], None)
 
 
 def test_pieces_behind_a_wall_need_no_round():
@@ -250,6 +260,19 @@ def test_folded_layers_count_and_list_every_state(data, drawn, ids_per_state):
         found = layers(sources, puzzle_of(drawn).rules, show=show)
     assert dict(enumerate(found.counts)) == Counter(depths.values())
     assert sorted(map(str, found.positions())) == sorted(p for p in depths if depths[p] == show)
+
+
+@pytest.mark.parametrize("ids_per_state", [20, 100])
+def test_a_folded_wave_may_be_packed_halfway(ids_per_state):
+    """With diagonals, a state can have a neighbour's image in its own layer."""
+    start, puzzle = "2 2 2 3 3 2 3 3", naive.Puzzle(["...."] * 4, 4, 8)
+    with mock.patch.object(wave, "_IDS_PER_STATE", ids_per_state):
+        found = layers(start, rules_of(puzzle))
+    assert dict(enumerate(found.counts)) == Counter(puzzle.depths(start).values())
+
+
+def test_a_wall_is_no_mirror_image_of_a_stone():
+    assert layers("1 4", Rules(".#...*.", 1)).counts == (1, 2, 1)
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,18 @@ def test_parity_fails_with_jumps_and_diagonals(keys):
     assert solve(Puzzle("213/45.", **keys).start, "123/45.").reachable
 
 
+@pytest.mark.parametrize(
+    ("start", "moves"),
+    [
+        ("ab/c.", ["a. > .a", "b. > .b", "c. > .c", "ab > ba"]),  # a swap leaves the gap in place
+        ("aa/c.", ["a. > .a", "c. > .c", "a.. > .ba"]),  # b makes as many kinds as there are pieces
+    ],
+)
+def test_parity_is_only_for_distinct_tiles_that_change_places_with_the_gap(start, moves):
+    rewritten = naive.Rewritten(start, {"m": moves})
+    assert {proof(puzzle_of(rewritten), goal) for goal in rewritten.depths(start)} == {None}
+
+
 def test_a_list_is_impossible_only_if_all_of_it_is():
     puzzle = Puzzle("213/45.")
     assert proof(puzzle, ["123/45.", "213/54."]) == "parity"
@@ -192,6 +204,15 @@ def test_auto_agrees_when_tables_are_built_at_once(data, drawn, most_ids):
             count = paths(drawn.start, goal, rules).count
             with mock.patch.multiple(solver, SMALL_PUZZLE=10**9, SMALL_SEARCH=10**9):
                 assert paths(drawn.start, goal, rules).count == count
+
+
+def test_no_table_is_used_where_pieces_jump_over_each_other():
+    drawn = naive.Drawn("abc./..../....", jumps="single")
+    depths, rules = drawn.depths(drawn.start), puzzle_of(drawn).rules
+    with tables_at_once(12), mock.patch.object(informed, "beam_path", lambda *_: []):
+        goal = max(sorted(depths), key=depths.get)
+        found = solve_many([(drawn.start, goal)] * 2, rules)
+        assert [each.moves for each in found] == [depths[goal]] * 2
 
 
 @settings(max_examples=100)
