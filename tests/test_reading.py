@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 import pytest
 
-from hopgraph import InputError, Puzzle, Rules, solve
+from hopgraph import InputError, Puzzle, Rules, StateGraph, solve
 from hopgraph.inputs.levels import puzzle_of, read_levels
 from hopgraph.puzzle.puzzle import from_keys
 from support import G, S, error_of, puzzle_file
@@ -242,6 +242,8 @@ def test_a_level_in_xsb_keeps_its_goal_in_a_database(run, tmp_path):
     assert moves(run("reach", db, "#@$.-#", "--json")) == [1]
     assert json.loads(run("explore", db, "#@$.-#", "--json").stdout)["reach"]["moves"] == 1
     assert moves(run("map", db, tmp_path / "map.svg", "--start", "#@$.-#", "--json")) == [1]
+    with StateGraph.open(db) as graph:
+        assert graph.map(start="#@$.-#").moves == 1
 
 
 def test_the_picture_of_a_level_in_xsb_has_that_levels_goal(run, tmp_path, monkeypatch):
@@ -266,11 +268,15 @@ def test_a_goal_that_places_a_piece_with_free_moves_gets_a_note(run, command):
     [
         (["--puzzle", "peg-triangle", "--jumps", "none"], "takes no --jumps"),
         (["--puzzle", "sokoban", "--slides", "step"], "takes no --slides"),
-        (["1 1", "2 2", "--board", ""], "the board '' is neither"),
     ],
 )
 def test_no_rule_flag_is_ignored(run, flags, message):
     assert message in error_of(run("solve", *flags))
+
+
+def test_an_empty_board_flag_means_the_default(run):
+    """Scripts pass it an unset variable."""
+    assert run("solve", "1 1", "8 8", "--board", "").stdout.startswith("YES: 14 moves")
 
 
 @pytest.mark.parametrize("layout", ["{} {}", "{}\n{}", "start,goal\n{},{}", '["{}", "{}"]'])

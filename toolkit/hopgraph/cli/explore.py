@@ -6,7 +6,7 @@ import click
 
 from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
-from hopgraph.cli.questions import ends_of, goal_text
+from hopgraph.cli.questions import ends_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
 from hopgraph.puzzle.game import CONTEST_MOVES
@@ -47,7 +47,7 @@ def explore(
       hopgraph explore db/klotski.db --puzzle klotski --radius none
     """
     game = flags.game(start, database.stored_game(db))
-    if game.puzzle and not game.puzzle.goal and goal_text(start, goal, game.rules) is None:
+    if game.puzzle and game.goal_for(start, goal) is None:
         origin, target = game.start(start), None
     else:
         origin, target = ends_of(start, goal, game)

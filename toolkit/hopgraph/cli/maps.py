@@ -8,7 +8,6 @@ import click
 from hopgraph import StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.output import say
-from hopgraph.cli.questions import goal_text
 from hopgraph.graph.map import MAP_COLOURS, MAP_VIEWS
 from hopgraph.wording import plural
 
@@ -50,7 +49,6 @@ def map_(db: Path, file: Path, form: str, **how: Any) -> None:
       hopgraph map db/sample.db sample.png --goal "2 4 3 3 3 6 4 6"
     """
     with StateGraph.open(db) as graph, output.progress() as progress:
-        how["goal"] = goal_text(how["start"], how["goal"], graph.rules)
         found = graph.map(file, progress=progress, **how)
     if form == "json":
         output.print_json(found.to_dict())

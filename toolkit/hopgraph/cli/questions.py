@@ -5,13 +5,12 @@ from pathlib import Path
 
 import click
 
-from hopgraph import Goal, InputError, Position, Rules, Solution
+from hopgraph import Goal, InputError, Position, Solution
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.solutions import Question
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.goal import places_a_free_mover
-from hopgraph.puzzle.rules import xsb_in
 
 end_arguments = options.stack(
     click.argument("start", required=False),
@@ -22,15 +21,9 @@ end_arguments = options.stack(
 )
 
 
-def goal_text(start: str | None, goal: str | None, rules: Rules) -> str | None:
-    """The GOAL given, or else the one in a Sokoban START, which may differ from a database's."""
-    level = xsb_in(rules, start) if start and goal is None else None
-    return level.goal if level else goal
-
-
 def ends_of(start: str | None, goal: str | None, game: Game) -> tuple[Position, Goal]:
     """Parse START and GOAL, which default to the puzzle's."""
-    ends = game.start(start), game.goal(goal_text(start, goal, game.rules))
+    ends = game.start(start), game.goal(game.goal_for(start, goal))
     if places_a_free_mover(ends[1]):
         output.note(
             "free moves come only before a counted move, so a piece cannot walk to its place in "

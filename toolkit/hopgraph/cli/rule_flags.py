@@ -31,8 +31,8 @@ class RuleFlags:
     remarks: list[str] = field(default_factory=list, init=False)  # noted after the answer
 
     def given(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in _flag_names()}
-        return {name: value for name, value in values.items() if value not in (None, False)}
+        given = {name: value for name in _flag_names() if (value := getattr(self, name))}
+        return given if self.puzzle is None else given | {"puzzle": self.puzzle}
 
     def game(self, start: str | None = None, stored: Game | None = None) -> Game:
         game = game_for(self.given(), start, stored, note)

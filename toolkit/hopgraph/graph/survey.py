@@ -142,13 +142,12 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
     """
     with store.snapshot():
         info, ids, graph = store.info, columns.ids(store), columns.digraph(store)
+        goal = store.game.goal_for(start, goal)
         start = _default_start(store) if start is None else store.game.position(start)
         store.require_held(start)
         source = int(ids.searchsorted(start.id))
         from_start = depths_from(graph.forward, source)
         farthest = int(from_start.argmax())
-        if goal is None and info.puzzle:
-            goal = info.puzzle.goal
         target = store.game.goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
         to_goal = distances.depths_to(store, target)
         can_lose = info.directed and goal is not None

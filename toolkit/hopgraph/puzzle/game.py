@@ -8,7 +8,7 @@ from hopgraph.puzzle.goal import Goal, only_position, several, target_of
 from hopgraph.puzzle.look import Look, look_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of, xsb_in
 
 CONTEST_MOVES = 8
 
@@ -50,6 +50,14 @@ class Game(NamedTuple):
             return self.rules.goal(given)
         parts = [self._named(each) if is_word(each) else each for each in several(given)]
         return self.rules.goal(parts[0] if len(parts) == 1 else parts)  # type: ignore[arg-type]
+
+    def goal_for(self, start: PositionLike | None, given: GoalLike | None) -> GoalLike | None:
+        """The goal given, or else the one that a Sokoban start draws, or else the puzzle's."""
+        if given is not None:
+            return given
+        if isinstance(start, str) and (level := xsb_in(self.rules, start)):
+            return level.goal
+        return self.puzzle.goal if self.puzzle else None
 
     def limit(
         self, given: int | None = PUZZLE_LIMIT, otherwise: int | None = CONTEST_MOVES
