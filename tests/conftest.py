@@ -1,4 +1,5 @@
 import gc
+import shutil
 
 import pytest
 from click.testing import CliRunner
@@ -55,8 +56,12 @@ def whole_db(tmp_path_factory):
     return _built(tmp_path_factory, "whole.db", all_states=True, rules=Rules("4x4"))
 
 
+@pytest.fixture(scope="session")
+def _small_original(tmp_path_factory):
+    return _built(tmp_path_factory, "small.db", [S], radius=3)
+
+
 @pytest.fixture
-def small_db(tmp_path):
+def small_db(tmp_path, _small_original):
     """Radius 3 around the sample's start, 866 states; this test's own copy."""
-    StateGraph.build(tmp_path / "small.db", [S], radius=3).close()
-    return tmp_path / "small.db"
+    return shutil.copyfile(_small_original, tmp_path / "small.db")

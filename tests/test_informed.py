@@ -272,7 +272,7 @@ def test_a_folded_wave_may_be_packed_halfway(ids_per_state):
 
 
 def test_a_wall_is_no_mirror_image_of_a_stone():
-    assert layers("1 4", Rules(".#...*.", 1)).counts == (1, 2, 1)
+    assert layers("1 4", Rules(".#...*.", 1), radius=3).counts == (1, 2, 1)
 
 
 @pytest.mark.parametrize(
