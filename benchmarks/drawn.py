@@ -58,12 +58,14 @@ def boxoban(bench: Bench) -> Iterator[Row]:
 def microban(bench: Bench) -> Iterator[Row]:
     if levels := bench.other("microban1.txt"):
         command = [HOPGRAPH, "solve", "--puzzle", "sokoban-pushes", "--starts", levels, "--json"]
+        command += "--max-states", 3_000_000  # a level that is given up takes minutes by default
         # A level that is out of budget has a row of its own, and makes the exit status 1.
         (ours,) = processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)
         moves = [json.loads(line).get("moves") for line in ours.answer.splitlines()]
         solved = [each for each in zip(moves, published(levels, 1), strict=True) if each[0]]
         agree([pair for pair in solved if pair[1] not in ("?", str(pair[0]))], [])
-        yield Row(f"Microban in pushes: {len(solved)} of {len(moves)} levels solved", ours)
+        work = f"Microban in pushes, in 3 million states: {len(solved)} of {len(moves)} solved"
+        yield Row(work, ours)
 
 
 def directed_build(bench: Bench) -> Iterator[Row]:
