@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import contextmanager
 from itertools import pairwise
 from math import comb
 from unittest import mock
@@ -34,6 +35,15 @@ def some(items, most=12):
 
 def using(name):
     return mock.patch.object(engine, "plain_allowance", lambda: 10**12 if name == "plain" else -1)
+
+
+@contextmanager
+def informed_without_beams():
+    with (
+        mock.patch.multiple(solver, SMALL_PUZZLE=0, SMALL_SEARCH=1),
+        mock.patch.object(informed, "beam_path", lambda *question: []),
+    ):
+        yield
 
 
 @pytest.mark.parametrize("name", REFERENCE)
@@ -162,20 +172,24 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
             check(found)
         with mock.patch.multiple(solver, SMALL_PUZZLE=0, SMALL_SEARCH=1):
             check(solve(start, goals, rules, max_moves=limit))
-            with mock.patch.object(informed, "beam_path", lambda *question: []):
-                check(solve(start, goals, rules, max_moves=limit))
+        with informed_without_beams():
+            check(solve(start, goals, rules, max_moves=limit))
 
 
 @pytest.mark.parametrize("start", ["ab../..../....", "a.b./..../....", ".a../.b../...."])
 def test_a_mirror_image_as_the_goal_does_not_reverse_one_way_moves(start):
     naive_puzzle = naive.Rewritten(start, {"m": ["a. > .a", "b. > .b", "ab. > .ab"]})
     puzzle, depths = puzzle_of(naive_puzzle), naive_puzzle.depths(start)
-    with (
-        mock.patch.multiple(solver, SMALL_PUZZLE=0, SMALL_SEARCH=1),
-        mock.patch.object(informed, "beam_path", lambda *question: []),
-    ):
+    with informed_without_beams():
         for goal in puzzle.start.images():
             assert solve(puzzle.start, goal).moves == depths[drawing_of(goal, naive_puzzle)]
+
+
+def test_the_bound_from_the_goal_follows_moves_backwards():
+    moves, down_and_right = {"m": ["a. > .a", "b. > .b"]}, [[0, 1], [1, 0]]
+    level = Puzzle("ab../..../....", "..../..../..ab", directions=down_and_right, moves=moves)
+    with informed_without_beams():
+        assert solve(level.start, level.goal).moves == 8
 
 
 @given(st.data(), rewritten_puzzles(), st.sampled_from(["plain", "compiled"]))
@@ -227,6 +241,8 @@ def with_goals(naive_puzzle):
 @example((naive.Rewritten("a......", {"m0": "a. > .a", "m1": "a.. > ..a"}, ["m0"]), ["??????a"]))
 # The empty squares are fewer by the piece that stays, as well as by those that are added.
 @example((naive.Rewritten("a...", {"m": "a. > ba"}), [".=0"]))
+# One move both brings a piece nearer and adds another, so the two bounds must not be added.
+@example((naive.Rewritten("a...", {"m": "a. > ba"}), ["bbba"]))
 # A free move adds pieces.
 @example((naive.Rewritten("a......", {"m0": "a. > ba", "m1": "a. > .a"}, ["m0"]), ["b=4"]))
 def test_no_bound_overestimates_and_no_dead_end_is_alive(question):

@@ -32,6 +32,12 @@ def test_under_any_rules(data, puzzle):
     states_visited(rules, data.draw(st.lists(st.tuples(ids, ids), min_size=5, max_size=10)))
 
 
+def test_a_chain_may_outrun_the_bound():
+    rules = Rules("1x9", 4, jumps="chain")
+    start = rules.position("oo.o.o...").id
+    states_visited(rules, [(start, goal) for goal in range(rules.states)])
+
+
 @pytest.mark.parametrize("pieces", [4, 5, 6])  # one block of matchings, two, and twelve
 @pytest.mark.parametrize("directions", [4, 6])
 def test_with_many_matchings(pieces, directions):

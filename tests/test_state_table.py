@@ -1,12 +1,16 @@
 """export --states."""
 
 import csv
+import random
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
+import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, replay
+from hopgraph.graph.labels import exact_moves
 from move_tables import drawing_of, goals_of, rewritten_puzzles
 from support import drawn_puzzles, error_of, patterns_of, puzzle_of
 
@@ -72,6 +76,37 @@ def test_part_of_a_puzzle_is_labelled_only_where_that_is_exact(small_db):
         far = next(row["position"] for row in rows if row["depth"] == "3")
         with pytest.raises(InputError, match="cannot be proved exact"):
             rows_of(graph, to=far)
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        naive.Rewritten("a..../.#.../.....", {"m": "a. > .a"}),
+        naive.Rewritten(
+            "a..../...../.....", {"m": "a. > .a"}, directions=[[0, 1], [1, 0], [0, -3]]
+        ),
+    ],
+)
+def test_every_shortest_path_of_a_labelled_state_is_stored(tmp_path, drawn):
+    """The regions have holes, so that a shortcut may leave them and come back."""
+    puzzle, chance, verdicts = Puzzle(**drawn.keys), random.Random(0), set()
+    depths = {each: drawn.depths(each) for each in drawn.positions()}
+    for _ in range(12):
+        held = sorted(chance.sample(drawn.positions(), 11), key=drawn.id)
+        request = {"rules": puzzle.rules, "radius": 0, "replace": True}
+        with StateGraph.build(tmp_path / "g.db", held, **request) as graph, graph._store.snapshot():
+            for (vertex, start), goal in product(enumerate(held), held):
+                try:
+                    moves = exact_moves(graph._store, puzzle.rules.goal(goal), [vertex])[vertex]
+                except InputError:
+                    verdicts.add("refused")
+                    continue
+                verdicts.add("labelled")
+                assert moves == depths[start].get(goal, -1)
+                ahead = depths[start].items()
+                on_a_path = {each for each, n in ahead if depths[each].get(goal) == moves - n}
+                assert on_a_path <= set(held)
+    assert verdicts == {"refused", "labelled"}
 
 
 @pytest.fixture
