@@ -1,4 +1,7 @@
-"""The work that is timed inside a process. Each function sets up, and returns the part to time."""
+"""The work that is timed inside a process. Each function sets up, and returns the part to time.
+
+This module is also loaded with a release of hopgraph, so only public names are imported at the top.
+"""
 
 import sqlite3
 import subprocess
@@ -9,7 +12,6 @@ from typing import Any
 
 import hopgraph
 from hopgraph import Rules, StateGraph
-from hopgraph.sql import queries
 
 Work = Callable[[], Any]
 Pairs = list[tuple[str, str]]
@@ -52,6 +54,8 @@ def igraph_paths(db: Path, pairs: Pairs) -> Work:
 
 
 def recursive_cte(db: Path, pairs: Pairs) -> Work:
+    from hopgraph.sql import queries
+
     connection, sql = sqlite3.connect(db), queries.named("reachable").sql
     questions = [{"start": start, "goal": goal, "max_moves": 8} for start, goal in pairs]
     return lambda: [connection.execute(sql, each).fetchone()[1] for each in questions]
@@ -114,8 +118,6 @@ def igraph_distance_sums(db: Path, sources: list[int]) -> Work:
 
 
 def igraph_ordered_pairs(db: Path) -> Work:
-    from hopgraph import StateGraph
-
     graph = StateGraph.open(db).to_igraph()
     return lambda: [count for _, _, count in graph.path_length_hist(directed=True).bins()]
 

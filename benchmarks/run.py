@@ -22,13 +22,14 @@ from bench import SAMPLE, Bench, Row
 _RELEASE = "9e2e722"
 _TABLES = {
     "classic": classic.COMPARISONS,
-    "release": release.COMPARISONS,
     "puzzles": puzzles.COMPARISONS,
     "hard": hard.COMPARISONS,
     "drawn": drawn.COMPARISONS,
     "labelling": labelling.COMPARISONS,
-    "long": hard.LONG,  # minutes each, so only on request
+    "long": hard.LONG,
+    "release": release.COMPARISONS,
 }
+_ON_REQUEST = "long", "release"  # these take many minutes
 _BY_NAME = {each.__name__: each for table in _TABLES.values() for each in table}
 _EXISTING = click.Path(exists=True, path_type=Path)
 
@@ -57,7 +58,7 @@ def main(
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), peer, others, release)
         _compile_kernels(bench)
-        for name in only or [name for name in _TABLES if name != "long"]:
+        for name in only or [name for name in _TABLES if name not in _ON_REQUEST]:
             lines = ["| work | hopgraph | against | its figures | ratio |", "|---|---|---|---|---|"]
             click.echo("\n".join(["", *lines]))
             for comparison in _TABLES.get(name) or [_BY_NAME[name]]:
