@@ -53,8 +53,9 @@ def main(
     only: tuple[str, ...],
     write: Path | None,
 ) -> None:
-    """Time hopgraph beside its peers. The whole run takes about 30 minutes and 5 GB of disk."""
+    """Time hopgraph beside its peers. The whole run takes about 40 minutes and 5 GB of disk."""
     compileall.compile_dir(Path(hopgraph.__file__).parent, quiet=1)
+    measured = f"Measured on {_machine()}."
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), peer, others, release)
         _compile_kernels(bench)
@@ -66,10 +67,11 @@ def main(
                     lines.append(_line(row))
                     click.echo(lines[-1])
             if write and name in _TABLES:
-                _replace(write, name, "\n".join(lines))
-    click.echo(f"\nMeasured on {_machine()}.")
-    if write:
-        _replace(write, "machine", f"Measured on {_machine()}.")
+                # The page names the machine of the whole run, so a table run apart names its own.
+                _replace(write, name, "\n".join([*lines, "", measured] if only else lines))
+    click.echo(f"\n{measured}")
+    if write and not only:
+        _replace(write, "machine", measured)
 
 
 def _replace(page: Path, name: str, text: str) -> None:
