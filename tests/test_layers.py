@@ -113,7 +113,9 @@ def test_oversized_work_ends_cleanly_in_2_gb(tmp_path, command, budget):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (2_048_000_000,) * 2)
 
-    result = run_process(*command, "--board", "9x9", *budget, cwd=tmp_path, preexec_fn=limit)
+    # Filling 2 GB takes minutes. The timeout is only there to end a run that hangs.
+    options = {"cwd": tmp_path, "preexec_fn": limit, "timeout": 1000}
+    result = run_process(*command, "--board", "9x9", *budget, **options)
     (line,) = result.stderr.splitlines()
     assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
     last_words = {"layers": "Incomplete: the budget ran out", "solve": "it is not proved shortest"}
