@@ -160,6 +160,35 @@ def test_a_history_that_refuses_updates_loses_no_step(visit):
     page.wait_for_url(re.compile("step=3"))
 
 
+def test_a_burst_of_steps_asks_only_about_the_last(visit):
+    page = visit(link(start=S, goal=G))
+    expect(page.locator("#around-note")).to_contain_text("7 to go")
+    page.evaluate(
+        """() => {
+          const send = window.fetch;
+          window.sent = [];
+          window.fetch = (url, options) => {
+            if (!options.signal?.aborted) sent.push(url.split("?")[0]);
+            return send(url, options);
+          };
+          for (const key of "]]]]]][[[")
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        }"""
+    )
+    expect(page.locator("#around-note")).to_contain_text("4 to go")
+    assert page.evaluate("sent") == ["/-/position.json", "/-/info.json", "/-/marks.json"]
+
+
+def test_a_step_whose_moves_cannot_be_fetched_says_why(visit):
+    page = visit(link(start=S, goal=G))
+    expect(page.locator("#around-note")).to_contain_text("7 to go")
+    page.route("**/position.json*", lambda route: route.abort(), times=1)
+    page.click("#next")
+    expect(page.locator("#around-note")).to_contain_text("the server does not answer")
+    page.click("#next")
+    expect(page.locator("#around-note")).to_contain_text("5 to go")
+
+
 def test_the_marks_do_not_repeat_a_search_that_ran_out_of_budget(visit, tab):
     seen = []
     tab.route("**/marks.json*", lambda route: (seen.append(route), route.continue_()))

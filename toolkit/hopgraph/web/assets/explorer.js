@@ -183,7 +183,7 @@ const lookAround = latest(async (signal, position, scene, known) => {
         ask("position", { position, marks: marksOf(scene) }, signal),
         followRules(signal),
       ]);
-  if (here.error) return neighbourhood.clear();
+  if (here.error) return neighbourhood.clear(known ? "" : here.error); // `drawEnds` shows its own
   const draw = (marks, remark) => {
     boards.start.offer(here.position, here.moves, marks);
     return neighbourhood.show(here, marks, remark, signal);

@@ -132,10 +132,10 @@ export class Neighbourhood {
     this.#graph.classList.add("stale");
   }
 
-  clear() {
+  clear(reason) {
     this.#graph.replaceChildren();
     this.#label("");
-    $("#around-note").textContent = "";
+    $("#around-note").textContent = reason;
   }
 
   /** Show a position from position.json, with its moves' marks if they are known yet. */

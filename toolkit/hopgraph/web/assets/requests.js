@@ -29,6 +29,9 @@ export const askBytes = (route, parameters, signal) =>
   );
 
 async function request(file, parameters, signal, read) {
+  // Let the events that are already waiting abort this request before it leaves. WebKit sends one
+  // that is aborted just afterwards, so a burst of keys would fill the server with them.
+  await new Promise((resolve) => setTimeout(resolve));
   try {
     const response = await fetch(`/-/${file}?${new URLSearchParams(parameters)}`, { signal });
     const stamp = response.headers.get("Hopgraph-Stamp") ?? setup.stamp;
