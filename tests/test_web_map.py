@@ -115,6 +115,7 @@ def test_the_map_and_the_board_follow_each_other(visit, knights):
     expect(page.locator("#here .facts")).to_contain_text("15 to the goal")
     page.reload()
     expect(page.locator("#colour")).to_have_value("betweenness")
+    expect(page.locator("#here .facts")).to_contain_text("15 to the goal")
     page.click("#as-goal")
     expect(page.locator("#totals")).to_contain_text("1 move from start to goal")
 
