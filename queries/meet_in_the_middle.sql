@@ -1,80 +1,56 @@
 -- The answer of `reachable`, much sooner: half of the moves from each end.
---   :start      a held position: numbers in any order of pieces, or a drawing
+--   :start      a held position
 --   :goal       another
---   :max_moves  the most moves allowed (default 8, whatever the puzzle)
--- `moves` is null if there is no path within `max_moves`; `meeting` is a position on a shortest one.
+--   :max_moves  the most moves allowed (default: no limit)
+-- `stored_moves` is by stored edges. A path past the rim may be shorter, or the only one, so there
+-- hopgraph asks the rules for `moves`. The sqlite3 shell cannot, and leaves what is unknown null.
+-- `meeting` is a position on a shortest path, if that is stored.
 WITH RECURSIVE
--- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
--- In a packed key, such as 44455465, each digit is a number.
--- group_concat promises an order only as a window function.
--- Where pieces differ, the canonical text is the drawing, with / between its rows.
-start_text(packed, rest, n, row, col) AS (
-    SELECT :start NOT GLOB '*[^0-9]*', ltrim(:start, ' ,;()[]'), 0, NULL, NULL
+asked AS MATERIALIZED (
+    SELECT start.id AS start, goal.id AS goal,
+           CAST(nullif(:max_moves, '') AS INTEGER) AS max_moves,
+           EXISTS (SELECT 1 FROM meta WHERE key = 'hopgraph_directed') AS directed
+    FROM states AS start, states AS goal WHERE start.position = :start AND goal.position = :goal
+),
+-- Each row carries both sides' outer layers as JSON, as in `reachable`. The side that is `near` grows,
+-- and then they change places: on even moves it is the start's.
+sides(moves, near, near_seen, far, far_seen) AS (
+    SELECT 0, json_array(start), '[]', json_array(goal), '[]' FROM asked
     UNION ALL
-    SELECT packed,
-           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
-           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
-    FROM start_text WHERE rest GLOB '[0-9]*'
+    SELECT moves + 1, far, far_seen, (
+        SELECT json_group_array(id) FROM (
+            -- An undirected graph has no index by target, and needs none: its rows go both ways.
+            SELECT target AS id FROM json_each(iif(asked.directed AND sides.moves % 2, '[]', sides.near)) AS here
+            CROSS JOIN edges ON source = here.value
+            UNION SELECT source FROM json_each(iif(asked.directed AND sides.moves % 2, sides.near, '[]')) AS here
+            CROSS JOIN edges ON target = here.value
+            EXCEPT SELECT value FROM json_each(sides.near)
+            EXCEPT SELECT value FROM json_each(sides.near_seen)
+        )
+    ), iif(directed AND moves > 1, rtrim(near_seen, ']') || ',' || ltrim(near, '['), near)
+    FROM sides, asked WHERE far != '[]' AND moves IS NOT max_moves
 ),
-start AS MATERIALIZED (
-    SELECT id, depth FROM states
-    WHERE position IN (replace(replace(:start, ' ', ''), char(10), '/'), (
-        SELECT group_concat(row || ' ' || col, ' ')
-               OVER (ORDER BY row, col ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-        FROM start_text WHERE n > 0 AND n % 2 = 0
-          AND EXISTS (SELECT 1 FROM start_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
-    ))
+-- The rows are made on demand, so the search stops when the two layers first share a state.
+found AS MATERIALIZED (
+    SELECT moves, (
+        SELECT value FROM json_each(near) INTERSECT SELECT value FROM json_each(far) ORDER BY 1
+    ) AS meeting
+    FROM sides WHERE meeting NOT NULL LIMIT 1
 ),
-goal_text(packed, rest, n, row, col) AS (
-    SELECT :goal NOT GLOB '*[^0-9]*', ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
-    UNION ALL
-    SELECT packed,
-           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
-           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
-    FROM goal_text WHERE rest GLOB '[0-9]*'
+-- -1 stands for no path.
+truth(moves) AS MATERIALIZED (
+    SELECT iif((SELECT value FROM meta WHERE key = 'rim'),
+               NULL /* in hopgraph: coalesce(distance(asked.start, asked.goal), -1) */,
+               coalesce(found.moves, -1))
+    FROM asked LEFT JOIN found
 ),
-goal AS MATERIALIZED (
-    SELECT id, depth FROM states
-    WHERE position IN (replace(replace(:goal, ' ', ''), char(10), '/'), (
-        SELECT group_concat(row || ' ' || col, ' ')
-               OVER (ORDER BY row, col ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-        FROM goal_text WHERE n > 0 AND n % 2 = 0
-          AND EXISTS (SELECT 1 FROM goal_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
-    ))
-),
-asked(max_moves) AS (SELECT coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8)),
--- A state comes up again at each later move, so a generous limit is slow. No shortest path has
--- more moves than there are states.
-allowed(moves) AS (
-    SELECT min(asked.max_moves, meta.value) FROM asked, meta WHERE key = 'states'
-),
-forward(id, moves) AS (
-    SELECT id, 0 FROM start
-    UNION
-    SELECT edges.target, forward.moves + 1
-    FROM forward CROSS JOIN edges ON edges.source = forward.id
-    WHERE forward.moves < (SELECT moves - moves / 2 FROM allowed)
-),
--- An undirected graph has no index by target, and needs none: its rows go both ways.
-directed(yes) AS MATERIALIZED (SELECT count(*) FROM meta WHERE key = 'hopgraph_directed'),
-backward(id, moves) AS (
-    SELECT id, 0 FROM goal
-    UNION
-    SELECT edges.target, backward.moves + 1
-    FROM backward CROSS JOIN edges ON edges.source = backward.id
-    WHERE backward.moves < (SELECT moves / 2 FROM allowed, directed WHERE NOT yes)
-    UNION
-    SELECT edges.source, backward.moves + 1
-    FROM backward CROSS JOIN edges ON edges.target = backward.id
-    WHERE backward.moves < (SELECT moves / 2 FROM allowed, directed WHERE yes)
-),
-best AS (
-    SELECT id, ahead.moves + behind.moves AS moves
-    FROM (SELECT id, min(moves) AS moves FROM forward GROUP BY id) AS ahead
-    JOIN (SELECT id, min(moves) AS moves FROM backward GROUP BY id) AS behind USING (id)
-    ORDER BY 2, abs(ahead.moves - behind.moves), id
-    LIMIT 1
+verdict(reachable) AS (
+    SELECT coalesce(truth.moves BETWEEN 0 AND coalesce(max_moves, truth.moves),
+                    nullif(found.moves NOT NULL, 0))
+    FROM asked, truth LEFT JOIN found
 )
-SELECT moves NOT NULL AS reachable, moves,
-       (SELECT position FROM states WHERE states.id = best.id) AS meeting, max_moves
-FROM start, goal, asked LEFT JOIN best;
+SELECT reachable, iif(reachable, truth.moves, NULL) AS moves,
+       (SELECT position FROM states
+        WHERE id = found.meeting AND found.moves = coalesce(truth.moves, found.moves)) AS meeting,
+       max_moves, found.moves AS stored_moves
+FROM asked, truth, verdict LEFT JOIN found;

@@ -1,63 +1,47 @@
--- The fewest stored moves from start to goal, by a one-way recursive search.
---   :start      a held position: numbers in any order of pieces, or a drawing
+-- The fewest moves from start to goal, by a one-way recursive search.
+--   :start      a held position
 --   :goal       another
---   :max_moves  the most moves allowed (default 8, whatever the puzzle)
--- `moves` is null if there is no path within `max_moves`. Paths by states not held are not seen.
+--   :max_moves  the most moves allowed (default: no limit)
+-- `stored_moves` is by stored edges. A path past the rim may be shorter, or the only one, so there
+-- hopgraph asks the rules for `moves`. The sqlite3 shell cannot, and leaves what is unknown null.
 WITH RECURSIVE
--- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
--- In a packed key, such as 44455465, each digit is a number.
--- group_concat promises an order only as a window function.
--- Where pieces differ, the canonical text is the drawing, with / between its rows.
-start_text(packed, rest, n, row, col) AS (
-    SELECT :start NOT GLOB '*[^0-9]*', ltrim(:start, ' ,;()[]'), 0, NULL, NULL
+asked AS MATERIALIZED (
+    SELECT start.id AS start, goal.id AS goal,
+           CAST(nullif(:max_moves, '') AS INTEGER) AS max_moves,
+           EXISTS (SELECT 1 FROM meta WHERE key = 'hopgraph_directed') AS directed
+    FROM states AS start, states AS goal WHERE start.position = :start AND goal.position = :goal
+),
+-- A recursive step sees one row, so each row carries a whole layer as JSON. `seen` has the older
+-- states that a move could lead back to: in an undirected graph, only the layer before.
+ball(moves, layer, seen) AS (
+    SELECT 0, json_array(start), '[]' FROM asked
     UNION ALL
-    SELECT packed,
-           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
-           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
-    FROM start_text WHERE rest GLOB '[0-9]*'
+    SELECT moves + 1, (
+        SELECT json_group_array(id) FROM (
+            SELECT target AS id FROM json_each(ball.layer) AS here
+            CROSS JOIN edges ON source = here.value
+            EXCEPT SELECT value FROM json_each(ball.layer)
+            EXCEPT SELECT value FROM json_each(ball.seen)
+        )
+    ), iif(directed AND moves, rtrim(seen, ']') || ',' || ltrim(layer, '['), layer)
+    FROM ball, asked WHERE layer != '[]' AND moves IS NOT max_moves
 ),
-start AS MATERIALIZED (
-    SELECT id, depth FROM states
-    WHERE position IN (replace(replace(:start, ' ', ''), char(10), '/'), (
-        SELECT group_concat(row || ' ' || col, ' ')
-               OVER (ORDER BY row, col ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-        FROM start_text WHERE n > 0 AND n % 2 = 0
-          AND EXISTS (SELECT 1 FROM start_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
-    ))
+-- The rows are made on demand, so the search stops at the first layer that has the goal.
+found AS MATERIALIZED (
+    SELECT moves FROM ball CROSS JOIN json_each(layer) WHERE value = (SELECT goal FROM asked) LIMIT 1
 ),
-goal_text(packed, rest, n, row, col) AS (
-    SELECT :goal NOT GLOB '*[^0-9]*', ltrim(:goal, ' ,;()[]'), 0, NULL, NULL
-    UNION ALL
-    SELECT packed,
-           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
-           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
-    FROM goal_text WHERE rest GLOB '[0-9]*'
+-- -1 stands for no path.
+truth(moves) AS MATERIALIZED (
+    SELECT iif((SELECT value FROM meta WHERE key = 'rim'),
+               NULL /* in hopgraph: coalesce(distance(asked.start, asked.goal), -1) */,
+               coalesce(found.moves, -1))
+    FROM asked LEFT JOIN found
 ),
-goal AS MATERIALIZED (
-    SELECT id, depth FROM states
-    WHERE position IN (replace(replace(:goal, ' ', ''), char(10), '/'), (
-        SELECT group_concat(row || ' ' || col, ' ')
-               OVER (ORDER BY row, col ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-        FROM goal_text WHERE n > 0 AND n % 2 = 0
-          AND EXISTS (SELECT 1 FROM goal_text WHERE rest = '' AND n % 2 = 0)  -- nothing left over
-    ))
-),
-asked(max_moves) AS (SELECT coalesce(CAST(nullif(:max_moves, '') AS INTEGER), 8)),
--- A state comes up again at each later move, so a generous limit is slow. No shortest path has
--- more moves than there are states.
-allowed(moves) AS (
-    SELECT min(asked.max_moves, meta.value) FROM asked, meta WHERE key = 'states'
-),
--- UNION drops a repeated (id, moves), and ORDER BY makes the search breadth first.
-ball(id, moves) AS (
-    SELECT start.id, 0 FROM start, goal
-    UNION
-    SELECT edges.target, ball.moves + 1
-    FROM ball CROSS JOIN edges ON edges.source = ball.id
-    WHERE ball.moves < (SELECT moves FROM allowed)
-    ORDER BY 2
-),
--- The rows are made on demand, so the search stops at the first one that is the goal.
-found AS MATERIALIZED (SELECT moves FROM ball WHERE id = (SELECT id FROM goal) LIMIT 1)
-SELECT moves NOT NULL AS reachable, moves, max_moves
-FROM start, goal, asked LEFT JOIN found;
+verdict(reachable) AS (
+    SELECT coalesce(truth.moves BETWEEN 0 AND coalesce(max_moves, truth.moves),
+                    nullif(found.moves NOT NULL, 0))
+    FROM asked, truth LEFT JOIN found
+)
+SELECT reachable, iif(reachable, truth.moves, NULL) AS moves,
+       max_moves, found.moves AS stored_moves
+FROM asked, truth, verdict LEFT JOIN found;

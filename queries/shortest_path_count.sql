@@ -1,31 +1,11 @@
 -- How many shortest paths lead from the nearest seeds to a position.
---   :position  a held position: numbers in any order of pieces, or a drawing
+--   :position  a held position
 -- Needs: seeds
 -- The count is exact. One too large for SQLite's integers is given as text, with all its digits.
 -- A recursive step cannot aggregate over rows, and listing the paths would take for ever. So each
 -- row carries a whole layer as JSON, and a subquery adds up the paths to each state.
 WITH RECURSIVE
--- Cut the text into numbers, pair them up, and sort the pairs into the canonical text.
--- In a packed key, such as 44455465, each digit is a number.
--- group_concat promises an order only as a window function.
--- Where pieces differ, the canonical text is the drawing, with / between its rows.
-typed(packed, rest, n, row, col) AS (
-    SELECT :position NOT GLOB '*[^0-9]*', ltrim(:position, ' ,;()[]'), 0, NULL, NULL
-    UNION ALL
-    SELECT packed,
-           iif(packed, substr(rest, 2), ltrim(ltrim(rest, '0123456789'), ' ,;()[]' || char(9))),
-           n + 1, col, CAST(iif(packed, substr(rest, 1, 1), rest) AS INTEGER)
-    FROM typed WHERE rest GLOB '[0-9]*'
-),
-here AS MATERIALIZED (
-    SELECT id, depth FROM states
-    WHERE position IN (replace(replace(:position, ' ', ''), char(10), '/'), (
-        SELECT group_concat(row || ' ' || col, ' ')
-               OVER (ORDER BY row, col ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
-        FROM typed WHERE n > 0 AND n % 2 = 0
-          AND EXISTS (SELECT 1 FROM typed WHERE rest = '' AND n % 2 = 0)  -- nothing left over
-    ))
-),
+here AS MATERIALIZED (SELECT id, depth FROM states WHERE position = :position),
 -- An undirected graph has no index by target, and needs none: its rows go both ways.
 directed(yes) AS MATERIALIZED (SELECT count(*) FROM meta WHERE key = 'hopgraph_directed'),
 -- A layer lists [state, place, amount], which stands for amount * 1000000000^place paths.

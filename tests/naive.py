@@ -352,14 +352,25 @@ class Rewritten(Graph):
     @remembered
     def moves(self, position):
         """For each successor, every (name, origin, landing) that ends a move to it."""
-        found, wandered = {}, [position]
-        for here in wandered:
+        found = {}
+        for here in self.wandered(position):
             for name, origin, landing, after in self.rewrites(here):
-                if name in self.free:
-                    wandered += [after] * (after not in wandered)
-                elif after != position:
+                if name not in self.free and after != position:
                     found.setdefault(after, set()).add((name, origin, landing))
         return found
+
+    @remembered
+    def wandered(self, position):
+        """The position, and all that free moves lead to."""
+        found = [position]
+        for here in found:
+            for name, _, _, after in self.rewrites(here):
+                found += [after] * (name in self.free and after not in found)
+        return found
+
+    def wins(self, position, goal):
+        """Free moves may follow the last counted one."""
+        return any(self.matches(each, goal) for each in self.wandered(position))
 
     def neighbours(self, position):
         return set(self.moves(position))

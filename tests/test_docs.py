@@ -20,7 +20,7 @@ import manual
 from hopgraph.cli import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "db" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "db" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 PLAIN_COMMAND = re.compile(
     r"""(?:(?P<producer>(?:echo|printf)\ [^|]*)\|\ )?
@@ -174,10 +174,10 @@ def test_max_moves_takes_none_and_has_the_default_that_the_manual_gives(ask, nam
 
     rows = manual.entries("commands.md", only="Shared flags")
     (meaning,) = (row.cells[-1] for row in rows if "--max-moves" in row.subjects)
-    unlimited = manual.names(meaning.partition("it is 8, but none for")[2])
+    limited = manual.names(meaning.partition("get 8 in")[2])
     assert says_yes("--max-moves", "none")
     assert not says_yes("--max-moves", "8")
-    assert says_yes() == (name in unlimited)
+    assert says_yes() == (name not in limited)
 
 
 @pytest.mark.parametrize("name", sorted(shared_flags()["--radius"]))

@@ -24,6 +24,7 @@ class AllPairs:
     closeness: Array
     eccentricity: Array  # the distance to the farthest vertex that each can reach
     farthest: tuple[int, int]
+    in_reach: Array  # how many other vertices each can reach
 
 
 def all_pairs(graph: Digraph, twins: Twins, runner: Runner) -> AllPairs:
@@ -38,7 +39,8 @@ def all_pairs(graph: Digraph, twins: Twins, runner: Runner) -> AllPairs:
     closeness = others / np.maximum(moves, 1) * (others / max(graph.vertices - 1, 1))
     one_end = int(eccentricity.argmax())
     farthest = one_end, int(depths_from(graph.forward, one_end).argmax())
-    return AllPairs((totals["pairs"] // graph.ways).tolist(), closeness, eccentricity, farthest)
+    counts = (totals["pairs"] // graph.ways).tolist()
+    return AllPairs(counts, closeness, eccentricity, farthest, np.rint(others).astype(np.int64))
 
 
 def sweep_from(

@@ -71,6 +71,10 @@ class _Group(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(65)) for c in commands])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["words"] = ["hopgraph", *args]  # for an error that shows the command mended
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
             ctx.color = False

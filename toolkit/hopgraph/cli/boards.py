@@ -13,9 +13,10 @@ from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.look import Look
-from hopgraph.puzzle.position import Path, Position, scene_of, scenes_along
+from hopgraph.puzzle.position import Path, Position, finish_of, scene_of, scenes_along
 from hopgraph.puzzle.rules import model_of
 from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.wording import square_text
 
 _GAP = 2
 _MOVED, _TRAIL, _JOIN = "@", "+", "-"
@@ -63,6 +64,9 @@ def print_path(path: Path, goal: Position | Goal | None = None) -> None:
         say()
     for number, move in enumerate(moves, 1):
         say(f"{number:>{max(2, len(str(len(moves))))}}. {move}")
+    if finish := finish_of(path):
+        steps = (f"{square_text(a)} to {square_text(b)}" for a, b in finish.steps())
+        say(f"{'Then, for' if moves else 'For'} free: {', '.join(steps)}")
 
 
 def _columns(text: str) -> int:

@@ -14,7 +14,7 @@ from hopgraph.cli.inputs import cases_in, name_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
-from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.puzzle.game import CONTEST_MOVES, Limit
 from hopgraph.puzzle.rules import is_contest_family, model_of
 from hopgraph.search.solver import MAX_STATES
 from hopgraph.writing import write_text
@@ -22,6 +22,7 @@ from hopgraph.writing import write_text
 _MOST_CASES = 1_000_000  # all are held in memory, to keep them distinct and to shuffle them
 _LONGEST_TIMEOUT = 86_400
 
+_max_moves = options.max_moves(f"{CONTEST_MOVES} for Solitaire")
 _test_data = options.stack(
     options.number("--count", "wanted", least=1, default=200, help="How many cases."),
     click.option(
@@ -33,7 +34,7 @@ _test_data = options.stack(
         help="As on HDU and ZOJ, after a count as on SPOJ, or one a file as on POJ.",
     ),
     options.number("--random-seed", default=0, help="Same seed, same cases."),
-    options.max_moves(CONTEST_MOVES),
+    _max_moves,
     partial(rule_flags, for_contests=True),
     options.max_states(MAX_STATES),
 )
@@ -41,10 +42,10 @@ _test_data = options.stack(
 
 @click.command()
 @click.argument("file", type=options.FILE, default="-")
-@options.max_moves(CONTEST_MOVES)
+@_max_moves
 @rule_flags
 @options.max_states(MAX_STATES)
-def judge(file: Path, max_moves: int | None, flags: RuleFlags, max_states: int) -> None:
+def judge(file: Path, max_moves: Limit, flags: RuleFlags, max_states: int) -> None:
     """Answer contest input with YES or NO lines.
 
     Each case is a start and a goal. Cases are read from FILE or standard input, until it ends.
@@ -54,7 +55,7 @@ def judge(file: Path, max_moves: int | None, flags: RuleFlags, max_states: int) 
       echo 4 4 4 5 5 4 6 5  2 4 3 3 3 6 4 6 | hopgraph judge
     """
     game = flags.game()
-    rules, max_moves = game.rules, game.limit(max_moves)
+    rules, max_moves = game.rules, game.contest_limit(max_moves)
     batches = cases_in(file, rules)
     for verdicts in verdicts_for(batches, model_of(rules), max_moves, max_states):
         click.echo("".join(verdict(each) + "\n" for each in verdicts), nl=False)
@@ -77,14 +78,14 @@ def _note_if_all_yes(mix: list[Case], max_moves: int | None, gave_up: bool) -> N
         output.note(f"every verdict is YES, so a program that always says YES would pass{advice}")
 
 
-def _contest_rules(flags: RuleFlags, max_moves: int | None) -> tuple[Rules, int | None]:
+def _contest_rules(flags: RuleFlags, max_moves: Limit) -> tuple[Rules, int | None]:
     game = flags.game()
     if not is_contest_family(game.rules):
         raise InputError(
             "cases and stress are only for identical pieces that step and jump in 4, 6 or 8 "
             f"directions, not for {game.rules}; `judge` takes any rules"
         )
-    return game.rules, game.limit(max_moves)
+    return game.rules, game.contest_limit(max_moves)
 
 
 def _check_count(wanted: int) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,8 @@ radius = options.number_or(
     "--radius",
     "none",
     "none",
-    help=f"Moves from a seed.  [default: the database's, or {extent.DEFAULT_RADIUS}]",
+    help=f"Moves from a seed.  [default: the database's; else {extent.DEFAULT_RADIUS}, or with "
+    "--puzzle as far as a million states go]",
 )
 
 
@@ -60,7 +60,7 @@ def build(
     Examples:
       hopgraph build db/sample.db --seed "4 4 4 5 5 4 6 5" --radius 6
       hopgraph build db/small.db --all --board 5x5 --pieces 3
-      hopgraph build db/klotski.db --puzzle klotski --radius none
+      hopgraph build db/klotski.db --puzzle klotski
     """
     stored = stored_game(db, request["replace"], request["repair"])
     game = flags.game(seeds[0] if seeds else None, stored)
@@ -86,7 +86,7 @@ def build(
 
 def _seeds_named(seed: str, game: Game) -> list[Position]:
     if seed != "goal":
-        return [game.start(seed)]
+        return [game.seed(seed)]
     if not (positions := exact_positions(game.goal(seed))):
         raise InputError("the goal is a pattern, and a seed must be a position")
     return positions
@@ -110,17 +110,30 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
     if request["radius"] not in (None, "none", after.radius):
         output.note(f"{db} already holds more than radius {request['radius']}; it never shrinks")
     if before is None:
-        return graph, _summary("Repaired" if repair else "Built", db, after)
+        is_chosen = game.puzzle and request["radius"] is None and not (repair or after.all_states)
+        summary = _summary("Repaired" if repair else "Built", db, after)
+        return graph, f"{summary}\n{_extent_of(after)}" if is_chosen else summary
+    cause = "the puzzle changed" if before.states == after.states else "the graph grew"
     for name in sorted(before.saved_distances.keys() - after.saved_distances):
-        output.note(f"the graph grew, so the distances named {name} were dropped; save them again")
+        output.note(f"{cause}, so the distances named {name} were dropped; save them again")
     if has_components(before) and not has_components(after):
         output.note("the graph grew, so its components were dropped; run `components` again")
     old, new = (each.puzzle and each.puzzle.goal for each in (before, after))
     if old and old != new:
         output.note(f"the goal of {db} was {old}, and is now {new or 'gone'}")
-    only_puzzle = replace(before, puzzle=after.puzzle) == after
+    only_puzzle = (before.seeds, before.radius) == (after.seeds, after.radius)
     did = "Nothing to add to" if before == after else "Updated" if only_puzzle else "Grew"
     return graph, _summary(did, db, after)
+
+
+def _extent_of(info: Info) -> str:
+    seeds = "the start" if len(info.seeds) == 1 else "the seeds"
+    if info.radius is None:
+        return f"That is all that {seeds} can reach."
+    return (
+        f"That is all within {plural(info.radius, 'move')} of {seeds}: the whole layers that fit "
+        f"in {extent.DEFAULT_STATES:,} states. For more, give --radius."
+    )
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """The `draw` command: boards in the terminal, or in a picture file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.notation.patterns import alternatives
 from hopgraph.puzzle.game import Game, is_word
+from hopgraph.puzzle.implied import MovesUnstated
 from hopgraph.puzzle.position import Position, scene_of
 from hopgraph.wording import plural
 
@@ -58,5 +60,8 @@ def draw(words: tuple[str, ...], flags: RuleFlags) -> None:
 
 def _read(text: str, flags: RuleFlags) -> tuple[Game, Position]:
     """Each position may bring its own board, as a level does."""
-    game = flags.game(text)
+    try:
+        game = flags.game(text)
+    except MovesUnstated:  # nothing moves in a picture
+        game = replace(flags, jumps="single").game(text)
     return game, game.position(text)

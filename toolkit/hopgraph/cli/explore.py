@@ -9,7 +9,6 @@ from hopgraph.cli.analysis import print_distances, print_hubs
 from hopgraph.cli.questions import ends_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
-from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.goal import exact_positions
 from hopgraph.puzzle.rules import model_of
 from hopgraph.store import builder, extent
@@ -21,7 +20,7 @@ _HUBS_SHOWN = 4
 @options.database
 @click.argument("start", required=False)
 @click.argument("goal", required=False)
-@options.max_moves(CONTEST_MOVES)
+@options.max_moves()
 @database.radius
 @rule_flags
 @options.max_states(extent.MAX_STATES)
@@ -44,7 +43,7 @@ def explore(
     \b
     Examples:
       hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
-      hopgraph explore db/klotski.db --puzzle klotski --radius none
+      hopgraph explore db/klotski.db --puzzle klotski
     """
     game = flags.game(start, database.stored_game(db))
     if game.puzzle and game.goal_for(start, goal) is None:

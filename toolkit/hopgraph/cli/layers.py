@@ -24,6 +24,7 @@ _MOST_DRAWN = 12
 @click.command()
 @click.argument("position", nargs=-1)
 @click.option("--from", "more", multiple=True, metavar="POS", help="The same as a POSITION.")
+@click.option("--to", multiple=True, metavar="GOAL", help="Count the moves needed to get here.")
 @options.number_or("--radius", "none", None, help="Stop at this distance.  [default: none]")
 @options.number_or("--show", "last", "last", help="List the positions of one layer.")
 @plot.option("the counts, as a PNG, SVG or PDF")
@@ -33,6 +34,7 @@ _MOST_DRAWN = 12
 def layers(
     position: tuple[str, ...],
     more: tuple[str, ...],
+    to: tuple[str, ...],
     picture: Path | None,
     flags: RuleFlags,
     form: str,
@@ -41,20 +43,24 @@ def layers(
     """Count the states at each distance from a position.
 
     POSITION defaults to the puzzle's start. It may be a pattern, or the word goal; with several,
-    distances are from the nearest.
+    distances are from the nearest. --to measures the other way, which differs where moves are
+    one-way: its last layer has the hardest starts.
 
     \b
     Examples:
       hopgraph layers "4 4 4 5 5 4 6 5" --show last
       hopgraph layers "1 1 1 2 1 3 2 1 2 2" --board 9x9 --radius 6
-      hopgraph layers goal --puzzle eight-puzzle --show last
+      hopgraph layers --to goal --puzzle sokoban --show last
     """
-    given = position + more
+    if to and position + more and not (flags.puzzle and to == ("goal",)):
+        raise InputError("--to takes the place of POSITION, unless that is a level for --to goal")
+    given = position + more + to
     if len(given) > 1 and all(each.isdecimal() and int(each[:3]) < 11 for each in given):
         raise InputError(output.UNQUOTED)
     plot.check(picture, flags.board, flags.puzzle)
     game = flags.game(str(several(given)[0]) if given else None)
-    sources = game.goal(given) if given else game.start()
+    end = game.goal(to or given) if given else game.start()
+    extent["to" if to else "source"] = end
 
     def report(found: Layers, is_cut_short: bool) -> None:
         if picture:
@@ -65,7 +71,7 @@ def layers(
 
     try:
         with output.progress() as progress:
-            found = hopgraph.layers(sources, game.rules, progress=progress, **extent)
+            found = hopgraph.layers(rules=game.rules, progress=progress, **extent)
     except BudgetError as error:
         if error.layers:
             report(error.layers, is_cut_short=True)
@@ -89,7 +95,8 @@ def _report(found: Layers, rules: Rules, form: str, is_cut_short: bool) -> None:
 def _print_layers(found: Layers) -> None:
     radius = plural(len(found.counts) - 1, "move")
     lie = "lies" if sum(found.counts) == 1 else "lie"
-    extent = "can be reached from" if found.complete else f"{lie} within {radius} of"
+    whole = "can reach" if found.backward else "can be reached from"
+    extent = whole if found.complete else f"{lie} within {radius} of"
     say(f"{plural(sum(found.counts), 'state')} {extent} {found.source}", bold=True)
     rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
     print_bars(["moves", "states"], rows, found.counts)

@@ -9,7 +9,6 @@ import click
 
 from hopgraph.errors import InputError
 from hopgraph.notation.move_lists import NOTATIONS
-from hopgraph.puzzle.game import PUZZLE_LIMIT
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
 
@@ -66,10 +65,10 @@ def number_or(
     return click.option(flag, metavar=f"N|{word}", callback=convert, help=help)
 
 
-def max_moves(otherwise: int | None) -> Decorator:
-    """Left out, the option is PUZZLE_LIMIT, which `Game.limit` resolves."""
-    text = f"The most moves allowed.  [default: the puzzle's, or {str(otherwise).lower()}]"
-    return number_or("--max-moves", "none", None, default=PUZZLE_LIMIT, help=text)
+def max_moves(otherwise: str = "none") -> Decorator:
+    """The command gets a `Limit`."""
+    text = f"The most moves allowed.  [default: the puzzle's, or {otherwise}]"
+    return number_or("--max-moves", "none", None, default="puzzle", help=text)
 
 
 def max_states(default: int | None, more_help: str = "") -> Decorator:

@@ -33,7 +33,7 @@ _MOST_DRAWN = 12
 @click.option("--export", "file", type=options.FILE, metavar="FILE", help="Write their graph.")
 @options.valid_ids
 @plot.option("the first, as a PNG, SVG, PDF or GIF")
-@options.max_moves(None)
+@options.max_moves()
 @rule_flags
 @options.max_states(solver.MAX_STATES)
 @options.formats(csv=True)
@@ -80,7 +80,7 @@ def paths(
         raise InputError("--valid-ids goes with --export")
     plot.check(picture, flags.board, flags.puzzle, animated=True)
     game = flags.game(start)
-    ends, limit = ends_of(start, goal, game), game.limit(max_moves, None)
+    ends, limit = ends_of(start, goal, game), game.limit(max_moves)
     try:
         with output.progress() as progress:
             found = hopgraph.paths(*ends, max_moves=limit, max_states=max_states, progress=progress)

@@ -10,7 +10,6 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.solutions import Question
 from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.goal import places_a_free_mover
 
 end_arguments = options.stack(
     click.argument("start", required=False),
@@ -23,13 +22,7 @@ end_arguments = options.stack(
 
 def ends_of(start: str | None, goal: str | None, game: Game) -> tuple[Position, Goal]:
     """Parse START and GOAL, which default to the puzzle's."""
-    ends = game.start(start), game.goal(game.goal_for(start, goal))
-    if places_a_free_mover(ends[1]):
-        output.note(
-            "free moves come only before a counted move, so a piece cannot walk to its place in "
-            "the goal after the last one; write ? for that piece and for the empty squares"
-        )
-    return ends
+    return game.start(start), game.goal(game.goal_for(start, goal))
 
 
 def questions_in(

@@ -12,14 +12,14 @@ from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_fo
 from hopgraph.cli.solutions import print_solutions, require_fit
 from hopgraph.graph.reach import MAX_STATES, VIAS
 from hopgraph.notation.move_lists import Notation
-from hopgraph.puzzle.game import CONTEST_MOVES, Game
+from hopgraph.puzzle.game import Game
 
 
 @click.command()
 @options.database
 @end_arguments
 @options.notation
-@options.max_moves(CONTEST_MOVES)
+@options.max_moves()
 @click.option(
     "--via",
     type=click.Choice(VIAS),

@@ -13,8 +13,11 @@ from hopgraph.model import directions
 from hopgraph.model.board import CLASSIC
 from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.implied import game_for, remarks_on
+from hopgraph.puzzle.implied import MovesUnstated, game_for, remarks_on
 from hopgraph.puzzle.rules import JUMPS, SLIDES, model_of
+from hopgraph.wording import command_line
+
+_WAYS = "--jumps none", "--jumps single", "--puzzle klotski --slides step"
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,17 @@ class RuleFlags:
         return given if self.puzzle is None else given | {"puzzle": self.puzzle}
 
     def game(self, start: str | None = None, stored: Game | None = None) -> Game:
-        game = game_for(self.given(), start, stored, note)
+        try:
+            game = game_for(self.given(), start, stored)
+        except MovesUnstated as error:
+            words = click.get_current_context().meta["words"]
+            words = [word.strip().replace("\n", "/") for word in words]
+            tiles, jumping, blocks = (command_line([*words, *each.split()]) for each in _WAYS)
+            error.args = (
+                "the drawing has several marks, so say how they move. "
+                f"As tiles: {tiles} | As pieces that jump: {jumping} | As blocks: {blocks}",
+            )
+            raise
         if (self.jumps or self.slides) and isinstance(model_of(game.rules), TableModel):
             flag = "--jumps" if self.jumps else "--slides"
             raise InputError(f"this puzzle draws its own [moves], so it takes no {flag}")

@@ -22,7 +22,7 @@ from hopgraph.search import solver
 @end_arguments
 @options.collection
 @options.notation
-@options.max_moves(None)
+@options.max_moves()
 @click.option(
     "--method",
     type=click.Choice(solver.METHODS),
@@ -64,7 +64,7 @@ def solve(
     game = flags.game(start)
     if starts and (start or pairs or not game.puzzle):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    limit = game.limit(max_moves, None)
+    limit = game.limit(max_moves)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
     if explain and notation:

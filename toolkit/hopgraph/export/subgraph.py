@@ -35,8 +35,8 @@ class Subgraph:
     def __init__(self, store: Store, choice: Choice) -> None:
         self._store = store
         self.directed, self.move_names = store.info.directed, model_of(store.info.rules).move_names
+        self._columns = attributes.trusted(store)
         self._members = self.states = _chosen(store, choice)  # None is all
-        self._columns = attributes.stored() | attributes.saved(store)
         self.types = {name: column.type for name, column in self._columns.items()}
         self._class_of: Array | None = None
         self._class_sizes: list[int] = []

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
+from math import perm
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from hopgraph.errors import InputError, require_extra, whole, whole_or_none
 from hopgraph.progress import Progress
 from hopgraph.puzzle.game import CONTEST_MOVES
 from hopgraph.puzzle.rules import model_of
-from hopgraph.store import columns, files, results
+from hopgraph.store import columns, files, results, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Info, Store
 from hopgraph.writing import why_unwritable
@@ -79,12 +80,21 @@ def all_pairs(store: Store, effort: Effort, with_scores: bool) -> Analysis:
 
     work = _Work(store, "all_pairs", effort)
     found = all_pairs(work.graph, work.twins, work.runner)
-    details = {
+    details: dict[str, Any] = {
         "radius": int(found.eccentricity.min()),
         "farthest": work.ids[list(found.farthest)].tolist(),
     }
+    if found.in_reach.min() < len(work.ids) - 1:
+        details["in_reach"] = found.in_reach.tolist()
     scores = {"closeness": found.closeness, "eccentricity": found.eccentricity}
     return work.finish(details, scores, found.counts)
+
+
+def eccentricity_merit(found: Analysis) -> Array:
+    """Higher for a state that reaches more states, and among equals for a lower eccentricity."""
+    in_reach = np.array(found.details.get("in_reach", 0), np.int64)
+    merit: Array = in_reach * found.info.states - found.scores["eccentricity"]
+    return merit
 
 
 def sampled_pairs(store: Store, effort: Effort, sampling: dict[str, int]) -> Analysis:
@@ -113,7 +123,7 @@ def pagerank(store: Store, effort: Effort) -> Analysis:
 def betweenness(store: Store, effort: Effort) -> Analysis:
     with store.snapshot():
         sampling = effort.sampling(store.info)
-        saved = read_back(store, "betweenness")
+        saved = (read_unchecked if effort.recompute else read_back)(store, "betweenness")
     must_be_exact = effort.exact or (effort.sample is not None and sampling is None)
     if saved and _satisfies(saved.details, sampling, must_be_exact, effort.random_seed):
         if not effort.recompute:
@@ -163,11 +173,22 @@ def _satisfies(
 
 
 def read_back(store: Store, name: str, with_scores: bool = True) -> Analysis | None:
-    """A saved analysis, unless it is incomplete or plainly wrong."""
-    saved = read_unchecked(store, name, with_scores)
+    """A saved analysis, unless it has been edited, or is incomplete or plainly wrong."""
+    with store.snapshot():
+        trust.require_sound(store)
+        is_edited = name in trust.edited_results(store)
+        saved = None if is_edited else read_unchecked(store, name, with_scores)
     if saved and saved.pair_counts and sum(saved.pair_counts[1:2]) != saved.info.edges:
         return None  # the pairs that are one move apart are the edges
+    if saved and saved.pair_counts and with_scores and "in_reach" not in saved.details:
+        return saved if _is_connected(saved) else None
     return saved
+
+
+def _is_connected(saved: Analysis) -> bool:
+    """Whether every state reaches every other. If not, ranking by eccentricity needs `in_reach`."""
+    ordered_pairs = sum(saved.pair_counts or ()) * (1 if saved.info.directed else 2)
+    return ordered_pairs == perm(saved.info.states, 2)
 
 
 def read_unchecked(store: Store, name: str, with_scores: bool = True) -> Analysis | None:
@@ -197,7 +218,7 @@ class _Work:
     def __init__(self, store: Store, name: str, effort: Effort) -> None:
         from hopgraph.analysis.batches import Runner
 
-        self.name = name
+        self.store, self.name = store, name
         effort.progress("Loading the graph", 0, None)
         with store.snapshot():
             self.info, self.ids = store.info, columns.ids(store)
@@ -226,7 +247,7 @@ class _Work:
         if spare_exact:
             cause: str | None = "it has the exact result, which an estimate does not replace"
         else:
-            cause = results.save(self.file, self.identity, self.name, details, scores, pair_counts)
+            cause = results.save(self.store, self.identity, self.name, details, scores, pair_counts)
         checkpoint = self.runner.checkpoint
         if spare_exact or cause is None:
             self.runner.forget()

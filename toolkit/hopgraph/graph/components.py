@@ -68,7 +68,7 @@ def find(store: Store) -> Components:
     from hopgraph.analysis.components import strong_components
 
     with store.snapshot():
-        info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
+        info, ids, identity = store.info, columns.ids(store), store.identity
         labels, sizes, least = strong_components(columns.digraph(store))
         touches_rim = np.zeros(len(sizes), bool)
         if info.rim:
@@ -82,7 +82,9 @@ def find(store: Store) -> Components:
 
     cause = None
     if not is_saved:
-        cause = results.write(file, identity, lambda db: saved_rows.put_components(db, rows()))
+        cause = results.write(
+            store, identity, saved_rows.COMPONENTS, lambda db: saved_rows.put_components(db, rows())
+        )
     return Components(
         info.scope,
         tuple(sizes.tolist()),

@@ -125,7 +125,7 @@ def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) ->
             f"`save` takes a name of up to 60 letters, digits and _ - . , not {save!r}"
         )
     with store.snapshot():
-        info, ids, file, identity = store.info, columns.ids(store), store.file, store.identity
+        info, ids, identity = store.info, columns.ids(store), store.identity
         backward &= info.directed
         goal = store.game.goal(end) if backward else held.goal(store, end)
         depths = frozen(depths_to(store, goal) if backward else depths_from(store, goal))
@@ -134,7 +134,10 @@ def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) ->
         rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
         ends = saved_rows.Ends(texts_of(goal), backward)
         if cause := results.write(
-            file, identity, lambda db: saved_rows.put_distances(db, save, ends, rows)
+            store,
+            identity,
+            saved_rows.DISTANCES + save,
+            lambda db: saved_rows.put_distances(db, save, ends, rows),
         ):
             raise HopgraphError(f"cannot save {save!r} in {store.path}: {cause}")
     hardest = ids[depths == depths.max(initial=0)][:_MOST_HARDEST]
@@ -190,11 +193,13 @@ def _depths(graph: Adjacency, store: Store, states: Sequence[int] | Array) -> Ar
 
 def drop(store: Store, name: str) -> None:
     with store.snapshot():
-        saved, file, identity = store.info.saved_distances, store.file, store.identity
+        saved, identity = store.info.saved_distances, store.identity
     if name not in saved:
         others = ", ".join(saved) or "none"
         raise InputError(f"{store.path} has no saved distances named {name!r}; it has {others}")
-    if cause := results.write(file, identity, lambda db: saved_rows.drop_distances(db, name)):
+    if cause := results.write(
+        store, identity, saved_rows.DISTANCES + name, lambda db: saved_rows.drop_distances(db, name)
+    ):
         raise HopgraphError(f"cannot drop {name!r} from {store.path}: {cause}")
 
 

@@ -78,6 +78,7 @@ class _Scores:
     sample: int | None = None
     saved: bool | None = None
     why_unsaved: str | None = None
+    merit: Array | None = None  # higher is better; by default, the scores
 
 
 def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort) -> Hubs:
@@ -86,7 +87,7 @@ def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort
     if effort.sample and by != "betweenness":
         raise InputError(f"`sample` goes with betweenness; {by} is always exact")
     found = _by_degree(store, top, grouped) if by == "degree" else _by_analysis(store, by, effort)
-    merit = _rounded(-found.scores if by == "eccentricity" else found.scores)
+    merit = _rounded(found.scores) if found.merit is None else found.merit
     listed = _listed(found.ids, found.twin_of, grouped)
     # Take one more than is shown, to see whether it could overtake the last one listed.
     order = listed[np.lexsort((-_rounded(found.tie_break)[listed], -merit[listed]))][: top + 1]
@@ -150,6 +151,7 @@ def _by_analysis(store: Store, by: str, effort: analyses.Effort) -> _Scores:
         sample=sample,
         saved=found.saved,
         why_unsaved=found.why_unsaved,
+        merit=analyses.eccentricity_merit(found) if by == "eccentricity" else None,
     )
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hopgraph import pictures
 from hopgraph.errors import InputError, require_choice
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, exact_positions
+from hopgraph.puzzle.goal import Goal, exact_positions, target_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
 from hopgraph.store import results
@@ -77,8 +77,9 @@ def draw(
     progress("Loading the graph", 0, None)
     with store.snapshot():
         found = survey.survey(store, *ends)
-        for position in exact_positions(found.goal) if ends[1] is not None else ():
-            store.require_held(position)
+        if ends[1] is not None and not target_of(found.goal).ends_freely:
+            for position in exact_positions(found.goal):
+                store.require_held(position)
         view = found.view if view == "auto" else view
         scores = survey.scores(store) if view == "layout" else {}
         sampling = results.details(store, "betweenness")
@@ -101,7 +102,7 @@ def draw(
         if layout:
             labels = {"start": "moves from the start", "goal": f"moves to the {found.goal_name}"}
             labels |= {"betweenness": "estimated betweenness"} if sampling else {}
-            measure, best = survey.hubs(scores, by if by in scores else None)
+            measure, best = survey.hubs(store, scores, by if by in scores else None)
             hubs = map_views.Marked(
                 f"{plural(len(best), 'hub')} by {labels.get(measure, measure)}", best, by in scores
             )

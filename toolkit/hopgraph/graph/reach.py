@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from hopgraph.errors import DatabaseError, InputError, require_choice, whole, whole_or_none
 from hopgraph.model.target import Target
-from hopgraph.puzzle.goal import exact_positions, target_of
+from hopgraph.puzzle.game import Limit
+from hopgraph.puzzle.goal import exact_positions, path_to, target_of
 from hopgraph.puzzle.position import Path
 from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver, is_large, with_proof
-from hopgraph.store import files
+from hopgraph.store import files, trust
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -46,24 +47,28 @@ def reach(
     store: Store,
     start: PositionLike,
     goal: GoalLike,
-    max_moves: int | None,
+    limit: Limit,
     via: str,
     stored_only: bool,
     max_states: int,
 ) -> Reach:
     require_choice("via", via, VIAS)
     game = store.game
-    max_moves = whole_or_none("max_moves", game.limit(max_moves))
+    max_moves = whole_or_none("max_moves", game.limit(limit))
     max_states = whole("max_states", max_states, 1)
     start, goal = game.position(start), game.goal(goal)
     origin, target = start.id, target_of(goal)
     goals = target.listed
+    if stored_only or via != "sqlite":
+        trust.require_sound(store)
     if stored_only:
-        for end in start, *exact_positions(goal):
+        for end in start, *(() if target.ends_freely else exact_positions(goal)):
             store.require_held(end)
     elif proof := invariants.separating(origin, target):
         return Reach(Path(), plain.DISCONNECTED, 1, "puzzle", max_moves, 0, 0, proof=proof)
-    if stored_only or (store.info.directed and _stays_inside(store, origin, None)):
+    # Checking every row takes far longer than one search by the rules alone.
+    has_edges = stored_only or via != "sqlite" or trust.is_untouched(store)
+    if stored_only or (has_edges and store.info.directed and _stays_inside(store, origin, None)):
         goals = goals and list(filter(store.holds, goals))
 
     try:
@@ -72,14 +77,14 @@ def reach(
                 store, origin, target, goals, max_moves, Budget(max_states)
             )
         else:
-            expand = _Neighbours(store, via, stored_only, origin)
-            with as_positions(game.rules):
+            expand = _Neighbours(store, via if has_edges else None, stored_only, origin)
+            with as_positions(goal):
                 found = _search_plain(expand, origin, target, goals, max_moves, max_states)
             expanded = expand.by_edges, expand.by_rules
     except plain.Unfinished as error:
         raise (error if stored_only else with_proof(error, error.at_least or 0)) from None
     try:
-        path = Path(map(game.rules.from_id, found.path))
+        path = path_to(goal, map(game.rules.from_id, found.path))
     except InputError:
         raise _stray_edge(store) from None
     scope = "stored" if stored_only else "puzzle"
@@ -128,12 +133,14 @@ class _Neighbours:
     predecessors missing, so the stored ones will do only if no path from the start leaves the file.
     """
 
-    def __init__(self, store: Store, via: str, stored_only: bool, start: int) -> None:
+    def __init__(self, store: Store, via: str | None, stored_only: bool, start: int) -> None:
         self.store, self.model, self.stored_only = store, model_of(store.info.rules), stored_only
         self.by_edges = self.by_rules = 0
         self.has_predecessors = stored_only or _stays_inside(store, start, None)
         self.lookup: Lookup
-        if via == "sqlite":
+        if via is None:
+            self.lookup = lambda *_: {}
+        elif via == "sqlite":
             self.lookup = store.neighbours
         else:
             from hopgraph.graph import lookups

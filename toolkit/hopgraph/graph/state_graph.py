@@ -15,13 +15,14 @@ from typing import TYPE_CHECKING, Any, Self
 from hopgraph.errors import InputError, whole, whole_or_none, within_memory
 from hopgraph.graph import reach
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.game import PUZZLE_LIMIT
+from hopgraph.puzzle.game import Game, Limit
 from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.store import extent, schema
-from hopgraph.store.reader import NO_RADIUS, Info, Store
+from hopgraph.store.extent import NO_RADIUS
+from hopgraph.store.reader import Info, Store
 from hopgraph.tabular import table_of
 
 if TYPE_CHECKING:
@@ -76,12 +77,13 @@ class StateGraph:
         """Store the states within `radius` moves of the seeds, or all states, and open the result.
 
         An existing database grows to the union, and lends its rules and radius where those are left
-        out. For a new one the radius is 8, and the rules are the classic ones with the seeds' piece
-        count. A radius of "none" holds all that the seeds can reach. A `puzzle` brings its rules,
-        and its start as the default seed; the database remembers it. `repair` rebuilds hopgraph's
-        tables and keeps the user's; `replace` starts afresh.
+        out. A radius of "none" holds all that the seeds can reach. For a new one the radius is 8,
+        and the rules are the classic ones with the seeds' piece count. A `puzzle` brings its rules,
+        its start as the default seed, and a radius that holds up to a million states; the database
+        remembers it. `repair` rebuilds hopgraph's tables and keeps the user's; `replace` starts
+        afresh.
         """
-        from hopgraph.store import builder
+        from hopgraph.store import builder, salvage
 
         radius = NO_RADIUS if radius == "none" else whole_or_none("radius", radius)
         max_states = whole("max_states", max_states, 1)
@@ -98,10 +100,10 @@ class StateGraph:
             if not isinstance(puzzle, Puzzle) or rules not in (None, puzzle.rules):
                 raise InputError("`puzzle` takes a Puzzle, a name or a path, and no other `rules`")
             rules, seeds = puzzle.rules, seeds or [puzzle.start]
-        if rules is None and (old := builder.recipe(path, replace, repair)):
-            rules = old.rules
-        rules = rules_for(seeds, rules)
-        ids = frozenset(rules.position(seed).id for seed in seeds)
+        old = builder.recipe(path, replace, repair) or salvage.Recipe()
+        rules = rules_for(seeds, old.rules if rules is None else rules)
+        game = Game(rules, puzzle or (old.puzzle if old.rules == rules else None))
+        ids = frozenset(game.seed(seed).id for seed in seeds)
         request = builder.Request(rules, puzzle, ids, radius, all_states, replace, repair)
         builder.build(path, request, max_states, progress or silent)
         return cls(path)
@@ -129,7 +131,7 @@ class StateGraph:
         start: PositionLike,
         goal: GoalLike,
         *,
-        max_moves: int | None = PUZZLE_LIMIT,
+        max_moves: Limit = "puzzle",
         via: reach.Via = "sqlite",
         stored_only: bool = False,
         max_states: int = reach.MAX_STATES,
@@ -138,7 +140,7 @@ class StateGraph:
 
         `via` names the adjacency: "sqlite", or one that is loaded once and kept: "igraph",
         "networkx" or "arrays". The last is the fastest for many questions. `stored_only` confines
-        the path to stored edges. `max_moves` defaults to the puzzle's limit, or without one to 8.
+        the path to stored edges. `max_moves` defaults to the puzzle's limit, if it has one.
         """
         with within_memory("the search"), self._store.snapshot():
             return reach.reach(self._store, start, goal, max_moves, via, stored_only, max_states)
@@ -335,7 +337,7 @@ class StateGraph:
         from hopgraph.sql import queries
 
         query = queries.named(name)
-        return self.sql(query.sql, query.bind(self._store, parameters))
+        return self.sql(query.statement, query.bind(self._store, parameters))
 
     def close(self) -> None:
         self._store.close()

@@ -35,7 +35,7 @@ from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.look import Look
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike
-from hopgraph.store import columns, results
+from hopgraph.store import columns, results, trust
 from hopgraph.store.catalogue import ANALYSIS_OF
 from hopgraph.store.reader import Info, Store, game_of
 
@@ -209,7 +209,7 @@ def layout(
         can_win = (
             distances.depths_to(store, goal) >= 0 if layers and goal else np.zeros(len(ids), bool)
         )
-        file, identity = store.file, store.identity
+        identity = store.identity
     random_seed = random_seed or 0
     if layers:
         exact = lay_out_layers(graph, layers, can_win, random_seed, stop)
@@ -220,7 +220,7 @@ def layout(
     if save:
         x, y = places.T.tolist()
         details = {"random_seed": random_seed, "x": x, "y": y}
-        cause = results.save(file, identity, "layout", details, {}, None)
+        cause = results.save(store, identity, "layout", details, {}, None)
     found = Layout(ids, frozen(places), random_seed, cause)
     unsaved[:] = [found] if cause or not save else []
     return found
@@ -249,13 +249,16 @@ def scores(store: Store) -> dict[str, Array]:
         return {"degree": columns.integers(store, "degree"), **found}
 
 
-def hubs(measures: dict[str, Array], by: str | None = None, top: int = 10) -> tuple[str, Array]:
+def hubs(
+    store: Store, measures: dict[str, Array], by: str | None = None, top: int = 10
+) -> tuple[str, Array]:
     """A measure out of `scores`, and its best vertices. By default, betweenness or else degree.
 
     A tie is never split: states that share the last place with others left out are left out too.
     """
     by = by or ("betweenness" if "betweenness" in measures else "degree")
-    merit = -measures[by] if by == "eccentricity" else measures[by]
+    saved = analyses.read_back(store, "all_pairs") if by == "eccentricity" else None
+    merit = analyses.eccentricity_merit(saved) if saved else measures[by]
     order = np.argsort(-merit, kind="stable")[: top + 1]
     return by, order[merit[order] > merit[order[-1]]]
 
@@ -293,6 +296,8 @@ def _unsaved(_: Store) -> list[Layout]:
 
 def _saved_layout(store: Store) -> Layout | None:
     saved, ids = results.details(store, "layout"), columns.ids(store)
+    if "layout" in trust.edited_results(store):
+        return None
     if not saved or any(len(saved[axis]) != len(ids) or max(saved[axis]) > SIDE for axis in "xy"):
         return None
     places = np.column_stack((saved["x"], saved["y"])).astype(np.uint16)

@@ -19,7 +19,7 @@ from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
 from hopgraph.progress import Progress
 from hopgraph.puzzle.game import CONTEST_MOVES
-from hopgraph.store import attributes, audit, columns, results, saved_rows
+from hopgraph.store import attributes, audit, columns, results, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store
 
@@ -76,7 +76,8 @@ def _saved_results(store: Store, progress: Progress) -> Iterator[str]:
     for name in results.names(store):
         progress("Checking saved results", 0, None)
         command, saved = ANALYSES[name].command, analyses.read_unchecked(store, name)
-        if wrong := next(_faults_of(name, store, saved), None) if saved else "it is incomplete":
+        edited = "it has been edited" if name in trust.edited_results(store) else None
+        if wrong := next(_faults_of(name, store, saved), edited) if saved else "it is incomplete":
             if name == "sampled_pairs":
                 command += f" --sample {saved.details['sample'] if saved else 'N'}"
             yield f"saved {name}: {wrong}; replace it with `hopgraph {command} --recompute`"
@@ -101,10 +102,12 @@ def _saved_rows(store: Store) -> Iterator[str]:
         rows = attributes.rows(store, [attributes.saved(store)[attribute].sql], None)
         return not np.array_equal([-1 if value is None else value for _, value in rows], true)
 
+    edited = trust.edited_results(store)
     if saved_rows.has_components(store.execute):
         from hopgraph.analysis.components import strong_components
 
-        if differs("component", strong_components(columns.digraph(store)).labels + 1):
+        true = strong_components(columns.digraph(store)).labels + 1
+        if saved_rows.COMPONENTS in edited or differs("component", true):
             mend = "`hopgraph components DB`"
             yield f"saved components: they differ from fresh ones; replace them with {mend}"
     for name, ends in saved_rows.distance_ends(store.execute).items():
@@ -114,7 +117,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
             wrong = differs(f"distance_{name}", true) and "they differ from fresh ones"
         except InputError:
             wrong = "their source is lost"
-        if wrong:
+        if wrong := wrong or (saved_rows.DISTANCES + name in edited and "they have been edited"):
             flag = "--to" if ends.backward else "--from"
             mend = f"`hopgraph distances DB {flag} POS --save {name}`"
             yield f"saved distances {name}: {wrong}; replace them with {mend}"

@@ -42,15 +42,27 @@ def at_most(model: Model, required: int, forbidden: int, counted: int = 0, total
     """A quick upper bound on the number of `arrangements`. It lets kinds overlap."""
     covered, choices = _choices(model, required, forbidden)
     most = prod(comb(len(options), pieces) for pieces, options in choices)
-    if not model.varying:
-        return most
-    cells = [each for each in _options(model, covered, forbidden) if each[1:]]
+    cells = sum(bool(each[1:]) for each in _options(model, covered, forbidden))
+    return most * _fillings(model, cells, counted, total) if model.varying else most
+
+
+def exactly(model: Model, required: int, forbidden: int, counted: int = 0, total: int = 0) -> int:
+    """The number of `arrangements` of single squares, where a cell is open to all kinds or none."""
+    _, choices = _choices(model, required, forbidden)
+    cells, ways = min(len(options) for _, options in choices), 1
+    for pieces, _ in choices:
+        ways, cells = ways * comb(max(cells, 0), pieces), cells - pieces
+    return ways and ways * (_fillings(model, cells, counted, total) if model.varying else 1)
+
+
+def _fillings(model: Model, cells: int, counted: int, total: int) -> int:
+    """The ways to put pieces of the kinds that vary in number on so many cells."""
     kinds = sum(bool(model.placements_by_kind[kind] & counted) for kind in model.varying)
     total -= sum(bool(model.placements_by_kind[kind] & counted) for kind in model.kind_of)
-    if not 0 <= total <= len(cells):
+    if not 0 <= total <= cells:
         return 0
     others = len(model.varying) + 1 - kinds
-    return int(most * comb(len(cells), total) * kinds**total * others ** (len(cells) - total))
+    return int(comb(cells, total) * kinds**total * others ** (cells - total))
 
 
 def count(model: Model) -> int:

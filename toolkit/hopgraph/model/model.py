@@ -7,7 +7,7 @@ from math import comb
 from operator import mul
 
 from hopgraph.model import ids, moves
-from hopgraph.model.board import Board, Cells
+from hopgraph.model.board import Board, Cells, Square
 from hopgraph.model.kinds import SINGLE_SQUARE, CountedCells, Kind, Offset, are_identical
 from hopgraph.model.moves import Routes
 from hopgraph.model.symmetry import Symmetry, symmetries
@@ -25,6 +25,7 @@ class Model:
     directed = False  # whether some move cannot be undone
     may_wander = False  # whether one move can pass through a great many positions
     move_names: tuple[str, ...] = moves.MOVE_KINDS
+    freely_changed = 0  # the placements that a free move can change
 
     def __init__(
         self,
@@ -161,6 +162,10 @@ class Model:
     def placement(self, kind: int, cell: int) -> int:
         return 1 << kind * self.cells + cell
 
+    def square(self, bit: int) -> Square:
+        """Where the placement with this number has its anchor."""
+        return self.board.squares[bit % self.cells]
+
     def placements(self, cells: Iterable[int]) -> int:
         return sum(map(self.placement, self.kinds_in(cells), cells))
 
@@ -177,6 +182,13 @@ class Model:
 
     def placements_of(self, state: int) -> int:
         return self.placements(self.decode(state))
+
+    def after_free_moves(self, starts: Iterable[int]) -> Iterator[int]:
+        """These positions, and then breadth first all that free moves lead to."""
+        return iter(starts)
+
+    def can_move(self, placements: int) -> bool:
+        return bool(self.neighbours(placements))
 
     def neighbours(self, placements: int) -> list[int]:
         """The positions one move away, in the order of `moves`."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from operator import or_
 
 from hopgraph.errors import BudgetError
 from hopgraph.model import table
@@ -67,11 +68,13 @@ class TableModel(Model):
         return min(len(self.rows), 1000) if self.drawn.free else self._most_rows
 
     @cached_property
+    def freely_changed(self) -> int:  # type: ignore[override]
+        return reduce(or_, (row.flip for row in self.rows if row.is_free), 0)
+
+    @cached_property
     def may_wander(self) -> bool:  # type: ignore[override]
         """Whether free moves can do more than walk one piece about."""
-        moved = {
-            bit // self.cells for row in self.rows if row.is_free for bit in cells_in(row.flip)
-        }
+        moved = {bit // self.cells for bit in cells_in(self.freely_changed)}
         return sum(self.kinds[kind].count or self.cells for kind in moved) > 1
 
     @cached_property
@@ -88,10 +91,21 @@ class TableModel(Model):
         flipped = row.flip & self.placements_by_kind[kind]
         return flipped.bit_count() - 2 * (flipped & row.want).bit_count()
 
+    def after_free_moves(self, starts: Iterable[int]) -> Iterator[int]:
+        return self._wander(dict.fromkeys(starts))
+
+    def walk(self, start: int, end: int) -> list[Row]:
+        """A shortest run of free rows between two positions, which must have one."""
+        trail: Trail = {start: None}
+        return _rows_to(next(filter(end.__eq__, self._wander(trail))), trail)
+
+    def can_move(self, placements: int) -> bool:
+        return any(self.applicable(placements, is_free) for is_free in (False, True))
+
     def neighbours(self, placements: int) -> list[int]:
         found = dict.fromkeys(after for after, _, _ in self.last_rows(placements, {}))
         if self.is_backward:
-            found = dict.fromkeys(self._wander(dict.fromkeys(found)))
+            found = dict.fromkeys(self.after_free_moves(found))
         return [after for after in found if after != placements]
 
     def runs(self, placements: int) -> Iterator[tuple[int, list[Row]]]:
@@ -101,11 +115,7 @@ class TableModel(Model):
         for after, here, last in self.last_rows(placements, trail):
             if after not in seen:
                 seen.add(after)
-                run = [last]
-                while step := trail[here]:
-                    here = step[0]
-                    run.append(step[1])
-                yield after, run[::-1]
+                yield after, [*_rows_to(here, trail), last]
 
     def applicable(self, placements: int, is_free: bool) -> list[Row]:
         """The free rows that apply to a position, or else the others, in order of their movers."""
@@ -164,7 +174,15 @@ class TableModel(Model):
     def _with_rows(self, rows: Sequence[Row]) -> TableModel:
         """A directed model that shares this one's ids and symmetries."""
         model = object.__new__(TableModel)
-        own = "backward", "most_moves", "_most_rows", "_by_mover"
+        own = "backward", "most_moves", "_most_rows", "_by_mover", "freely_changed"
         vars(model).update({name: each for name, each in vars(self).items() if name not in own})
         vars(model).update(rows=tuple(rows), directed=True)
         return model
+
+
+def _rows_to(here: int, trail: Trail) -> list[Row]:
+    rows = []
+    while step := trail[here]:
+        here = step[0]
+        rows.append(step[1])
+    return rows[::-1]

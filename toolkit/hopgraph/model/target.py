@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from hopgraph.model.arrangements import arrangements, at_most
 from hopgraph.model.model import Model
 
 _MOST_LISTED = 20_000
+_MOST_REMEMBERED = 1_000_000
 
 
 class Pattern(NamedTuple):
@@ -32,24 +34,52 @@ class Pattern(NamedTuple):
 
 
 class Target:
-    """A goal as the engines see it. Its positions are given as placements."""
+    """A goal as the engines see it. Its positions are given as placements.
+
+    Free moves may follow the last counted one. So a position *fits* if it matches a pattern, or if
+    free moves lead from it to one that does.
+    """
 
     def __init__(self, model: Model, patterns: Iterable[Pattern]) -> None:
         self.model, self.patterns = model, tuple(patterns)
+        asked = (each.required | each.forbidden | each.counted for each in self.patterns)
+        # Whether a position can fit without matching.
+        self.ends_freely = any(each & model.freely_changed for each in asked)
+        self._unfit = set[int]()  # remembered, since free moves reach them from many positions
 
     @classmethod
     def of_state(cls, model: Model, state: int) -> "Target":
         return cls(model, [Pattern.exactly(model, model.placements_of(state))])
 
-    def fits(self, placements: int) -> bool:
+    def matches(self, placements: int, whatever: int = 0) -> bool:
+        """Whether a position matches a pattern, leaving aside the placements in `whatever`."""
         for required, forbidden, counted, total in self.patterns:
-            has_all = placements & required == required and not placements & forbidden
-            if has_all and (placements & counted).bit_count() == total:
+            if not (required & ~placements | forbidden & placements) & ~whatever and (
+                counted & whatever or (placements & counted).bit_count() == total
+            ):
                 return True
         return False
 
-    def __iter__(self) -> Iterator[int]:
-        """Every position that fits, reachable or not, once each."""
+    def fits(self, placements: int) -> bool:
+        if self.ends_freely:
+            return self.arrival(placements) is not None
+        return self.matches(placements)
+
+    def arrival(self, placements: int) -> int | None:
+        """The nearest match that free moves lead to, which may be the position itself."""
+        if placements in self._unfit or not self.matches(placements, self.model.freely_changed):
+            return None
+        passed = []
+        for here in self.model.after_free_moves([placements]):
+            if self.matches(here):
+                return here
+            passed.append(here)
+        if len(self._unfit) < _MOST_REMEMBERED:
+            self._unfit.update(passed)
+        return None
+
+    def matching(self) -> Iterator[int]:
+        """Every position that matches, reachable or not, once each."""
         seen = set[int]()
         for pattern in self.patterns:
             is_exact = pattern.is_exact(self.model)
@@ -60,9 +90,22 @@ class Target:
                     seen.add(placements)
 
     @cached_property
+    def most_matching(self) -> int:
+        """A quick upper bound on the matches of those patterns that leave something open."""
+        loose = (each for each in self.patterns if not each.is_exact(self.model))
+        return sum(at_most(self.model, *each) for each in loose)
+
+    def __iter__(self) -> Iterator[int]:
+        """Every position that fits, reachable or not, once each."""
+        if self.ends_freely:
+            return self.model.backward.after_free_moves(self.matching())
+        return self.matching()
+
+    @cached_property
     def listed(self) -> list[int] | None:
         """The ids that fit, unless there may be too many for a search to start from them all."""
-        loose = (each for each in self.patterns if not each.is_exact(self.model))
-        if sum(at_most(self.model, *each) for each in loose) > _MOST_LISTED:
+        if self.most_matching > _MOST_LISTED:
             return None
-        return list(map(self.model.id_of, self))
+        most = _MOST_LISTED + len(self.patterns)
+        fitting = list(islice(self, most + 1))
+        return list(map(self.model.id_of, fitting)) if len(fitting) <= most else None

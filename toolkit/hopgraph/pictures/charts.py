@@ -44,7 +44,8 @@ def layers(found: Layers, file: Path, name: str, is_cut_short: bool = False) -> 
     extent = "in all" if found.complete else f"within {radius}"
     title = f"{name}{plural(sum(found.counts), 'state')} {extent}"
     title += " (incomplete: the budget ran out)" * is_cut_short
-    with _chart(file, title, f"From {found.source}; {found.source.rules}", "states") as axes:
+    way = "To" if found.backward else "From"
+    with _chart(file, title, f"{way} {found.source}; {found.source.rules}", "states") as axes:
         bars(axes, found.counts)
 
 

@@ -1,6 +1,6 @@
 """The rules, start, goal and limit in force, for the commands, Python and the browser alike."""
 
-from typing import NamedTuple, TypeGuard
+from typing import Literal, NamedTuple, TypeGuard
 
 from hopgraph.errors import InputError
 from hopgraph.model.target import Target
@@ -8,17 +8,12 @@ from hopgraph.puzzle.goal import Goal, only_position, several, target_of
 from hopgraph.puzzle.look import Look, look_of
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of, xsb_in
+from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, is_contest_family, model_of, xsb_in
 
 CONTEST_MOVES = 8
 
-
-class _Default(int):
-    """A sentinel: it equals its number, but `is` tells it from one that a caller passed."""
-
-
-PUZZLE_LIMIT = _Default(CONTEST_MOVES)
-"""The default `max_moves`, which `Game.limit` resolves."""
+Limit = int | Literal["puzzle"] | None
+"""The most moves allowed: a number, the puzzle's own `max_moves`, or None for no limit."""
 
 
 class Game(NamedTuple):
@@ -59,13 +54,26 @@ class Game(NamedTuple):
             return level.goal
         return self.puzzle.goal if self.puzzle else None
 
-    def limit(
-        self, given: int | None = PUZZLE_LIMIT, otherwise: int | None = CONTEST_MOVES
-    ) -> int | None:
-        """The limit given, or else the puzzle's, which may be none, or else `otherwise`."""
-        if given is not PUZZLE_LIMIT:
+    def limit(self, given: Limit = "puzzle") -> int | None:
+        """The limit given, or else the puzzle's. Without a puzzle there is none."""
+        if given != "puzzle":
             return given
-        return self.puzzle.max_moves if self.puzzle else otherwise
+        return self.puzzle.max_moves if self.puzzle else None
+
+    def contest_limit(self, given: Limit = "puzzle") -> int | None:
+        """As `limit`, but Solitaire and its variants have the contest's limit without a puzzle."""
+        is_solitaire = given == "puzzle" and not self.puzzle and is_contest_family(self.rules)
+        return CONTEST_MOVES if is_solitaire else self.limit(given)
+
+    def seed(self, given: PositionLike) -> Position:
+        """A position to build around. A database has one goal, so a level may not bring another."""
+        position, own = self.position(given), self.puzzle and self.puzzle.goal
+        if own and (drawn := self.goal(self.goal_for(given, None))) != own:
+            raise InputError(
+                f"this level has the goal {drawn}, but the database's is {own}; use another file, "
+                "or to change the goal, build with `puzzle` and this level as the only seed"
+            )
+        return position
 
     def look(self, goal: GoalLike | None = None, end: Position | None = None) -> Look:
         """The colours and the goal's squares, for a goal or else the puzzle's.
@@ -77,7 +85,7 @@ class Game(NamedTuple):
             return look_of(model)
         parts = target_of(self.goal(goal)).patterns
         reached = model.placements(end.cells) if end else None
-        fitting = (p for p in parts if reached is not None and Target(model, [p]).fits(reached))
+        fitting = (p for p in parts if reached is not None and Target(model, [p]).matches(reached))
         return look_of(model, next(fitting, parts[0]))
 
     def _named(self, word: str) -> Position | Goal:

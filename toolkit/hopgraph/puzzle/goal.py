@@ -9,11 +9,10 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import InputError
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern, Target
 from hopgraph.notation.patterns import OR, DrawnPattern, alternatives
 from hopgraph.notation.rows import TILES
-from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.position import Path, Position, walked_on
 from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
@@ -38,11 +37,12 @@ class Goal:
 
     def __contains__(self, position: PositionLike) -> bool:
         cells = self.rules.position(position).cells
-        return self._target.fits(self.rules._model.placements(cells))
+        return self._target.matches(self.rules._model.placements(cells))
 
     def __iter__(self) -> Iterator[Position]:
         """Every position that fits, reachable or not, once each."""
-        return (Position(self.rules, self.rules._model.cells_of(each)) for each in self._target)
+        cells = map(self.rules._model.cells_of, self._target.matching())
+        return (Position(self.rules, each) for each in cells)
 
     def __str__(self) -> str:
         return OR.join(texts_of(self))
@@ -70,12 +70,19 @@ def target_of(goal: Goal) -> Target:
     return goal._target
 
 
-def places_a_free_mover(goal: Goal) -> bool:
-    """Whether the goal requires a piece on a square that a free move can enter or leave."""
-    model, patterns = goal._target.model, goal._target.patterns
-    if not (isinstance(model, TableModel) and model.drawn.free):
-        return False
-    return any(row.is_free and row.flip & each.required for each in patterns for row in model.rows)
+def is_won(position: Position, goal: Goal) -> bool:
+    """Whether the goal is no counted move away."""
+    return goal._target.fits(goal._target.model.placements(position.cells))
+
+
+def path_to(goal: Goal, positions: Iterable[Position]) -> Path:
+    """The path through these positions, and then by any free moves that it needs to the goal."""
+    path, target = Path(positions), goal._target
+    if not (path and target.ends_freely):
+        return path
+    model = target.model
+    end = target.arrival(model.placements(path[-1].cells))
+    return path if end is None else walked_on(path, Position(goal.rules, model.cells_of(end)))
 
 
 def several(value: object) -> list[PositionLike]:

@@ -1,18 +1,18 @@
 """Working out the `Game` from whichever of rules, puzzle, start and database the user gave."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import comb
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import CLASSIC, OPEN, Board
+from hopgraph.model.board import CLASSIC, OPEN, ROW_END, Board
 from hopgraph.model.kinds import PIECE
 from hopgraph.notation import coordinates, grids, marks, patterns, positions, rows
 from hopgraph.notation.board_spec import board_from
 from hopgraph.puzzle.game import Game, is_word
 from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.position import Position
+from hopgraph.puzzle.position import Position, scene_of
 from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, pieces_meant, with_moves
 from hopgraph.puzzle.rules import (
     CLASSIC_PIECES,
@@ -27,9 +27,11 @@ from hopgraph.puzzle.rules import (
 from hopgraph.wording import plural
 
 
-def game_for(
-    given: Mapping[str, Any], start: str | None, stored: Game | None, note: Callable[[str], None]
-) -> Game:
+class MovesUnstated(InputError):
+    """A drawing has several marks, which may be tiles, pieces that jump, or blocks."""
+
+
+def game_for(given: Mapping[str, Any], start: str | None, stored: Game | None) -> Game:
     """`given` has arguments of `Rules`, and perhaps the name of a `puzzle`.
 
     Gaps are filled from what is `stored` in a database, or else from the start and the classic
@@ -39,12 +41,8 @@ def game_for(
     if "puzzle" in given:
         puzzle = Puzzle.load(given["puzzle"])
         game = _from_file(puzzle, given, start, stored)
-        is_level = start and not stored and is_position(start, puzzle.rules)
-        if is_level and (lost := len(game.rules.board.squares) - len(puzzle.rules.board.squares)):
-            note(  # elsewhere a drawing may leave the walls out, so this may not be meant
-                "a drawn start brings its own walls and stones, so this is played without the "
-                f"puzzle's {lost}; draw them to keep them"
-            )
+        if start and not stored:
+            _require_walls(puzzle, start, game.rules.board)
         return game
     if stored:
         rules = Rules(**{**stored.rules.to_dict(), **given})
@@ -55,27 +53,31 @@ def game_for(
     # A quarter of the classic state ids are also packed keys of fewer pieces.
     hint = coordinates.id_hint(start, _usual_id_limit(rules.board))
     if hint and "pieces" not in given and rules.pieces < CLASSIC_PIECES:
-        note(f"{start.strip()} is read as the packed key of {plural(rules.pieces, 'piece')}{hint}")
+        raise InputError(
+            f"if {start.strip()} is the packed key of {plural(rules.pieces, 'piece')}, "
+            f"add --pieces {rules.pieces}{hint}"
+        )
     return Game(rules)
 
 
 def remarks_on(game: Game, given: Mapping[str, Any], start: str | None) -> Iterator[str]:
-    """What may surprise whoever reads the answer for the Game that `game_for` gave."""
+    """How the start was read, where the Game that `game_for` gave does not show it."""
     rules, puzzle = game
-    is_drawn = start and not puzzle and positions.is_drawing(start, rules.board, marks_of(rules))
-    if is_drawn and "jumps" not in given:
-        yield "pieces may jump over each other, as in Solitaire; to forbid that, add --jumps none"
+    is_drawn = start and positions.is_drawing(start, rules.board, marks_of(rules))
     if puzzle:
         yield from pieces_meant(puzzle)
-        first = puzzle.start
-    elif start and is_drawn and is_position(start, rules):
-        first = rules.position(start)
-    else:
-        return
-    if not rules.moves(first):
-        yield (
-            f"nothing can move in the start; if a mark stands for an empty square, write {OPEN} "
-            "in its place, or name it under `empty` in a puzzle file"
+    elif is_drawn and "jumps" not in given:
+        yield "pieces may jump over each other, as in Solitaire; to forbid that, add --jumps none"
+
+
+def _require_walls(puzzle: Puzzle, start: str, board: Board) -> None:
+    """A position may leave out the walls, but a level brings its own. This could be either."""
+    lost = len(board.squares) - len(puzzle.rules.board.squares)
+    if lost and is_position(start, puzzle.rules) and not xsb_in(puzzle.rules, start):
+        drawn = ROW_END.join(scene_of(puzzle.rules.position(start)).rows())
+        raise InputError(
+            f"the start leaves out {lost} of the puzzle's walls and stones; to keep them, draw it "
+            f"as {drawn}, and to play without them, make it the start of a puzzle file"
         )
 
 
@@ -147,9 +149,12 @@ def _implied_by(position: str, **given: Any) -> Rules:
     with positions.faults_in(position):
         grid = rows.rows_of(position, board)
         drawn = set("".join(grid))
+        spelling = {}
         if drawn <= set(positions.USUAL_MARKS) and not {"0", OPEN} <= drawn:
             is_two_colours = {"1", PIECE} <= drawn
             grid = marks.in_usual_marks(grid, {"0": OPEN} if is_two_colours else marks.BINARY)
+        elif "".join(grid).count("0") == 1 and OPEN not in drawn:  # the blank among tiles
+            grid = marks.in_usual_marks(grid, spelling := {"0": OPEN})
         given["board"] = board if "board" in given else grids.board_of(grid)
         if grids.ANYTHING in position:  # a pattern does not show all the pieces
             return Rules(**given)
@@ -161,7 +166,11 @@ def _implied_by(position: str, **given: Any) -> Rules:
             )
     given.setdefault("pieces", sum(len(kind.marks) for kind in kinds))
     if len(kinds) > 1:
-        return Rules(**given, kinds=kinds)
+        if not given.keys() & {"directions", "jumps", "slides"}:
+            raise MovesUnstated(
+                "the drawing has several marks, so say how they move: make it a Puzzle's start"
+            )
+        return respelt(Rules(**given, kinds=kinds), spelling)
     mark = kinds[0].marks[0]
     return respelt(Rules(**given), {} if mark == PIECE else {mark: PIECE})
 

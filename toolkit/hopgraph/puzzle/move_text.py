@@ -38,6 +38,7 @@ class Step(NamedTuple):
 class Played(NamedTuple):
     placements: list[int]  # at the start, and after each legal move
     fault: str | None  # why the next move is illegal
+    end: int  # the placements after any free steps that follow the last legal move
 
 
 def fitting(model: Model) -> list[Notation]:
@@ -74,15 +75,18 @@ def ends_suffice(model: Model) -> bool:
     return not model.may_wander and _tells_apart(model, lambda origin, landing: (origin, landing))
 
 
-def write(model: Model, path: Sequence[int], notation: Notation) -> str:
-    """The moves between the placements of a path."""
+def write(model: Model, path: Sequence[int], notation: Notation, end: int | None = None) -> str:
+    """The moves between the placements of a path, and then the free ones that lead to `end`."""
     require_fit(model, notation)
-    words = (word for ends in pairwise(path) for word in _words(model, *ends, notation))
+    runs = [(before, _run(model, before, after)) for before, after in pairwise(path)]
+    if end is not None and isinstance(model, TableModel):
+        runs.append((path[-1], _steps_of(model, path[-1], model.walk(path[-1], end))))
+    words = (word for before, run in runs for word in _words(model, before, run, notation))
     return ("" if notation == "lurd" else " ").join(map(str, words))
 
 
 def play(model: Model, start: int, words: Sequence[Word]) -> Played:
-    """Make the moves, up to the first illegal one. Free steps after the last move are dropped."""
+    """Make the moves, up to the first illegal one."""
     path, here = [start], start
     for number, word in enumerate(words, 1):
         place = f"{word}, letter {number}" if isinstance(word, str) else str(word)
@@ -90,18 +94,18 @@ def play(model: Model, start: int, words: Sequence[Word]) -> Played:
         if len(steps) > 1:
             raise InputError(f"move {len(path)}: {_ambiguous(model, here, word, steps)}")
         if not steps:
-            return Played(path, f"{place}: {_why_not(model, path, here, word)}")
+            return Played(path, f"{place}: {_why_not(model, path, here, word)}", path[-1])
         here = steps[0].after
         if not steps[0].is_free:
             if here == path[-1]:
-                return Played(path, f"{place}: with the free moves before it, it changes nothing")
+                why = f"{place}: with the free moves before it, it changes nothing"
+                return Played(path, why, here)
             path.append(here)
-    return Played(path, None)
+    return Played(path, None, here)
 
 
-def _words(model: Model, before: int, after: int, notation: Notation) -> Iterator[Word]:
-    """The words of one move."""
-    run = _run(model, before, after)
+def _words(model: Model, before: int, run: list[Step], notation: Notation) -> Iterator[Word]:
+    """The words of one move, or of the free steps after the last."""
     last = run[-1]
     if notation == "lurd":
         for step in run:
@@ -109,7 +113,7 @@ def _words(model: Model, before: int, after: int, notation: Notation) -> Iterato
             yield letter.upper() if step.pushes else letter
     elif notation == "marks":
         yield _shift(model, before, last)
-    elif _meant(model, before, short := Between(last.origin, last.landing)) == [last]:
+    elif not last.is_free and _meant(model, before, short := Between(*last[:2])) == [last]:
         yield short
     else:  # the ends alone do not tell this move from another
         for step in run:
@@ -125,12 +129,15 @@ def _run(model: Model, before: int, after: int) -> list[Step]:
     if not isinstance(model, TableModel):
         run = [step for step in _steps(model, before) if step.after == after]
     else:
-        run = []
-        for row in next((rows for result, rows in model.runs(before) if result == after), []):
-            run.append(_step_of(model, row, (run[-1].after if run else before) ^ row.flip))
+        rows = next((rows for result, rows in model.runs(before) if result == after), [])
+        run = _steps_of(model, before, rows)
     if not run:
         raise InputError("this is no path: one of its positions is not a move from the one before")
     return run
+
+
+def _steps_of(model: TableModel, here: int, rows: list[Row]) -> list[Step]:
+    return [_step_of(model, row, here := here ^ row.flip) for row in rows]
 
 
 def _meant(model: Model, here: int, word: Word) -> list[Step]:
@@ -163,7 +170,7 @@ def _steps(model: Model, here: int) -> list[Step]:
 
 
 def _step_of(model: TableModel, row: Row, after: int) -> Step:
-    origin, landing = (model.board.squares[bit % model.cells] for bit in (row.origin, row.landing))
+    origin, landing = model.square(row.origin), model.square(row.landing)
     pushes = (row.flip & row.want).bit_count() > 1
     return Step(origin, landing, after, model.move_names[row.name], row.is_free, pushes)
 

@@ -77,6 +77,19 @@ class Effects(NamedTuple):
     walk: tuple[tuple[Square, Square], ...]
 
 
+class Finish(NamedTuple):
+    """Free moves that follow a path's last counted one, between these two positions."""
+
+    after: Position
+    end: Position
+
+    def steps(self) -> tuple[tuple[Square, Square], ...]:
+        model = self.end.rules._model
+        assert isinstance(model, TableModel)
+        rows = model.walk(*(model.placements(each.cells) for each in self))
+        return tuple((model.square(row.origin), model.square(row.landing)) for row in rows)
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
     """One piece's route, from its origin through every landing, and the position that results.
@@ -103,9 +116,12 @@ class Move:
 
 
 class Path(tuple[Position, ...]):
-    """The positions along a path, both ends included."""
+    """The positions along a path, both ends included.
 
-    __slots__ = ()
+    The last move takes in any free moves that follow it. A path of no moves has only its start.
+    """
+
+    _finish: Finish | None = None
 
     @property
     def moves(self) -> list[Move]:
@@ -119,7 +135,9 @@ class Path(tuple[Position, ...]):
         if not self:
             raise InputError("there is no path, so there are no moves to write")
         model = self[0].rules._model
-        return move_text.write(model, [model.placements(each.cells) for each in self], notation)
+        stops = [model.placements(each.cells) for each in stops_of(self)]
+        end = self._finish and model.placements(self._finish.end.cells)
+        return move_text.write(model, stops, notation, end)
 
     def _repr_html_(self) -> str:
         from hopgraph.puzzle import svg
@@ -128,6 +146,24 @@ class Path(tuple[Position, ...]):
             return ""
         captions = ["start", *map(str, self.moves)]
         return svg.figures(scenes_along(self), look_of(self[0].rules._model), captions)
+
+
+def walked_on(path: Path, end: Position) -> Path:
+    """The path, followed by the free moves that lead to `end`."""
+    if end == path[-1]:
+        return path
+    longer = Path((*path[:-1], end) if path[1:] else path)
+    longer._finish = Finish(path[-1], end)
+    return longer
+
+
+def finish_of(path: Path) -> Finish | None:
+    return path._finish
+
+
+def stops_of(path: Path) -> tuple[Position, ...]:
+    """The start, and the position right after each counted move. These are the graph's states."""
+    return (*path[:-1], path._finish.after) if path._finish else path
 
 
 def moves_from(position: Position) -> list[Move]:
@@ -160,12 +196,15 @@ def scenes_along(path: Path) -> list[Scene]:
 def _followed(path: Path) -> Iterator[tuple[Move, Cells]]:
     """Each move, and the cells after it in an order that keeps every piece's first mark."""
     cells = list(path[0].cells) if path else []
-    for before, after in pairwise(path):
+    for number, (before, after) in enumerate(pairwise(stops_of(path)), 2):
         model = before.rules._model
         if (move := next(_moves(before, after), None)) is None:
             raise InputError(f"no move leads from {before} to {after}")
         if move._effects:  # under drawn moves, all the pieces of a kind have one mark
-            yield move, after.cells
+            if path._finish and number == len(path):
+                walk = move._effects.walk + path._finish.steps()
+                move = replace(move, result=path[-1], _effects=move._effects._replace(walk=walk))
+            yield move, move.result.cells
             continue
         piece = cells.index(model.board.cells[move.route[0]])
         cells[piece] = model.board.cells[move.route[-1]]
@@ -192,8 +231,7 @@ def _moves(position: Position, wanted: Position | None) -> Iterator[Move]:
 
 
 def _drawn_move(result: Position, model: TableModel, run: list[Row]) -> Move:
-    def square(bit: int) -> Square:
-        return model.board.squares[bit % model.cells]
+    square = model.square
 
     def piece(bit: int) -> Piece:
         return Piece(model.kinds[bit // model.cells].marks[0], bit // model.cells, (square(bit),))

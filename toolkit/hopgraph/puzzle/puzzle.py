@@ -21,7 +21,7 @@ from hopgraph.model.moves import Jumps, Slides
 from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, positions, rows
 from hopgraph.notation.rows import Grid
 from hopgraph.notation.text import narrow
-from hopgraph.puzzle import goal
+from hopgraph.puzzle import goal, misdrawn
 from hopgraph.puzzle.files import keys_in
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
@@ -84,7 +84,10 @@ class Puzzle:
         keys = keys_in(source)
         with faults_under(str(source)):
             require_known(keys, inspect.signature(Puzzle).parameters)
-            return Puzzle(**keys)
+            puzzle = Puzzle(**keys)
+            with faults_under("start"):
+                puzzle._require_meant(check_outline=keys.get("directions") in (6, "6"))
+            return puzzle
 
     @cached_property
     def goal(self) -> Goal | None:
@@ -122,6 +125,8 @@ class Puzzle:
             level = _made(keys | {"start": text}, rules.board)
         except InputError as error:
             raise InputError("; ".join([str(error), *_freed(freed, spelling)])) from None
+        with positions.faults_in(text):
+            level._require_meant(check_outline=level.rules.board != rules.board)
         if freed or len(rules.board.squares) < rules.board.area:
             with suppress(InputError):  # a level may have pieces that the goal does not suit
                 level._keys["goal"] = self.goal and [
@@ -196,6 +201,12 @@ class Puzzle:
             _origin=None,
         )
 
+    def _require_meant(self, *, check_outline: bool) -> None:
+        model = self.rules._model
+        misdrawn.require_a_gap(model, model.placements(self.start.cells))
+        if check_outline:
+            misdrawn.require_suited(self.rules.board, model.offsets, self._grid)
+
     def _goal_parts(self) -> list[str]:
         """Each alternative of the goal, as it was written."""
         return [text_under(self.rules, part) for part in goal.several(self._keys["goal"])]
@@ -233,7 +244,7 @@ class Puzzle:
 def from_keys(keys: Mapping[str, Any]) -> Puzzle:
     """The puzzle for the keys that a database holds.
 
-    Older releases stored identical pieces in a goal as `o`, even with `empty = "o"`.
+    Format 2 stored identical pieces in a goal as `o`, even with `empty = "o"`.
     """
     require_known(keys, inspect.signature(Puzzle).parameters)
     if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):

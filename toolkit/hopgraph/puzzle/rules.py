@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
 from numbers import Integral
-from typing import Any, SupportsIndex, TypeGuard, cast, get_args
+from typing import Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
 from hopgraph.model import arrangements, directions as compass, ids
@@ -28,13 +28,7 @@ from hopgraph.puzzle.goal import Goal, several
 from hopgraph.puzzle.position import Move, Position, moves_from
 from hopgraph.wording import plural
 
-
-class _Default(str):
-    """A sentinel: it equals its text, but `is` tells it from one that a caller passed."""
-
-
 CLASSIC_PIECES, MOST_PIECES = 4, 400
-_USUAL_JUMPS = cast(Jumps, _Default("single"))
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
 
 PositionLike = Position | str | int | Iterable[Iterable[int]] | Iterable[int]
@@ -71,7 +65,7 @@ class Rules:
         board: Board | str | os.PathLike[str] = CLASSIC,
         pieces: int = CLASSIC_PIECES,
         directions: int | str | Iterable[Iterable[int]] = 4,
-        jumps: Jumps = _USUAL_JUMPS,
+        jumps: Jumps | None = None,
         slides: Slides = "step",
         *,
         labelled: bool = False,
@@ -82,7 +76,7 @@ class Rules:
         drawn = None if moves is None else drawn_moves.read(moves, free)
         if free and not drawn:
             raise InputError("free names drawn moves, so it needs a [moves] table")
-        if jumps is _USUAL_JUMPS:
+        if jumps is None:
             jumps = "none" if drawn else "single"
         board, pieces = board_from(board), whole("pieces", pieces, 0 if drawn else 1)
         directions = compass.checked(directions, needs_opposites=not drawn)
@@ -122,7 +116,10 @@ class Rules:
         if isinstance(value, Position) and value.rules is self:
             return value
         if is_integer(value):
-            return _from_integer(self, value)
+            try:
+                return self.from_id(value)
+            except InputError as error:
+                raise InputError(f"{error}; a packed key goes in quotes") from None
         text = text_under(self, value)
         if level := xsb_in(self, text):
             text = level.start
@@ -305,19 +302,6 @@ def is_position(text: str, rules: Rules) -> bool:
 
 def is_integer(value: object) -> TypeGuard[int]:
     return isinstance(value, Integral) and not isinstance(value, bool)
-
-
-def _from_integer(rules: Rules, state: int) -> Position:
-    """With one or two pieces, a packed key that has lost its quotes may also be a state id."""
-    try:
-        position = rules.from_id(state)
-    except InputError as error:
-        raise InputError(f"{error}; a packed key goes in quotes") from None
-    if is_position(str(state), rules):
-        raise InputError(
-            f"{state} could be a state id or a position's text; write 'id:{state}' or '{state}'"
-        )
-    return position
 
 
 def _require_move(name: str, value: object, choices: tuple[str, ...], barred: str) -> None:

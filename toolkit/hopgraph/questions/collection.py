@@ -16,7 +16,7 @@ from hopgraph.notation import text
 from hopgraph.notation.move_lists import Notation
 from hopgraph.progress import Progress, silent
 from hopgraph.puzzle import move_text
-from hopgraph.puzzle.game import PUZZLE_LIMIT, Game
+from hopgraph.puzzle.game import Game, Limit
 from hopgraph.puzzle.goal import Goal
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle
@@ -38,7 +38,7 @@ def solve_levels(
     *,
     all_paths: bool = False,
     notation: Notation | None = None,
-    max_moves: int | None = PUZZLE_LIMIT,
+    max_moves: Limit = "puzzle",
     method: Method = "auto",
     max_states: int = MAX_STATES,
     jobs: int | None = 1,

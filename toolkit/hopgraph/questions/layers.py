@@ -9,8 +9,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from hopgraph.errors import BudgetError, InputError, whole_or_none, within_memory
+from hopgraph.model.arrangements import exactly
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.goal import Goal, only_position, several
+from hopgraph.puzzle.goal import Goal, only_position, several, target_of
 from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.rules import GoalLike, Rules, model_of
@@ -32,8 +33,8 @@ _WORK = "counting the layers"
 class Layers(Tabular):
     """`counts[n]` states are n moves from `source`. If `complete`, no state is any farther.
 
-    `source` is a Goal if there were several, or a pattern. `ids` are the states of layer `shown`,
-    if one was asked for.
+    With `backward`, they need n moves to get there. `source` is a Goal if there were several, or a
+    pattern. `ids` are the states of layer `shown`, if one was asked for.
     """
 
     source: Position | Goal
@@ -43,6 +44,7 @@ class Layers(Tabular):
     ids: Array | None = field(default=None, repr=False, compare=False)
     scope: str = "puzzle"
     exact: bool = True
+    backward: bool = False
 
     def positions(self) -> Iterator[Position]:
         """The positions of layer `shown`."""
@@ -63,6 +65,7 @@ class Layers(Tabular):
             "exact": self.exact,
             "counts": list(self.counts),
             "complete": self.complete,
+            "backward": self.backward,
         }
         if self.shown is not None:
             facts |= {"shown": self.shown, "positions": [str(each) for each in self.positions()]}
@@ -70,9 +73,10 @@ class Layers(Tabular):
 
 
 def layers(
-    source: GoalLike,
+    source: GoalLike | None = None,
     rules: Rules | None = None,
     *,
+    to: GoalLike | None = None,
     radius: int | None = None,
     show: int | Literal["last"] | None = None,
     max_states: int | None = None,
@@ -80,12 +84,16 @@ def layers(
 ) -> Layers:
     """Count the states at each distance, out to `radius`, and keep the layer named by `show`.
 
-    From several positions or a pattern, a state's distance is that from the nearest. Out of budget,
-    the BudgetError has the `layers` that were finished.
+    From several positions or a pattern, a state's distance is that from the nearest. In place of a
+    source, `to` counts every arrangement of the pieces by the moves that it needs to get there.
+    Out of budget, the BudgetError has the `layers` that were finished.
 
     >>> layers("4 4 4 5 5 4 6 5", radius=3).counts
     (1, 16, 134, 715)
     """
+    if (source is None) == (to is None):
+        raise InputError("give either a position to measure from, or `to`")
+    backward, source = to is not None, to if source is None else source
     source = source if isinstance(source, Goal) else several(source)
     rules = rules_for([source] if isinstance(source, Goal) else source, rules)
     sources, progress = rules.goal(source), progress or silent
@@ -103,7 +111,7 @@ def layers(
     counts, ids, ended = list[int](), None, False
     try:
         with within_memory(_WORK):
-            wave = _wave_from(sources, max_states)
+            wave = _wave_from(sources, max_states, backward)
             while not ended:
                 counts.append(wave.size())
                 progress("Counting states", sum(counts), total if is_likely_whole else None)
@@ -116,23 +124,34 @@ def layers(
                 show, ids = wave.depth, frozen(wave.states())
     except BudgetError as error:
         shown = None if ids is None else int(show or 0)
-        error.layers = Layers(origin, tuple(counts), False, shown, ids) if counts else None
+        if counts:
+            error.layers = Layers(origin, tuple(counts), False, shown, ids, backward=backward)
         raise
     if show is not None and ids is None:
         raise InputError(f"there is no layer {show}: the last is {len(counts) - 1}")
-    return Layers(origin, tuple(counts), ended or sum(counts) == total, show, ids)
+    return Layers(
+        origin, tuple(counts), ended or sum(counts) == total, show, ids, backward=backward
+    )
 
 
-def _wave_from(sources: Goal, max_states: int | None) -> Wave:
+def _wave_from(sources: Goal, max_states: int | None, backward: bool) -> Wave:
     from hopgraph.search.expansion import ids_of
     from hopgraph.search.folding import keeping
     from hopgraph.search.wave import Wave, can_pack
 
-    model = model_of(sources.rules)
-    seeds = ids_of(model, [each.cells for each in islice(sources, _MOST_SOURCES + 1)])
-    if not 0 < len(seeds) <= _MOST_SOURCES:
-        fit = f"over {_MOST_SOURCES:,} positions fit" if len(seeds) else "no position fits"
-        raise InputError(f"{fit} {sources}, so the layers cannot start from it")
+    target = target_of(sources)
+    model = target.model.backward if backward else target.model
+    too_many = InputError(
+        f"over {_MOST_SOURCES:,} positions fit {sources}, so the layers cannot start from it"
+    )
+    if model.all_squares and max(exactly(model, *each) for each in target.patterns) > _MOST_SOURCES:
+        raise too_many
+    fitting = islice(target if backward else target.matching(), _MOST_SOURCES + 1)
+    seeds = ids_of(model, list(map(model.cells_of, fitting)))
+    if len(seeds) > _MOST_SOURCES:
+        raise too_many
+    if not len(seeds):
+        raise InputError(f"no position fits {sources}, so the layers cannot start from it")
     if max_states is None:
         max_states = sys.maxsize if can_pack(model) else MAX_STATES
     budget = Budget(max_states, _WORK)

@@ -14,7 +14,7 @@ from hopgraph.errors import within_memory
 from hopgraph.export import formats
 from hopgraph.export.formats import Export
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.puzzle.goal import Goal, path_to, target_of
 from hopgraph.puzzle.position import Move, Path, Position
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 from hopgraph.questions.solve import as_positions, ends_of
@@ -42,7 +42,7 @@ class Paths(Tabular):
     count: int
     reason: str | None
     max_moves: int | None
-    _rules: Rules
+    _goal: Goal
     _layers: Sequence[Sequence[int]] = field(hash=False)  # for each move, ascending state ids
     proof: str | None = None
 
@@ -124,13 +124,17 @@ class Paths(Tabular):
 
     def __iter__(self) -> Iterator[Path]:
         every = each_path(model_of(self._rules), self._layers)
-        return (Path(map(self._rules.from_id, ids)) for ids in every)
+        return (path_to(self._goal, map(self._rules.from_id, ids)) for ids in every)
 
     def __bool__(self) -> bool:
         return self.reachable
 
     def __repr__(self) -> str:
         return f"<Paths: {self.title}>"
+
+    @property
+    def _rules(self) -> Rules:
+        return self._goal.rules
 
     @property
     def _directed(self) -> bool:
@@ -174,12 +178,12 @@ def paths(
 
 def paths_by(solver: Solver, origin: Position, target: Goal) -> tuple[Paths, int]:
     """Also how many states the search for the first path visited."""
-    with as_positions(origin.rules):
+    with as_positions(target):
         found = solver.find(origin.id, target_of(target))
         if not found.path:
-            none = Paths(0, found.reason, solver.max_moves, origin.rules, (), found.proof)
+            none = Paths(0, found.reason, solver.max_moves, target, (), found.proof)
             return none, found.visited
         layers = layers_on_paths(target_of(target), found, solver.budget)
     with within_memory("counting the paths"):
         total = count_paths(model_of(origin.rules), layers, solver.budget)
-    return Paths(total, None, solver.max_moves, origin.rules, layers), found.visited
+    return Paths(total, None, solver.max_moves, target, layers), found.visited

@@ -13,7 +13,7 @@ from hopgraph.notation import move_lists
 from hopgraph.progress import Progress
 from hopgraph.puzzle import move_text
 from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.position import Path, Position
+from hopgraph.puzzle.position import Path, Position, finish_of, walked_on
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.questions.solve import ends_of
 from hopgraph.search.solver import MAX_STATES, Solver
@@ -49,7 +49,7 @@ class Replay:
 
     @property
     def position(self) -> Position:
-        return self.path[-1]
+        return finish.end if (finish := finish_of(self.path)) else self.path[-1]
 
     @property
     def wasted(self) -> int | None:
@@ -96,9 +96,11 @@ def replay(
     move_text.require_fit(model, notation)
 
     def solves(played: move_text.Played) -> bool:
-        return not played.fault and target.fits(played.placements[-1])
+        """`lurd` spells out every free step. The other notations may leave them out."""
+        arrives = target.matches if notation == "lurd" else target.fits
+        return not played.fault and arrives(played.end)
 
-    placements, fault = played = move_text.play(model, here, words)
+    placements, fault, last = played = move_text.play(model, here, words)
     solved, as_tiles = solves(played), False
     if not solved and notation == "lurd" and move_text.follows_the_gap(model):
         as_tiles = solves(move_text.play(model, here, [str(w).translate(_OPPOSITE) for w in words]))
@@ -110,6 +112,8 @@ def replay(
         complete = True
     except BudgetError:
         complete = False
+    last = (solved and target.arrival(last)) or last
+    path = walked_on(path, Position(origin.rules, model.cells_of(last)))
     return Replay(path, len(path) if fault else None, fault, solved, as_tiles, complete, **found)
 
 

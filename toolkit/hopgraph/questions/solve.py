@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import BudgetError, InputError
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.puzzle.goal import Goal, path_to, target_of
 from hopgraph.puzzle.implied import rules_for
 from hopgraph.puzzle.position import Move, Path, Position, step_of
 from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
@@ -116,12 +116,12 @@ def ends_of(start: PositionLike, goal: GoalLike, rules: Rules | None) -> tuple[P
 
 
 @contextmanager
-def as_positions(rules: Rules) -> Iterator[None]:
+def as_positions(goal: Goal) -> Iterator[None]:
     """Convert the path of ids that a search leaves in its BudgetError."""
     try:
         yield
     except BudgetError as error:
-        error.path = error.path and Path(map(rules.from_id, error.path))
+        error.path = error.path and path_to(goal, map(goal.rules.from_id, error.path))
         raise
 
 
@@ -141,9 +141,9 @@ def unfinished(error: BudgetError) -> dict[str, Any]:
 
 
 def solution_by(solver: Solver, start: Position, goal: Goal) -> Solution:
-    with as_positions(start.rules):
+    with as_positions(goal):
         found = solver.find(start.id, target_of(goal))
-    path = Path(map(start.rules.from_id, found.path))
+    path = path_to(goal, map(start.rules.from_id, found.path))
     return Solution(
         path, found.reason, found.visited, "puzzle", solver.max_moves, proof=found.proof
     )

@@ -131,7 +131,16 @@ def images_of(model: Model, states: Array, symmetries: SymmetryTable) -> Iterato
 
 
 def fitting(target: Target, states: Array) -> Array:
-    """Whether each state is one of the target's."""
+    """Whether each state fits the target."""
+    if not target.ends_freely:
+        return matching(target, states)
+    if target.listed is not None:
+        return np.isin(states, target.listed)
+    return np.array([target.fits(target.model.placements_of(s)) for s in states.tolist()], bool)
+
+
+def matching(target: Target, states: Array) -> Array:
+    """Whether each state matches one of the target's patterns as it stands."""
     model = target.model
     table, no_symmetries = pattern_table(model, target.patterns), symmetry_table(model, ())
     flags = [np.zeros(0, bool)]

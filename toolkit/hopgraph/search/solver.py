@@ -143,6 +143,16 @@ class Solver:
 
     def _compiled(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
         goals = target.listed
+        if goals is None and target.ends_freely:  # the kernels only match patterns
+
+            def fits(state: int) -> bool:
+                return target.fits(target.model.placements_of(state))
+
+            def expand(frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
+                budget.heed_stop()
+                return engine.neighbours(target.model, frontier)
+
+            return plain.unidirectional(expand, start, fits, self.max_moves, budget.max_states)
         searcher = self._searcher_for(target.model, target.patterns if goals is None else ())
         from_start = self.method == "bfs" or goals is None
         return searcher.find(start, goals or [], self.max_moves, budget, from_start)

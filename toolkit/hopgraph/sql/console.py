@@ -15,7 +15,7 @@ from hopgraph.errors import InputError
 from hopgraph.puzzle.position import Position
 from hopgraph.sql.functions import Functions
 from hopgraph.sql.queries import MissingParameter
-from hopgraph.store import files
+from hopgraph.store import files, formats
 from hopgraph.store.reader import Store
 from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
@@ -119,6 +119,7 @@ class Console:
             connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
             self._db = sqlite_utils.Database(connection)
             self._functions.register(connection)
+            formats.adapt_for_queries(connection)
         return self._db
 
     @contextmanager

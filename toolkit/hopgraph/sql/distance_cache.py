@@ -8,7 +8,8 @@ better of the two methods, even in a puzzle too large for a ball to cover.
 
 In a directed graph a ball around a goal must grow by predecessors. So an end is a state and a
 model: the puzzle's for a start, and its `backward` for a goal. In an undirected graph those are
-the same, so a ball serves its centre both as a start and as a goal.
+the same, so a ball serves its centre both as a start and as a goal. Where moves are free, every
+state from which they lead to a goal counts as that goal, so only goals have balls.
 """
 
 from __future__ import annotations
@@ -46,7 +47,8 @@ class DistanceCache:
     def distance(self, start: int, goal: int) -> int | None:
         """None if there is no path. An id that is no state's is an InputError."""
         near, far = (start, self._model), (goal, self._model.backward)
-        for centre, other in (far, start), (near, goal):
+        ends = {far: start} if self._model.freely_changed else {far: start, near: goal}
+        for centre, other in ends.items():
             if ball := self._balls.get(centre):
                 self._spent.move_to_end(centre)
                 if (moves := ball.depth_of(other)) >= 0:
@@ -57,7 +59,7 @@ class DistanceCache:
         for end in start, goal:
             self._rules.from_id(end)
         found = self._solver.find(start, Target.of_state(self._model, goal))
-        self._pay(list(dict.fromkeys([near, far])), found.visited + _SEARCH_OVERHEAD)
+        self._pay(list(ends)[::-1], found.visited + _SEARCH_OVERHEAD)
         return len(found.path) - 1 if found.path else None
 
     def _pay(self, ends: list[_End], cost: int) -> None:
@@ -82,7 +84,8 @@ class _IndexedBall:
 
         from hopgraph.search.wave import Wave
 
-        self._wave = Wave(model, np.array([centre]), budget, keep=True)
+        seeds = map(model.id_of, model.after_free_moves([model.placements_of(centre)]))
+        self._wave = Wave(model, np.fromiter(seeds, np.int64), budget, keep=True)
         self.is_whole = self._is_full = False
         self._index()
 

@@ -9,6 +9,7 @@ from typing import Any
 from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.notation.patterns import is_pattern
 from hopgraph.puzzle.game import Game
+from hopgraph.puzzle.goal import is_won
 from hopgraph.puzzle.position import Position
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import MAX_STATES
@@ -39,6 +40,7 @@ class Functions:
             (self.position, 1),
             (self.board, 1),
             (self.distance, 2),
+            (self.hopgraph_is_won, 1),
         ):
             connection.create_function(function.__name__, arity, partial(self._counted, function))
 
@@ -75,6 +77,11 @@ class Functions:
         except BudgetError as error:
             error.args = ("too many states; try `hopgraph solve --max-states`",)
             raise
+
+    def hopgraph_is_won(self, state: int) -> bool:
+        """What the table `hopgraph_goals` holds, for a file that lacks it."""
+        goal = self._game.puzzle.goal if self._game.puzzle else None
+        return goal is not None and is_won(self._read(state), goal)
 
     @cached_property
     def _game(self) -> Game:

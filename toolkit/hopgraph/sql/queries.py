@@ -9,6 +9,7 @@ from typing import Any
 from hopgraph.errors import InputError
 from hopgraph.model.table_model import TableModel
 from hopgraph.puzzle.rules import model_of
+from hopgraph.store import trust
 from hopgraph.store.reader import Info, Store
 
 _PACKAGE = Path(__file__).parents[1]
@@ -33,6 +34,11 @@ class Query:
     sql: str
 
     @property
+    def statement(self) -> str:
+        """The SQL as hopgraph runs it. The sqlite3 shell, which has no `distance`, sees a NULL."""
+        return re.sub(r"NULL /\* in hopgraph: (.*?) \*/", r"\1", self.sql)
+
+    @property
     def summary(self) -> str:
         return self.sql.partition("\n")[0].removeprefix("-- ")
 
@@ -49,6 +55,7 @@ class Query:
     def objection(self, info: Info) -> str | None:
         """The error message, if the database lacks what a `-- Needs:` line of the header names."""
         unmet = {
+            "seeds": not info.seeds and "this database has none; add one with `build --seed`",
             "a goal": info.directed  # in an undirected graph no move loses, so none is needed
             and not (info.puzzle and info.puzzle.goal)
             and "this database has none; build it with a `puzzle` that has one",
@@ -72,6 +79,7 @@ class Query:
     def bind(self, store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
         """Check the parameters, so that a mistake is an error instead of an empty result."""
         with store.snapshot():
+            trust.require_sound(store)
             if objection := self.objection(store.info):
                 raise InputError(objection)
         for name in given.keys() - self.parameters.keys():

@@ -15,25 +15,20 @@ _FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)"
 
 
 @contextmanager
-def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
-    """Empty the graph tables, and afterwards put back the indexes, triggers and added columns."""
+def suspended(db: sqlite3.Connection, rules: Rules, *kinds: str) -> Iterator[None]:
+    """Do without the "index" or "trigger" objects on our tables, and afterwards put them back."""
     attached = db.execute(
         """SELECT type, name, sql FROM sqlite_schema
-           WHERE type IN ('index', 'trigger') AND sql NOT NULL
+           WHERE type IN (SELECT value FROM json_each(?)) AND sql NOT NULL
              AND lower(tbl_name) IN (SELECT value FROM json_each(?))
            ORDER BY type, rowid""",
-        [json.dumps(schema.names(rules))],
+        [json.dumps(kinds), json.dumps(schema.names(rules))],
     ).fetchall()
     for kind, name, _ in attached:
         db.execute(f"DROP {kind} {schema.quote(name)}")
-    restore = [_set_aside(db, rules, table) for table in schema.GRAPH_TABLES]
-    for table in schema.GRAPH_TABLES:
-        db.execute(f"DELETE FROM {table}")
     yield
-    for statement in filter(None, restore):
-        db.execute(statement)
     for kind, name, sql in attached:
-        if name.lower() in schema.indexes(rules):  # comes with the new rows
+        if kind == "index" and name.lower() in schema.indexes(rules):  # comes with the new rows
             continue
         try:
             db.execute(sql)
@@ -43,6 +38,17 @@ def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
             raise HopgraphError(
                 f"nothing was changed: your {kind} {name!r} does not fit the grown graph ({error})"
             ) from None
+
+
+@contextmanager
+def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
+    """Empty the graph tables, and afterwards put back the values of added columns."""
+    restore = [_set_aside(db, rules, table) for table in schema.GRAPH_TABLES]
+    for table in schema.GRAPH_TABLES:
+        db.execute(f"DELETE FROM {table}")
+    yield
+    for statement in filter(None, restore):
+        db.execute(statement)
 
 
 def refresh_derived(db: sqlite3.Connection) -> None:

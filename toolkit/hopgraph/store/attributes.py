@@ -4,7 +4,8 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from hopgraph.store import saved_rows
+from hopgraph.errors import DatabaseError
+from hopgraph.store import saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store, among
 
@@ -17,6 +18,21 @@ class Column(NamedTuple):
 def stored() -> dict[str, Column]:
     numbers = {name: Column(name, "int") for name in ("depth", "degree", "rim")}
     return numbers | {"symmetry_class": Column("symmetry_class", "string")}
+
+
+def trusted(store: Store) -> dict[str, Column]:
+    """All that is stored and saved. It is an error if any of that has been edited."""
+    trust.require_sound(store)
+    edited = trust.edited_results(store)
+    rows = saved_rows.COMPONENTS, *(saved_rows.DISTANCES + n for n in store.info.saved_distances)
+    listed = store.execute("SELECT name FROM analyses ORDER BY name") if edited else ()
+    for (name,) in listed:
+        if name in edited and (name in rows or (name in ANALYSES and ANALYSES[name].scores)):
+            raise DatabaseError(
+                f"the saved {name} in {store.path} has been edited; `hopgraph verify` says how to "
+                "replace it, and `hopgraph build --repair` drops it"
+            )
+    return stored() | saved(store)
 
 
 def saved(store: Store) -> dict[str, Column]:
@@ -39,10 +55,9 @@ def saved(store: Store) -> dict[str, Column]:
     scores = [score for name, each in ANALYSES.items() if name in listed for score in each.scores]
     found = {score: column(score, "centralities") for score in scores if score in present}
     if saved_rows.has_components(store.execute):
-        found["component"] = column("component", saved_rows.COMPONENT_ROWS.table)
+        found["component"] = column("component", "components")
     for name in store.info.saved_distances:  # no such name has a quote
-        table = saved_rows.DISTANCE_ROWS.table
-        found[f"distance_{name}"] = column("moves", table, f"saved.name = '{name}'")
+        found[f"distance_{name}"] = column("moves", "saved_distances", f"saved.name = '{name}'")
     return found
 
 

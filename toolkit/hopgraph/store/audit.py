@@ -5,10 +5,10 @@ from typing import Any
 
 from hopgraph.errors import BudgetError
 from hopgraph.progress import Progress
-from hopgraph.store import schema
-from hopgraph.store.extent import MAX_STATES
-from hopgraph.store.reader import NO_RADIUS, Store
-from hopgraph.store.region import Region
+from hopgraph.store import formats, schema
+from hopgraph.store.extent import MAX_STATES, NO_RADIUS
+from hopgraph.store.reader import Store
+from hopgraph.store.region import Region, lookups
 from hopgraph.threads import Pool
 
 Row = tuple[Any, ...]
@@ -22,13 +22,17 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
         if message != "ok":
             yield f"file: {' '.join(message.split())}"
     present = {name for (name,) in store.execute("SELECT lower(name) FROM sqlite_schema")}
+    present.update(formats.lacking(info.format_version))
     ours = schema.names(info.rules)
     yield from (f"schema: {name} is missing" for name in ours if name not in present)
+    yield from faults_in_rows(store, progress)
+
+
+def faults_in_rows(store: Store, progress: Progress) -> Generator[str]:
+    info = store.info
     marked = store.execute("SELECT 1 FROM meta WHERE key = ?", schema.DIRECTED_KEY).fetchone()
     if bool(marked) != info.directed:
         yield f"meta: {schema.DIRECTED_KEY} {'should not be there' if marked else 'is missing'}"
-    squares = [(cell, *square) for cell, square in enumerate(info.rules.board.squares)]
-    yield from _compare(store, "cells", squares, None, None)
 
     seeds = [seed.id for seed in info.seeds]
     radius = NO_RADIUS if info.radius is None and not info.all_states else info.radius
@@ -41,6 +45,9 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
     except BudgetError:
         yield f"meta: the seeds and radius give far more than the {info.states:,} states recorded"
         return
+    for table, expected in lookups(info.rules, info.puzzle, region.ids).items():
+        if table not in formats.lacking(info.format_version):
+            yield from _compare(store, table, expected, None, None)
     totals, after = {"states": 0, "edges": 0, "rim": 0}, None
     with Pool(1) as pool:
         for states, edges, rim in pool.map(region.rows, region.runs()):

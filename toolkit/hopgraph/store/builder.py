@@ -13,7 +13,7 @@ from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import Rules
 from hopgraph.store import files, salvage
 from hopgraph.store.draft import Draft, clear_leftovers, drafting
-from hopgraph.store.extent import DEFAULT_RADIUS
+from hopgraph.store.extent import DEFAULT_RADIUS, DEFAULT_STATES
 from hopgraph.store.reader import Info, Store
 from hopgraph.store.salvage import Recipe
 from hopgraph.writing import why_unwritable
@@ -107,8 +107,10 @@ def _write(
     progress: Progress,
 ) -> None:
     from hopgraph.store import writer
-    from hopgraph.store.region import Region
+    from hopgraph.store.region import Region, radius_within
 
+    if request.puzzle and not (old or request.everything) and request.radius is None:
+        radius = radius_within(request.rules, seeds, DEFAULT_STATES, progress)
     region = Region.around(request.rules, seeds, radius, max_states, progress)
     needed = max(region.estimated_bytes(), draft.target.stat().st_size if old else 0)
     free = shutil.disk_usage(draft.target.parent).free
@@ -124,5 +126,5 @@ def _write(
             "its seeds or radius were edited; give the lost `seeds` or `radius` again"
         )
     mode: writer.Mode = "repair" if request.repair else "grow" if old else "new"
-    puzzle = request.puzzle or (old.puzzle if old else None)
-    writer.write(draft, region, seeds, radius, puzzle, mode, progress)
+    stored = old.puzzle if old else None
+    writer.write(draft, region, seeds, radius, request.puzzle or stored, stored, mode, progress)

@@ -10,13 +10,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, Digraph, chunks, frozen, locate, offsets_of
 from hopgraph.puzzle.rules import model_of
-from hopgraph.store import files, schema
+from hopgraph.store import files, schema, trust
 from hopgraph.store.reader import Store, among
 from hopgraph.threads import Pool, cores
 
@@ -25,11 +25,9 @@ T = TypeVar("T")
 _STATES_PER_QUERY = 1 << 12
 _IN_RUN = "source BETWEEN ?1 AND ?2"
 _PAIRS = "group_concat(source), group_concat(target)"
-_PACKED = "group_concat(target * (?2 - ?1 + 1) + source - ?1), ?1, ?2"
-"""Both ends of an edge as one number, which is quicker to parse.
-
-It needs ids below 2^31, and `source < target`, by which a garbled target is noticed.
-"""
+_COLUMNS = f"{_PAIRS}, group_concat(move_kind)"
+_PACKED = "group_concat((target * (?2 - ?1 + 1) + source - ?1) * 4 + move_kind), ?1, ?2"
+"""An edge as one number, which is quicker to parse. It needs ids below 2^30, and four kinds."""
 
 
 def ids(store: Store) -> Array:
@@ -105,37 +103,30 @@ def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, A
     """
     held = ids(store) if states is None else np.array(states, np.int64)
     rules = store.info.rules
-    has_kinds, last_kind = schema.format_for(rules) > 1, len(model_of(rules).move_names) - 1
-    sums = None if has_kinds else _coordinate_sums(store, held)
+    is_small = len(model_of(rules).move_names) <= 4 and ids(store)[-1] < 2**30
 
-    def select(ends: str, condition: str) -> str:
-        kinds = "group_concat(move_kind)" if has_kinds else "NULL"
-        once = schema.each_edge_once(rules)
-        return f"SELECT {kinds}, {ends} FROM edges WHERE {once} AND {condition}"
+    def select(values: str, condition: str) -> str:
+        return f"SELECT {values} FROM edges WHERE {schema.each_edge_once(rules)} AND {condition}"
 
-    def moves(stored: str | None, sources: Array, targets: Array) -> tuple[Array, Array, Array]:
+    def moves(sources: Array, targets: Array, kinds: Array) -> tuple[Array, Array, Array]:
         sources, targets = _vertices(store, held, sources, targets)
-        if sums is None:
-            kinds = _parse(store, stored).clip(0, last_kind).astype(np.int8)
-        else:  # in format 1, whatever goes beyond the next square is a jump
-            rows, cols = (np.abs(each.take(targets) - each.take(sources)) for each in sums)
-            kinds = (np.maximum(rows, cols) > 1).view(np.int8)
         order = _ascending(sources * len(held) + targets)
         return sources[order], targets[order], kinds[order]
 
-    def of_pairs(stored: str | None, *ends: str | None) -> tuple[Array, Array, Array]:
-        return moves(stored, *(_parse(store, text) for text in ends))
+    def of_columns(*texts: str | None) -> tuple[Array, Array, Array]:
+        return moves(*(_parse(store, text) for text in texts))
 
-    def of_packed(stored: str | None, *packed: Any) -> tuple[Array, Array, Array]:
-        return moves(stored, *_unpacked(store, *packed))
+    def of_packed(text: str | None, first: int, last: int) -> tuple[Array, Array, Array]:
+        packed = _parse(store, text)
+        targets, sources = np.divmod(packed >> 2, last - first + 1)
+        return moves(sources + first, targets, packed.astype(np.int8) & 3)
 
     if states is None:
-        can_pack = held[-1] < 2**31 and not store.info.directed
-        ends, convert = (_PACKED, of_packed) if can_pack else (_PAIRS, of_pairs)
-        return _in_runs(store, select(ends, _IN_RUN), convert)
+        values, convert = (_PACKED, of_packed) if is_small else (_COLUMNS, of_columns)
+        return _in_runs(store, select(values, _IN_RUN), convert)
     if len(states) <= _STATES_PER_QUERY:
-        sql = select(_PAIRS, f"{among('source', states)} AND {among('+target', states)}")
-        return iter([of_pairs(*store.execute(sql, json.dumps(states)).fetchone())])
+        sql = select(_COLUMNS, f"{among('source', states)} AND {among('+target', states)}")
+        return iter([of_columns(*store.execute(sql, json.dumps(states)).fetchone())])
     # For many states, it is quicker to read every edge on all cores than to look each one up.
     index = locate(held, ids(store))
     return (
@@ -143,15 +134,6 @@ def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, A
         for sources, targets, kinds in move_runs(store, None)
         for kept in [np.minimum(index[sources], index[targets]) >= 0]
     )
-
-
-def _unpacked(store: Store, text: str | None, first: int, last: int) -> tuple[Array, Array]:
-    packed, span = _parse(store, text), last - first + 1
-    targets = packed // span
-    sources = packed - targets * span + first
-    if (targets <= sources).any():  # a text target passes `source < target`, and is read as 0
-        raise files.damaged(store.path, "an edge's target is no state id")
-    return sources, targets
 
 
 def _vertices(store: Store, held: Array, sources: Array, targets: Array) -> tuple[Array, Array]:
@@ -162,26 +144,13 @@ def _vertices(store: Store, held: Array, sources: Array, targets: Array) -> tupl
     return sources, targets
 
 
-def _coordinate_sums(store: Store, states: Array) -> Array:
-    """The totals of each state's rows and of its columns. A move changes them by its offset.
-
-    So they tell a step from a jump, much faster than reading the edge's two cell columns would.
-    """
-    rules, rest = store.info.rules, states.copy()
-    squares, sums = np.array(rules.board.squares, np.int16).T, np.zeros((2, len(states)), np.int16)
-    for weights in map(np.array, reversed(model_of(rules).weights)):  # as in `ids.unrank`
-        cells = weights.searchsorted(rest, "right") - 1
-        rest -= weights[cells]
-        sums += squares.take(cells, axis=1, mode="clip")
-    return sums
-
-
 def _ascending(keys: Array) -> Array | slice:
     """The index that sorts the keys. It copies nothing if they are sorted already."""
     return np.argsort(keys) if (keys[1:] < keys[:-1]).any() else slice(None)
 
 
 def _ids(store: Store) -> Array:
+    trust.require_sound(store)  # every column is read by way of these
     # Each of these is quick alone, but in one SELECT they would need a scan.
     count, least, greatest = store.execute(
         """SELECT (SELECT count(*) FROM states),

@@ -21,22 +21,22 @@ def goal(store: Store, given: GoalLike) -> Goal:
     return store.info.rules.goal(list(dict.fromkeys(texts)))
 
 
-def any_fitting(store: Store, goal: Goal) -> list[int]:
-    """The ids of the held states that fit, ascending."""
-    exact = exact_positions(goal)
-    if len(exact) == len(texts_of(goal)):
+def any_fitting(store: Store, goal: Goal, *, as_source: bool = False) -> list[int]:
+    """The ids of the held states that fit, ascending. Free moves lead to a goal, not a source."""
+    exact, target = exact_positions(goal), target_of(goal)
+    if len(exact) == len(texts_of(goal)) and (as_source or not target.ends_freely):
         return sorted(filter(store.holds, {position.id for position in exact}))
     from hopgraph.search import expansion
     from hopgraph.store import columns
 
-    ids = columns.ids(store)
-    states: list[int] = ids[expansion.fitting(target_of(goal), ids)].tolist()
+    ids, test = columns.ids(store), expansion.matching if as_source else expansion.fitting
+    states: list[int] = ids[test(target, ids)].tolist()
     return states
 
 
 def fitting(store: Store, goal: Goal) -> list[int]:
-    """Like `any_fitting`, but it is an error if no state fits."""
-    if not (states := any_fitting(store, goal)):
+    """The held states to measure from. It is an error if there are none."""
+    if not (states := any_fitting(store, goal, as_source=True)):
         advice = "add some with `build`" if store.info.rim else "no moves lead there from its seeds"
         raise InputError(f"no state held in {store.path} fits {goal}; {advice}")
     return states

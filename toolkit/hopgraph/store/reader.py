@@ -17,12 +17,10 @@ from hopgraph.puzzle.game import Game
 from hopgraph.puzzle.position import Position
 from hopgraph.puzzle.puzzle import Puzzle, from_keys
 from hopgraph.puzzle.rules import Rules, model_of
-from hopgraph.store import files, saved_rows, schema
+from hopgraph.store import files, formats, saved_rows, schema
+from hopgraph.store.extent import NO_RADIUS
 
 T = TypeVar("T")
-
-NO_RADIUS = 2**63 - 1
-"""The greatest integer that SQLite stores. As a radius, it stands for all that can be reached."""
 
 TO = "to "
 """The prefix in `Info.saved_distances` of distances measured to some states, not from them."""
@@ -176,6 +174,7 @@ class Store:
                 for _ in range(0 if journal_mode == "wal" else most - 1):
                     other = files.connect(self._anchored, "mode=ro", timeout=0)
                     stack.callback(other.close)
+                    formats.adapt_for_store(other)
                     other.execute("BEGIN")
                     other.execute("PRAGMA data_version")  # takes the read lock
                     other.execute(_MAP_INTO_MEMORY)
@@ -275,6 +274,8 @@ class Store:
     def _connect(self) -> None:
         with files.explained(self.path):
             self._connection: sqlite3.Connection = files.connect(self._anchored, "mode=ro")
+            files.begin_reading(self._connection, self._anchored)
+            formats.adapt_for_store(self._connection)
         self._is_connected = True
 
     def _disconnect(self) -> None:

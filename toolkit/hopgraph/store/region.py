@@ -1,21 +1,35 @@
 """Which states a database should hold, and the rows that describe them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hopgraph.arrays import Array, locate, offsets_of
-from hopgraph.errors import over_budget
+from hopgraph.errors import BudgetError, over_budget
 from hopgraph.model.arrangements import arrangements
 from hopgraph.progress import Progress
+from hopgraph.puzzle.goal import target_of
+from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.budget import Budget
-from hopgraph.search.expansion import batches, cells_and_images, expand, masks_of, texts_of
+from hopgraph.search.expansion import batches, cells_and_images, expand, fitting, masks_of, texts_of
 from hopgraph.search.wave import Wave
-from hopgraph.store import schema
+from hopgraph.store.extent import NO_RADIUS
 
 _NO_DEPTH = -1
+
+
+def radius_within(rules: Rules, seeds: list[int], most: int, progress: Progress) -> int:
+    """The greatest radius that holds at most so many states, or NO_RADIUS if all in reach fit."""
+    budget = Budget(max(most, len(seeds)))
+    wave = Wave(model_of(rules), np.array(seeds, np.int64), budget, keep=True)
+    with suppress(BudgetError):
+        while wave.advance():
+            progress("Counting states", wave.held, None)
+        return NO_RADIUS
+    return wave.depth
 
 
 class TableRows(NamedTuple):
@@ -61,7 +75,6 @@ class Region:
     def rows(self, run: Array) -> TableRows:
         model = model_of(self.rules)
         degrees, edges = expand(model, run)
-        edges = edges[:, : len(schema.columns(self.rules)["edges"])]  # format 1 has no move_kind
         rim = np.zeros(len(run), np.int64)
         if len(self.ids) < model.id_limit:
             held = locate(self.ids, edges[:, 1]) >= 0
@@ -83,12 +96,26 @@ class Region:
         sample = self.ids[:: len(self.ids) // 500 + 1]
         states, edges, _ = self.rows(sample)
         per_id = (int(self.ids[-1]).bit_length() + 8) // 8
-        per_edge = (2 * per_id + 13) * (2 if model_of(self.rules).directed else 1)  # its index
+        per_edge = (2 * per_id + 14) * (2 if model_of(self.rules).directed else 1)  # its index
         # The states are on disk twice for a while: see the writer's annex.
         size = len(edges) * per_edge + 2 * sum(
             2 * (len(position) + self.rules.pieces) + 3 * per_id + 24 for position in states[:, 1]
         )
         return size * len(self.ids) // len(sample)
+
+
+def lookups(rules: Rules, puzzle: Puzzle | None, ids: Array) -> dict[str, list[tuple[Any, ...]]]:
+    """The rows of the small tables, for a database that holds these states."""
+    goals = ids[:0]
+    if puzzle and puzzle.goal:
+        target = target_of(puzzle.goal)
+        is_goal = fitting(target, ids) if target.listed is None else np.isin(ids, target.listed)
+        goals = ids[is_goal]
+    return {
+        "cells": [(cell, *square) for cell, square in enumerate(rules.board.squares)],
+        "hopgraph_move_kinds": list(enumerate(model_of(rules).move_names)),
+        "hopgraph_goals": list(zip(goals.tolist())),
+    }
 
 
 def _every_state(rules: Rules) -> Array:

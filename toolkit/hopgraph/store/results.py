@@ -4,13 +4,13 @@ import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hopgraph.arrays import Array, locate
-from hopgraph.store import attributes, files, saved_rows
+from hopgraph.errors import HopgraphError
+from hopgraph.store import attributes, files, formats, guard, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.columns import ids, integers
 from hopgraph.store.reader import Store
@@ -34,7 +34,7 @@ def details(store: Store, name: str) -> dict[str, Any] | None:
         return None
     if found is None or (name == "betweenness" and not found):  # exact scores have no details
         return found
-    kinds = ANALYSES[name].details
+    kinds = ANALYSES[name].details | ({"in_reach": list} if "in_reach" in found else {})
     known = {key: found.get(key) for key in kinds}
     return known if all(_fits(known[key], kind) for key, kind in kinds.items()) else None
 
@@ -72,16 +72,16 @@ def scores(store: Store, columns: Sequence[str]) -> dict[str, Array] | None:
 
 def components(store: Store) -> Array:
     """Each held state's saved component. It is empty unless every state has a saved row."""
-    has_view = saved_rows.is_ours(store.execute, saved_rows.COMPONENT_ROWS.view)
-    if has_view and saved_rows.has_components(store.execute):
-        (rows,) = store.execute("SELECT count(*) FROM hopgraph_components").fetchone()
+    is_edited = saved_rows.COMPONENTS in trust.edited_results(store)
+    if saved_rows.has_components(store.execute) and not is_edited:
+        (rows,) = store.execute("SELECT count(*) FROM components").fetchone()
         if rows == store.info.states:
             return integers(store, attributes.saved(store)["component"].sql)
     return np.zeros(0)
 
 
 def save(
-    file: Path,
+    store: Store,
     identity: files.Identity,
     name: str,
     details: dict[str, Any],
@@ -105,14 +105,20 @@ def save(
                 return f"a trigger of yours on {table} skipped a row"
         return None
 
-    return write(file, identity, change)
+    return write(store, identity, name, change)
 
 
 def write(
-    file: Path, identity: files.Identity, change: Callable[[sqlite3.Connection], str | None]
+    store: Store,
+    identity: files.Identity,
+    name: str,
+    change: Callable[[sqlite3.Connection], str | None],
 ) -> str | None:
-    """Run `change` in one transaction. Like `change`, return the cause of a failure, or None."""
-    if cause := why_unwritable(file):
+    """Change the result of this name in one transaction, which also upgrades an old file.
+
+    Like `change`, return the cause of a failure, or None.
+    """
+    if cause := why_unwritable(file := store.file):
         return cause
     try:
         with closing(files.connect(file, "mode=rw", _PATIENCE)) as db:
@@ -120,9 +126,19 @@ def write(
             db.execute("BEGIN IMMEDIATE")
             if files.identity(file) != identity:
                 return "it was rebuilt in the meantime"
-            if cause := change(db):
-                return cause
+            with store.snapshot():  # no other writer can now come between this check and the commit
+                info, held = store.info, ids(store)
+            with guard.lifted(db, info.rules):
+                if formats.upgrade(db, info.rules):
+                    from hopgraph.store.writer import fill_lookups
+
+                    fill_lookups(db, info.rules, info.puzzle, held)
+                if cause := change(db):
+                    raise HopgraphError(cause)
+                guard.forget_edit(db, name)
             db.execute("COMMIT")
+    except HopgraphError as error:
+        return str(error)
     except sqlite3.DatabaseError as error:
         code = files.result_code(error)
         if code == sqlite3.SQLITE_BUSY:

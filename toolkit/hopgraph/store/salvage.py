@@ -9,7 +9,7 @@ from pathlib import Path
 from hopgraph.errors import DatabaseError
 from hopgraph.puzzle.puzzle import Puzzle
 from hopgraph.puzzle.rules import Rules
-from hopgraph.store import additions, files, saved_rows, schema
+from hopgraph.store import additions, files, guard, saved_rows, schema
 from hopgraph.store.reader import read_puzzle, read_rules, whole_number
 
 _FORGIVING = "PRAGMA writable_schema = ON"  # reads a file that is cut short, or a garbled schema
@@ -94,11 +94,9 @@ def copy(path: Path, db: sqlite3.Connection, rules: Rules) -> None:
                ORDER BY type != 'table', type = 'trigger', rootpage != 0, rowid"""
         ).fetchall()
     for kind, name, sql, page in entries:
-        ours = name.lower() in schema.names(rules) or (
-            name.lower() in saved_rows.NAMES and saved_rows.MARK.encode() in sql
-        )
+        ours = name.lower() in schema.names(rules) or saved_rows.MARK.encode() in sql
         with _if_readable() if ours else _or_give_up(path, f"your {kind} {name!r}"):
-            if not _exists(db, name):
+            if not (_exists(db, name) or name.startswith(guard.PREFIX)):
                 db.execute(sql.decode())
         if kind == "table" and page and _exists(db, name):
             if not ours:
@@ -113,6 +111,7 @@ def copy(path: Path, db: sqlite3.Connection, rules: Rules) -> None:
     if _exists(db, "sqlite_sequence"):
         with _or_give_up(path, "your AUTOINCREMENT counters"):
             _copy_rows(db, "sqlite_sequence")
+    db.execute(f"PRAGMA user_version = {db.execute('PRAGMA old.user_version').fetchone()[0]}")
     db.execute("DETACH old")
     db.execute("PRAGMA writable_schema = OFF")
 

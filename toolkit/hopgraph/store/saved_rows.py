@@ -1,10 +1,6 @@
 """The tables of saved distances and components, which appear when something is first saved.
 
-Release 0.1 did not have them, which has two consequences:
-
-- A user may already have tables of these names. Ours carry the comment `MARK` in their SQL.
-- That release can still grow the file, and then empties `analyses` but leaves these rows stale.
-  So users read them through views, which show a result only while `analyses` lists it.
+A user may already have tables of these names. Ours carry the comment `MARK` in their SQL.
 """
 
 import json
@@ -27,15 +23,6 @@ _NOT_AMONG = "state NOT IN (SELECT value FROM json_each(?))"
 Execute = Callable[[str], sqlite3.Cursor]
 
 
-class SavedTable(NamedTuple):
-    """A table of ours, and the view that users read it through."""
-
-    table: str
-    view: str
-    table_sql: str
-    view_sql: str
-
-
 class Ends(NamedTuple):
     """The positions and patterns that distances are measured from, or if `backward` to."""
 
@@ -43,49 +30,34 @@ class Ends(NamedTuple):
     backward: bool
 
 
-COMPONENT_ROWS = SavedTable(
-    "hopgraph_components",
-    "components",
-    f"""CREATE TABLE hopgraph_components (
-    {MARK} Read it through `components`.
+TABLES = {
+    "components": f"""CREATE TABLE components (
+    {MARK}
     state INTEGER PRIMARY KEY,
     component INTEGER NOT NULL  -- numbered from 1, largest first
 )""",
-    f"""CREATE VIEW components AS
-{MARK}
-SELECT saved.state, saved.component FROM hopgraph_components AS saved
-WHERE EXISTS (SELECT 1 FROM analyses WHERE analyses.name = '{COMPONENTS}')""",
-)
-DISTANCE_ROWS = SavedTable(
-    "hopgraph_distances",
-    "saved_distances",
-    f"""CREATE TABLE hopgraph_distances (
-    {MARK} Read it through `saved_distances`.
+    "saved_distances": f"""CREATE TABLE saved_distances (
+    {MARK}
     name TEXT NOT NULL,
     state INTEGER NOT NULL,  -- a state with no stored path has no row
     moves INTEGER NOT NULL,  -- stored moves from the nearest source, or to the nearest target
     PRIMARY KEY (name, state)
 ) WITHOUT ROWID""",
-    f"""CREATE VIEW saved_distances AS
-{MARK}
-SELECT saved.name, saved.state, saved.moves FROM hopgraph_distances AS saved
-WHERE EXISTS (SELECT 1 FROM analyses WHERE analyses.name = '{DISTANCES}' || saved.name)""",
-)
-NAMES = (*COMPONENT_ROWS[:2], *DISTANCE_ROWS[:2])
+}
 
 
 def is_ours(execute: Execute, name: str) -> bool:
-    found = _entry(execute, name)
+    found = entry(execute, name)
     return found is not None and MARK in found[1]
 
 
 def has_components(execute: Execute) -> bool:
-    return bool(_listed(execute, COMPONENT_ROWS, COMPONENTS))
+    return bool(_listed(execute, "components", COMPONENTS))
 
 
 def distance_ends(execute: Execute) -> dict[str, Ends]:
     """For each name, what its distances are measured from or to."""
-    rows = _listed(execute, DISTANCE_ROWS, f"{DISTANCES}*")
+    rows = _listed(execute, "saved_distances", f"{DISTANCES}*")
     found = {str(name).removeprefix(DISTANCES): _ends(details) for name, details in rows}
     return {name: found[name] for name in sorted(found) if NAME.fullmatch(name)}
 
@@ -95,12 +67,12 @@ def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> s
 
     Rows are updated in place, which keeps the values in any column that the user added.
     """
-    if cause := _create(db, COMPONENT_ROWS):
+    if cause := _create(db, "components"):
         return cause
     rows = list(rows)
-    db.execute(f"DELETE FROM hopgraph_components WHERE {_NOT_AMONG}", [_states_of(rows)])
+    db.execute(f"DELETE FROM components WHERE {_NOT_AMONG}", [_states_of(rows)])
     db.executemany(
-        """INSERT INTO hopgraph_components (state, component) VALUES (?, ?)
+        """INSERT INTO components (state, component) VALUES (?, ?)
            ON CONFLICT (state) DO UPDATE SET component = excluded.component""",
         rows,
     )
@@ -111,12 +83,11 @@ def put_distances(
     db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int]]
 ) -> str | None:
     """Like `put_components`, for rows of (state, moves) under a name."""
-    if cause := _create(db, DISTANCE_ROWS):
+    if cause := _create(db, "saved_distances"):
         return cause
-    _drop_unlisted(db)
     rows = list(rows)
-    stale, values = f"FROM hopgraph_distances WHERE {_NOT_AMONG} AND name = ?", _states_of(rows)
-    for column in schema.present_columns(db, DISTANCE_ROWS.table):
+    stale, values = f"FROM saved_distances WHERE {_NOT_AMONG} AND name = ?", _states_of(rows)
+    for column in schema.present_columns(db, "saved_distances"):
         is_set = f"SELECT 1 {stale} AND {schema.quote(column)} NOT NULL"
         is_added = column not in ("name", "state", "moves")
         if is_added and db.execute(is_set, [values, name]).fetchone():
@@ -126,7 +97,7 @@ def put_distances(
             )
     db.execute(f"DELETE {stale}", [values, name])
     db.executemany(
-        """INSERT INTO hopgraph_distances (name, state, moves) VALUES (?, ?, ?)
+        """INSERT INTO saved_distances (name, state, moves) VALUES (?, ?, ?)
            ON CONFLICT (name, state) DO UPDATE SET moves = excluded.moves""",
         ((name, *row) for row in rows),
     )
@@ -135,31 +106,22 @@ def put_distances(
 
 def drop_distances(db: sqlite3.Connection, name: str) -> None:
     db.execute("DELETE FROM analyses WHERE name = ?", [DISTANCES + name])
-    if is_ours(db.execute, DISTANCE_ROWS.table):
-        _drop_unlisted(db)
+    db.execute("DELETE FROM saved_distances WHERE name = ?", [name])
 
 
 def empty(db: sqlite3.Connection) -> None:
-    for saved in COMPONENT_ROWS, DISTANCE_ROWS:
-        if is_ours(db.execute, saved.table):
-            db.execute(f"DELETE FROM {saved.table}")
-
-
-def _drop_unlisted(db: sqlite3.Connection) -> None:
-    """Delete distances that `analyses` does not list, such as those left stale by release 0.1."""
-    db.execute(
-        "DELETE FROM hopgraph_distances WHERE ? || name NOT IN (SELECT name FROM analyses)",
-        [DISTANCES],
-    )
+    for table in TABLES:
+        if is_ours(db.execute, table):
+            db.execute(f"DELETE FROM {table}")
 
 
 def _states_of(rows: list[tuple[int, int]]) -> str:
     return json.dumps([state for state, _ in rows])
 
 
-def _listed(execute: Execute, saved: SavedTable, glob: str) -> list[tuple[str, str]]:
+def _listed(execute: Execute, table: str, glob: str) -> list[tuple[str, str]]:
     """The rows of `analyses` with such a name, if the table that they describe is ours."""
-    if not is_ours(execute, saved.table):
+    if not is_ours(execute, table):
         return []
     try:
         return execute(f"SELECT name, details FROM analyses WHERE name GLOB '{glob}'").fetchall()
@@ -169,7 +131,7 @@ def _listed(execute: Execute, saved: SavedTable, glob: str) -> list[tuple[str, s
         return []
 
 
-def _entry(execute: Execute, name: str) -> tuple[str, str] | None:
+def entry(execute: Execute, name: str) -> tuple[str, str] | None:
     """The type and SQL of the object with this name. Triggers are in a separate namespace."""
     found: tuple[str, str] | None = execute(
         f"""SELECT type, sql FROM main.sqlite_schema
@@ -178,16 +140,11 @@ def _entry(execute: Execute, name: str) -> tuple[str, str] | None:
     return found
 
 
-def _create(db: sqlite3.Connection, saved: SavedTable) -> str | None:
-    table, view = _entry(db.execute, saved.table), _entry(db.execute, saved.view)
-    for name, found in (saved.table, table), (saved.view, view):
-        if found and MARK not in found[1]:
-            return f"your own {found[0]} is named {name}; rename it first"
-    if table is None:
-        db.execute(saved.table_sql)
-    if view is None or view[1] != saved.view_sql:  # it follows a table that the user renames
-        db.execute(f"DROP VIEW IF EXISTS {saved.view}")
-        db.execute(saved.view_sql)
+def _create(db: sqlite3.Connection, table: str) -> str | None:
+    if (found := entry(db.execute, table)) is None:
+        db.execute(TABLES[table])
+    elif MARK not in found[1]:
+        return f"your own {found[0]} is named {table}; rename it first"
     return None
 
 

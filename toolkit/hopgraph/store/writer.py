@@ -9,10 +9,10 @@ from typing import Literal
 from hopgraph.arrays import Array, chunks
 from hopgraph.progress import Progress
 from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import model_of
-from hopgraph.store import additions, files, salvage, saved_rows, schema
+from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.store import additions, files, formats, guard, salvage, saved_rows, schema
 from hopgraph.store.draft import Draft
-from hopgraph.store.region import Region, TableRows
+from hopgraph.store.region import Region, TableRows, lookups
 from hopgraph.threads import Pool, cores
 
 _VALUES_PER_STATEMENT = 4000
@@ -26,6 +26,7 @@ def write(
     seeds: list[int],
     radius: int | None,
     puzzle: Puzzle | None,
+    replaced: Puzzle | None,
     mode: Mode,
     progress: Progress,
 ) -> None:
@@ -37,40 +38,75 @@ def write(
         elif mode != "new":
             with closing(files.connect(draft.target, "mode=ro")) as source:
                 source.backup(db)
+        if mode != "new":
+            formats.upgrade(db, rules)
         schema.create(db, rules)
         analysed = _analysed_graph(db)
-        with additions.emptied(db, rules):
+        with (
+            guard.lifted(db, rules),
+            additions.suspended(db, rules, "index", "trigger"),
+            additions.emptied(db, rules),
+        ):
             if mode == "repair":
                 schema.restore(db, rules)
             # The tables were emptied outside the transaction, because the journal would keep a copy
             # of every page that one transaction frees and then uses again.
             db.execute("BEGIN")
             db.executemany("INSERT INTO seeds (state) VALUES (?)", zip(seeds))
-            db.executemany(
-                "INSERT INTO cells (id, row, col) VALUES (?, ?, ?)",
-                ((cell, *square) for cell, square in enumerate(rules.board.squares)),
-            )
+            fill_lookups(db, rules, puzzle, region.ids)
             with closing(draft.annex(db)) as annex:
                 totals = _insert_graph(db, annex, region, progress)
             if analysed is None or analysed != _analysed_graph(db):
                 for table in schema.RESULT_TABLES:
                     db.execute(f"DELETE FROM {table}")
                 saved_rows.empty(db)
-            facts = {"rules": json.dumps(rules.to_dict()), "radius": radius, **totals}
-            if model_of(rules).directed:
-                facts[schema.DIRECTED_KEY] = 1
-            if puzzle:
-                facts[schema.PUZZLE_KEY] = json.dumps(puzzle.to_dict())
-            for key in {schema.PUZZLE_KEY, schema.DIRECTED_KEY} - facts.keys():
-                db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find one amiss
-            db.executemany(
-                """INSERT INTO meta (key, value) VALUES (?1, ?2)
-                   ON CONFLICT (key) DO UPDATE SET value = ?2""",
-                facts.items(),
-            )
+            _drop_outdated(db, replaced, puzzle)
+            _put_meta(db, rules, puzzle, {"radius": radius, **totals})
         if mode != "new":
             additions.refresh_derived(db)
         db.execute("COMMIT")
+
+
+def fill_lookups(db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, ids: Array) -> None:
+    """Write the small tables: the cells, the kinds of move, and the goal's states."""
+    columns = schema.columns(rules)
+    for table, rows in lookups(rules, puzzle, ids).items():
+        marks = ", ".join("?" * len(columns[table]))
+        db.executemany(
+            f"INSERT OR IGNORE INTO {table} ({', '.join(columns[table])}) VALUES ({marks})", rows
+        )
+
+
+def _put_meta(
+    db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, facts: dict[str, object]
+) -> None:
+    facts = {"rules": json.dumps(rules.to_dict()), **facts}
+    if model_of(rules).directed:
+        facts[schema.DIRECTED_KEY] = 1
+    if puzzle:
+        facts[schema.PUZZLE_KEY] = json.dumps(puzzle.to_dict())
+    for key in set(schema.META_KEYS) - facts.keys():
+        db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find one amiss
+    db.executemany(
+        "INSERT INTO meta (key, value) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2",
+        facts.items(),
+    )
+
+
+def _drop_outdated(db: sqlite3.Connection, old: Puzzle | None, new: Puzzle | None) -> None:
+    """Drop the saved results that were edited, and distances for a start or goal that is gone."""
+
+    def ends(puzzle: Puzzle | None) -> list[list[str]]:
+        return [[str(puzzle.start)], puzzle.to_dict()["goal"]] if puzzle else []
+
+    edited = guard.edited(db.execute)
+    for name, (texts, _) in saved_rows.distance_ends(db.execute).items():
+        if (texts in ends(old) and texts not in ends(new)) or saved_rows.DISTANCES + name in edited:
+            saved_rows.drop_distances(db, name)
+    if saved_rows.COMPONENTS in edited and saved_rows.is_ours(db.execute, "components"):
+        db.execute("DELETE FROM components")
+    db.execute("DELETE FROM analyses WHERE name IN (SELECT part FROM hopgraph_edits)")
+    db.execute("DELETE FROM hopgraph_edits")
 
 
 def _analysed_graph(db: sqlite3.Connection) -> tuple[int, ...] | None:

@@ -3,12 +3,12 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import accumulate
 from pathlib import Path
 
-from hopgraph import BudgetError, Position, Puzzle, Rules, StateGraph, layers
+from hopgraph import Puzzle, Rules, StateGraph
 from hopgraph.progress import Progress
-from hopgraph.store.builder import Radius
+from hopgraph.store.extent import NO_RADIUS
+from hopgraph.store.region import radius_within
 from hopgraph.web.defaults import some_position
 
 MOST_WHOLE, MOST_AROUND = 200_000, 50_000
@@ -22,28 +22,10 @@ def temporary_database(
     start = puzzle.start if puzzle else some_position(rules)
     with tempfile.TemporaryDirectory(prefix="hopgraph-") as folder:
         path = Path(folder, f"{name}.db")
+        radius = radius_within(rules, [start.id], MOST_WHOLE, progress)
+        if radius != NO_RADIUS:
+            radius = radius_within(rules, [start.id], MOST_AROUND, progress)
         StateGraph.build(
-            path, [start], radius=_radius(start), rules=rules, puzzle=puzzle, progress=progress
+            path, [start], radius=radius, rules=rules, puzzle=puzzle, progress=progress
         ).close()
         yield path
-
-
-def _radius(start: Position) -> Radius:
-    """The radius to build, found by counting layers.
-
-    The count doubles its radius until it passes MOST_WHOLE states, so it is quick for any puzzle.
-    """
-    radius = 4
-    while True:
-        try:
-            found = layers(start, radius=radius, max_states=2 * MOST_WHOLE)
-        except BudgetError as error:
-            assert error.layers, "a count of layers reports those that it finished"
-            found = error.layers
-            break
-        if sum(found.counts) > MOST_WHOLE:
-            break
-        if found.complete:
-            return "none"
-        radius *= 2
-    return sum(held <= MOST_AROUND for held in accumulate(found.counts)) - 1

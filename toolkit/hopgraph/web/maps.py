@@ -12,6 +12,7 @@ from hopgraph.arrays import Array, locate
 from hopgraph.errors import require_choice, within_memory
 from hopgraph.graph import survey as graph_map
 from hopgraph.graph.survey import Survey
+from hopgraph.puzzle.goal import is_won
 from hopgraph.web import answers, scenes
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import (
@@ -40,7 +41,7 @@ class Maps:
         found = self._survey(visit, arguments)
         info, why_no_layout = found.info, graph_map.why_no_layout(found.info)
         scores = {} if why_no_layout else self._saved_scores(visit)
-        by, hubs = graph_map.hubs(scores) if scores else (None, np.array([], np.int64))
+        by, hubs = graph_map.hubs(visit.store, scores) if scores else (None, np.array([], np.int64))
         return {
             "start": str(found.start),
             "goal": goal_text(info, found.goal),
@@ -111,7 +112,7 @@ class Maps:
             "from_start": from_start,
             "to_goal": to_goal,
             "lost": is_lost,
-            "solved": (goal := _real_goal(found)) is not None and here in goal,
+            "solved": (goal := _real_goal(found)) is not None and is_won(here, goal),
             "marks": marks,
             "onward": next((result for result in marks if marks[result] == "closer"), None),
         }

@@ -12,7 +12,7 @@ from hopgraph import BudgetError, InputError
 from hopgraph.search.budget import Budget
 from hopgraph.sql import queries
 from hopgraph.sql.functions import Functions
-from hopgraph.store import files
+from hopgraph.store import files, formats
 from hopgraph.store.reader import game_of
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.visit import Visit
@@ -62,6 +62,7 @@ def connection_of(visit: Visit) -> sqlite3.Connection:
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
         connection.row_factory = sqlite3.Row
         connection.text_factory = lambda text: text.decode(errors="replace")
+        formats.adapt_for_queries(connection)
         visit.connection = connection
     return visit.connection
 
@@ -75,7 +76,7 @@ def running(visit: Visit, sql: str, params: Any, seconds: float) -> Iterator[sql
     connection.set_progress_handler(deadline.has_passed, _STEPS_BETWEEN_CHECKS)
     try:
         with closing(connection.cursor()) as cursor:  # an unfinished cursor holds the read lock
-            yield cursor.execute(sql, _bound(visit, sql, params))
+            yield cursor.execute(queries.Query("", sql).statement, _bound(visit, sql, params))
     except (InputError, OverflowError, UnicodeEncodeError) as error:
         raise sqlite3.OperationalError(str(error)) from None
     except sqlite3.Error as error:
