@@ -143,3 +143,16 @@ def test_a_cluster_that_loses_its_worker_loses_and_repeats_no_row(cluster, monke
 def test_jobs_need_a_collection(run):
     for command in "solve", "paths":
         assert "go with --starts" in error_of(run(command, "--puzzle", "frogs", "--jobs", 2))
+
+
+def test_a_row_with_a_goal_of_its_own_is_not_answered_for_another(run):
+    table = "name,start,goal\n#1,123/456/7.8,123/456/78.\n#2,123/456/7.8,123/456/.78\n"
+    result = run("solve", *EIGHT, input=table)
+    assert result.stdout.startswith("YES: 1 move\nERROR: its goal is '123/456/.78'")
+    assert error_of(result).endswith("give the file as --pairs")
+
+
+@pytest.mark.parametrize("form", ["--csv", "--json"])
+def test_the_rows_of_a_collection_read_back(run, form):
+    printed = run("solve", *EIGHT, form, input="easy 123/456/7.8\nfair 413/726/.58\n").stdout
+    assert run("solve", *EIGHT, input=printed).stdout == "YES: 1 move\nYES: 6 moves\n"

@@ -6,8 +6,8 @@ import json
 import pytest
 from hypothesis import given
 
-from hopgraph.inputs.layouts import read_positions
 from hopgraph.inputs.levels import puzzle_of as played, read_levels
+from hopgraph.inputs.positions import read_positions
 from support import S, drawn_puzzles, error_of, puzzle_of
 
 A, B = "BAAC/BAAC/DEEF/DGHF/I..J", "BAAC/BAAC/DEEF/D.HF/IG.J"
@@ -98,7 +98,7 @@ def test_a_faulty_first_drawing_is_no_heading(run, flags, first, message):
     [
         ("rush-hour", f"# card level\n1 {LEVEL} 2\n\n2 {LEVEL} 2\n", [2, 2]),
         ("rush-hour", f"name,level\r\nfirst,{LEVEL}\r\n", [2]),
-        ("rush-hour", f"#{LEVEL[1:]}\n# {LEVEL}\n#{LEVEL}\n{LEVEL} # or {LEVEL}\n", [2, 2]),
+        ("rush-hour", f"#{LEVEL[1:]}\n# {LEVEL}\n{LEVEL} # or {LEVEL}\n", [2, 2]),
         ("rush-hour", "7 " + LEVEL.replace(".", "o").replace("X", "A")[:-1] + "x 54", [2]),
         ("rush-hour", f"550e8400-e29b-41d4-a716-446655440000 {LEVEL}", [2]),
         ("rush-hour", json.dumps({"level": LEVEL}), [2]),
@@ -118,6 +118,7 @@ def test_levels_as_collections_write_them(run, puzzle, text, moves):
     [
         ("rush-hour", f"{LEVEL[:-1]}\n{LEVEL}", "holds no level"),
         ("rush-hour", f"{LEVEL[:-9].lower()}\n{LEVEL}", "holds no level"),
+        ("rush-hour", f"#{LEVEL}\n{LEVEL}", "holds no level"),
         ("rush-hour", f"{LEVEL} {LEVEL}", "could be the level"),
         ("rush-hour", LEVEL.replace("X", "."), "A at row 3, column 5 is no piece of the start"),
         ("rush-hour", "Only a heading", "holds no level"),

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
-from hopgraph.inputs import number_stream
-from hopgraph.inputs.layouts import read_positions
+from hopgraph.inputs import contest
+from hopgraph.inputs.positions import read_positions
 from hopgraph.notation.text import MAX_LINE
 from hopgraph.puzzle.rules import position_at
 from support import HOPGRAPH, G, S, error_of
@@ -77,6 +77,7 @@ FILES = {
     "joined files, each with a BOM": CASE.encode("utf-8-sig") * 2,
     "tabs": CASE.replace(" ", "\t") * 2,
     "no-break spaces": CASE.replace(" ", "\xa0") * 2,
+    "a rule above": "-----\n" + CASE * 2,
     "blank lines": f"\n \n{CASE}\n,,,\n{CASE}\n",
     "comments": f"# 1 2\n{S} # 3\n#4\n{G}#\n{CASE}",
     "a comment in a legacy encoding": f"# 棋盘\n{CASE * 2}".encode("gbk"),
@@ -118,7 +119,6 @@ def test_files_as_saved(name, stream):
         b"Round 2, 2024",
         b"r1,c1,r2,c2,r3,c3,r4,c4",
         b"row 1,col 1,row 2,col 2,row 3,col 3,row 4,col 4",
-        b"-----",
         "样例输入 1".encode(),
         "Пример 1".encode("cp1251"),
     ],
@@ -151,26 +151,46 @@ def test_a_title_is_skipped_with_a_note(title, count):
         (f"{CASE}4 4 4 5 5 4 6\n{G}\n{CASE}", 3, "incomplete: 7 numbers"),
         ("4,,4,5,5,4,6,5\n" * 16, 1, "has 7 numbers where 4 pieces need 8"),
         ("1,4,4,4,5,5,4,6,5\n" * 16, 1, "has 9 numbers where 4 pieces need 8"),
-        (f"id,from,to,moves\n1,{S},{G},7\n", 1, "needs a header with position, or start and goal"),
-        (f"no,from,to,moves\n1,{S},{G},7\n", 2, "needs a header with position, or start and goal"),
-        ("id,depth\n1,1\n2,1\n3,1\n4,1\n" * 2, 1, "state ids go under source and target"),
-        ("state,next_state\n" + "142701,25245\n" * 2, 1, "state ids go under source and target"),
-        (f"start,state\n{S},1\n{G},2\n", 1, "needs a header with position"),
-        ("source,target\n142701,25245\n25245,NaN\n", 3, "'NaN' is no state id"),
-        ("state\n142701\nNA\n", 3, "'NA' is no state id"),
-        (f"id\n5\n6\n{S}\n{G}\n", 4, "is no state id, as those above it are"),
-        (f"position\n{S} {G}\n", 2, "4 are in play; that number comes from --pieces"),
-        (f"kind,to\nstep,{S}\n", 2, "'step' is not a whole number; a table with other columns"),
+        *(
+            (
+                f"{header}\n{row}\n",
+                1,
+                f"the columns are '{header}'; name those to be read start and",
+            )
+            for header, row in [
+                ("to,from", f"{G},{S}"),
+                ("goal start", f"{G} {S}"),
+                ("after;before", f"{G};{S}"),
+                ("start", f"{S}\n{G}"),
+                ("position", f"{S}\n{G}"),
+                ("id,from,to,moves", f"1,{S},{G},7"),
+                ("id,depth", "1,1\n2,1"),
+                ("id", "5\n6"),
+                ("state", "142701\n25245"),
+                ("state,next_state", "44455465,24333646"),
+                ("state,goal", f"{S},{G}"),
+                ("start,result", f"{S},{G}"),
+                ("source,target", "142701,25245"),
+                ("source,target,kind", f"{S},{G},jump"),
+                ("kind,to", f"step,{S}"),
+                ("r1,c1,r2,c2,r3,c3,r4,c4", CASE.replace(" ", ",")),
+            ]
+        ),
+        (f"start,goal\n{S} {G},{G}\n", 2, "4 are in play; that number comes from --pieces"),
+        (f"step,{S},7\n", 1, "'step' is not a whole number; a table with other columns"),
         (f"1\t{S}\t{G}\t7\n" * 8, 1, "needs a header"),
-        (f"from,to,more\n{S},{G},1,1,2,2,3,3,4,4\n", 2, "cells that are no positions"),
+        (f"{S},{G},1,1,2,2,3,3,4,4\n", 1, "cells that are no positions"),
         (f"start,goal\n{S},{G}\n{S},\n", 3, "the goal is missing"),
         (f"start,goal\n#N/A,{G}\n", 2, "'#N/A' is not a whole number"),
         (f"start,goal\n{FORMS[2]},{G}\n", 2, "in double quotes"),
         (f'start,goal\n"{S},{G}\n{S},{G}', 2, "never closes"),
         (f"start,goal,goal\n{S},{G},{G}\n", 1, "two columns are named goal"),
         (f"start,goal\n1 1 2 2 3 3,{G}\n", 2, "has 3 pieces, but 4 are in play"),
-        (f"position\n{S}\n", 2, "half a case"),
-        ('{"id": 44455465, "depth": 24333646}', 1, "no key is named position"),
+        (f'["{S}"]', 1, "half a case"),
+        (f'{{"position": "{S}"}}\n' * 2, 1, "the keys are 'position'; name those to be read start"),
+        (json.dumps({"seeds": [S, G]}), 1, "the keys are 'seeds'"),
+        (f"id,start,goal\n#1,{S}\n", 2, "the goal is missing"),
+        ('{"id": 44455465, "depth": 24333646}', 1, "the keys are 'id, depth'"),
         ('{"path": []}', 1, "the path is empty"),
         (f'[\n"{S}",\n"{G}" oops]', 3, "this is not JSON"),
         ('["a",' + "[" * 100_000, 1, "nested too deeply"),
@@ -179,7 +199,7 @@ def test_a_title_is_skipped_with_a_note(title, count):
         (f"1\n{CASE * 2}", 1, "the case count is 1, but the input holds more"),
         (f"10000000\n{CASE}", 1, "the case count is 10000000"),
         ("only words\n", 1, "is not a position"),
-        (CASE.encode() + b"4 \xa3\xb4", 3, "not UTF-8 or UTF-16"),
+        (CASE.encode() + b"4 \xa3\xb4", 3, "'\xa3\xb4' is not a whole number"),
         (b"PK\x03\x04\x14\x00", 1, "binary data"),
         ("9" * 5000, 1, "too long"),
     ],
@@ -210,23 +230,22 @@ def test_lines_of_another_size_are_not_cut_and_joined(run, tmp_path, pieces):
     lines = "".join(
         " ".join(f"{row} {col + 1}" for col in range(pieces)) + "\n" for row in range(1, 9)
     )
-    for command in ["solve", "--pairs"], ["build", tmp_path / "g.db", "--seeds"]:
+    for command in ["solve", "--pairs"], ["build", tmp_path / "g.db", "--seeds"], ["judge"]:
         result = run(*command, "-", input=lines)
         assert result.stdout == ""
         assert f"give --pieces {pieces}" in error_of(result)
-    judged = run("judge", input=lines)
-    assert (judged.exit_code, len(judged.stdout.split())) == (0, pieces)
-    assert f"give --pieces {pieces}" in judged.stderr
 
 
 @pytest.mark.parametrize(
     ("data", "pieces"), [(f"{S} {G}\n", 8), (re.sub(r"(\d) (\d)\s", r"\1,\2\n", CASE), 1)]
 )
-def test_whole_positions_or_one_piece_a_line_are_read_with_a_note(data, pieces):
+def test_only_a_contest_reads_several_positions_or_one_piece_a_line(data, pieces):
     notes = []
-    assert read(data, per_case=1, note=notes.append) == [S, G]
+    assert read(data, per_case=1, as_contest=True, note=notes.append) == [S, G]
     (note,) = notes
     assert note.endswith(f"give --pieces {pieces}")
+    with pytest.raises(InputError, match=f"line 1: .*give --pieces {pieces}"):
+        read(data, per_case=1)
 
 
 @pytest.mark.parametrize("form", ["--csv", "--json"])
@@ -243,11 +262,9 @@ def test_printed_rows_read_back(run, small_db, form):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        (["sql", "select id from states where depth = 0"], [S]),
-        (["sql", "select * from seeds"], [S]),
+        (["sql", "select state as state_id from seeds"], [S]),
         (["sql", "select id as state_id, degree from states where depth = 0"], [S]),
-        (["sql", f"select state_id('{S}') as source, 25245 as target, 1 as n"], [S, G]),
-        (["sql", "select 142701 as source, 25245 as target, 'jump' as kind"], [S, G]),
+        (["sql", "select 'id:' || 142701 as start, position(25245) as goal, 1 as n"], [S, G]),
         (["sql", f"select 'step' as kind, '{G}' as result"], [G]),
     ],
 )
@@ -258,28 +275,28 @@ def test_ids_and_hopgraphs_own_columns_read_back(run, small_db, form, command, e
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"{header}\n{S},{G}\n" for header in ("state,goal", "start,result", "source,target")),
-        *(f"{title}\n1\n{S}\n{G}\n" for title in ("State", "id", "Example, from the statement")),
-        *(f"{title}\n{S} {G}\n" for title in ("state", "Solitaire | example", "source,target")),
-        "state,next_state\n44455465,24333646\n",
-        "state\n1\n44455465\n24333646\n",
-        "state,\n142701,\n25245,\n",
-        f"state\n1\n{S}\n{G}\n".replace(" ", ","),
-        f"source,target\n{S} {G}\n".replace(" ", ","),
-        f"from,to,result\n{S},{G},\n",
+        f"Example, from the statement\n1\n{S}\n{G}\n",
+        f"Solitaire | example\n{S} {G}\n",
         *(json.dumps({key: [{"start": S, "goal": G}]}) for key in ("examples", "paths")),
         json.dumps({"result": "ok", "cases": [{"start": S, "goal": G}]}),
-        json.dumps({"state": 1, "seeds": [S, G]}),
     ],
 )
 def test_a_name_of_hopgraphs_own_takes_over_no_other_file(text):
     assert read(text) == [S, G]
 
 
-def test_a_column_that_is_read_as_ids_gets_a_note():
-    notes = []
-    assert read("source,target\n142701,25245\n", note=notes.append) == [S, G]
-    assert notes == ["input: reading state ids under source and target"]
+@pytest.mark.parametrize(
+    "edges",
+    [
+        "source,target\n11,12\n12,13\n",
+        "source target\n1 2\n2 3\n",
+        "# SNAP\n1\t2\n2\t3\n3\t4\n4\t5\n",
+    ],
+)
+def test_an_edge_list_is_no_file_of_seeds(run, tmp_path, edges):
+    result = run("build", tmp_path / "g.db", "--seeds", "-", input=edges)
+    assert error_of(result).startswith("standard input, line ")
+    assert not (tmp_path / "g.db").exists()
 
 
 def test_whatever_lists_positions_reads_back(run, small_db, tmp_path):
@@ -296,10 +313,9 @@ def test_whatever_lists_positions_reads_back(run, small_db, tmp_path):
     assert run("judge", tmp_path / "e.csv", "--max-moves", 1).stdout == "YES\n" * 21
 
 
-def test_a_row_that_is_taken_for_a_comment_gets_a_note():
-    notes = []
-    assert read(f"id,start,goal\n#1,{G},{G}\n2,{S},{G}", note=notes.append) == [S, G]
-    assert notes == ["input, line 2: skipped a comment"]
+def test_a_row_may_be_named_with_a_hash():
+    table = f"name,start,goal\n#1,{G},{G}\n# a remark, at last\n# 2,{S},{G}"
+    assert read(table, note=pytest.fail) == [G, G, S, G]
 
 
 def test_printed_solutions_and_layers_read_back(run):
@@ -415,7 +431,7 @@ def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
 def test_reading_many_lines_at_once_changes_no_position_and_no_error(head, lines, size, per_case):
     def outcome(lines_at_once):
         found, stream = [], io.BytesIO("\n".join([*head, S, G, *lines, ""]).encode())
-        with mock.patch.object(number_stream, "_LINES_AT_ONCE", lines_at_once):
+        with mock.patch.object(contest, "_LINES_AT_ONCE", lines_at_once):
             try:
                 for batch in read_positions(stream, "f", CLASSIC, print, per_case=per_case):
                     found += batch

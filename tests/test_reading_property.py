@@ -8,8 +8,8 @@ import random
 import pytest
 
 from hopgraph import InputError, Puzzle
-from hopgraph.inputs.layouts import read_positions
 from hopgraph.inputs.levels import puzzle_of, read_levels
+from hopgraph.inputs.positions import read_positions
 from hopgraph.puzzle.rules import position_at
 
 PUZZLES = {
@@ -95,3 +95,45 @@ def test_what_was_written_or_an_error(name, notation, slips):
                 assert list(found) == positions, layout(texts)
             except InputError:
                 assert has_slip, layout(texts)
+
+
+# For each kind of file: the puzzle, what stands above the data, and one level named {0}.
+KINDS = {
+    "table": ("eight-puzzle", "name,start\n", "{0},{1}\n"),
+    "JSON lines": ("eight-puzzle", "", '{{"name": "{0}", "start": "{1}"}}\n'),
+    "one a line": ("eight-puzzle", "", "{0} {1} 7\n"),
+    "one row a line": ("eight-puzzle", "", "{0}\n{2}\n"),
+    "named above": ("sokoban", "", "; {0}\n{2}\n\n"),
+    "titled below": ("sokoban", "", "{2}\nAuthor: Nobody\nTitle: {0}\n\n"),
+}
+STARTS = {
+    "eight-puzzle": ["123/456/7.8", "413/726/.58", "867/254/3.1"],
+    "sokoban": ["#####/#@$.#/#####", "######/#.$ @#/######", " ####/##@ #/#.$ #/#####"],
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_line_is_data_a_name_a_comment_or_an_error_with_its_number(kind):
+    name, header, layout = KINDS[kind]
+    puzzle, rng = Puzzle.load(name), random.Random(kind)
+    for _ in range(40):
+        text, expected = header, []
+        for number in range(5):
+            text += rng.choice(["", "\n", "" if kind == "JSON lines" else "# a remark\n\n"])
+            start = rng.choice(STARTS[name])
+            wanted = (f"card{number}", puzzle.level(start).start)
+            if number and rng.random() < 0.3:
+                at = rng.choice([at for at, mark in enumerate(start) if mark not in "/ "])
+                start, wanted = start[:at] + rng.choice(["%", "%%"]) + start[at + 1 :], None
+            first = text.count("\n") + 1
+            text += layout.format(f"card{number}", start, start.replace("/", "\n"))
+            expected.append((range(first, text.count("\n") + 1), wanted))
+        found = {}
+        for level in read_levels(io.BytesIO(text.encode()), "f", puzzle, pytest.fail):
+            try:
+                found[level.line] = level.name, puzzle_of(level, puzzle, print).start
+            except InputError:
+                found[level.line] = None
+        for lines, wanted in expected:
+            assert {found.pop(line) for line in lines if line in found} == {wanted}, text
+        assert not found, text

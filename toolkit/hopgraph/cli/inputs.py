@@ -1,16 +1,18 @@
 """The files that commands read. `-` is standard input."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hopgraph import Position, Puzzle, Rules
+from hopgraph import InputError, Position, Puzzle, Rules
 from hopgraph.cli.output import note
 from hopgraph.model.board import Cells
 from hopgraph.notation import text
 from hopgraph.puzzle.rules import position_at
+from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
     from hopgraph.inputs.levels import Level
@@ -49,13 +51,23 @@ def levels_in(file: Path, puzzle: Puzzle) -> Iterator["Level"]:
         yield from read_levels(stream, name, puzzle, note)
 
 
+def refuse_file_name(position: str | None) -> None:
+    """Say which flags read a file, if one is named in place of a position."""
+    is_file = position and os.path.splitext(position)[1][1:].isalpha() and os.path.isfile(position)
+    if position and (is_file or text.FILE_NAME.fullmatch(position)):
+        raise InputError(
+            f"{quoted(position)} is a file's name, and a position is wanted here; "
+            "--starts reads a file of levels, --pairs one of pairs, and --seeds one of seeds"
+        )
+
+
 def name_of(file: Path) -> str:
     """A file's name for messages."""
     return "standard input" if str(file) == "-" else str(file)
 
 
 def _read(file: Path, rules: Rules, **how: Any) -> Iterator[list[Cells]]:
-    from hopgraph.inputs.layouts import read_positions
+    from hopgraph.inputs.positions import read_positions
 
     context, name = opened(file)
     with context as stream:

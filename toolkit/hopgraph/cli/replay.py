@@ -17,7 +17,7 @@ from hopgraph.cli.output import printable, say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.understood import print_rules
 from hopgraph.notation import move_lists, text
-from hopgraph.puzzle.position import scenes_along
+from hopgraph.puzzle.position import last_move_of, scene_of
 from hopgraph.search import solver
 from hopgraph.wording import plural, quoted
 
@@ -94,9 +94,8 @@ def _print_replay(found: Replay) -> None:
         say(f"NOT SOLVED after {moves}", bold=True, fg="red")
     for sentence in _judgement(found):
         say(sentence)
-    scenes = scenes_along(found.path)
-    last = [Panel(f"move {found.played}", scenes[-1])] if found.played else []
-    print_boards([Panel("start", scenes[0]), *last])
+    last = [Panel(f"move {found.played}", last_move_of(found.path)[1])] if found.played else []
+    print_boards([Panel("start", scene_of(found.path[0])), *last])
     say()
     print_rules(found.position.rules)
 
@@ -114,8 +113,12 @@ def _judgement(found: Replay) -> Iterator[str]:
         yield f"The shortest solution has {plural(found.fewest, 'move')}."
         if found.remaining and found.played:
             yield f"After move {found.played} the goal is {plural(found.remaining, 'move')} away."
-    moves = hopgraph.Path(found.path[: (found.lost_at or found.first_waste or 0) + 1]).moves
     if found.first_waste and found.first_waste != found.lost_at:
-        yield f"Move {found.first_waste} was the first to waste one: {moves[found.first_waste - 1]}"
+        move = _move(found, found.first_waste)
+        yield f"Move {found.first_waste} was the first to waste one: {move}"
     if found.lost_at:
-        yield f"Move {found.lost_at} lost the game: {moves[-1]}"
+        yield f"Move {found.lost_at} lost the game: {_move(found, found.lost_at)}"
+
+
+def _move(found: Replay, number: int) -> hopgraph.Move:
+    return last_move_of(hopgraph.Path(found.path[: number + 1]))[0]

@@ -1,1 +1,1 @@
-"""Reading files of positions or levels: tables, JSON, drawings and streams of numbers."""
+"""Reading files. `kinds` picks a parser, which finds text; `positions` and `levels` read that."""

@@ -1,15 +1,16 @@
-"""Collections of levels as they are published, in any layout that a file of positions may have."""
+"""From a file's text to levels, each of which brings its own board and pieces."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.inputs.layouts import feed_levels
-from hopgraph.inputs.source import Reading
-from hopgraph.notation.text import UNDECODED
+from hopgraph.inputs import kinds
+from hopgraph.inputs.lines import Entry, Lines
+from hopgraph.inputs.shapes import Shapes
 from hopgraph.puzzle.puzzle import Puzzle, pieces_meant
+from hopgraph.wording import quoted
 
 
 class Level(NamedTuple):
@@ -19,17 +20,17 @@ class Level(NamedTuple):
     line: int
     text: str
     fault: str = ""  # why this part of the file holds no level
+    goal: str = ""  # if the file states one
 
 
 def read_levels(
     stream: io.BufferedIOBase, source: str, puzzle: Puzzle, note: Callable[[str], None]
 ) -> Iterator[Level]:
     """The levels, faulty ones included. Only a fault of the whole file raises InputError."""
-    collection, is_empty = _Collection(source, puzzle, note), True
-    for _ in feed_levels(stream, collection):
-        levels, collection.levels = collection.levels, []
-        is_empty &= not levels
-        yield from levels
+    shapes, is_empty = Shapes(puzzle.rules, any_size=True, among_names=True), True
+    for entry in kinds.entries_in(Lines(stream, source), shapes, "levels", note) or ():
+        is_empty = False
+        yield _level_in(entry, puzzle)
     if is_empty:
         raise InputError(f"{source} holds no levels")
 
@@ -48,35 +49,33 @@ def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzz
     except InputError as error:
         cause = str(error).removeprefix("goal: ")
         raise InputError(f"the level does not match the puzzle's goal: {cause}") from None
+    if level.goal and not _has_goal(played, level.goal):
+        raise InputError(
+            f"its goal is {quoted(level.goal)}, and --starts asks for the puzzle's; "
+            "remove the goals, or give the file as --pairs"
+        )
     for remark in pieces_meant(played):
         note(remark)
     return played
 
 
-class _Collection(Reading):
-    """Keeps each level's text for later, and a faulty record as a level of its own."""
+def _level_in(entry: Entry, puzzle: Puzzle) -> Level:
+    """If several words of a line look like levels, the level is the one that suits the goal."""
+    line, texts, name, fault, goal = entry
+    if len(texts) > 1:
+        texts = [text for text in texts if _suits(text, puzzle)] or texts[:1]
+    if len(texts) > 1:
+        fault = f"both {texts[0]} and {texts[1]} could be the level"
+    return Level(name, line, "" if fault else texts[0], fault, goal)
 
-    wants_levels = True
 
-    def __init__(self, source: str, puzzle: Puzzle, note: Callable[[str], None]) -> None:
-        super().__init__(source, puzzle.rules, 1, note)
-        self.puzzle = puzzle
-        self.levels: list[Level] = []
+def _suits(text: str, puzzle: Puzzle) -> bool:
+    with suppress(InputError):
+        return bool(puzzle_of(Level("", 0, text), puzzle, lambda _: None))
+    return False
 
-    def take(self, line: int, texts: Sequence[str], name: str = "") -> None:
-        """Keep one level. If several `texts` look like levels, keep the one that suits the goal."""
-        suited = list(filter(self._suits, texts)) if len(texts) > 1 else []
-        if UNDECODED in name:
-            self.note(f"{self.source}, line {line}: the name is not UTF-8 or UTF-16 text")
-        if len(suited) > 1:
-            self.fail(line, f"both {suited[0]} and {suited[1]} could be the level", name)
-        else:
-            self.levels.append(Level(name, line, (suited or texts)[0]))
 
-    def fail(self, line: int, problem: object, name: str = "") -> None:
-        self.levels.append(Level(name, line, "", str(problem)))
-
-    def _suits(self, text: str) -> bool:
-        with suppress(InputError):
-            return bool(puzzle_of(Level("", 0, text), self.puzzle, lambda _: None))
-        return False
+def _has_goal(played: Puzzle, goal: str) -> bool:
+    with suppress(InputError):
+        return played.rules.goal(goal) == played.goal
+    return False

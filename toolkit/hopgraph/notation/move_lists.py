@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, get_args
 from hopgraph.errors import InputError
 from hopgraph.model.board import Square
 from hopgraph.model.kinds import Offset
-from hopgraph.notation.text import narrow
+from hopgraph.notation import run_lengths
+from hopgraph.notation.text import FILE_NAME, narrow
 from hopgraph.wording import quoted
 
 Notation = Literal["squares", "marks", "lurd"]
@@ -22,7 +23,14 @@ _WORDS: dict[Notation, re.Pattern[str]] = {
     "marks": re.compile(rf"([^\s+-])([+-]){_NUMBER}"),
     "lurd": re.compile("[lurdLURD]"),
 }
-_BETWEEN = re.compile(r"[\s,;\"]*")
+# Sokoban programs put * at the current move, and [ ] around a jump. But `[+2` moves the vehicle [.
+_BETWEEN = re.compile(r"""(?:[\s,;"'*\]]|\[(?![+-]))*+""")
+_HEADING = re.compile(
+    r"\s*(?:[a-z]+ )?(?:solution|moves|saved game)(?:\([^()]*\)|moves|pushes|[\d /,])*+(?::|\n)",
+    re.IGNORECASE,
+)
+_RUN_LENGTHS = re.compile(r"[\d(]*+[lurdLURD](?![+-])")
+_LONGEST_EXPANSION = 1_000_000
 
 
 class Between(NamedTuple):
@@ -53,8 +61,16 @@ Word = Between | Shift | str
 
 def read(text: str) -> tuple[Notation, list[Word]]:
     """The notation, which the first word decides, and the words. Lines from `#` are comments."""
-    lines = (narrow(line).partition("#")[0] for line in text.splitlines())
-    text = " ".join(lines).lstrip(' \t"')
+    if FILE_NAME.fullmatch(text):
+        raise InputError(f"{quoted(text)} is a file's name; give the moves that the file holds")
+    text = "\n".join(narrow(line).partition("#")[0] for line in text.splitlines())
+    text = text[heading.end() :] if (heading := _HEADING.match(text)) else text
+    text = text[_gap(text, 0) :]
+    if _RUN_LENGTHS.match(text):
+        if re.search(r"\d[ \t,;]", text):
+            raise InputError("a count stands right before its letter, as in 3r2(uL)")
+        text = run_lengths.expand(text.replace("\n", ""), _LONGEST_EXPANSION)
+    text = text.replace("\n", " ")
     notation = next((name for name, word in _WORDS.items() if word.match(text)), None)
     if notation is None and text.strip():
         examples = ", ".join(EXAMPLES.values())
@@ -62,9 +78,14 @@ def read(text: str) -> tuple[Notation, list[Word]]:
     return notation or "squares", list(_words(text, notation or "squares"))
 
 
+def _gap(text: str, at: int) -> int:
+    """Where the next word begins."""
+    return _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
+
+
 def _words(text: str, notation: Notation) -> Iterator[Word]:
     at, number = 0, 1
-    while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+    while (at := _gap(text, at)) < len(text):
         if not (found := _WORDS[notation].match(text, at)):
             raise InputError(
                 f"move {number}: cannot read {quoted(text[at:].split(None, 1)[0])}; "

@@ -1,8 +1,7 @@
-"""Decoding a stream into numbered lines, in bounded memory: UTF-8, 16 or 32, with any line ends."""
+"""Decoding a stream into numbered lines, in bounded memory, with any line ends."""
 
 import codecs
 import io
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -11,7 +10,18 @@ from hopgraph.errors import InputError
 
 MAX_LINE = 4_000_000
 UNDECODED = "\ufffd"  # stands for bytes that are not in the file's encoding
+FILE_NAME = re.compile(r".*\w\.(txt|csv|tsv|jsonl?|xsb|sok|slc|xml|sol|lurd)", re.IGNORECASE)
 _CHUNK = 1 << 18
+_UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _CTRL_Z = "\x1a"
 
@@ -34,10 +44,15 @@ def open_binary(path: str | os.PathLike[str]) -> io.BufferedReader:
         raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
 
-def read_lines(stream: io.BufferedIOBase, source: str) -> Iterator[list[tuple[int, str]]]:
-    """Numbered lines, a batch for each read, so that a line is handed on as soon as it arrives."""
+def read_lines(
+    stream: io.BufferedIOBase, source: str, *, or_windows: bool = False
+) -> Iterator[list[tuple[int, str]]]:
+    """Numbered lines, a batch for each read, so that a line is handed on as soon as it arrives.
+
+    The text is in an encoding of Unicode, or with `or_windows` perhaps in Windows-1252.
+    """
     number, unfinished = 1, ""
-    for chunk in _decode(stream):
+    for chunk in _decode(stream, [*_UNICODE, "cp1252"] if or_windows else [*_UNICODE]):
         control = _CONTROL.search(chunk)
         *lines, rest = (chunk[: control.start()] if control else chunk).split("\n")
         if lines:
@@ -53,13 +68,26 @@ def read_lines(stream: io.BufferedIOBase, source: str) -> Iterator[list[tuple[in
         yield [(number, unfinished.rstrip(_CTRL_Z))]
 
 
-def _decode(stream: io.BufferedIOBase) -> Iterator[str]:
+def _decode(stream: io.BufferedIOBase, encodings: list[str]) -> Iterator[str]:
     """The text as it arrives. io.TextIOWrapper decodes alike, but cannot say what has arrived."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     data = stream.read(4)
-    # Undecodable bytes are harmless in a comment or a title, and are reported among the data.
-    characters = codecs.getincrementaldecoder(json.detect_encoding(data))(errors="replace")
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-    while data:
-        yield decoder.decode(data)
+    # ASCII says nothing of the encoding, and a pipe's first accent may come at any point.
+    while data and data.isascii() and b"\0" not in data:
+        yield newlines.decode(data.decode())
         data = stream.read1(_CHUNK)
-    yield decoder.decode(b"", final=True)
+    if data:
+        import chardet
+
+        data += b"" if b"\n" in data[-4:] else stream.readline(_CHUNK)
+        data += stream.read(-len(data) % 4) if b"\0" in data else b""  # to end a wide character
+        found = chardet.detect(
+            data, max_bytes=len(data), include_encodings=encodings, no_match_encoding="utf-8"
+        )
+        # Undecodable bytes are harmless in a comment, and are reported among the data.
+        decoder = codecs.getincrementaldecoder(found["encoding"] or "utf-8")(errors="replace")
+        while data:
+            yield newlines.decode(decoder.decode(data))
+            data = stream.read1(_CHUNK)
+        yield newlines.decode(decoder.decode(b"", final=True))
+    yield newlines.decode("", final=True)

@@ -9,13 +9,19 @@ from hopgraph.errors import InputError
 from hopgraph.model.board import MAX_SIDE, OPEN, ROW_END, WALL, Square
 from hopgraph.model.kinds import Kind
 from hopgraph.model.table import ANYTHING, DrawnMoves
+from hopgraph.notation import run_lengths
+from hopgraph.notation.rows import is_numbered
 from hopgraph.notation.text import narrow
 from hopgraph.wording import plural
 
 MARKS = "#@+$*.-_"
+_LETTERS = str.maketrans("pPbB", "@+$*")  # the .sok format allows these too
 _PLAYERS, _BOXES, _GOALS = "@+", "$*", ".*+"
-_ROW = re.compile(r"[-#@+$*._\s]*")
-_ONLY_IN_XSB = re.compile(r"[@+$]")
+_ROW = re.compile(r"[-@+$*._\s|/]*")
+_WALLED_ROW = re.compile(r"(?:[0-9]*+[-#@+$*._\spPbB()|/])*+")  # letters and counts need a wall
+_ROW_ENDS = re.compile(r"[|/]")
+_NAMED = re.compile(r"\s*+[^\W_]++\s.*[|/]")  # a level on one line, after its name or number
+_LONGEST = 2 * MAX_SIDE * MAX_SIDE
 
 
 class Cast(NamedTuple):
@@ -45,22 +51,50 @@ def cast_of(kinds: tuple[Kind, ...], moves: DrawnMoves | None) -> Cast | None:
 
 
 def is_row(line: str) -> bool:
-    """Whether a line has only XSB marks. A line such as `-----` separates levels, and is no row."""
-    return bool(_ROW.fullmatch(line) and line.strip("-_ \t\xa0"))
+    """Whether a line has only XSB marks, counts and row ends, and perhaps a comment."""
+    line = _content(line)
+    if WALL in line:
+        return bool(_WALLED_ROW.fullmatch(line)) and not _NAMED.match(line)
+    return bool(_ROW.fullmatch(line) and line.strip("|/"))
 
 
-def is_level(text: str) -> bool:
-    """Whether the text is XSB. A board copied from the terminal also has + and @, but is not."""
-    return bool(_ONLY_IN_XSB.search(text)) and any(
-        _ONLY_IN_XSB.search(row) and (is_row(row) or row.lstrip(" -_").startswith(WALL))
-        for row in _lines(text)
-    )
+def resembles_row(line: str) -> bool:
+    """Whether a line is a row with a wall, a player or a box in it, however mistyped."""
+    marks = re.sub(r"[\s\d()|/]", "", line := _content(line))
+    if is_row(line):
+        return bool(set(marks) & set("#@+$"))
+    if set(marks) & set("@$") and 2 * sum(mark in MARKS for mark in marks) >= len(marks):
+        return True
+    return marks.count(WALL) > 1 and not re.search(r"[^\W\d_]{3}", line)  # a word makes a comment
+
+
+def has_rows(line: str) -> bool:
+    return WALL in line and bool(_ROW_ENDS.search(_content(line)))
+
+
+def has_player(line: str) -> bool:
+    return bool(set(_content(line).translate(_LETTERS)) & set(_PLAYERS))
+
+
+def is_level(text: str, cast: Cast) -> bool:
+    """Whether text is meant as XSB: it has marks of XSB alone, or rows without the puzzle's player.
+
+    A board copied from the terminal also has + and @, but is not XSB.
+    """
+    if is_numbered(text):
+        return False
+    only_in_xsb = set("@+$pb") - set(cast)
+    rows = [row for row in map(_content, text.splitlines()) if resembles_row(row)]
+    if any(not only_in_xsb.isdisjoint(row) for row in rows):
+        return True
+    is_drawing = len(re.split(r"[|/\n]", text.strip())) > 2 and ANYTHING not in text
+    return is_drawing and cast.player not in text and any(map(str.isalpha, text))
 
 
 def read(text: str, cast: Cast) -> Drawings:
     """The start and the goal, in the puzzle's marks. A title and comments are passed over."""
-    rows = _rows(text)
-    marks = {(r, c): m for r, row in enumerate(rows) for c, m in enumerate(row) if m != WALL}
+    rows = _rows(text, cast)
+    marks = {(r, c): row[c] for r, row in enumerate(rows) for c in _span(row)}
     players, boxes, goals = (
         {square for square, mark in marks.items() if mark in wanted}
         for wanted in (_PLAYERS, _BOXES, _GOALS)
@@ -73,7 +107,7 @@ def read(text: str, cast: Cast) -> Drawings:
             "it needs as many of each, and at least one"
         )
     # Keep an unreachable box or goal, since it makes a NO. A box on its goal can be dropped.
-    floor = _floor(rows, marks, *players) | boxes ^ goals
+    floor = _floor(marks, *players) | boxes ^ goals
     start = dict.fromkeys(floor, OPEN) | dict.fromkeys(boxes & floor, cast.box)
     start |= dict.fromkeys(players, cast.player)
 
@@ -86,27 +120,28 @@ def read(text: str, cast: Cast) -> Drawings:
     return Drawings(drawing(start, WALL), drawing(dict.fromkeys(goals & floor, cast.box), ANYTHING))
 
 
-def _lines(text: str) -> list[str]:
-    """The lines without their comments. Only a line of XSB marks is also cut at /."""
-    lines = (line.partition(";")[0] for line in narrow(text).replace("\xa0", " ").splitlines())
-    return [
-        row.rstrip()
-        for line in lines
-        for row in (line.split(ROW_END) if _ROW.fullmatch(line.replace(ROW_END, "")) else [line])
-    ]
+def _content(line: str) -> str:
+    return narrow(line).replace("\xa0", " ").partition(";")[0].rstrip()
 
 
-def _rows(text: str) -> list[str]:
-    lines = _lines(text)
+def _rows(text: str, cast: Cast) -> list[str]:
+    """The level's rows in the usual marks of XSB, one character a square."""
+    lines = list(map(_content, text.splitlines()))
+    runs = ["\n".join(run) for is_drawn, run in groupby(lines, is_row) if is_drawn]
+    blocks = [run for run in runs if run.strip("-_ \t\n")]
     for line in lines:
-        if re.match(r"[-_\s]*#\S*#|[-_\s]*#.*#$", line) and not _ROW.fullmatch(line):
-            mark = _ROW.sub("", line).replace(ROW_END, "")[0]
-            raise InputError(f"unknown mark {mark!r}; XSB has {' '.join(MARKS)}")
-    filled = groupby(lines, lambda line: bool(line and _ROW.fullmatch(line)))
-    blocks = ["\n".join(group) for is_drawn, group in filled if is_drawn]
-    if len(blocks := list(filter(is_row, blocks))) != 1:
+        if line and not is_row(line) and (resembles_row(line) or not blocks):
+            mark = next((each for each in line if not is_row(WALL + each)), line[-1])
+            raise InputError(
+                f"unknown mark {mark!r}; XSB has # wall, @ player, $ box, . goal, + and * for "
+                f"those on a goal, and - floor; or draw {cast.player} for the player, {cast.box} "
+                f"for a box and {OPEN} for floor"
+            )
+    if len(blocks) != 1:
         raise InputError("its rows are not all together; give one level, or use --starts")
-    rows = dedent(blocks[0]).split("\n")
+    drawn = run_lengths.expand(blocks[0], _LONGEST).translate(_LETTERS)
+    drawn = re.sub(r"[|/]\n?", "\n", drawn).strip("\n")
+    rows = [row.rstrip() for row in dedent(drawn).split("\n")]
     if any("\t" in row for row in rows):
         raise InputError("a tab could be any number of squares; use spaces or -")
     if max(len(rows), *map(len, rows)) > MAX_SIDE:
@@ -114,16 +149,28 @@ def _rows(text: str) -> list[str]:
     return rows
 
 
-def _floor(rows: list[str], marks: dict[Square, str], player: Square) -> set[Square]:
-    """The squares that the player could reach if there were no boxes."""
-    is_ragged = len(set(map(len, rows))) > 1 or any(row.startswith(" ") for row in rows)
+def _span(row: str) -> range:
+    """The columns from a row's first mark to its last."""
+    return range(len(row) - len(row.lstrip()), len(row))
+
+
+def _floor(marks: dict[Square, str], player: Square) -> set[Square]:
+    """The squares that the player could reach if there were no boxes.
+
+    The edge of the drawing is a wall. The space beside a short row could be wall or floor, so only
+    a player who stands in a gap of the outer wall may touch it.
+    """
+    height, width = (max(each) + 1 for each in zip(*marks, strict=True))
     reached, todo = {player}, [player]
     for row, col in todo:  # grows as it goes
         for near in (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1):
             if near in marks:
-                if near not in reached:
+                if marks[near] != WALL and near not in reached:
                     reached.add(near)
                     todo.append(near)
-            elif is_ragged and not (0 <= near[0] < len(rows) and 0 <= near[1] < len(rows[near[0]])):
-                raise InputError(f"its walls leave a way out at row {row + 1}, column {col + 1}")
+            elif 0 <= near[0] < height and 0 <= near[1] < width and (row, col) != player:
+                raise InputError(
+                    f"its walls leave a way out at row {row + 1}, column {col + 1}; "
+                    "draw # or - in the space beside it"
+                )
     return reached

@@ -1,0 +1,100 @@
+"""From a file's text to positions on one board: pairs for `judge` and `--pairs`, or seeds."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from hopgraph.errors import InputError
+from hopgraph.inputs import contest, kinds
+from hopgraph.inputs.lines import Entry, Lines
+from hopgraph.inputs.shapes import Shapes
+from hopgraph.model.board import Cells
+from hopgraph.notation import coordinates
+from hopgraph.notation.patterns import is_pattern
+from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.wording import quoted
+
+_LARGEST_BATCH = 20_000
+
+
+def read_positions(
+    stream: io.BufferedIOBase,
+    source: str,
+    rules: Rules,
+    note: Callable[[str], None],
+    *,
+    per_case: int,
+    as_contest: bool = False,
+    rules_from: Callable[[str], Rules] | None = None,
+) -> Iterator[list[Cells]]:
+    """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
+
+    Pieces keep the order in which they were written. The cases on the lines before a fault are
+    yielded before its InputError is raised. For `as_contest`, see `contest.batches`.
+
+    `rules_from` is given the text of the first position, and returns the rules to read the file
+    by. It is not called for a contest stream, which does not show where a position ends.
+    """
+    lines = Lines(stream, source)
+    shapes = Shapes(rules, any_size=bool(rules_from), among_names=False)
+    entries = kinds.entries_in(lines, shapes, "pairs" if per_case == 2 else "positions", note)
+    if entries is None:
+        yield from contest.batches(lines, rules, per_case, as_contest, note)
+        return
+    batch: list[Cells] = []
+    unpaired = 0  # the line of a start that waits for its goal
+    try:
+        for entry in entries:
+            try:
+                if rules_from and not entry.fault:
+                    rules, rules_from = rules_from(entry.texts[0]), None
+                if unpaired and len(entry.texts) > 1:
+                    break
+                batch += _positions_in(entry, rules, per_case, bool(unpaired))
+            except InputError as error:
+                raise lines.error(entry.line, error) from None
+            unpaired = entry.line if len(batch) % per_case else 0
+            if not unpaired and (len(batch) >= _LARGEST_BATCH or lines.would_wait()):
+                yield batch
+                batch = []
+        if unpaired:
+            raise lines.error(unpaired, contest.HALF_A_CASE)
+    except InputError:
+        yield from filter(None, [batch[:-1] if unpaired else batch])
+        raise
+    yield from filter(None, [batch])
+
+
+def _positions_in(entry: Entry, rules: Rules, per_case: int, is_goal: bool) -> list[Cells]:
+    if entry.fault:
+        raise InputError(entry.fault)
+    if per_case == 2 and len(entry.texts) == 1 and entry.name == ("start" if is_goal else "goal"):
+        raise InputError(f"this is titled {entry.name}, but each case is a start and then a goal")
+    return [_cells_in(text, rules) for text in entry.texts]
+
+
+def _cells_in(text: str, rules: Rules) -> Cells:
+    """One whole position. If it is written as numbers, its pieces keep their order."""
+    are_identical = model_of(rules).are_identical
+    try:
+        cells = rules.position(text).cells
+    except InputError as error:
+        if _is_goal_pattern(text, rules):
+            raise InputError(
+                f"{quoted(text.strip())} is a pattern, and a file holds only whole positions; "
+                "make it a puzzle's goal, and give the starts to `solve --starts`"
+            ) from None
+        has_other_count = are_identical and coordinates.usual(text, rules.board)
+        hint = "; that number comes from --pieces or the database" if has_other_count else ""
+        raise InputError(f"{error}{hint}") from None
+    if not are_identical:
+        return cells
+    words = coordinates.words(text)
+    written = coordinates.bare(words[0] if len(words) == 1 else words, rules.board, rules.pieces)
+    return written[0] if written and sorted(written[0]) == list(cells) else cells
+
+
+def _is_goal_pattern(text: str, rules: Rules) -> bool:
+    with suppress(InputError):
+        return is_pattern(text) and bool(rules.goal(text))
+    return False
