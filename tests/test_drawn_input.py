@@ -138,6 +138,11 @@ def test_a_faulty_level_is_never_skipped(run, puzzle, text, message):
     assert message in error
 
 
+def test_a_column_of_level_numbers_is_named_as_the_cause(run):
+    result = run("solve", "--puzzle", "rush-hour", "--starts", "-", input=f"level,x\n1,{LEVEL}")
+    assert error_of(result).endswith("the level is a number; put the boards under start")
+
+
 TOYS = "1111/0000/1110/0010", "1010/0101/1010/0101"
 TOY_RULES = "--board", "4x4", "--pieces", 8
 

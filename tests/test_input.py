@@ -75,6 +75,7 @@ FILES = {
         for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
     },
     "joined files, each with a BOM": CASE.encode("utf-8-sig") * 2,
+    "a short first line in UTF-16": f"2\n{CASE * 2}".encode("utf-16-le"),
     "tabs": CASE.replace(" ", "\t") * 2,
     "no-break spaces": CASE.replace(" ", "\xa0") * 2,
     "a rule above": "-----\n" + CASE * 2,

@@ -9,6 +9,7 @@ import pytest
 
 from hopgraph import InputError, Puzzle, Rules, StateGraph, solve
 from hopgraph.inputs.levels import puzzle_of, read_levels
+from hopgraph.puzzle import position
 from hopgraph.puzzle.puzzle import from_keys
 from support import G, S, error_of, puzzle_file
 
@@ -218,6 +219,13 @@ def test_a_bad_file_gets_one_short_line(run, tmp_path, line, message):
     (file := tmp_path / "p.toml").write_bytes(b'start = "o."\n' + line)
     assert message in (error := error_of(run("solve", "--puzzle", file)))
     assert len(error) < 500
+
+
+def test_a_long_replay_draws_only_the_move_that_it_shows(run, monkeypatch):
+    drawn, scene = [], position.scene
+    monkeypatch.setattr(position, "scene", lambda *given: drawn.append(given) or scene(*given))
+    assert "move 200" in run("replay", "100(lr)", *EIGHT, "--start", "123/456/7.8").stdout
+    assert len(drawn) < 20
 
 
 def test_a_superscript_is_no_number(run):

@@ -99,6 +99,7 @@ def test_a_level_reads_alike_alone_and_in_a_file(level, fewest):
 
 def test_run_length_levels_may_stand_one_to_a_line():
     assert list(map(moves, read("5#|#@$.#|5#\n6#|#@-$.#|6#\n"))) == [1, 2]
+    assert [each.name for each in read("; 1\n#@$.#/#####\n; 2\n#@$.#/#####")] == ["1", "2"]
     assert [each.name for each in read("a 5#|#@$.#|5#\nb 6#|#@-$.#|6#\n")] == ["a", "b"]
 
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from hopgraph.inputs.lines import Entry, Line, Lines
 from hopgraph.inputs.shapes import Shapes, words_in
 from hopgraph.model.board import MAX_SIDE, ROW_END, WALL
+from hopgraph.notation import xsb
 from hopgraph.notation.patterns import is_pattern
 from hopgraph.notation.rows import is_numbered, is_ruler
 from hopgraph.wording import plural, quoted
@@ -159,6 +160,8 @@ def _strays(titles: list[Line], shapes: Shapes) -> Iterator[Entry]:
 def no_board(line: str, shapes: Shapes) -> str:
     if not shapes.among_names:
         return f"{quoted(line.strip())} is not a position" + _NO_COUNT * is_size(line, shapes)
+    if shapes.cast:
+        return f"{quoted(line.strip())} holds no level: {xsb.LEGEND}"
     return (
         f"{quoted(line.strip())} holds no level: a drawing with / or a newline between its "
         f"{shapes.board.rows} rows, or all {shapes.board.area} squares run together"

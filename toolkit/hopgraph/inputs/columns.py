@@ -49,6 +49,8 @@ def entry_in(record: Record, columns: tuple[str, ...]) -> Entry:
     for column in columns:
         if not fields[column].strip():
             return Entry(line, name=name, fault=f"the {column} is missing")
+        if column in ("level", "puzzle") and fields[column].isdigit() and len(fields[column]) < 4:
+            return Entry(line, fault=f"the {column} is a number; put the boards under start")
     texts = [f"id:{fields[c].strip()}" if c == "state_id" else fields[c] for c in columns]
     return Entry(line, texts, name, goal=fields.get("goal", "").strip())
 
@@ -57,10 +59,18 @@ def entries_in(
     found: Value, wanted: Wanted, is_position: Callable[[list[Any]], bool]
 ) -> Iterator[Entry]:
     """What a JSON value holds. `is_position` tells one position's list from a list of positions."""
-    line, todo = found.line, [found.value]
-    if found.fault:
-        yield Entry(line, fault=found.fault)
-        return
+    try:
+        if found.fault:
+            yield Entry(found.line, fault=found.fault)
+        else:
+            yield from _walk(found.line, [found.value], wanted, is_position)
+    except RecursionError:  # a value that could just be parsed may be too deep to write as text
+        yield Entry(found.line, fault="this JSON is nested too deeply")
+
+
+def _walk(
+    line: int, todo: list[Any], wanted: Wanted, is_position: Callable[[list[Any]], bool]
+) -> Iterator[Entry]:
     while todo:
         value = todo.pop()
         if isinstance(value, list) and not is_position(value):

@@ -48,7 +48,8 @@ def entries_in(
         problem = f"{boards.no_board(titles[0][1], shapes)}, and none follows it"
         raise lines.error(titles[0][0], problem)
     if titles and wanted != "levels" and _has_cells_for(titles[-1][1], line):
-        raise lines.error(titles[-1][0], columns.advice("columns", titles[-1][1], wanted))
+        problem = columns.advice("columns", titles[-1][1], wanted)
+        raise lines.error(titles[-1][0], f"{problem}, or put # before a title")
     if wanted == "levels" or _is_drawn(lines, shapes):
         return boards.entries(lines, shapes, titles, skip)
     skip(titles)
@@ -64,11 +65,8 @@ def _heading(lines: Lines, shapes: Shapes, wanted: Wanted) -> Iterator[Line]:
             return
         if shapes.cast and sokoban.is_own_line(line):
             return
-        if shapes.cast and line.lstrip().startswith(";"):
-            is_title = True
-        elif boards.is_blank(line) or shapes.is_comment(line):
-            is_title = False
-        elif not (is_title := shapes.is_title(line)):
+        is_title = not (boards.is_blank(line) or shapes.is_comment(line))
+        if is_title and not shapes.is_title(line):
             return
         number, _ = next(lines)
         if is_title or not is_in_gap:
@@ -101,7 +99,7 @@ def _has_cells_for(title: str, line: str) -> bool:
     """Whether a title is really a header: it has several cells, one above each of the line's."""
     names = tables.names_in(title)
     cells = line.split(tables.separator_in(title))
-    return sum(map(bool, names)) > 1 and len(cells) >= len(names)
+    return sum(name[:1].isalpha() for name in names) > 1 and len(cells) >= len(names)
 
 
 def _table(lines: Lines, shapes: Shapes, wanted: Wanted) -> Iterator[Entry]:

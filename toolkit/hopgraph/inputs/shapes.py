@@ -101,6 +101,8 @@ class Shapes:
 
     def is_title(self, line: str) -> bool:
         """A title has words, few numbers, and nothing like a position, however mistyped."""
+        if self.cast and line.lstrip().startswith(";"):
+            return True
         words = words_in(line)
         numbers = list(filter(coordinates.is_number, words))
         lettered = sum(bool(_LETTERS.search(word)) for word in words)

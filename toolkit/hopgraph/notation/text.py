@@ -52,7 +52,7 @@ def read_lines(
     The text is in an encoding of Unicode, or with `or_windows` perhaps in Windows-1252.
     """
     number, unfinished = 1, ""
-    for chunk in _decode(stream, [*_UNICODE, "cp1252"] if or_windows else [*_UNICODE]):
+    for chunk in _decode(stream, ["cp1252", *_UNICODE] if or_windows else [*_UNICODE]):
         control = _CONTROL.search(chunk)
         *lines, rest = (chunk[: control.start()] if control else chunk).split("\n")
         if lines:
@@ -80,12 +80,13 @@ def _decode(stream: io.BufferedIOBase, encodings: list[str]) -> Iterator[str]:
         import chardet
 
         data += b"" if b"\n" in data[-4:] else stream.readline(_CHUNK)
-        data += stream.read(-len(data) % 4) if b"\0" in data else b""  # to end a wide character
+        if b"\0" in data:  # UTF-16 and UTF-32 are recognised only by several whole characters
+            data += stream.read(max(32 - len(data), -len(data) % 4))
         found = chardet.detect(
-            data, max_bytes=len(data), include_encodings=encodings, no_match_encoding="utf-8"
+            data, max_bytes=len(data), include_encodings=encodings, no_match_encoding=encodings[0]
         )
         # Undecodable bytes are harmless in a comment, and are reported among the data.
-        decoder = codecs.getincrementaldecoder(found["encoding"] or "utf-8")(errors="replace")
+        decoder = codecs.getincrementaldecoder(found["encoding"] or encodings[0])(errors="replace")
         while data:
             yield newlines.decode(decoder.decode(data))
             data = stream.read1(_CHUNK)

@@ -15,6 +15,7 @@ from hopgraph.notation.text import narrow
 from hopgraph.wording import plural
 
 MARKS = "#@+$*.-_"
+LEGEND = "XSB has # wall, @ player, $ box, . goal, + and * for those on a goal, and - floor"
 _LETTERS = str.maketrans("pPbB", "@+$*")  # the .sok format allows these too
 _PLAYERS, _BOXES, _GOALS = "@+", "$*", ".*+"
 _ROW = re.compile(r"[-@+$*._\s|/]*")
@@ -133,9 +134,8 @@ def _rows(text: str, cast: Cast) -> list[str]:
         if line and not is_row(line) and (resembles_row(line) or not blocks):
             mark = next((each for each in line if not is_row(WALL + each)), line[-1])
             raise InputError(
-                f"unknown mark {mark!r}; XSB has # wall, @ player, $ box, . goal, + and * for "
-                f"those on a goal, and - floor; or draw {cast.player} for the player, {cast.box} "
-                f"for a box and {OPEN} for floor"
+                f"unknown mark {mark!r}; {LEGEND}; or draw {cast.player} for the player, "
+                f"{cast.box} for a box and {OPEN} for floor"
             )
     if len(blocks) != 1:
         raise InputError("its rows are not all together; give one level, or use --starts")
