@@ -69,7 +69,7 @@ def test_the_classic_graph(run, classic_db):
         "states": 635_376,
         "edges": 4_411_520,
         "rim": 0,
-        "format_version": 1,
+        "format_version": 4,
         "directed": False,
     }
     assert rows(classic_db, "SELECT count(*) / 2, sum(kind = 'jump') / 2 FROM moves") == [

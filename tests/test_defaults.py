@@ -140,6 +140,8 @@ def test_a_level_with_another_goal_is_no_seed_until_the_goal_is_changed(run, tmp
     assert "build with --puzzle" in error_of(run("build", db, "--seed", OTHER_GOAL))
     with pytest.raises(InputError, match="to change the goal"):
         StateGraph.build(db, [OTHER_GOAL])
+    in_file = run("build", db, "--seeds", "-", input=OTHER_GOAL.replace("/", "\n"))
+    assert "build with --puzzle" in error_of(in_file)
     assert db.read_bytes() == before
 
     changed = run("build", db, "--puzzle", "sokoban", "--seed", OTHER_GOAL)

@@ -35,7 +35,7 @@ class Case:
         self.whole.add_edges_from(
             (a, puzzle.id(b)) for a, text in self.text.items() for b in puzzle.neighbours(text)
         )
-        self.goals = {state for state, text in self.text.items() if puzzle.matches(text, self.goal)}
+        self.goals = {state for state, text in self.text.items() if puzzle.wins(text, self.goal)}
         self.seeds = {puzzle.id(puzzle.start), data.draw(self.states())}
         radius = data.draw(st.sampled_from([2, "none", 1, 3, "all"]))
         self.depths = nx.multi_source_dijkstra_path_length(
@@ -91,7 +91,7 @@ def over_random_tables(test):
 def test_the_tables_and_views_hold_the_puzzle(tmp_path_factory, puzzle, data):
     with Case(tmp_path_factory, puzzle, data) as case:
         info, held = case.graph.info(), case.held
-        assert (info.format_version, info.states, info.rim) == (3, len(held), len(case.rim))
+        assert (info.format_version, info.states, info.rim) == (4, len(held), len(case.rim))
         assert info.edges == len((held if info.directed else held.to_undirected()).edges)
         assert case.rows("select id, position, depth, degree, rim from states order by id") == [
             (a, str(info.rules.from_id(a)), case.depths.get(a), len(case.whole[a]), a in case.rim)

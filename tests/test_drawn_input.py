@@ -180,7 +180,7 @@ def test_a_case_count_is_no_row_of_ones_and_zeros(run, board, cases):
     ("flags", "seed"),
     [
         (["--puzzle", "rush-hour"], LEVEL),
-        (["--puzzle", "rush-hour"], "IBB.../I..LDD/JAAL../J.KEEM/FFK..M/GGHHHM"),  # no wall
+        (["--puzzle", "rush-hour"], "IBB.../I..LDD/JAAL../J.KEEM/FFK..M/..HHHM"),  # no wall
         ([], "oo./.#./..."),
     ],
 )
@@ -193,8 +193,8 @@ def test_the_first_seed_in_a_file_is_the_level(run, tmp_path, flags, seed, layou
 
 
 def test_the_first_seed_in_a_file_brings_its_colours_as_an_argument_does(run, tmp_path):
-    seeds = "ab./...", ".../.ba"
+    seeds, flags = ("ab./...", ".../.ba"), ("--jumps", "single", "--json")
     text = "from seeds/first.txt\n" + "\n".join(seeds)
-    by_file = run("build", tmp_path / "a.db", "--seeds", "-", "--json", input=text)
-    by_flags = run("build", tmp_path / "b.db", "--seed", seeds[0], "--seed", seeds[1], "--json")
+    by_file = run("build", tmp_path / "a.db", "--seeds", "-", *flags, input=text)
+    by_flags = run("build", tmp_path / "b.db", "--seed", seeds[0], "--seed", seeds[1], *flags)
     assert json.loads(by_file.stdout) == json.loads(by_flags.stdout)

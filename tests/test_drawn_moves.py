@@ -16,7 +16,7 @@ import naive
 from hopgraph import BudgetError, InputError, Puzzle, Rules, layers, paths, solve
 from hopgraph.kernels.tables import symmetry_table
 from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.position import scenes_along
+from hopgraph.puzzle.position import scenes_along, stops_of
 from hopgraph.puzzle.rules import model_of
 from hopgraph.search import all_paths, bounds, engine, expansion, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
@@ -148,6 +148,7 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
         p for p in naive_puzzle.positions() if any(naive_puzzle.matches(p, g) for g in goals)
     }
     assert sorted(drawing_of(each, naive_puzzle) for each in rules.goal(goals)) == sorted(fitting)
+    fitting = {p for p in naive_puzzle.positions() if any(naive_puzzle.wins(p, g) for g in goals)}
     every = np.array(list(map(naive_puzzle.id, naive_puzzle.positions())))
     found = every[expansion.fitting(target_of(rules.goal(goals)), every)]
     assert set(found.tolist()) == set(map(naive_puzzle.id, fitting))
@@ -159,7 +160,7 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
             reasons = ["too far"] * (limit is not None) + ["disconnected"] * (moves is None)
             assert found.reason in reasons
             return
-        path = [drawing_of(each, naive_puzzle) for each in found.path]
+        path = [drawing_of(each, naive_puzzle) for each in stops_of(found.path)]
         assert (len(path) - 1, path[0], path[-1] in fitting) == (moves, start, True)
         assert all(after in naive_puzzle.neighbours(before) for before, after in pairwise(path))
 
@@ -197,13 +198,13 @@ def test_all_paths_agree_with_networkx(data, naive_puzzle, name):
     start, goal = naive_puzzle.start, data.draw(goals_of(naive_puzzle))
     depths = naive_puzzle.depths(start)
     graph = nx.DiGraph({each: list(naive_puzzle.neighbours(each)) for each in depths})
-    ends = [each for each in depths if naive_puzzle.matches(each, goal)]
+    ends = [each for each in depths if naive_puzzle.wins(each, goal)]
     moves = min(map(depths.get, ends), default=None)
     nearest = [end for end in ends if depths[end] == moves]
     expected = [path for end in nearest for path in nx.all_shortest_paths(graph, start, end)]
     with using(name), mock.patch.object(all_paths, "_MANY_STATES", 10**6 * (name == "plain")):
         found = paths(start, goal, puzzle_of(naive_puzzle).rules)
-        every = [[drawing_of(each, naive_puzzle) for each in path] for path in found]
+        every = [[drawing_of(each, naive_puzzle) for each in stops_of(path)] for path in found]
     assert (found.moves, found.count, sorted(every)) == (moves, len(expected), sorted(expected))
     assert found.widths == tuple(len(set(layer)) for layer in zip(*expected, strict=True))
 

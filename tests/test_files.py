@@ -97,8 +97,8 @@ def test_a_file_that_is_not_ours_is_refused_and_untouched(run, tmp_path, kind):
 
 
 def test_a_newer_format_is_refused_by_name(run, small_db):
-    execute(small_db, "pragma user_version = 4")
-    assert_all_refuse(run, small_db, "has format version 4", EVERY)
+    execute(small_db, "pragma user_version = 5")
+    assert_all_refuse(run, small_db, "has format version 5", EVERY)
 
 
 def test_a_missing_database_is_not_created(run, tmp_path):

@@ -165,8 +165,11 @@ def test_defaults_and_notations(run, arguments, moves):
         (["goal", "--puzzle", "klotski"], "one position is needed here"),
         (["start", G], "the word start needs a puzzle"),
         (["1 1 1 3 3 1 3 3", "--puzzle", "guarini"], "does not say which piece is which"),
-        (["12/30", "12/03"], "no square is empty"),
-        (["ab./...", ".../.oo"], "o at row 2, column 2 is no piece of the start"),
+        (["12/3b", "12/b3"], "no square is empty"),
+        (
+            ["ab./...", ".../.oo", "--jumps", "none"],
+            "o at row 2, column 2 is no piece of the start",
+        ),
         (["." * 12 + "AAA.BB" + "." * 18, "--puzzle", "rush-hour"], "A at row 3, column 5 is not"),
         (["." * 12 + "BB.XX." + "." * 18, "--puzzle", "rush-hour"], "could be B or X"),
         (["--puzzle", "klotski", "--board", "5x5"], "takes no --board"),
@@ -251,20 +254,11 @@ def test_python_takes_a_puzzles_name_and_its_words(tmp_path):
         assert graph.reach("goal", ["start", "goal"]).moves == 0
 
 
-@pytest.mark.parametrize(
-    ("start", "moves", "is_noted"),
-    [
-        ("a../.../...", 2, True),
-        ("a#./.#./...", 6, False),
-        ("a#./.../..#", 4, False),
-        ("1 1", 6, False),
-    ],
-)
-def test_a_start_that_drops_every_wall_gets_a_note(run, tmp_path, start, moves, is_noted):
+@pytest.mark.parametrize(("start", "moves"), [("a#./.#./...", 6), ("a#./.../..#", 4), ("1 1", 6)])
+def test_only_a_start_that_drops_every_wall_is_refused(run, tmp_path, start, moves):
     (file := tmp_path / "p.toml").write_text(puzzle_file(start="a#./.#./...", goal="??a/???/???"))
-    result = run("solve", start, "--puzzle", file)
-    assert result.stdout.startswith(f"YES: {moves} moves")
-    assert ("played without the puzzle's 2" in result.stderr) == is_noted
+    assert run("solve", start, "--puzzle", file).stdout.startswith(f"YES: {moves} moves")
+    assert "draw it as a#./.#./..., and" in error_of(run("solve", "a../.../...", "--puzzle", file))
 
 
 def test_a_new_goal_for_a_database_is_no_growth_and_gets_a_note(run, tmp_path):

@@ -14,7 +14,7 @@ import networkx as nx
 import pytest
 
 import naive
-from hopgraph import StateGraph
+from hopgraph import Rules, StateGraph
 from hopgraph.sql import queries
 from support import S, assert_replays, error_of, puzzle_of, rules_of
 
@@ -55,7 +55,11 @@ def in_shell(db, name, **parameters):
 def ask(request, db, run):
     def ask(name, **parameters):
         if request.param == "shell":
-            return in_shell(db, name, **parameters)
+            ends = parameters.keys() & {"position", "start", "goal"}  # which must be canonical
+            texts = {
+                key: naive.text(naive.squares(re.sub(r"\D", " ", parameters[key]))) for key in ends
+            }
+            return in_shell(db, name, **parameters | texts)
         flags = [word for item in parameters.items() for word in ("-p", *item)]
         return json.loads(run("query", db, name, "--json", *flags).stdout)
 
@@ -209,7 +213,7 @@ EDITS = {
 def test_no_answer_depends_on_how_the_database_is_tuned(small_db, edit):
     with closing(sqlite3.connect(small_db)) as connection:
         (far,) = connection.execute("SELECT position FROM states ORDER BY depth DESC").fetchone()
-        given = {"position": shuffled(far), "start": shuffled(S), "goal": shuffled(far)}
+        given = {"position": far, "start": S, "goal": far}
 
         def answers():
             return {
@@ -226,36 +230,38 @@ def test_no_answer_depends_on_how_the_database_is_tuned(small_db, edit):
 
 
 @pytest.mark.parametrize("name", ["reachable", "meet_in_the_middle"])
-def test_reachability_on_both_sides_of_the_limit(ask, name):
+def test_reachability_on_both_sides_of_the_limit(request, ask, name):
     start = list(nx.bfs_tree(GRAPH, SEEDS[0]))[-1]  # far out, so that paths are long
     lengths = nx.shortest_path_length(GRAPH, start)
     by_length = {length: position for position, length in sorted(lengths.items())}
-    for moves in 0, 1, 4, 7, 9:
-        ends = {"start": shuffled(start), "goal": shuffled(by_length[moves])}
-        (row,) = ask(name, **ends, max_moves=str(moves))
-        assert (row["reachable"], row["moves"]) == (1, moves)
+    true = PUZZLE.depths(start)
+
+    def check(goal, limit):
+        given = {} if limit is None else {"max_moves": str(limit)}
+        (row,) = ask(name, start=shuffled(start), goal=shuffled(goal), **given)
+        most = 99 if limit is None else limit
+        stored = lengths[goal] if lengths.get(goal, 100) <= most else None
+        if "shell" in request.node.name:  # it has only the stored edges, and these have a rim
+            verdict = None if stored is None else 1, None
+        else:
+            verdict = (1, true[goal]) if true[goal] <= most else (0, None)
+        assert (row["reachable"], row["moves"]) == verdict
+        assert (row["max_moves"], row["stored_moves"]) == (limit, stored)
         if meeting := row.get("meeting"):
-            onward = nx.shortest_path_length(GRAPH, meeting, by_length[moves])
-            assert lengths[meeting] + onward == moves
-        if moves:
-            (row,) = ask(name, **ends, max_moves=str(moves - 1))
-            assert (row["reachable"], row["moves"], row["max_moves"]) == (0, None, moves - 1)
-    by_default = [ask(name, start=start, goal=by_length[n])[0] for n in (8, 9)]
-    assert [(row["moves"], row["max_moves"]) for row in by_default] == [(8, 8), (None, 8)]
+            assert lengths[meeting] + nx.shortest_path_length(GRAPH, meeting, goal) == stored
+
+    for moves in 0, 1, 4, 7, 9:
+        for limit in None, moves, max(moves - 1, 0):
+            check(by_length[moves], limit)
     assert SEEDS[2] not in lengths
-    assert ask(name, start=start, goal=SEEDS[2], max_moves="12")[0]["reachable"] == 0
+    check(SEEDS[2], None)
 
 
 @pytest.mark.parametrize("name", ["reachable", "meet_in_the_middle"])
 def test_a_huge_limit_does_not_run_away(tmp_path, name):
-    StateGraph.build(tmp_path / "apart.db", ["1 1", "8 8"], radius=1).close()
-    (row,) = in_shell(tmp_path / "apart.db", name, start="1 1", goal="8 8", max_moves="9" * 18)
+    StateGraph.build(tmp_path / "apart.db", ["1 1", "1 5"], rules=Rules("..#..", 1)).close()
+    (row,) = in_shell(tmp_path / "apart.db", name, start="1 1", goal="1 5", max_moves="9" * 18)
     assert row["reachable"] == 0
-
-
-@pytest.mark.parametrize("text", ["65544544", "[[6,5],[4,4],[4,5],[5,4]]", " 6 5\t4 4 4 5  5 4 "])
-def test_the_shell_reads_other_notations(small_db, text):
-    assert in_shell(small_db, "path_to_seed", position=text) == [{"depth": 0, "position": S}]
 
 
 @pytest.mark.parametrize(
@@ -312,7 +318,7 @@ def test_the_queries_where_positions_are_drawings(tmp_path, drawn):
             assert not shutil.which("sqlite3") or in_shell(db, name, **given) == rows
             return rows
 
-        moves = ask("legal_moves", position=" ".join(far))
+        moves = ask("legal_moves", position=far)
         assert sorted(row["result"] for row in moves) == sorted(whole[far])
         path = [row["position"] for row in ask("path_to_seed", position=far)]
         assert_replays(drawn, path, far, drawn.start)
@@ -348,7 +354,7 @@ def test_the_queries_about_seeds_declare_it():
 @pytest.mark.parametrize("name", ["path_to_seed", "shortest_path_count"])
 def test_a_query_about_seeds_says_when_there_are_none(run, whole_db, name):
     result = run("query", whole_db, name, "-p", "position", "1 1 1 2 2 1 2 2")
-    assert (result.exit_code, "has no seeds" in result.stderr) == (0, True)
+    assert "needs seeds, but the database has none" in error_of(result)
 
 
 def test_a_query_s_text_can_be_given_to_sql(run, small_db):

@@ -227,7 +227,7 @@ def test_saved_distances_are_listed_replaced_and_dropped(run, small_db):
     assert listed == {"near": f"{S} or {NEXT}", "other": S}
     assert f"distances other, from {S}" in run("info", small_db).stdout
     run("distances", small_db, "--drop", "other")
-    sql = "select name, count(*), sum(moves = 0) from hopgraph_distances group by 1"
+    sql = "select name, count(*), sum(moves = 0) from saved_distances group by 1"
     assert read(small_db, sql) == [("near", 866, 2)]
     assert read(small_db, "pragma user_version") == [(1,)]
     assert error_of(run("distances", small_db, "--drop", "other")).endswith("it has near")
@@ -257,7 +257,7 @@ def test_bad_questions(run, small_db, monkeypatch, words, message):
 def test_growth_drops_what_is_saved_and_repair_keeps_it(run, small_db):
     run("distances", small_db, "--from", S, "--save", "near")
     assert "may be part of a larger one" in run("components", small_db).stdout
-    both = "select state from hopgraph_distances union all select state from hopgraph_components"
+    both = "select state from saved_distances union all select state from components"
     run("build", small_db, "--repair")
     assert len(read(small_db, both)) == 2 * 866 and run("verify", small_db).exit_code == 0
     notes = run("build", small_db, "--radius", 4).stderr
@@ -266,23 +266,8 @@ def test_growth_drops_what_is_saved_and_repair_keeps_it(run, small_db):
     assert read(small_db, both) == []
 
 
-def test_growth_by_an_older_release_leaves_nothing_stale(run, small_db):
-    run("distances", small_db, "--from", S, "--save", "old")
-    run("components", small_db)
-    edit(small_db, "delete from analyses")  # all that it does to saved results
-    assert (
-        read(small_db, "select state from saved_distances union select state from components") == []
-    )
-    with StateGraph.open(small_db) as graph:
-        assert graph.info().saved_distances == {}
-        assert not {"component", "distance_old"} & set(graph.to_igraph().vs.attributes())
-        graph.distances(S, save="new")
-    assert read(small_db, "select distinct name from hopgraph_distances") == [("new",)]
-
-
-@pytest.mark.parametrize("prefix", ["", "hopgraph_"])
-def test_a_users_tables_of_our_names_are_left_alone(run, small_db, prefix):
-    names = [prefix + "Components", prefix + "distances" if prefix else "saved_distances"]
+def test_a_users_tables_of_our_names_are_left_alone(run, small_db):
+    names = ["Components", "saved_distances"]
     for name in names:
         edit(small_db, f"create table {name} as select 'x' as name, 1 as state, 2 as moves")
     result = run("components", small_db)
@@ -301,8 +286,8 @@ def test_verify_finds_edited_rows_and_passes_a_layout(run, small_db):
         assert graph.map(view="layout").why_unsaved is None
     edit(
         small_db,
-        """update hopgraph_components set component = 2 where state = 142701;
-           delete from hopgraph_distances where moves = 1""",
+        """update components set component = 2 where state = 142701;
+           delete from saved_distances where moves = 1""",
     )
     faults = json.loads(run("verify", small_db, "--json").stdout)["faults"]
     assert [fault.partition(":")[0] for fault in faults] == [

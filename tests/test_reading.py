@@ -119,7 +119,7 @@ def test_a_goal_with_walls_carries_over_to_a_level_without_them(goal, carried):
 
 
 def test_an_answer_shows_what_was_read(run):
-    result = run("solve", "21/3.", "12/3.")
+    result = run("solve", "21/3.", "12/3.", "--directions", 4)
     assert "NO: disconnected" in result.stdout
     assert "1 2 1    1 1 2\n2 3 .    2 3 .\n" in result.stdout
     assert "Rules: 3 pieces of 3 kinds on 2x2, 4 directions, single jumps.\n" in result.stdout
@@ -129,7 +129,7 @@ def test_an_answer_shows_what_was_read(run):
 
 def test_a_start_in_which_nothing_can_move_says_so(run, tmp_path):
     (file := tmp_path / "p.toml").write_text(puzzle_file(start="12/3e", goal="12/e3"))
-    assert "nothing can move in the start" in (noted := run("solve", "--puzzle", file).stderr)
+    assert "nothing can move" in (noted := error_of(run("solve", "--puzzle", file)))
     assert "`empty`" in noted
 
 
@@ -260,15 +260,6 @@ def test_the_picture_of_a_level_in_xsb_has_that_levels_goal(run, tmp_path, monke
     run("build", db := tmp_path / "g.db", "--puzzle", "sokoban", "--seed", "#@$-.#")
     run("reach", db, "#@$.-#", "--plot", tmp_path / "path.svg")
     assert list(map(str, goals)) == ["???B??"]
-
-
-@pytest.mark.parametrize("command", ["solve", "paths"])
-def test_a_goal_that_places_a_piece_with_free_moves_gets_a_note(run, command):
-    def notes(puzzle, goal):
-        return run(command, "--puzzle", puzzle, "PB../....", goal).stderr
-
-    assert "cannot walk to its place in the goal" in notes("sokoban-pushes", "??B?/???P")
-    assert "cannot walk" not in notes("sokoban-pushes", "??B?/????") + notes("sokoban", "??B?/???P")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,6 @@ def test_an_id_is_a_position(value):
         (4, "id:635376", "they run from 0 to 635375"),
         (4, "id: 5", "written as in id:142701"),
         (4, True, "neither text nor"),
-        (2, 1112, "write 'id:1112' or '1112'"),
     ],
 )
 def test_digits_are_never_guessed_to_be_an_id(pieces, value, message):
@@ -118,9 +117,9 @@ def test_text_is_no_integer():
         Rules().from_id("5")
 
 
-def test_digits_that_are_both_an_id_and_a_position_are_refused_in_a_column_of_ids(run):
+def test_a_column_named_source_is_not_read_as_ids(run):
     result = run("judge", "--pieces", 2, input="source,target\n1113,1121\n")
-    assert "1113 could be a state id or a position; write id:1113" in result.stderr
+    assert "name those to be read start and goal" in result.stderr
     assert (result.exit_code, result.stdout) == (2, "")
 
 
@@ -137,7 +136,7 @@ def test_ids_of_blocks_in_files(run):
 
 
 @pytest.mark.parametrize(
-    ("words", "is_noted"),
+    ("words", "is_refused"),
     [
         (["solve", "142711", "142712"], True),
         (["layers", "142711", "--radius", 0], True),
@@ -147,10 +146,13 @@ def test_ids_of_blocks_in_files(run):
         (["solve", "44455465", "44455465"], False),
     ],
 )
-def test_a_packed_key_that_could_be_an_id_gets_a_note(run, tmp_path, monkeypatch, words, is_noted):
+def test_a_packed_key_that_could_be_an_id_needs_pieces(
+    run, tmp_path, monkeypatch, words, is_refused
+):
     monkeypatch.chdir(tmp_path)
-    note = (
-        "Note: 142711 is read as the packed key of 3 pieces; if it is a state id, write id:142711"
+    error = (
+        "Error: if 142711 is the packed key of 3 pieces, add --pieces 3; "
+        "if it is a state id, write id:142711"
     )
     result = run(*words)
-    assert (result.exit_code, result.stderr.splitlines()) == (0, [note] * is_noted)
+    assert (result.exit_code, result.stderr.splitlines()) == (2 * is_refused, [error] * is_refused)

@@ -58,7 +58,8 @@ def test_an_empty_file_of_pairs_is_noted(run):
 
 
 def test_too_far_says_how_to_look_further(run, small_db):
-    assert "add --max-moves none" in run("reach", small_db, S, "1 1 1 8 8 1 8 8").stdout
+    found = run("reach", small_db, S, "1 1 1 8 8 1 8 8", "--max-moves", 8)
+    assert "add --max-moves none" in found.stdout
 
 
 def test_scores_align_as_numbers(run, tmp_path):

@@ -40,8 +40,8 @@ def test_any_puzzle_passes(tmp_path_factory, puzzle):
         (f"delete from edges where {ONE_EDGE}", f"edges: source {SEED}, target"),
         ("insert into states values (-1, 'x', 1, 1, 1, 1, 1, 2, 3, 4)", "id -1 should not be"),
         ("insert into states values (999999, 'x', 1, 1, 1, 1, 1, 2, 3, 4)", "should not be"),
-        (f"insert into edges values ({SEED}, {SEED}, 0, 1)", "should not be there"),
-        ("insert into edges values ('x', x'00', 0, 1)", "should not be there"),
+        (f"insert into edges values ({SEED}, {SEED}, 0, 1, 0)", "should not be there"),
+        ("insert into edges values ('x', x'00', 0, 1, 0)", "should not be there"),
         *(
             (f"update states set {column} = 77 where id = {SEED}", f"has {column} ")
             for column in ("position", "depth", "degree", "rim", "symmetry_class", "cell_4")

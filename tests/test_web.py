@@ -273,7 +273,9 @@ def test_every_canned_query_finishes(serve, request, db, edges):
     for name, query in queries.every().items():
         blanks = {key: examples.get(key, "") for key in query.parameters}
         found[name] = client.ask(f"/db/{name}.json", _shape="array", **blanks)
-    assert found["reachable"] == [{"reachable": 1, "moves": 7, "max_moves": 8}]
+    assert found["reachable"] == [
+        {"reachable": 1, "moves": 7, "max_moves": None, "stored_moves": 7}
+    ]
     assert sum(found["steps_and_jumps"][0].values()) == edges
     assert len(found["hubs"]) == 10
 

@@ -152,7 +152,7 @@ def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit,
     start, goal = "1 1 1 2 2 1 2 2", "18 18 18 19 19 18 19 19"
     StateGraph.build(tmp_path / "go.db", [start], radius=0, rules=Rules("19x19")).close()
     release = hold_back(tab, re.compile(r"path\.json(?!.*max_moves=8)|marks\.json"))
-    page = visit(link(start=start, goal=goal), tmp_path / "go.db")
+    page = visit(link(start=start, goal=goal, limit=8), tmp_path / "go.db")
     says(page, "Not within 8 moves")
     expect(page.locator("#verdict p")).to_have_text("Looking for a longer path…")
     widths = page.locator(".node .piece").evaluate_all(
@@ -192,6 +192,7 @@ def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):
     with closing(sqlite3.connect(small_db)) as db, db:
         db.execute("DELETE FROM pair_distances")
         db.executemany("INSERT INTO pair_distances VALUES (?, ?)", enumerate(counts))
+        db.execute("DELETE FROM hopgraph_edits")  # so that they pass for hopgraph's own
     page = visit("/-/overview")
     expect(page.locator("#pairs dd")).to_have_text([f"{count:,}" for count in counts])
 

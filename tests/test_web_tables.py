@@ -124,7 +124,7 @@ def test_queries_that_need_seeds_say_so(serve, small_db, tmp_path):
     client = serve(build(tmp_path / "all.db", OBSTACLES))
     names = [name for name, query in queries.every().items() if query.needs_seeds]
     assert "path_to_seed" in names
-    warned = [name for name in queries.every() if "database has none" in client.ask(f"/db/{name}")]
+    warned = [n for n in queries.every() if "database has none" in client.get(f"/db/{n}").text]
     assert warned == names
     assert "database has none" not in serve(small_db).ask("/db/path_to_seed")
 

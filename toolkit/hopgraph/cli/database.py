@@ -72,7 +72,11 @@ def build(
             game = flags.game(first, stored)
             return game.rules
 
-        batches = positions_in(seed_file, game.rules, None if seeds else rules_from, per_case=1)
+        def check(seed: str) -> None:
+            game.seed(seed)
+
+        from_first = None if seeds else rules_from
+        batches = positions_in(seed_file, game.rules, from_first, per_case=1, check=check)
         if not (listed := [seed for batch in batches for seed in batch]):
             raise InputError(f"{name_of(seed_file)} holds no positions")
         positions += listed

@@ -30,7 +30,7 @@ def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
 
 
 def positions_in(
-    file: Path, rules: Rules, rules_from: Callable[[str], Rules] | None = None, *, per_case: int
+    file: Path, rules: Rules, rules_from: Callable[[str], Rules] | None = None, **how: Any
 ) -> Iterator[list[Position]]:
     """Batches of positions. `rules_from` lets the text of the first one change the rules."""
 
@@ -38,7 +38,7 @@ def positions_in(
         nonlocal rules
         return (rules := rules_from(first) if rules_from else rules)
 
-    for batch in _read(file, rules, per_case=per_case, rules_from=rules_from and change_rules):
+    for batch in _read(file, rules, rules_from=rules_from and change_rules, **how):
         yield [position_at(rules, cells) for cells in batch]
 
 

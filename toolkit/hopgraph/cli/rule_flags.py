@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from hopgraph.cli.inputs import refuse_file_name
 from hopgraph.cli.options import Command, number, stack
 from hopgraph.cli.output import note
 from hopgraph.errors import InputError
@@ -38,6 +39,7 @@ class RuleFlags:
         return given if self.puzzle is None else given | {"puzzle": self.puzzle}
 
     def game(self, start: str | None = None, stored: Game | None = None) -> Game:
+        refuse_file_name(start)
         try:
             game = game_for(self.given(), start, stored)
         except MovesUnstated as error:

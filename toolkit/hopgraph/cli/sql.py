@@ -87,8 +87,6 @@ def query(
     else:
         with StateGraph.open(db) as graph:
             _print(lambda: graph.query(name, **_bound(parameters)), form)
-            if queries.named(name).needs_seeds and not graph.info().seeds:
-                output.note(f"{db} has no seeds to measure from; add one with `build --seed`")
 
 
 def _print(run: Callable[[], Rows], form: str) -> None:

@@ -26,6 +26,7 @@ def read_positions(
     per_case: int,
     as_contest: bool = False,
     rules_from: Callable[[str], Rules] | None = None,
+    check: Callable[[str], object] | None = None,
 ) -> Iterator[list[Cells]]:
     """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
 
@@ -33,7 +34,8 @@ def read_positions(
     yielded before its InputError is raised. For `as_contest`, see `contest.batches`.
 
     `rules_from` is given the text of the first position, and returns the rules to read the file
-    by. It is not called for a contest stream, which does not show where a position ends.
+    by. It is not called for a contest stream, which does not show where a position ends. Nor is
+    `check`, which may refuse the text of any position.
     """
     lines = Lines(stream, source)
     shapes = Shapes(rules, any_size=bool(rules_from), among_names=False)
@@ -51,6 +53,8 @@ def read_positions(
                 if unpaired and len(entry.texts) > 1:
                     break
                 batch += _positions_in(entry, rules, per_case, bool(unpaired))
+                if check:
+                    check(entry.texts[0])
             except InputError as error:
                 raise lines.error(entry.line, error) from None
             unpaired = entry.line if len(batch) % per_case else 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -186,11 +187,18 @@ def scene_of(position: Position) -> Scene:
 
 def scenes_along(path: Path) -> list[Scene]:
     """A scene for each position of a path, showing the move that led to it."""
-    scenes = list(map(scene_of, path[:1]))
-    for move, cells in _followed(path):
-        picture = scene(move.result.rules._model, cells, move.route)
-        scenes.append(picture._replace(**effects_of(move)._asdict()))
-    return scenes
+    return [*map(scene_of, path[:1]), *(_scene_after(*each) for each in _followed(path))]
+
+
+def last_move_of(path: Path) -> tuple[Move, Scene]:
+    """The last of `path.moves` and of `scenes_along(path)`, without keeping the others."""
+    ((move, cells),) = deque(_followed(path), maxlen=1)
+    return move, _scene_after(move, cells)
+
+
+def _scene_after(move: Move, cells: Cells) -> Scene:
+    picture = scene(move.result.rules._model, cells, move.route)
+    return picture._replace(**effects_of(move)._asdict())
 
 
 def _followed(path: Path) -> Iterator[tuple[Move, Cells]]:

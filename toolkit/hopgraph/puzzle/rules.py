@@ -286,7 +286,7 @@ def xsb_cast(rules: Rules) -> xsb.Cast | None:
 
 def xsb_in(rules: Rules, text: str) -> xsb.Drawings | None:
     """A Sokoban level's start and goal, if the text is one and the rules take it."""
-    if not ((cast := xsb_cast(rules)) and xsb.is_level(text)):
+    if not ((cast := xsb_cast(rules)) and xsb.is_level(text, cast)):
         return None
     with positions.faults_in(text):
         return xsb.read(text, cast)

@@ -55,7 +55,7 @@ class Query:
     def objection(self, info: Info) -> str | None:
         """The error message, if the database lacks what a `-- Needs:` line of the header names."""
         unmet = {
-            "seeds": not info.seeds and "this database has none; add one with `build --seed`",
+            "seeds": not info.seeds and "the database has none; add one with `build --seed`",
             "a goal": info.directed  # in an undirected graph no move loses, so none is needed
             and not (info.puzzle and info.puzzle.goal)
             and "this database has none; build it with a `puzzle` that has one",

@@ -57,14 +57,13 @@ def _on_graph(rules: Rules) -> Iterator[str]:
 
 
 def _on_results(db: sqlite3.Connection) -> Iterator[str]:
-    scores = [score for each in ANALYSES.values() for score in each.scores]
     with_scores = " UNION ".join(
         f"SELECT '{name}'" for name, each in ANALYSES.items() if each.scores
     )
     watched = {
         "analyses": (["name", "details"], "SELECT ROW.name"),
         "pair_distances": (["moves", "pairs"], "SELECT 'all_pairs'"),
-        "centralities": (["state", "twin_of", *scores], with_scores),
+        "centralities": (["state", "twin_of"], with_scores),
         "components": (["state", "component"], f"SELECT '{saved_rows.COMPONENTS}'"),
         "saved_distances": (
             ["name", "state", "moves"],
@@ -75,6 +74,10 @@ def _on_results(db: sqlite3.Connection) -> Iterator[str]:
         is_ours = table not in saved_rows.TABLES or saved_rows.is_ours(db.execute, table)
         if is_ours and schema.present_columns(db, table):
             yield from _triggers(table, columns, parts)
+    for name, each in ANALYSES.items():
+        if each.scores and schema.present_columns(db, "centralities"):
+            event = f"UPDATE OF {', '.join(each.scores)} ON centralities"
+            yield _trigger(f"update_of_{name}", event, f"SELECT '{name}'")
 
 
 def _triggers(table: str, columns: list[str], parts: str) -> Iterator[str]:
@@ -82,8 +85,11 @@ def _triggers(table: str, columns: list[str], parts: str) -> Iterator[str]:
     events = {"insert": "INSERT", "delete": "DELETE", "update": f"UPDATE OF {', '.join(columns)}"}
     for (name, event), rows in zip(events.items(), (["NEW"], ["OLD"], ["OLD", "NEW"]), strict=True):
         selects = dict.fromkeys(parts.replace("ROW.", f"{row}.") for row in rows)
-        yield (
-            f"CREATE TRIGGER {PREFIX}{name}_on_{table} AFTER {event} ON {table}\n"
-            f"BEGIN INSERT INTO hopgraph_edits {' UNION '.join(selects)} "
-            "EXCEPT SELECT part FROM hopgraph_edits; END"
-        )
+        yield _trigger(f"{name}_on_{table}", f"{event} ON {table}", " UNION ".join(selects))
+
+
+def _trigger(name: str, event: str, parts: str) -> str:
+    return (
+        f"CREATE TRIGGER {PREFIX}{name} AFTER {event}\n"
+        f"BEGIN INSERT INTO hopgraph_edits {parts} EXCEPT SELECT part FROM hopgraph_edits; END"
+    )

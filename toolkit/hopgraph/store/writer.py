@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from typing import Literal
 
@@ -44,6 +45,7 @@ def write(
         analysed = _analysed_graph(db)
         with (
             guard.lifted(db, rules),
+            _first_pages_reserved(db),
             additions.suspended(db, rules, "index", "trigger"),
             additions.emptied(db, rules),
         ):
@@ -65,6 +67,14 @@ def write(
         if mode != "new":
             additions.refresh_derived(db)
         db.execute("COMMIT")
+
+
+@contextmanager
+def _first_pages_reserved(db: sqlite3.Connection) -> Iterator[None]:
+    """Keep early pages for the schema's last entries, so that a file cut short can be repaired."""
+    db.execute("CREATE TABLE hopgraph_reserve AS SELECT zeroblob(16384)")
+    yield
+    db.execute("DROP TABLE hopgraph_reserve")
 
 
 def fill_lookups(db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, ids: Array) -> None:
