@@ -23,8 +23,16 @@ from hopgraph.wording import plural
     show_default=True,
     help="0 picks a free one.",
 )
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="Also answer to this host name, such as a proxy's. It may be repeated.",
+)
 @rule_flags
-def serve(db: Path | None, host: str, port: int, flags: RuleFlags) -> None:
+def serve(
+    db: Path | None, host: str, port: int, allow_host: tuple[str, ...], flags: RuleFlags
+) -> None:
     """Explore a database, or a puzzle, in the browser.
 
     The server is read-only, and runs until you press Ctrl-C. With rules in place of DB, it builds
@@ -47,7 +55,7 @@ def serve(db: Path | None, host: str, port: int, flags: RuleFlags) -> None:
     with server.listen(host, port) as listener, ExitStack() as stack:
         served, what = (db, str(db)) if db else _built(flags, stack)
         line = output.printable(f"Serving {what} at {server.address(listener)} (Ctrl-C stops)")
-        server.run(served, listener, lambda: click.echo(line))
+        server.run(served, listener, [host, *allow_host], lambda: click.echo(line))
 
 
 def _built(flags: RuleFlags, stack: ExitStack) -> tuple[Path, str]:

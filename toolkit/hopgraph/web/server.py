@@ -5,7 +5,7 @@ import logging
 import socket
 import sqlite3
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 from types import FrameType
@@ -13,6 +13,7 @@ from types import FrameType
 import uvicorn
 
 from hopgraph.errors import HopgraphError, InputError
+from hopgraph.web.hosts import Hosts
 from hopgraph.web.site import Site
 
 _SECONDS_TO_FINISH = 2
@@ -30,8 +31,9 @@ class Server(uvicorn.Server):
     saves no time, because the request's thread must still finish, as when it is compiling a kernel.
     """
 
-    def __init__(self, site: Site) -> None:
-        super().__init__(uvicorn.Config(site.app(), log_level="error", ws="none"))
+    def __init__(self, site: Site, hosts: Hosts | None = None) -> None:
+        app = (hosts or Hosts()).guard(site.app())
+        super().__init__(uvicorn.Config(app, log_level="error", ws="none"))
         self._site = site
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -53,12 +55,14 @@ class Server(uvicorn.Server):
             )
 
 
-def run(db: Path, listener: socket.socket, announce: Callable[[], object]) -> None:
-    """Serve until Ctrl-C. `announce` is called once all is ready."""
+def run(
+    db: Path, listener: socket.socket, names: Iterable[str], announce: Callable[[], object]
+) -> None:
+    """Serve until Ctrl-C, also under these host names. `announce` is called once all is ready."""
     # Datasette drops its other facets' coroutines when one facet fails, as `_facet=nosuch` does.
     warnings.filterwarnings("ignore", "coroutine .* was never awaited")
     with closing(Site(db)) as site, suppress(KeyboardInterrupt):
-        server = Server(site)
+        server = Server(site, Hosts.of(listener, names))
         announce()
         server.run([listener])
 
