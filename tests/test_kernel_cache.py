@@ -110,3 +110,24 @@ def test_a_half_finished_save_never_runs_code_for_other_types(is_cached, tmp_pat
         is_cached(0.5)
     assert index.exists()
     assert [is_cached(0.5), is_cached(0.5)] == [False, True]
+
+
+def test_a_kernel_is_cached_in_our_folder_or_not_at_all(is_cached, tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "InTreeCacheLocator", raising=False)
+    assert jit.kernel(first_of).stats.cache_path is None
+    monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "")
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(jit, "_CACHE_FOLDER", str(tmp_path / "file" / "cache"))
+    assert [is_cached(), is_cached()] == [False, False]
+
+
+def test_defining_a_kernel_changes_no_setting_that_threads_share(monkeypatch):
+    class Watched(type(numba.config)):
+        def __setattr__(self, name, value):
+            changed.append(name)
+            super().__setattr__(name, value)
+
+    changed = []
+    monkeypatch.setattr(numba.config, "__class__", Watched)
+    assert jit.kernel(first_of).stats.cache_path.startswith(jit._CACHE_FOLDER)
+    assert changed == []

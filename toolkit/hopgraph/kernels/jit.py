@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numba.extending
 import numpy as np
+from numba.core import caching
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,54 +31,57 @@ def _cache_folder() -> str:
     """
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(numba.config.CACHE_DIR or home, "hopgraph", f"{zlib.crc32(source):08x}")
+    return os.path.abspath(f"{numba.config.CACHE_DIR or home}/hopgraph/{zlib.crc32(source):08x}")
 
 
 _CACHE_FOLDER = _cache_folder()
 
 
-class _ForgivingCache:
-    """Wraps a kernel's disk cache, so that a failure to read or write it only costs a compilation.
+class _Locator(caching._SourceFileBackedLocatorMixin, caching._CacheLocator):  # type: ignore[misc]
+    """Always our folder. numba's own locators fall back on folders that the hash does not cover."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        self._py_file, self._lineno = file, function.__code__.co_firstlineno
+
+    def get_cache_path(self) -> str:
+        return os.path.join(_CACHE_FOLDER, self.get_suitable_cache_subpath(self._py_file))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A kernel's disk cache. A failure to read or write it only costs a compilation.
 
     numba itself raises on a file that is empty or cut short, and on a full disk.
     """
 
-    def __init__(self, cache: Any) -> None:
-        self._cache = cache
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._cache, name)
+    class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]
+        _locator_classes = (_Locator,)
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         # The usual way first loads numba's whole library of things to compile. That takes as long
         # again as `import numba`, and code that allocates nothing calls none of it.
         quick = numba.version_info.short == QUICK_LOAD_RELEASE
-        load = self._cache._load_overload if quick else self._cache.load_overload
+        load = self._load_overload if quick else super().load_overload
         try:
             loaded = load(signature, target_context)
             # numba writes the index first, so a failed save can leave it naming older code.
             return loaded if loaded and loaded.signature.args == signature else None
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
-                self._cache.flush()  # a damaged index would also stop the new code being saved
+                self.flush()  # a damaged index would also stop the new code being saved
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):  # saving reads the index too, which may still be damaged
-            self._cache.save_overload(signature, compiled)
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, on its first call, and keep the result on disk."""
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
-    try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # there is nowhere to write a cache
-        compiled = numba.njit(**_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
-    if hasattr(compiled, "_cache"):  # numba has no public hook for this
-        compiled._cache = _ForgivingCache(compiled._cache)
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # our folder cannot be written
+        cache = _Cache(function)
+        if cache.cache_path.startswith(_CACHE_FOLDER):  # NUMBA_CACHE_LOCATOR_CLASSES overrides ours
+            compiled._cache = cache  # numba has no public hook for this
     return cast(F, compiled)
 
 
