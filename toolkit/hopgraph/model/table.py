@@ -11,9 +11,9 @@ from itertools import count
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import OPEN, STONE, WALL, Board
+from hopgraph.model.board import OPEN, STONE, WALL, Board, Square
 from hopgraph.model.kinds import Kind, Offset
-from hopgraph.model.moves import cells_in
+from hopgraph.model.moves import cells_in, mask_of
 
 ANYTHING, GAP = "?", "~"
 UNCHANGING = WALL + STONE + ANYTHING
@@ -30,6 +30,11 @@ class Drawing(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.before} > {self.after}"
+
+    @property
+    def lead(self) -> int:
+        """The index of its anchor: the first square that must be a cell, and so on the board."""
+        return len(self.before) - len(self.before.lstrip(UNCHANGING))
 
     def stretched(self, gap: int) -> "Drawing":
         """The drawing with so many empty squares in place of its `~`."""
@@ -98,68 +103,106 @@ def expand(
 ) -> tuple[Row, ...]:
     """The rows, in order of drawing and then of direction."""
     most = min(MOST_ROWS, _MOST_BITS // (len(kinds) * len(board.squares)))
-    rows: list[Row] = []
+    grid = _Grid(board)
+    spare = {
+        kind.marks[0]: len(board.squares) if kind.varies else len(kind.marks) for kind in kinds
+    }
+    fits: list[tuple[Drawing, Offset, int]] = []
+    ways = 0
     for drawing in moves.drawings:
-        label = moves.names.index(drawing.name), drawing.name in moves.free
+        if any(drawing.before.count(m) > spare.get(m, 0) for m in drawing.before if m.isalnum()):
+            continue  # it needs more pieces than are in play
+        for line, offset, anchors in grid.fits(drawing, offsets):
+            fits.append((line, offset, anchors))
+            if (ways := ways + anchors.bit_count()) > most:
+                raise InputError(
+                    f"the moves can be made in over {most:,} ways on this board, which is "
+                    f"the limit; use a smaller board, or fewer drawings with {GAP}"
+                )
+    labels = {name: (index, name in moves.free) for index, name in enumerate(moves.names)}
+    return tuple(
+        Row(*row, *labels[line.name])
+        for line, offset, anchors in fits
+        for row in _placed(line, board, kinds, offset, grid.squares_in(anchors))
+    )
+
+
+class _Grid:
+    """Sets of squares as bitboards, so that one AND tries a mark of a drawing at every anchor.
+
+    Each row is padded to twice its width, so that a shift sideways never wraps into the next.
+    """
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._stride = board, 2 * board.cols
+        marks = "".join(row.ljust(self._stride, WALL) for row in board.marks)
+        self._open, self._stones = (
+            mask_of(bit for bit, each in enumerate(marks) if each == mark) for mark in (OPEN, STONE)
+        )
+
+    def fits(
+        self, drawing: Drawing, offsets: Sequence[Offset]
+    ) -> Iterator[tuple[Drawing, Offset, int]]:
+        """Each direction and length of gap at which a drawing fits, with the set of its anchors."""
+        head, has_gap, tail = drawing.before.partition(GAP)
+        lead = drawing.lead
         for offset in offsets:
-            for row in _placed(drawing, board, kinds, offset):
-                rows.append(Row(*row, *label))
-                if len(rows) > most:
-                    raise InputError(
-                        f"the moves can be made in over {most:,} ways on this board, which is "
-                        f"the limit; use a smaller board, or fewer drawings with {GAP}"
-                    )
-    return tuple(rows)
+            so_far, end = self._along(self._open, head, -lead, offset), len(head) - lead
+            if so_far and not has_gap:
+                yield drawing, offset, so_far
+            for gap in count(1) if has_gap else ():
+                if not (so_far := self._along(so_far, OPEN, end + gap - 1, offset)):
+                    break  # a longer gap can fit only where this one does
+                anchors = self._along(so_far, tail, end + gap, offset)
+                if anchors and (line := drawing.stretched(gap)).route():
+                    yield line, offset, anchors
+
+    def squares_in(self, squares: int) -> Iterator[Square]:
+        return ((bit // self._stride + 1, bit % self._stride + 1) for bit in cells_in(squares))
+
+    def _along(self, anchors: int, marks: str, first: int, offset: Offset) -> int:
+        """The anchors from which the board suits these marks, starting `first` steps away."""
+        for step, mark in enumerate(marks, first):
+            if not anchors:
+                break
+            down, right = step * offset[0], step * offset[1]
+            if mark == WALL:  # which is also all that lies beyond the edge
+                anchors &= ~self._seen(self._open | self._stones, down, right)
+            elif mark != ANYTHING:
+                anchors &= self._seen(self._stones if mark == STONE else self._open, down, right)
+        return anchors
+
+    def _seen(self, squares: int, down: int, right: int) -> int:
+        """The squares that have one of these so far down and to the right."""
+        if abs(down) >= self._board.rows or abs(right) >= self._board.cols:
+            return 0
+        shift = down * self._stride + right
+        return squares >> shift if shift >= 0 else squares << -shift
 
 
 def _placed(
-    drawing: Drawing, board: Board, kinds: Sequence[Kind], offset: Offset
+    line: Drawing, board: Board, kinds: Sequence[Kind], offset: Offset, anchors: Iterator[Square]
 ) -> Iterator[tuple[int, int, int, int, int]]:
-    """The masks and the route of one drawing, wherever it fits along one direction."""
-    cells, (down, right) = len(board.squares), offset
-    first_bit = {kind.marks[0]: index * cells for index, kind in enumerate(kinds)}
-    spare = {kind.marks[0]: cells if kind.varies else len(kind.marks) for kind in kinds}
-    if any(drawing.before.count(m) > spare.get(m, 0) for m in drawing.before if m.isalnum()):
-        return  # it needs more pieces than are in play
+    """The masks and the route of a drawing with no `~`, at each anchor where it fits."""
+    first_bit = {kind.marks[0]: index * len(board.squares) for index, kind in enumerate(kinds)}
     bit_of = {OPEN: 0} | {mark: 1 << bit for mark, bit in first_bit.items()}
     any_kind = sum(bit_of.values())
-    # A line is anchored at its first square that must be a cell. Others may lie beyond the edge.
-    lead = len(drawing.before) - len(drawing.before.lstrip(UNCHANGING))
-    anchors: Sequence[tuple[int, int]] = board.squares
-    for gap in count(1) if GAP in drawing.before else [0]:
-        if gap:  # a longer gap can fit only where this one does
-            far = drawing.before.index(GAP) - lead + gap - 1
-            anchors = [
-                (r, c) for r, c in anchors if (r + far * down, c + far * right) in board.cells
-            ]
-        if not anchors:
-            return
-        _, before, after = line = drawing.stretched(gap)
-        if not (route := line.route()):
-            continue
-        steps = [(down * (at - lead), right * (at - lead)) for at in range(len(before))]
-        scenery = [(*steps[at], mark) for at, mark in enumerate(before) if mark in WALL + STONE]
-        squares = [
-            (*steps[at], bit_of[mark], bit_of[mark] ^ bit_of[after[at]])
-            for at, mark in enumerate(before)
-            if mark not in UNCHANGING
-        ]
-        mover, ends = first_bit[before[route[0]]], [steps[at] for at in route]
-        for row, col in anchors:
-            if scenery and any(board.mark(row + r, col + c) != mark for r, c, mark in scenery):
-                continue
-            care = want = flip = 0
-            for r, c, held, changed in squares:
-                if (cell := board.cells.get((row + r, col + c))) is None:
-                    break
-                care, want, flip = (
-                    care | any_kind << cell,
-                    want | held << cell,
-                    flip | changed << cell,
-                )
-            else:
-                origin, landing = (mover + board.cells[row + r, col + c] for r, c in ends)
-                yield care, want, flip, origin, landing
+    (_, before, after), lead, route = line, line.lead, line.route()
+    assert route
+    steps = [(offset[0] * (at - lead), offset[1] * (at - lead)) for at in range(len(before))]
+    squares = [
+        (*steps[at], bit_of[mark], bit_of[mark] ^ bit_of[after[at]])
+        for at, mark in enumerate(before)
+        if mark not in UNCHANGING
+    ]
+    mover, ends = first_bit[before[route[0]]], [steps[at] for at in route]
+    for row, col in anchors:
+        care = want = flip = 0
+        for r, c, held, changed in squares:
+            cell = board.cells[row + r, col + c]
+            care, want, flip = care | any_kind << cell, want | held << cell, flip | changed << cell
+        origin, landing = (mover + board.cells[row + r, col + c] for r, c in ends)
+        yield care, want, flip, origin, landing
 
 
 def is_reversible(rows: Sequence[Row], cells: int) -> bool:
