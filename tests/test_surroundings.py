@@ -10,7 +10,8 @@ import pytest
 
 from hopgraph import StateGraph
 from hopgraph.store import files
-from support import G, S, error_of, needs_posix
+from processes import at_first_call, paused
+from support import HOPGRAPH, G, S, error_of, needs_posix, obey_permissions
 
 as_root = pytest.mark.skipif(
     os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away"
@@ -122,6 +123,24 @@ def test_a_group_that_cannot_be_kept_lends_no_rights_to_another(small_db, monkey
     monkeypatch.setattr(os, "chown", refuse)
     StateGraph.build(small_db, [G]).close()
     assert small_db.stat().st_mode & 0o777 == 0o644
+
+
+@as_root
+def test_another_accounts_lock_is_taken_over_or_named(small_db):
+    def build():
+        command = [*HOPGRAPH, *map(str, words)]
+        return subprocess.run(command, preexec_fn=obey_permissions, capture_output=True, text=True)
+
+    words, lock = ("build", small_db, "--seed", G), files.beside(small_db, ".hopgraph-lock")
+    with paused((at_first_call, "before", "hopgraph.store.builder", "_write"), *words) as builder:
+        builder.kill()
+    for path in small_db.parent.glob("*.hopgraph-*"):
+        os.chown(path, 1234, 5678)
+    mode = lock.stat().st_mode
+    lock.chmod(0o644)
+    assert f"{lock} is another account's" in build().stderr
+    lock.chmod(mode)
+    assert (build().returncode, list(small_db.parent.iterdir())) == (0, [small_db])
 
 
 def test_threads_may_share_a_graph(small_db):

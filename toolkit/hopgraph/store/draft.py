@@ -135,12 +135,20 @@ def _sole_builder(target: Path) -> Iterator[None]:
 
     with ExitStack() as stack:
         try:
-            stack.enter_context(filelock.FileLock(lock, timeout=0))
+            # Any account that may build here must be able to take over a killed builder's lock.
+            stack.enter_context(filelock.FileLock(lock, timeout=0, mode=0o666))
+            stack.callback(remove_lock)
+            remove_scratch()
         except filelock.Timeout:
             raise HopgraphError(
                 f"another process is building {target}; try again when it is done"
             ) from None
-        stack.callback(remove_lock)
+        except PermissionError as error:
+            if not os.path.lexists(leftover := error.filename or lock):
+                raise
+            raise HopgraphError(
+                f"cannot build {target}: {leftover} is another account's; "
+                "have it removed, unless that build is still running"
+            ) from None
         stack.callback(remove_scratch)
-        remove_scratch()
         yield
