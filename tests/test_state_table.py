@@ -137,6 +137,7 @@ def test_the_formats_hold_the_same_table(triangle, tmp_path, monkeypatch):
         triangle.export(tmp_path / name, states=True, to="goal")
     table, arrays = parquet.read_table(tmp_path / "t.parquet"), np.load(tmp_path / "t.npz")
     assert table.column_names == list(rows[0]) and "pagerank" in rows[0]
+    assert table["best"].is_null() == table["moves"].is_null() and table["best"].null_count == 2247
     for name in rows[0]:
         texts = [row[name] for row in rows]
         assert ["" if each is None else str(each) for each in table[name].to_pylist()] == texts

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -38,13 +37,14 @@ def runs(graph: Subgraph, kept: Array | None) -> Iterator[Run]:
 def labelled(run: Run, model: Model, ids: Array, moves: Array) -> Run:
     """The run with `moves` and `best`. `moves` has the distance of each held state in `ids`."""
     states = np.array(run["state_id"], np.int64)
-    own: list[Any] = moves[ids.searchsorted(states)].tolist()
-    best = [
+    own = [None if each < 0 else each for each in moves[ids.searchsorted(states)].tolist()]
+    texts = (
         text
         for batch in expansion.batches(model, states)
         for text in _best(model, batch, ids, moves)
-    ]
-    return {**run, "moves": [None if each < 0 else each for each in own], "best": best}
+    )
+    best = [None if each is None else text for each, text in zip(own, texts, strict=True)]
+    return {**run, "moves": own, "best": best}
 
 
 def _best(model: Model, states: Array, ids: Array, moves: Array) -> Iterator[str]:

@@ -18,10 +18,11 @@ from hopgraph.search import expansion
 from hopgraph.writing import require_writable
 
 Run = dict[str, Sequence[Any]]
-"""Some rows, by column. Any number may be None."""
+"""Some rows, by column. Any value may be None."""
 
 Writer = Callable[[TextIO, dict[str, type], Iterable[Run], Model], None]
 
+_NULLS = {int: -1, float: np.nan, str: ""}  # numpy has no null
 _SCENERY = {OPEN: 0, WALL: -1, STONE: -2}
 
 
@@ -51,14 +52,14 @@ def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: M
     def column(values: Sequence[Any], kind: type) -> Any:
         """`pyarrow.array` would import pandas, which takes longer than writing most tables."""
         if kind is str:
-            texts = list(map(str.encode, values))
+            is_valid = np.array([each is not None for each in values])
+            texts = [each.encode() if each else b"" for each in values]
             offsets = offsets_of(np.fromiter(map(len, texts), np.int64)).astype(np.int32)
-            buffers: list[Any] = [None, offsets, b"".join(texts)]
+            buffers: list[Any] = [offsets, b"".join(texts)]
         else:
             array = _array(values, kind)
-            is_valid = array != -1 if kind is int else ~np.isnan(array)
-            buffers = [np.packbits(is_valid, bitorder="little"), array]
-        wrapped = [None if each is None else pa.py_buffer(each) for each in buffers]
+            is_valid, buffers = array != -1 if kind is int else ~np.isnan(array), [array]
+        wrapped = list(map(pa.py_buffer, [np.packbits(is_valid, bitorder="little"), *buffers]))
         return pa.Array.from_buffers(arrow[kind], len(values), wrapped)
 
     schema = pa.schema([(name, arrow[kind]) for name, kind in types.items()])
@@ -69,7 +70,7 @@ def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: M
 
 
 def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
-    """A zip file is written one whole array at a time, so each is spooled to a temporary file."""
+    """`np.savez` would hold the whole table in memory. Here each array is spooled to a file."""
 
     def arrays_of(run: Run) -> dict[str, Array]:
         arrays = {name: _array(run[name], kind) for name, kind in types.items()}
@@ -101,10 +102,8 @@ def _join(member: IO[bytes], spool: IO[bytes], like: Array, sizes: list[int]) ->
 
 
 def _array(values: Sequence[Any], kind: type) -> Array:
-    """A null becomes -1, or among reals NaN."""
-    if kind is int:
-        return np.array([-1 if each is None else each for each in values], np.int64)
-    return np.array(values, kind)
+    null = _NULLS[kind]
+    return np.array([null if each is None else each for each in values], kind)
 
 
 def _boards(model: Model, states: Array) -> Array:
