@@ -186,3 +186,29 @@ def test_a_draft_is_synced_before_it_is_renamed(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "replace", renaming)
     StateGraph.build(tmp_path / "g.db", [S], radius=1).close()
     assert renamed == [True]
+
+
+def test_an_export_clears_what_a_killed_one_left_and_nothing_else(run, small_db):
+    def names():
+        return {path.name for path in folder.iterdir()} - {small_db.name}
+
+    folder = small_db.parent
+    words = "export", small_db, folder / "a[1].csv"
+    with paused((at_first_call, "before", "os", "replace"), *words) as export:
+        (part,) = names()
+        assert (run(*words).exit_code, names()) == (0, {part, "a[1].csv"})
+        export.kill()
+    others = {part.replace("a[1]", "a1"), "a[1].csv.part", "a[1].csv.mine.part"}
+    reused = f"a[1].csv.{os.getpid()}.part"
+    for name in *others, reused:
+        (folder / name).touch()
+    os.utime(folder / reused, (0, 0))  # by an earlier process that had our id
+    assert (run(*words).exit_code, names()) == (0, {"a[1].csv", *others})
+
+
+def test_a_sweep_clears_a_checkpoint_that_was_killed_half_written(run, small_db):
+    part = files.beside(small_db, f".all_pairs.checkpoint.{os.getpid()}.part")
+    part.touch()
+    os.utime(part, (0, 0))
+    assert run("distances", small_db, "--all-pairs").exit_code == 0
+    assert list(small_db.parent.iterdir()) == [small_db]

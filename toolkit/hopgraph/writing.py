@@ -1,10 +1,11 @@
 """Replacing a file atomically, so that a failure leaves the old one intact."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -50,9 +51,43 @@ def require_writable(path: Path) -> None:
                 raise InputError(f"{path} is a database; name another file")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: Path) -> AbstractContextManager[TextIO]:
     """A new text file, which replaces the one at `path` if the block raises no exception."""
+    clear_parts(path)
+    return _replacing(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    """For small files. A folder may get thousands, so it is not searched for parts each time."""
+    with _replacing(path) as file:
+        file.write(text)
+
+
+def clear_parts(path: Path) -> None:
+    """Remove the unfinished copies of a file that killed writers left beside it."""
+    folder, name = os.path.split(os.path.realpath(path))
+    part_name = re.compile(rf"{re.escape(name)}\.([1-9][0-9]{{0,8}})\.part")
+    with suppress(OSError):
+        for found in filter(None, map(part_name.fullmatch, os.listdir(folder))):
+            part = Path(folder, found[0])
+            with suppress(OSError):  # it may be another account's
+                if not _is_alive(int(found[1]), since=part.stat().st_mtime):
+                    part.unlink()
+
+
+def _is_alive(pid: int, since: float) -> bool:
+    """Whether a process has been running since then. Ids are reused, in containers on every run."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        return bool(process.create_time() <= since and process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[TextIO]:
     try:
         if _is_stream(path):
             with path.open("w", encoding="utf-8", newline="") as file:
@@ -70,11 +105,6 @@ def replacing(path: Path) -> Iterator[TextIO]:
             part.unlink(missing_ok=True)
     except OSError as error:
         raise HopgraphError(f"cannot write {path}: {error.strerror}") from None
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as file:
-        file.write(text)
 
 
 def put_in_place(new: Path, target: Path, check: Callable[[], None] = lambda: None) -> None:
