@@ -125,9 +125,17 @@ def after_batches(pause, count):
     batches._SECONDS_BETWEEN_CHECKPOINTS, batches.Runner._save = -1, save_and_pause
 
 
-def dask_worker(scheduler, folder):
-    """Work for a scheduler on loopback, from a folder that holds none of the test's files."""
+def dask_worker(scheduler, folder, site=None):
+    """Work for a scheduler on loopback, from a folder that holds none of the test's files.
+
+    With `site`, hopgraph is imported afresh from that folder.
+    """
     from distributed import Worker
+
+    if site:
+        sys.path.insert(0, str(site))
+        for name in [name for name in sys.modules if name.startswith("hopgraph")]:
+            del sys.modules[name]
 
     async def work():
         loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -149,3 +157,19 @@ class Dying:
 
     def prefers_threads(self, following):
         return False
+
+
+class Polling:
+    """Work that, given a path, does nothing but poll its stop flag. Files show how far it got."""
+
+    def __init__(self, progress, stop):
+        self.stop = stop
+
+    def __call__(self, path):
+        if path:
+            path.write_text(str(os.getpid()))
+            path.rename(path.with_suffix(".began"))
+            while not self.stop.is_set():
+                pass
+            path.with_suffix(".stopped").touch()
+        return self.stop.is_set()

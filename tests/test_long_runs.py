@@ -91,9 +91,9 @@ def cluster(tmp_path):
         address = stack.enter_context(empty).scheduler_address
         client = stack.enter_context(Client(address, set_as_default=False))
 
-        def add_worker():
+        def add_worker(site=None):
             known = set(client.nthreads())
-            worker = stack.enter_context(started(dask_worker, address, mkdtemp(dir=tmp_path)))
+            worker = stack.enter_context(started(dask_worker, address, mkdtemp(dir=tmp_path), site))
             while set(client.nthreads()) <= known:
                 assert worker.is_alive()
                 time.sleep(0.05)

@@ -1,7 +1,6 @@
 """Running a long analysis as batches: on threads or on a cluster, resumable after a kill."""
 
 import hashlib
-import os
 import time
 from collections.abc import Collection, Generator, Sequence
 from contextlib import closing, suppress
@@ -16,8 +15,10 @@ import numpy as np
 from hopgraph.analysis.tasks import Task, Totals
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Array, Digraph
+from hopgraph.errors import HopgraphError
 from hopgraph.progress import Progress, silent
 from hopgraph.threads import Pool
+from hopgraph.writing import clear_parts, replacing
 
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
 
@@ -62,9 +63,9 @@ class Runner:
     def forget(self) -> None:
         """Remove the checkpoint, once the result is safe elsewhere."""
         if self.checkpoint:
-            for path in self.checkpoint, self.checkpoint.with_suffix(".part"):
-                with suppress(OSError):
-                    path.unlink()
+            clear_parts(self.checkpoint)
+            with suppress(OSError):
+                self.checkpoint.unlink()
 
     def _results(
         self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
@@ -80,7 +81,8 @@ class Runner:
         assert self.scheduler
         arrays = [*twins, *graph.forward, *(graph.backward if graph.directed else ())]
         work, advice = partial(_run_remotely, task), "; run again to resume"
-        with closing(on_cluster(self.scheduler, work, arrays, todo.values(), advice)) as results:
+        results = on_cluster(self.scheduler, work, arrays, todo.values(), advice=advice)
+        with closing(results):
             yield from zip(todo, results, strict=True)
 
     def _on_threads(
@@ -101,17 +103,15 @@ class Runner:
 
     def _save(self, **arrays: Any) -> None:
         if self.checkpoint:
-            part = self.checkpoint.with_suffix(".part")
-            with suppress(OSError):  # the work goes on where there is no room for a checkpoint
-                with part.open("wb") as file:
-                    np.savez(file, **arrays)
-                os.replace(part, self.checkpoint)
+            # The work goes on where there is no room for a checkpoint.
+            with suppress(HopgraphError), replacing(self.checkpoint) as file:
+                np.savez(file.buffer, **arrays)
 
 
-def _run_remotely(task: Task, batch: Array, *arrays: Array) -> Totals:
+def _run_remotely(task: Task, batch: Array, stop: Array, *arrays: Array) -> Totals:
     twins, forward = Twins(*arrays[:3]), Adjacency(*arrays[3:5])
     graph = Digraph(forward, Adjacency(*arrays[5:]) if arrays[5:] else forward)
-    return task(graph, twins, batch, np.zeros(1, bool))
+    return task(graph, twins, batch, stop)
 
 
 def _merge(combine: np.ufunc, total: Array | None, new: Array) -> Array:

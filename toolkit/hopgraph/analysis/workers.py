@@ -12,11 +12,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import count, islice
-from queue import Empty, Queue
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from hopgraph.analysis.feed import Feed
 from hopgraph.errors import HopgraphError
 from hopgraph.progress import Progress, silent
 
@@ -29,11 +29,9 @@ _SECONDS_WORTH_A_POOL = 3.0
 _SECONDS_TO_WARM_UP = 2.0  # the most that one item may have spent on loading compiled code
 _SECONDS_PER_BATCH = 0.02
 _LARGEST_BATCH = 32
-_ITEMS_READ_AHEAD = 2048
 _ITEMS_AHEAD_PER_JOB = 128  # so that one slow item leaves no worker idle
-_END = object()
 
-_own = threading.local()  # a pool thread's `stop` event, and its `worker` with its `recipe`
+_own = threading.local()  # a pool thread's `stop` byte, and its `worker`, `recipe` and `flag`
 
 
 class Worker(Protocol[Item, Result]):
@@ -57,7 +55,7 @@ def on_all_cores(
         yield from map(worker, items)
         return
     spent = slowest = pace = 0.0
-    with closing(_Feed(items)) as feed:
+    with closing(Feed(items)) as feed:
         for done in count(1):
             if not (batch := feed.take(1)):
                 break
@@ -82,60 +80,19 @@ def on_all_cores(
 def on_scheduler(recipe: Recipe[T, R], items: Iterable[T], address: str) -> Generator[R]:
     from hopgraph.analysis.cluster import on_cluster
 
-    def batches(feed: _Feed[T]) -> Iterator[list[T]]:
-        """The first are small, so that a short stream also reaches every worker."""
-        sizes = (min(1 + number // 64, _LARGEST_BATCH) for number in count())
-        while batch := feed.take(next(sizes), wait_for_all=True):
-            yield batch
-
-    with closing(_Feed(items)) as feed:
-        with closing(on_cluster(address, _work, [pickle.dumps(recipe)], batches(feed))) as results:
-            for batch in results:
-                yield from batch
-        if feed.error:
-            raise feed.error
+    return on_cluster(address, _work_on, [pickle.dumps(recipe)], items, _LARGEST_BATCH)
 
 
-class _Feed(Generic[T]):
-    """Reads ahead on a thread, so that no finished result waits for input that has yet to come."""
+class _Flag(threading.Event):
+    """An Event to poll, read from one byte, which may be in memory that processes share.
 
-    def __init__(self, items: Iterable[T]) -> None:
-        self.error: Exception | None = None  # which ended the items early
-        self._queue = Queue[Any](_ITEMS_READ_AHEAD)
-        self._is_over = False
-        threading.Thread(target=self._read, args=[items], daemon=True).start()
+    multiprocessing's Event has a lock, which a killed process may hold for ever.
+    """
 
-    @property
-    def waiting(self) -> int:
-        return self._queue.qsize()
+    byte: Any = b"\0"
 
-    def take(self, most: int, *, wait_for_all: bool = False) -> list[T]:
-        """At least one item, and as many more as have arrived. At the end, none."""
-        batch: list[T] = []
-        while len(batch) < most and not self._is_over:
-            if batch and not (wait_for_all or self.waiting):
-                break
-            with suppress(Empty):  # on Windows, Ctrl-C cannot interrupt a wait that has no end
-                if (item := self._queue.get(timeout=0.2)) is _END:
-                    self._is_over = True
-                else:
-                    batch.append(item)
-        return batch
-
-    def close(self) -> None:
-        self._is_over = True
-        while self.waiting:  # make room, so that the reader wakes and ends
-            self._queue.get()
-
-    def _read(self, items: Iterable[T]) -> None:
-        try:
-            for item in items:
-                if self._is_over:
-                    return
-                self._queue.put(item)
-        except Exception as error:
-            self.error = error
-        self._queue.put(_END)
+    def is_set(self) -> bool:
+        return bool(self.byte[0])
 
 
 def _cores() -> int:
@@ -145,19 +102,19 @@ def _cores() -> int:
 
 
 def _pooled(
-    recipe: bytes, first: list[T], feed: _Feed[T], jobs: int, size: int, threads: bool
+    recipe: bytes, first: list[T], feed: Feed[T], jobs: int, size: int, threads: bool
 ) -> Iterator[Any]:
     import multiprocessing
     from concurrent import futures
 
     pool: futures.Executor
-    stop: Any
+    stop: Any  # one byte
     if threads:
-        stop = threading.Event()
+        stop = bytearray(1)
         pool = futures.ThreadPoolExecutor(jobs, initializer=_begin_thread, initargs=(stop,))
     else:
         context = multiprocessing.get_context("spawn")  # a fork would copy locks that threads hold
-        stop = context.Event()
+        stop = context.RawArray("b", 1)
         most = min(jobs, 61) if os.name == "nt" else jobs  # Python's limit there
         pool = futures.ProcessPoolExecutor(
             most, context, _begin_process, (stop, gc.get_threshold())
@@ -177,15 +134,15 @@ def _pooled(
             "a worker process died, perhaps for lack of memory; lower `jobs` or `max_states`"
         ) from None
     finally:
-        stop.set()
+        stop[0] = 1
         pool.shutdown(cancel_futures=True)
 
 
-def _begin_thread(stop: threading.Event) -> None:
+def _begin_thread(stop: Any) -> None:
     _own.stop = stop
 
 
-def _begin_process(stop: threading.Event, thresholds: tuple[int, int, int]) -> None:
+def _begin_process(stop: Any, thresholds: tuple[int, int, int]) -> None:
     """The parent answers Ctrl-C, by setting `stop`. If it is killed, its workers end too."""
     import multiprocessing
 
@@ -200,7 +157,12 @@ def _begin_process(stop: threading.Event, thresholds: tuple[int, int, int]) -> N
 
 
 def _work(batch: list[Any], recipe: bytes) -> list[Any]:
+    return [_work_on(item, _own.stop, recipe) for item in batch]
+
+
+def _work_on(item: Any, stop: Any, recipe: bytes) -> Any:
     if getattr(_own, "recipe", None) != recipe:
-        _own.worker = pickle.loads(recipe)(silent, getattr(_own, "stop", None))
-        _own.recipe = recipe
-    return list(map(_own.worker, batch))
+        flag = _Flag()
+        _own.worker, _own.recipe, _own.flag = pickle.loads(recipe)(silent, flag), recipe, flag
+    _own.flag.byte = stop  # on a cluster, each batch has its own
+    return _own.worker(item)
