@@ -26,7 +26,7 @@ R = TypeVar("R")
 _BATCHES_AHEAD = 2048
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
-_SECONDS_BETWEEN_LOOKS = 0.005
+_SECONDS_BETWEEN_LOOKS = 0.05
 _ATTEMPTS_WITHOUT_PROGRESS = 3
 
 
@@ -131,15 +131,17 @@ def _attempt(
 
     futures = deque(map(submit, unfinished))
     while True:
-        has_room = len(futures) < _BATCHES_AHEAD
-        if (not futures or (has_room and feed.waiting)) and (batch := feed.take(next(sizes))):
+        # Only as many as had arrived, or a steady trickle would be sent one item at a time.
+        arrived = feed.waiting if futures else 1
+        while arrived > 0 and len(futures) < _BATCHES_AHEAD and (batch := feed.take(next(sizes))):
             unfinished.append(batch)
             futures.append(submit(batch))
-        elif not futures:
+            arrived -= len(batch)
+        if not futures:
             return
-        elif not futures[0].done():
+        if not futures[0].done():
             time.sleep(_SECONDS_BETWEEN_LOOKS)
-        if futures[0].done():
+        while futures and futures[0].done():
             if isinstance(results := futures.popleft().result(), str):
                 raise _other_code(f"worker at {results}")
             unfinished.popleft()
