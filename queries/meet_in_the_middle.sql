@@ -29,17 +29,18 @@ sides(moves, near, near_seen, far, far_seen) AS (
         )
     ), iif(directed AND moves > 1, rtrim(near_seen, ']') || ',' || ltrim(near, '['), near)
     FROM sides, asked WHERE far != '[]' AND moves IS NOT max_moves
+      AND NOT EXISTS (SELECT value FROM json_each(near) INTERSECT SELECT value FROM json_each(far))
 ),
--- The rows are made on demand, so the search stops when the two layers first share a state.
 found AS MATERIALIZED (
     SELECT moves, (
         SELECT value FROM json_each(near) INTERSECT SELECT value FROM json_each(far) ORDER BY 1
     ) AS meeting
-    FROM sides WHERE meeting NOT NULL LIMIT 1
+    FROM sides WHERE meeting NOT NULL
 ),
--- -1 stands for no path.
+-- -1 stands for no path. Free moves may follow the last counted one, and no edge shows those.
 truth(moves) AS MATERIALIZED (
-    SELECT iif((SELECT value FROM meta WHERE key = 'rim'),
+    SELECT iif((SELECT value FROM meta WHERE key = 'rim')
+               OR (SELECT value ->> '$.free[0]' NOT NULL FROM meta WHERE key = 'rules'),
                NULL /* in hopgraph: coalesce(distance(asked.start, asked.goal), -1) */,
                coalesce(found.moves, -1))
     FROM asked LEFT JOIN found

@@ -24,15 +24,16 @@ ball(moves, layer, seen) AS (
             EXCEPT SELECT value FROM json_each(ball.seen)
         )
     ), iif(directed AND moves, rtrim(seen, ']') || ',' || ltrim(layer, '['), layer)
-    FROM ball, asked WHERE layer != '[]' AND moves IS NOT max_moves
+    FROM ball, asked
+    WHERE layer != '[]' AND moves IS NOT max_moves AND goal NOT IN (SELECT value FROM json_each(layer))
 ),
--- The rows are made on demand, so the search stops at the first layer that has the goal.
 found AS MATERIALIZED (
-    SELECT moves FROM ball CROSS JOIN json_each(layer) WHERE value = (SELECT goal FROM asked) LIMIT 1
+    SELECT moves FROM ball, asked WHERE goal IN (SELECT value FROM json_each(layer))
 ),
--- -1 stands for no path.
+-- -1 stands for no path. Free moves may follow the last counted one, and no edge shows those.
 truth(moves) AS MATERIALIZED (
-    SELECT iif((SELECT value FROM meta WHERE key = 'rim'),
+    SELECT iif((SELECT value FROM meta WHERE key = 'rim')
+               OR (SELECT value ->> '$.free[0]' NOT NULL FROM meta WHERE key = 'rules'),
                NULL /* in hopgraph: coalesce(distance(asked.start, asked.goal), -1) */,
                coalesce(found.moves, -1))
     FROM asked LEFT JOIN found

@@ -11,6 +11,7 @@ from hypothesis import assume, given, settings, strategies as st
 import naive
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.graph.reach import VIAS
+from hopgraph.puzzle.position import stops_of
 from move_tables import (
     DIRECTIONS,
     ICE,
@@ -117,20 +118,24 @@ def test_reach_and_sql_answer_for_the_puzzle(tmp_path_factory, puzzle, data):
     with Case(tmp_path_factory, puzzle, data) as case:
         held = st.sampled_from(case.ids)
         for start, end in data.draw(st.lists(st.tuples(*[held | case.states()] * 2), min_size=3)):
-            true = case.moves_to(case.whole, [end]).get(start)
+            won = [id_ for id_, text in case.text.items() if puzzle.wins(text, case.text[end])]
+            true = case.moves_to(case.whole, won).get(start)
             assert case.rows("select distance(?, ?)", start, end) == [(true,)]
-            for goal, ends in (case.text[end], [end]), (case.goal, case.goals):
+            for goal, ends in (case.text[end], won), (case.goal, case.goals):
                 for via in VIAS:
                     found = case.graph.reach(case.text[start], goal, max_moves=None, via=via)
                     assert found.moves == case.moves_to(case.whole, ends).get(start)
-                    assert all(case.whole.has_edge(a.id, b.id) for a, b in pairwise(found.path))
+                    stops = stops_of(found.path)
+                    assert all(case.whole.has_edge(a.id, b.id) for a, b in pairwise(stops))
             if start in case.held and end in case.held:
-                true = case.moves_to(case.held, [end]).get(start)
-                asked = {"start": case.text[start], "goal": case.text[end], "max_moves": 40}
+                stored = case.moves_to(case.held, won).get(start)
+                asked = {"start": case.text[start], "goal": case.text[end]}
                 for via in VIAS:
-                    assert case.graph.reach(**asked, via=via, stored_only=True).moves == true
+                    assert case.graph.reach(**asked, via=via, stored_only=True).moves == stored
                 for name in "reachable", "meet_in_the_middle":
-                    assert [row["moves"] for row in case.graph.query(name, **asked)] == [true]
+                    (row,) = case.graph.query(name, **asked)
+                    assert row["moves"] == true
+                    assert row["stored_moves"] == case.moves_to(case.held, [end]).get(start)
 
 
 @over_random_tables
@@ -268,7 +273,7 @@ def test_drawn_moves_that_can_be_undone_make_an_undirected_database(tmp_path):
     classic = Puzzle("oooo/..../..../....", moves={"step": "o. > .o", "jump": "oo. > .oo"})
     with StateGraph.build(tmp_path / "g.db", puzzle=classic, radius="none") as graph:
         info = graph.info()
-    assert (info.directed, info.format_version, info.states, info.edges) == (False, 3, 1820, 9984)
+    assert (info.directed, info.format_version, info.states, info.edges) == (False, 4, 1820, 9984)
 
 
 def test_a_column_of_distances_keeps_the_two_ends_apart(tmp_path):

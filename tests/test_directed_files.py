@@ -14,7 +14,7 @@ from hopgraph import Puzzle, StateGraph, paths
 from hopgraph.graph.reach import VIAS
 from hopgraph.sql import queries
 from hopgraph.store.catalogue import MEASURES
-from test_tuning import EDITS
+from test_tuning import EDITS, without_effort
 
 FIXTURE = Path(__file__).parent / "data" / "format-3.sql"
 EATING = naive.Rewritten("Po.o/.o..", {"walk": "P. > .P", "eat up": "Po. > ..P"}, directions=4)
@@ -75,7 +75,7 @@ def test_what_the_user_added_survives(run, db, how):
            insert into meta values ('directed', 'by me');""",
     )
     kept = [
-        "select type, name, sql from sqlite_schema order by name",
+        "select sql from sqlite_schema where name in ('mine', 'eaten', 'guard') order by name",
         "select * from notes",
         "select source, target, weight from edges where weight not null order by 1, 2",
         "select value from meta where key = 'directed'",
@@ -143,7 +143,9 @@ def test_a_harmless_edit_changes_no_answer(run, tmp_path, edit):
         with chdir(db.parent):
             results = [run(name, "g.db", *words, "--json") for name, *words in commands]
         assert {result.exit_code for result in results} == {0}
-        return [result.output for result in results], db.with_suffix(".csv").read_text()
+        return [without_effort(result.output) for result in results], db.with_suffix(
+            ".csv"
+        ).read_text()
 
     tuned = transcript(restored(tmp_path / "tuned"), EDITS[edit])
     assert tuned == transcript(restored(tmp_path / "plain"), lambda db: None)

@@ -258,7 +258,7 @@ def test_python_takes_a_puzzles_name_and_its_words(tmp_path):
 def test_only_a_start_that_drops_every_wall_is_refused(run, tmp_path, start, moves):
     (file := tmp_path / "p.toml").write_text(puzzle_file(start="a#./.#./...", goal="??a/???/???"))
     assert run("solve", start, "--puzzle", file).stdout.startswith(f"YES: {moves} moves")
-    assert "draw it as a#./.#./..., and" in error_of(run("solve", "a../.../...", "--puzzle", file))
+    assert "draw it as o#./.#./..., and" in error_of(run("solve", "a../.../...", "--puzzle", file))
 
 
 def test_a_new_goal_for_a_database_is_no_growth_and_gets_a_note(run, tmp_path):

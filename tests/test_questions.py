@@ -229,7 +229,7 @@ def test_saved_distances_are_listed_replaced_and_dropped(run, small_db):
     run("distances", small_db, "--drop", "other")
     sql = "select name, count(*), sum(moves = 0) from saved_distances group by 1"
     assert read(small_db, sql) == [("near", 866, 2)]
-    assert read(small_db, "pragma user_version") == [(1,)]
+    assert read(small_db, "pragma user_version") == [(4,)]
     assert error_of(run("distances", small_db, "--drop", "other")).endswith("it has near")
 
 

@@ -72,7 +72,7 @@ def write(
 @contextmanager
 def _first_pages_reserved(db: sqlite3.Connection) -> Iterator[None]:
     """Keep early pages for the schema's last entries, so that a file cut short can be repaired."""
-    db.execute("CREATE TABLE hopgraph_reserve AS SELECT zeroblob(16384)")
+    db.execute("CREATE TABLE hopgraph_reserve AS SELECT zeroblob(6000)")
     yield
     db.execute("DROP TABLE hopgraph_reserve")
 
