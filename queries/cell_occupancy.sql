@@ -1,5 +1,6 @@
 -- How often each square is occupied.
 --   :max_depth  only states this close to a seed (default: all states)
+-- Needs: a board
 WITH chosen AS (
     SELECT id FROM states
     WHERE nullif(:max_depth, '') IS NULL OR depth <= CAST(:max_depth AS INTEGER)

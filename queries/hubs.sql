@@ -4,6 +4,6 @@
 -- Beside min(), SQLite takes the other columns from the row that has the minimum.
 SELECT min(id) AS id, position, degree, count(*) AS held_in_class
 FROM states
-GROUP BY symmetry_class
+GROUP BY coalesce(symmetry_class, id)
 ORDER BY degree DESC, id
 LIMIT coalesce(CAST(nullif(:top, '') AS INTEGER), 10);

@@ -7,4 +7,4 @@ SELECT moves.from_row, moves.from_col, moves.to_row, moves.to_col, moves.kind,
 FROM here
 CROSS JOIN moves ON moves.source = here.id
 CROSS JOIN states ON states.id = moves.target
-ORDER BY moves.from_row, moves.from_col, moves.to_row, moves.to_col;
+ORDER BY moves.from_row, moves.from_col, moves.to_row, moves.to_col, moves.target;

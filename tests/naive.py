@@ -268,6 +268,8 @@ class Drawn(Graph):
         empty = {square for square, mark in marks_of(pattern).items() if mark == "."}
         return self.read(pattern) <= state and not any(piece & empty for _, piece in state)
 
+    wins = matches  # no move is free
+
     def turned(self, kind, piece, to):
         """A piece after a symmetry. Interchangeable blocks are known by their new shape."""
         piece = frozenset(map(to.get, piece))

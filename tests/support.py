@@ -4,9 +4,10 @@ import ctypes
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import pairwise
 from math import comb
 
@@ -161,3 +162,9 @@ def obey_permissions():
     if os.geteuid() == 0 and sys.platform == "linux":
         for capability in dac_override, dac_read_search:
             ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0)
+
+
+def damage(db, script):
+    """Change rows as a faulty disk would, so that no trigger records an edit."""
+    with closing(sqlite3.connect(db)) as connection:
+        connection.executescript(f"{script}; delete from hopgraph_edits")

@@ -11,7 +11,7 @@ import pytest
 
 import hopgraph
 from hopgraph import InputError, Puzzle, Rules, StateGraph, layers
-from hopgraph.store import builder
+from hopgraph.store import extent
 from support import error_of
 
 FAR = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
@@ -91,9 +91,9 @@ def test_a_blank_that_was_read_as_a_tile_is_an_error(run, tmp_path):
 def test_a_puzzle_is_built_whole_or_to_the_layers_that_fit(run, tmp_path, monkeypatch):
     found = run("build", tmp_path / "k.db", "--puzzle", "klotski").stdout
     assert found.endswith("25,955 states, 47,151 edges\nThat is all that the start can reach.\n")
-    monkeypatch.setattr(builder, "DEFAULT_STATES", 866)  # 1 + 16 + 134 + 715
+    monkeypatch.setattr(extent, "DEFAULT_STATES", 866)  # 1 + 16 + 134 + 715
     assert "within 3 moves" in run("build", tmp_path / "s.db", "--puzzle", "solitaire").stdout
-    monkeypatch.setattr(builder, "DEFAULT_STATES", 865)
+    monkeypatch.setattr(extent, "DEFAULT_STATES", 865)
     with StateGraph.build(tmp_path / "t.db", puzzle="solitaire") as graph:
         assert (graph.info().radius, graph.info().states) == (2, 151)
 

@@ -11,7 +11,6 @@ from hypothesis import assume, given, settings, strategies as st
 import naive
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.graph.reach import VIAS
-from hopgraph.puzzle.position import stops_of
 from move_tables import (
     DIRECTIONS,
     ICE,
@@ -125,7 +124,7 @@ def test_reach_and_sql_answer_for_the_puzzle(tmp_path_factory, puzzle, data):
                 for via in VIAS:
                     found = case.graph.reach(case.text[start], goal, max_moves=None, via=via)
                     assert found.moves == case.moves_to(case.whole, ends).get(start)
-                    stops = stops_of(found.path)
+                    stops = found.path.stops
                     assert all(case.whole.has_edge(a.id, b.id) for a, b in pairwise(stops))
             if start in case.held and end in case.held:
                 stored = case.moves_to(case.held, won).get(start)
@@ -325,7 +324,10 @@ def test_a_state_that_reaches_the_rim_is_not_called_lost(run, tmp_path):
 def test_a_query_that_does_not_apply_says_so(tmp_path):
     puzzle = Puzzle.load("toads-and-frogs")
     with StateGraph.build(tmp_path / "g.db", [puzzle.start], rules=puzzle.rules) as graph:
-        for name, cause in ("steps_and_jumps", "are drawn"), ("losing_moves", "needs a goal"):
+        for name, cause in (
+            ("steps_and_jumps", "own names"),
+            ("losing_moves", "needs a goal"),
+        ):
             with pytest.raises(InputError, match=cause):
                 graph.query(name)
         with pytest.raises(InputError, match="many may fit T=3"):

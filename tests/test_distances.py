@@ -1,7 +1,5 @@
 import json
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from math import comb
 
 import networkx
@@ -12,7 +10,7 @@ from hopgraph import Rules, StateGraph, solve
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.sampling import sample_pairs
 from hopgraph.store import columns
-from support import G, S, error_of
+from support import G, S, damage, error_of
 
 
 def numbers(text):
@@ -98,12 +96,9 @@ def test_all_pairs_of_the_classic_graph(tmp_path):
 
 def test_a_symmetry_is_used_only_if_the_stored_edges_have_it(tmp_path):
     StateGraph.build(tmp_path / "x.db", all_states=True, rules=Rules("3x3", 2)).close()
-    with closing(sqlite3.connect(tmp_path / "x.db")) as db, db:
-        assert (
-            db.execute("DELETE FROM edges WHERE source IN (0, 2) AND target IN (0, 2)").rowcount
-            == 2
-        )
+    damage(tmp_path / "x.db", "DELETE FROM edges WHERE source IN (0, 2) AND target IN (0, 2)")
     with StateGraph.open(tmp_path / "x.db") as graph:
+        assert graph.to_networkx().number_of_edges() == graph.info().edges - 1
         lengths = networkx.all_pairs_shortest_path_length(graph.to_networkx())
         expected = Counter(moves for a, row in lengths for b, moves in row.items() if a < b)
         assert Counter(dict(enumerate(graph.distances(all_pairs=True).counts))) == expected

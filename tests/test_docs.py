@@ -66,6 +66,9 @@ def test_shell_examples(page, run, tmp_path, monkeypatch):
     (tmp_path / "queries").symlink_to(ROOT / "queries")
     for name, text in puzzle_files(page).items():
         (tmp_path / name).write_text(text)
+    for text in blocks(page, "python"):
+        if name := re.match(r"# (\S+\.py)\n", text):
+            (tmp_path / name[1]).write_text(text)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:

@@ -15,9 +15,6 @@ from hypothesis import example, given, settings, strategies as st
 import naive
 from hopgraph import BudgetError, InputError, Puzzle, Rules, layers, paths, solve
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.position import scenes_along, stops_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search import all_paths, bounds, engine, expansion, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
 from move_tables import PEGS, REFERENCE, SOKOBAN, drawing_of, goals_of, rewritten_puzzles
@@ -57,15 +54,15 @@ def test_reference_values(name):
         for depth in range(len(layers(puzzle.start).counts))
         for state in layers(puzzle.start, show=depth).ids
     ]
-    degrees, _ = expansion.expand(model_of(puzzle.rules), np.array(reached))
+    degrees, _ = expansion.expand(puzzle.rules.model, np.array(reached))
     assert (len(reached), degrees.sum()) == (states, edges)
 
 
 def test_the_classic_puzzle_can_be_drawn():
     drawn = Rules("4x4", moves={"step": "o. > .o", "jump": "oo. > .oo"})
-    assert not model_of(drawn).directed
+    assert not drawn.model.directed
     every = np.arange(1820)
-    ours, classic = (expansion.expand(model_of(each), every)[1] for each in (drawn, Rules("4x4")))
+    ours, classic = (expansion.expand(each.model, every)[1] for each in (drawn, Rules("4x4")))
     assert ours.tolist() == classic.tolist()
     assert len(ours) == 2 * 9984
 
@@ -89,7 +86,7 @@ def test_all_of_english_peg_solitaire():
 @example(WANDERING)
 def test_ids_moves_and_their_compiled_forms(naive_puzzle):
     puzzle = puzzle_of(naive_puzzle)
-    rules, model = puzzle.rules, model_of(puzzle.rules)
+    rules, model = puzzle.rules, puzzle.rules.model
     assert Puzzle(**puzzle.to_dict()) == puzzle
     assert Rules(**rules.to_dict()) == rules
     texts = some(naive_puzzle.depths(naive_puzzle.start, radius=6))
@@ -122,7 +119,7 @@ def test_ids_moves_and_their_compiled_forms(naive_puzzle):
 @example(WANDERING)
 def test_direction_predecessors_and_symmetries_follow_from_the_table(naive_puzzle):
     rules = puzzle_of(naive_puzzle).rules
-    model, texts = model_of(rules), naive_puzzle.positions()
+    model, texts = rules.model, naive_puzzle.positions()
     number = naive_puzzle.id
     edges = {(number(a), number(b)) for a in texts for b in naive_puzzle.neighbours(a)}
     reverses, ids = {(b, a) for a, b in edges}, np.array(list(map(number, texts)))
@@ -150,7 +147,7 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
     assert sorted(drawing_of(each, naive_puzzle) for each in rules.goal(goals)) == sorted(fitting)
     fitting = {p for p in naive_puzzle.positions() if any(naive_puzzle.wins(p, g) for g in goals)}
     every = np.array(list(map(naive_puzzle.id, naive_puzzle.positions())))
-    found = every[expansion.fitting(target_of(rules.goal(goals)), every)]
+    found = every[expansion.fitting(rules.goal(goals).target, every)]
     assert set(found.tolist()) == set(map(naive_puzzle.id, fitting))
     depths = naive_puzzle.depths(start)
     moves = min((depths[end] for end in fitting & depths.keys()), default=None)
@@ -160,7 +157,7 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
             reasons = ["too far"] * (limit is not None) + ["disconnected"] * (moves is None)
             assert found.reason in reasons
             return
-        path = [drawing_of(each, naive_puzzle) for each in stops_of(found.path)]
+        path = [drawing_of(each, naive_puzzle) for each in found.path.stops]
         assert (len(path) - 1, path[0], path[-1] in fitting) == (moves, start, True)
         assert all(after in naive_puzzle.neighbours(before) for before, after in pairwise(path))
 
@@ -204,7 +201,7 @@ def test_all_paths_agree_with_networkx(data, naive_puzzle, name):
     expected = [path for end in nearest for path in nx.all_shortest_paths(graph, start, end)]
     with using(name), mock.patch.object(all_paths, "_MANY_STATES", 10**6 * (name == "plain")):
         found = paths(start, goal, puzzle_of(naive_puzzle).rules)
-        every = [[drawing_of(each, naive_puzzle) for each in stops_of(path)] for path in found]
+        every = [[drawing_of(each, naive_puzzle) for each in path.stops] for path in found]
     assert (found.moves, found.count, sorted(every)) == (moves, len(expected), sorted(expected))
     assert found.widths == tuple(len(set(layer)) for layer in zip(*expected, strict=True))
 
@@ -249,7 +246,7 @@ def with_goals(naive_puzzle):
 def test_no_bound_overestimates_and_no_dead_end_is_alive(question):
     naive_puzzle, goals = question
     rules, texts = puzzle_of(naive_puzzle).rules, naive_puzzle.positions()
-    model, target, number = model_of(rules), target_of(rules.goal(goals)), naive_puzzle.id
+    model, target, number = rules.model, rules.goal(goals).target, naive_puzzle.id
     graph = nx.DiGraph({number(p): list(map(number, naive_puzzle.neighbours(p))) for p in texts})
     ends = {number(p) for p in texts if any(naive_puzzle.matches(p, goal) for goal in goals)}
     ids, no_symmetries = np.array(graph), symmetry_table(model, ())
@@ -266,8 +263,8 @@ def test_no_bound_overestimates_and_no_dead_end_is_alive(question):
 
 
 def estimates_after(puzzle):
-    model, found = model_of(puzzle.rules), {}
-    estimator = bounds.to_patterns(model, target_of(puzzle.goal).patterns)()
+    model, found = puzzle.rules.model, {}
+    estimator = bounds.to_patterns(model, puzzle.goal.target.patterns)()
     start, no_symmetries = np.array([puzzle.start.id]), symmetry_table(model, ())
     for targets, estimates, _ in expansion.targets_of(
         model, start, no_symmetries, estimator, 1 << 61
@@ -284,7 +281,7 @@ def test_the_bounds_count_pegs_and_pushes():
 
 def test_auto_pushes_no_box_into_a_corner():
     level = Puzzle(".BP/...", "?B?/P??", moves=SOKOBAN)
-    pruned = without_dead_ends(target_of(level.goal)).model
+    pruned = without_dead_ends(level.goal.target).model
     assert len(level.rules.moves(level.start)) == 2
     assert len(pruned.neighbours(pruned.placements(level.start.cells))) == 1
 
@@ -297,7 +294,7 @@ def test_a_path_says_what_was_pushed_and_taken(run):
     level = Puzzle("P.B.", "???B", moves=SOKOBAN, free=["walk"])
     path = solve(level.start, level.goal).path
     assert list(map(str, path.moves)) == ["push: P (1,2) to (1,3), moving (1,3) to (1,4)"]
-    scene = scenes_along(path)[1]
+    scene = path.scenes()[1]
     assert (scene.walk, scene.pushed) == ((((1, 1), (1, 2)),), (((1, 3), (1, 4)),))
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import naive
 from hopgraph import DatabaseError, Export, Rules, StateGraph
-from support import S, error_of, needs_posix, rules_of
+from support import S, damage, error_of, needs_posix, rules_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")
 
@@ -143,24 +143,21 @@ def test_the_database_is_not_its_own_export(run, small_db):
 
 
 @pytest.mark.parametrize(
-    "damage",
+    "edit",
     [
         """update states set position = '"><' where depth = 0""",
-        "insert into edges select state, 'x', 0, 1 from seeds",
+        "insert into edges select state, 'x', 0, 1, 0 from seeds",
     ],
 )
-def test_damaged_rows_are_not_exported(run, small_db, tmp_path, damage):
+def test_damaged_rows_are_not_exported(run, small_db, tmp_path, edit):
     with closing(sqlite3.connect(small_db)) as db:
-        db.executescript(damage)
-    assert "is damaged" in error_of(run("export", small_db, tmp_path / "g.dot", "--around", S))
+        db.executescript(edit)
+    assert "has been edited" in error_of(run("export", small_db, tmp_path / "g.dot", "--around", S))
 
 
 @pytest.mark.parametrize("target", ["'text'", "1e6 + 0.5", "36", "9223372036854775807"])
 def test_a_garbled_target_is_never_taken_for_another_state(tmp_path, target):
     with StateGraph.build(tmp_path / "g.db", all_states=True, rules=Rules("3x3", 2)) as graph:
-        with closing(sqlite3.connect(graph.path)) as db, db:
-            db.execute(
-                f"insert into edges (source, target, from_cell, to_cell) values (3, {target}, 0, 0)"
-            )
+        damage(graph.path, f"insert into edges values (3, {target}, 0, 0, 0)")
         with pytest.raises(DatabaseError, match="is damaged"):
             graph.to_igraph()

@@ -14,8 +14,6 @@ from hypothesis import assume, given, settings, strategies as st
 import naive
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, layers, solve
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search import bounds, informed, solver, wave
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import targets_of
@@ -71,7 +69,7 @@ def estimates(rules, texts, estimator):
     """(position, estimate) for the result of every move from these positions."""
     states = np.array([rules.position(text).id for text in texts])
     for targets, figures, _ in targets_of(
-        model_of(rules), states, symmetry_table(model_of(rules), ()), estimator, 1 << 61
+        rules.model, states, symmetry_table(rules.model, ()), estimator, 1 << 61
     ):
         yield from zip(map(str, map(rules.from_id, targets)), figures.tolist(), strict=True)
 
@@ -100,9 +98,9 @@ def test_the_matching_never_overestimates(data, drawn):
     rules, every = puzzle_of(drawn).rules, drawn.positions()
     patterns = data.draw(st.lists(patterns_of(drawn), min_size=1, max_size=2))
     depths = drawn.depths(*(p for p in every if any(drawn.matches(p, each) for each in patterns)))
-    model = model_of(rules)
+    model = rules.model
     assert not model.has_long_moves
-    estimator = bounds.matching(model, target_of(rules.goal(patterns)).patterns)()
+    estimator = bounds.matching(model, rules.goal(patterns).target.patterns)()
     for position, estimate in estimates(rules, every, estimator):
         assert estimate <= depths.get(position, estimate)
 
@@ -111,7 +109,7 @@ def test_the_matching_never_overestimates(data, drawn):
 def test_the_matching_never_overestimates_for_identical_pieces(data, puzzle):
     assume(puzzle.jumps != "chain")
     rules, goal = rules_of(puzzle), data.draw(positions_of(puzzle))
-    estimator = bounds.matching(model_of(rules), target_of(rules.goal(goal)).patterns)()
+    estimator = bounds.matching(rules.model, rules.goal(goal).target.patterns)()
     depths = puzzle.depths(goal)
     for position, estimate in estimates(rules, puzzle.positions(), estimator):
         assert estimate <= depths.get(position, estimate)
@@ -119,7 +117,7 @@ def test_the_matching_never_overestimates_for_identical_pieces(data, puzzle):
 
 def test_on_tiles_the_matching_is_the_manhattan_distance():
     tiles = Puzzle.load("eight-puzzle")
-    estimator = bounds.matching(model_of(tiles.rules), target_of(tiles.goal).patterns)()
+    estimator = bounds.matching(tiles.rules.model, tiles.goal.target.patterns)()
     found = dict(estimates(tiles.rules, [str(tiles.start)], estimator))
     assert found == {"867/2.4/351": 22, "867/254/.31": 20, "867/254/31.": 20}
 
@@ -128,7 +126,7 @@ def test_on_tiles_the_matching_is_the_manhattan_distance():
 def test_no_chain_makes_more_progress_than_its_bound(data, puzzle, moves_left):
     rules = rules_of(puzzle)
     start, goal = (rules.position(data.draw(positions_of(puzzle))) for _ in range(2))
-    line = bounds.Line.between(model_of(rules), start.cells, [goal.cells])
+    line = bounds.Line.between(rules.model, start.cells, [goal.cells])
     assume(line)
     best = {each: line.progress([rules.position(each).cells]) for each in puzzle.positions()}
     around = {each: puzzle.neighbours(each) for each in best}
@@ -243,7 +241,7 @@ def test_when_all_paths_are_wanted_none_is_dropped(data, puzzle):
         {max(ahead, key=ahead.get), half_turn(puzzle, start)} & ahead.keys() - {start}
     ):
         behind, moves = puzzle.depths(goal), ahead[goal]
-        ends = rules.position(start).id, target_of(rules.goal(goal))
+        ends = rules.position(start).id, rules.goal(goal).target
         found = informed.InformedSearch(*ends, moves, Budget(10**6), moves).meeting().all_paths()
         assert {(str(rules.from_id(s)), n) for n, layer in enumerate(found) for s in layer} == {
             (each, ahead[each]) for each in ahead if ahead[each] + behind[each] == moves

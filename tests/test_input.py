@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
+from hopgraph.grid.rules import position_at
 from hopgraph.inputs import contest
 from hopgraph.inputs.positions import read_positions
 from hopgraph.notation.text import MAX_LINE
-from hopgraph.puzzle.rules import position_at
 from support import HOPGRAPH, G, S, error_of
 
 CLASSIC = Rules()

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from hopgraph import __version__
+from hopgraph import __version__, sources
 from support import G, S, obey_permissions
 
 ROOT = Path(__file__).parents[1]
@@ -59,7 +59,7 @@ class Environment:
         assert "7 moves" in self.run("hopgraph", "explore", "db/g.db", S, G, "--radius", "2")
         rows = self.run("hopgraph", "query", "db/g.db", "depth_distribution", "--json")
         assert json.loads(rows)[0] == {"depth": 0, "states": 2, "running_total": 2}
-        assert len(json.loads(self.run("hopgraph", "puzzles", "--json"))) == 15
+        assert len(json.loads(self.run("hopgraph", "puzzles", "--json"))) == len(sources.built_in())
         assert "21 moves" in self.run("hopgraph", "solve", "--puzzle", "frogs")
         assert set(self.package.rglob("*")) == before
 

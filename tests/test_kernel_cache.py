@@ -22,12 +22,13 @@ one_way = Rules("1x3", 2, moves={"jump": "oo. > ..o"})
 layers("oo.", one_way)
 with StateGraph.build(sys.argv[1], ["oo."], rules=one_way, replace=True) as graph:
     graph.hubs("closeness")
+with StateGraph.build(sys.argv[1], puzzle="jugs", replace=True) as graph:
+    graph.hubs()
 import numpy
 from hopgraph.kernels.expand import merge
 merge(numpy.array([0]), numpy.array([1]), numpy.array([0, 0]))
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search.bulk import count_moves
-list(count_moves(model_of(Rules()), numpy.array([[0, 1]]), 8, 100))
+list(count_moves(Rules().model, numpy.array([[0, 1]]), 8, 100))
 kernels = [
     value
     for name, module in list(sys.modules.items()) if name.startswith("hopgraph.kernels.")

@@ -16,7 +16,7 @@ from hopgraph import DatabaseError, HopgraphError, Rules, StateGraph
 from hopgraph.cli import cli
 from hopgraph.store import columns
 from hopgraph.store.reader import Store
-from support import G, S, error_of, run_process
+from support import G, S, damage, error_of, run_process
 
 LARGE = 2**53 + 1
 
@@ -76,7 +76,7 @@ def test_a_garbled_last_value_is_damage(small_db, monkeypatch, garbled, only_war
     real = np.fromstring
     if only_warns:
         monkeypatch.setattr(np, "fromstring", fromstring)
-    execute(
+    damage(
         small_db, f"update states set degree = {garbled} where id = (select max(id) from states)"
     )
     with closing(Store(small_db)) as store, store.snapshot(), warnings.catch_warnings():
@@ -95,13 +95,13 @@ def test_saving_again_keeps_a_column_of_the_users(small_db):
     with StateGraph.open(small_db) as graph:
         graph.distances(S, save="near")
         graph.components()
-        for table in "hopgraph_distances", "hopgraph_components":
+        for table in "saved_distances", "hopgraph_components":
             execute(small_db, f"alter table {table} add note; update {table} set note = state")
         execute(small_db, "delete from analyses where name = 'components'")
         neighbour = next(graph.sql("select position from states where depth = 1"))["position"]
         expected = graph.distances(neighbour, save="near").depths.tolist()
         graph.components()
-        rows = graph.sql("select moves from hopgraph_distances where note = state order by state")
+        rows = graph.sql("select moves from saved_distances where note = state order by state")
         assert [row["moves"] for row in rows] == expected
         assert len(list(graph.sql("select 1 from hopgraph_components where note = state"))) == 866
 
@@ -109,12 +109,12 @@ def test_saving_again_keeps_a_column_of_the_users(small_db):
 def test_saving_again_drops_no_row_that_the_user_wrote_in(tmp_path):
     with StateGraph.build(tmp_path / "g.db", [S, G], radius=0) as graph:
         graph.distances(S, save="near")
-        execute(graph.path, "alter table hopgraph_distances add note")
+        execute(graph.path, "alter table saved_distances add note")
         graph.distances(G, save="near")
-        execute(graph.path, "update hopgraph_distances set note = 'mine'")
+        execute(graph.path, "update saved_distances set note = 'mine'")
         with pytest.raises(HopgraphError, match="your column 'note' has values"):
             graph.distances(S, save="near")
-        rows = graph.sql("select position(state) as at, note from hopgraph_distances")
+        rows = graph.sql("select position(state) as at, note from saved_distances")
         assert list(rows) == [{"at": G, "note": "mine"}]
 
 

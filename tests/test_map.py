@@ -167,6 +167,6 @@ def test_hubs_are_by_a_saved_measure_and_split_no_tie(small_db):
     with closing(Store(small_db)) as store, StateGraph.open(small_db) as graph:
         assert list(maps.scores(store)) == ["degree"]
         best = graph.hubs("betweenness", top=1)
-        by, vertices = maps.hubs(maps.scores(store))
+        by, vertices = maps.hubs(store, maps.scores(store))
+        assert maps.hubs(store, {"degree": np.array([3, 9, 5, 5, 5])}, top=2)[1].tolist() == [1]
     assert (by, best.ids[vertices[0]]) == ("betweenness", best.hubs[0].position.id)
-    assert maps.hubs({"degree": np.array([3, 9, 5, 5, 5])}, top=2)[1].tolist() == [1]

@@ -17,8 +17,6 @@ from hopgraph import Puzzle, Rules, StateGraph, layers, solve
 from hopgraph.graph.reach import VIAS
 from hopgraph.model import target as goals
 from hopgraph.model.moves import MOVE_KINDS
-from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search import engine as engines, expansion, solver
 from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
 
@@ -80,9 +78,9 @@ def test_plain_values_give_the_same_puzzle_back(drawn):
 @example(WIDE)
 def test_the_compiled_code_agrees_with_the_plain(drawn):
     rules = puzzle_of(drawn).rules
-    model, positions = model_of(rules), list(map(rules.position, some(drawn.positions(), 30)))
+    model, positions = rules.model, list(map(rules.position, some(drawn.positions(), 30)))
     ids, cell = np.array([position.id for position in positions]), rules.board.cells
-    degrees, rows = expansion.expand(model_of(rules), ids)
+    degrees, rows = expansion.expand(rules.model, ids)
     assert degrees.tolist() == [len(rules.moves(position)) for position in positions]
     assert rows.tolist() == [
         [position.id, move.result.id, cell[move.route[0]], cell[move.route[-1]], kind]
@@ -90,9 +88,9 @@ def test_the_compiled_code_agrees_with_the_plain(drawn):
         for move in sorted(rules.moves(position), key=lambda move: move.result.id)
         for kind in [MOVE_KINDS.index(move.kind)]
     ]
-    cells, images = expansion.cells_and_images(model_of(rules), ids)
-    assert expansion.texts_of(model_of(rules), cells) == list(map(str, positions))
-    assert expansion.ids_of(model_of(rules), cells).tolist() == ids.tolist()
+    cells, images = expansion.cells_and_images(rules.model, ids)
+    assert expansion.texts_of(rules.model, cells) == list(map(str, positions))
+    assert expansion.ids_of(rules.model, cells).tolist() == ids.tolist()
     for position, its_images in zip(positions, images.T.tolist(), strict=True):
         assert set(its_images) == {image.id for image in position.images()}
         after = model.neighbours(model.placements(position.cells))
@@ -117,9 +115,7 @@ def test_every_search_finds_the_nearest_of_some_patterns(data, drawn, limit, lis
     assert sorted(map(str, goal)) == sorted(fitting)
     assert all((position in goal) == (position in fitting) for position in some(positions))
     ids = np.array(list(map(drawn.id, some(positions))))
-    assert expansion.fitting(target_of(goal), ids).tolist() == [
-        p in fitting for p in some(positions)
-    ]
+    assert expansion.fitting(goal.target, ids).tolist() == [p in fitting for p in some(positions)]
 
     farthest = max(sorted(depths), key=depths.get)
     for target, ends in (patterns, fitting), (farthest, {farthest}):

@@ -3,12 +3,11 @@
 import pytest
 
 from hopgraph import InputError, Puzzle
-from hopgraph.puzzle.rules import model_of
 
 
 def rows_of(drawing, corner):
     start = "/".join(["o" + "." * 63, *["." * 64] * 62, "." * 63 + corner])
-    return model_of(Puzzle(start, moves={"slide": [drawing] * 100}).rules).rows
+    return Puzzle(start, moves={"slide": [drawing] * 100}).rules.model.rows
 
 
 def test_drawings_that_fit_almost_nowhere():

@@ -90,7 +90,7 @@ def test_a_count_beyond_64_bits_is_exact_and_its_paths_are_lazy():
 
 
 def test_a_count_of_thousands_of_digits_is_printed(run, monkeypatch):
-    huge = Paths(10**5000, None, None, Rules(), [[0], [1]])
+    huge = Paths(10**5000, None, None, Rules().goal(G), [[0], [1]])
     monkeypatch.setattr(hopgraph, "paths", lambda *ends, **options: huge)
     assert f'"count": 1{"0" * 5000},' in run("paths", S, G, "--json").stdout
     assert run("paths", S, G).stdout.startswith("100" + ",000" * 1666)

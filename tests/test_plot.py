@@ -13,8 +13,6 @@ from hopgraph.cli import cli
 from hopgraph.model.directions import NAMED
 from hopgraph.pictures import page, strips
 from hopgraph.pictures.boards import Lattice, draw_board
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.position import scene_of
 from support import G, S, error_of
 
 
@@ -132,7 +130,7 @@ def test_a_closed_pipe_loses_no_picture(svg, words, monkeypatch):
 
 
 def test_six_directions_lead_to_equally_near_squares():
-    lattice = Lattice.of(scene_of(Rules("5x5", 2, 6).from_id(0)))
+    lattice = Lattice.of(Rules("5x5", 2, 6).from_id(0).require_scene())
     around = [lattice.centre((3 + down, 3 + right)) for down, right in NAMED[6]]
     assert np.allclose(np.linalg.norm(around - lattice.centre((3, 3)), axis=1), 1)
 
@@ -140,8 +138,8 @@ def test_six_directions_lead_to_equally_near_squares():
 @pytest.mark.parametrize("directions", [4, 6])
 def test_a_block_is_drawn_whole_and_apart_from_its_like(directions):
     puzzle = Puzzle("AA./BB.", pieces="blocks", directions=directions)
-    figure, lattice = page.blank(5, 5, "", ""), Lattice.of(scene_of(puzzle.start))
-    draw_board(figure, scene_of(puzzle.start), Game(puzzle.rules).look(), 0, 0, unit=1)
+    figure, lattice = page.blank(5, 5, "", ""), Lattice.of(puzzle.start.require_scene())
+    draw_board(figure, puzzle.start.require_scene(), Puzzle.of(puzzle.rules).look(), 0, 0, unit=1)
     figure.canvas.draw()
 
     def is_blue(square):

@@ -12,8 +12,6 @@ from hypothesis import assume, given, settings, strategies as st
 import naive
 from hopgraph import BudgetError, Puzzle, StateGraph, layers, paths, solve, solve_many
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search import abstractions, bounds, informed, invariants, solver
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import targets_of
@@ -45,7 +43,7 @@ def tables_at_once(most_ids):
 
 
 def proof(puzzle, goal):
-    return invariants.separating(puzzle.start.id, target_of(puzzle.rules.goal(goal)))
+    return invariants.separating(puzzle.start.id, puzzle.rules.goal(goal).target)
 
 
 @settings(max_examples=40)
@@ -138,7 +136,7 @@ def test_reach_needs_no_search_either(tmp_path):
 
 def table_estimates(drawn, goal):
     rules = puzzle_of(drawn).rules
-    model, stages = model_of(rules), abstractions.stages(target_of(rules.goal(goal)), 10**9)
+    model, stages = rules.model, abstractions.stages(rules.goal(goal).target, 10**9)
     assume(stages)
     ids, estimator = (
         np.array(list(map(drawn.id, drawn.positions()))),
@@ -165,9 +163,9 @@ def test_no_table_overestimates(data, drawn, most_ids):
 def test_the_gap_and_the_mirror_each_tighten_the_bound():
     tiles = Puzzle.load("eight-puzzle")
     model, target, none = (
-        model_of(tiles.rules),
-        target_of(tiles.goal),
-        symmetry_table(model_of(tiles.rules), ()),
+        tiles.rules.model,
+        tiles.goal.target,
+        symmetry_table(tiles.rules.model, ()),
     )
     states = layers(tiles.goal, show=20).ids
 
@@ -250,7 +248,7 @@ def test_tables_wait_until_they_pay_and_are_built_once():
 
 
 def test_tables_leave_room_in_the_budget():
-    target = target_of(Puzzle.load("fifteen-puzzle").goal)
+    target = Puzzle.load("fifteen-puzzle").goal.target
     sizes = [[len(group) for group in stage.groups] for stage in abstractions.stages(target, 10**7)]
     assert sizes == [[5, 5, 5], [6, 6, 3]]
     assert [len(abstractions.stages(target, most)) for most in (10**5, 10**6)] == [0, 1]

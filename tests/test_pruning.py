@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from hopgraph import Rules
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search.budget import Budget
 from hopgraph.search.compiled import Searcher
 from support import puzzles, rules_of
@@ -13,7 +12,7 @@ from support import puzzles, rules_of
 
 def states_visited(rules, pairs):
     """Check each pair on both sides of its distance, and total the work without and with it."""
-    plain, bounded = Searcher.by_rules(model_of(rules)), Searcher.bounded(model_of(rules))
+    plain, bounded = Searcher.by_rules(rules.model), Searcher.bounded(rules.model)
     visited = np.zeros(2, int)
     for start, goal in pairs:
         exact = plain.find(start, [goal], None, Budget(10**7))

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import naive
-from hopgraph import Puzzle, Rules, StateGraph, layers, solve
-from hopgraph.puzzle.files import built_in_names
+from hopgraph import Puzzle, Rules, StateGraph, layers, solve, sources
 from support import G, S, error_of, puzzle_file, puzzle_of
 
 KLOTSKI = {"start": "BAAC/BAAC/DEEF/DGHF/I..J", "goal": "????/????/????/?AA?/?AA?"}
@@ -85,7 +84,9 @@ def test_a_file_of_the_classic_rules_keeps_their_ids_and_text():
     assert (str(puzzle.start), puzzle.start.id, str(puzzle.goal)) == (S, 142701, G)
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize(
+    "name", [name for name, path in sources.built_in().items() if path.suffix == ".toml"]
+)
 def test_a_printed_puzzle_reads_back_however_it_is_saved(run, tmp_path, name):
     copy = tmp_path / "mine.toml"
     for encoding in "utf-8", "utf-8-sig", "utf-16":

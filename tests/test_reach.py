@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import networkx
 import pytest
@@ -9,7 +7,7 @@ from hypothesis import given, strategies as st
 import naive
 from hopgraph import StateGraph, solve
 from hopgraph.graph.reach import VIAS
-from support import G, S, assert_replays, error_of, positions_of, puzzles, rules_of
+from support import G, S, assert_replays, damage, error_of, positions_of, puzzles, rules_of
 
 
 @given(st.data(), puzzles(), st.none() | st.integers(0, 4), st.none() | st.integers(0, 7))
@@ -58,7 +56,7 @@ def test_a_shortest_path_may_leave_the_region(tmp_path):
         found = graph.reach(*ends)
         assert found.moves == 8
         assert min(found.expanded_stored, found.expanded_rules) > 0
-        assert graph.reach(*ends, stored_only=True).reason == "too far"
+        assert graph.reach(*ends, stored_only=True, max_moves=8).reason == "too far"
         assert graph.reach(*ends, stored_only=True, max_moves=None).moves == 9
 
 
@@ -74,16 +72,13 @@ def test_both_ends_may_lie_far_outside(run, small_db):
 
 
 @pytest.mark.parametrize("via", VIAS)
-def test_deleting_a_stored_edge_changes_the_answer(small_db, via):
+def test_each_route_answers_from_the_stored_edges(small_db, via):
     with StateGraph.open(small_db) as graph:
         start = graph.rules.position(S)
         goal = graph.rules.moves(start)[0].result
         assert graph.reach(start, goal, via=via, stored_only=True).moves == 1
-        with closing(sqlite3.connect(small_db)) as db, db:
-            db.execute(
-                "DELETE FROM edges WHERE source IN (?1, ?2) AND target IN (?1, ?2)",
-                (start.id, goal.id),
-            )
+        ends = start.id, goal.id
+        damage(small_db, f"DELETE FROM edges WHERE source IN {ends} AND target IN {ends}")
         assert graph.reach(start, goal, via=via, stored_only=True).moves > 1
 
 
@@ -104,7 +99,6 @@ def test_the_budget_is_never_a_no(run, sample_db):
     [*((via, "id + 1e12") for via in VIAS), ("sqlite", "-1 - id"), ("arrays", "-1 - id")],
 )
 def test_a_stray_edge_is_damage_and_never_reaches_a_kernel(run, small_db, via, stray):
-    with closing(sqlite3.connect(small_db)) as db, db:
-        db.execute(f"INSERT INTO edges SELECT id, {stray}, 0, 0 FROM states WHERE depth = 1")
+    damage(small_db, f"INSERT INTO edges SELECT id, {stray}, 0, 0, 0 FROM states WHERE depth = 1")
     far = "1 1 1 8 8 1 8 8"
     assert "is damaged" in error_of(run("reach", small_db, S, far, "--via", via))

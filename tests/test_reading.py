@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from hopgraph import InputError, Puzzle, Rules, StateGraph, solve
+from hopgraph.grid import scenes
+from hopgraph.grid.puzzle import GridPuzzle
 from hopgraph.inputs.levels import puzzle_of, read_levels
-from hopgraph.puzzle import position
-from hopgraph.puzzle.puzzle import from_keys
 from support import G, S, error_of, puzzle_file
 
 EIGHT, FIFTEEN = ("--puzzle", "eight-puzzle"), ("--puzzle", "fifteen-puzzle")
@@ -82,8 +82,11 @@ def test_a_declared_mark_beats_the_usual_one_and_survives_storing():
     empty, filled = (Puzzle("XXX/ooo", goal, empty="o") for goal in ("ooo/???", "XXX/???"))
     assert [solve(each.start, each.goal).moves for each in (empty, filled)] == [3, 0]
     for puzzle in empty, filled:
-        assert Puzzle(**puzzle.to_dict()) == from_keys(puzzle.to_dict()) == puzzle
-    assert from_keys(filled.to_dict() | {"goal": ["ooo/???"]}) == filled, "as it used to be stored"
+        assert Puzzle(**puzzle.to_dict()) == puzzle
+    assert (
+        GridPuzzle.stored(filled.rules.to_dict(), filled.to_dict() | {"goal": ["ooo/???"]})
+        == filled
+    ), "as it used to be stored"
 
 
 def test_a_distinct_block_is_known_by_its_mark():
@@ -222,8 +225,8 @@ def test_a_bad_file_gets_one_short_line(run, tmp_path, line, message):
 
 
 def test_a_long_replay_draws_only_the_move_that_it_shows(run, monkeypatch):
-    drawn, scene = [], position.scene
-    monkeypatch.setattr(position, "scene", lambda *given: drawn.append(given) or scene(*given))
+    drawn, scene = [], scenes.scene
+    monkeypatch.setattr(scenes, "scene", lambda *given: drawn.append(given) or scene(*given))
     assert "move 200" in run("replay", "100(lr)", *EIGHT, "--start", "123/456/7.8").stdout
     assert len(drawn) < 20
 

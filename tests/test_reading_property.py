@@ -8,9 +8,9 @@ import random
 import pytest
 
 from hopgraph import InputError, Puzzle
+from hopgraph.grid.rules import position_at
 from hopgraph.inputs.levels import puzzle_of, read_levels
 from hopgraph.inputs.positions import read_positions
-from hopgraph.puzzle.rules import position_at
 
 PUZZLES = {
     name: Puzzle.load(name)

@@ -8,7 +8,6 @@ from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import InputError, Rules, solve
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search.expansion import cells_and_images, expand
 from support import G, S, error_of, positions_of, puzzles, rules_of
 
@@ -50,7 +49,7 @@ def test_large_boards_agree_with_the_naive_rules(board, pieces, directions, jump
         position = rules.from_id(state)
         assert rules.position(str(position)).id == state
         compiled = [
-            str(rules.from_id(each)) for each in expand(model_of(rules), np.array([state]))[1][:, 1]
+            str(rules.from_id(each)) for each in expand(rules.model, np.array([state]))[1][:, 1]
         ]
         plain = [str(move.result) for move in rules.moves(position)]
         assert sorted(compiled) == sorted(plain) == sorted(puzzle.neighbours(str(position)))
@@ -59,7 +58,7 @@ def test_large_boards_agree_with_the_naive_rules(board, pieces, directions, jump
 @given(puzzles())
 def test_both_move_generators_agree_with_the_naive_rules(puzzle):
     rules = rules_of(puzzle)
-    degrees, rows = expand(model_of(rules), np.arange(rules.states))
+    degrees, rows = expand(rules.model, np.arange(rules.states))
     expected = []
     for position in map(rules.from_id, range(rules.states)):
         moves = rules.moves(position)
@@ -79,8 +78,8 @@ def test_both_move_generators_agree_with_the_naive_rules(puzzle):
 def test_symmetries_keep_the_moves(puzzle):
     rules = rules_of(puzzle)
     states = np.arange(rules.states)
-    edges = expand(model_of(rules), states)[1][:, :2]
-    _, images = cells_and_images(model_of(rules), states)
+    edges = expand(rules.model, states)[1][:, :2]
+    _, images = cells_and_images(rules.model, states)
     for image in images:
         assert sorted(image[edges].tolist()) == edges.tolist()
     assert images.min(axis=0).tolist() == [rules.from_id(s).images()[0].id for s in states]
@@ -91,7 +90,7 @@ def test_symmetries_keep_the_moves(puzzle):
 )
 def test_symmetry_classes_match_oeis_a242279(side, classes):
     rules = Rules(f"{side}x{side}")
-    _, images = cells_and_images(model_of(rules), np.arange(rules.states))
+    _, images = cells_and_images(rules.model, np.arange(rules.states))
     assert len(set(images.min(axis=0).tolist())) == classes
 
 

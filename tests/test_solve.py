@@ -11,7 +11,6 @@ from hypothesis import given, strategies as st
 import naive
 from hopgraph import BudgetError, InputError, Rules, paths, solve, solve_many
 from hopgraph.kernels import visited
-from hopgraph.puzzle.rules import model_of
 from hopgraph.search import engine as engines, solver
 from hopgraph.search.bulk import count_moves
 from support import (
@@ -65,7 +64,7 @@ def test_the_bound_drops_no_path_within_the_limit(data, puzzle):
     cases = np.array([(rules.position(start).id, rules.position(goal).id) for goal in goals])
     true = np.array([depths.get(goal, -1) for goal in goals])
     for limit in range(true.max() + 2):
-        found = np.concatenate(list(count_moves(model_of(rules), cases, limit, 10**6)))
+        found = np.concatenate(list(count_moves(rules.model, cases, limit, 10**6)))
         assert found.tolist() == np.where(true <= limit, true, -1).tolist()
 
 

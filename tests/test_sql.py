@@ -17,7 +17,6 @@ import pytest
 import sqlite_utils
 
 from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph, Stopped
-from hopgraph.puzzle.game import Game
 from hopgraph.search.budget import Budget
 from hopgraph.sql.functions import Functions
 from support import HOPGRAPH, G, S, error_of, needs_posix
@@ -103,7 +102,7 @@ def test_a_pattern_is_refused_with_the_command_that_takes_one(run, tmp_path, end
 
 def test_distance_keeps_to_a_budget_and_heeds_a_stop():
     stop = threading.Event()
-    functions = Functions(lambda: Game(Rules()), budget=Budget(100, stop=stop))
+    functions = Functions(lambda: Puzzle.of(Rules()), budget=Budget(100, stop=stop))
     assert functions.distance(S, "3 4 4 4 4 5 6 5") == 1
     with pytest.raises(BudgetError, match="too many states"):
         functions.distance(S, G)

@@ -26,7 +26,7 @@ def rows_of(graph, **options):
 
 def assert_exact_or_refused(folder, drawn, puzzle, goal, radius, text_of):
     def distance(position):
-        near = [n for each, n in drawn.depths(position).items() if drawn.matches(each, goal)]
+        near = [n for each, n in drawn.depths(position).items() if drawn.wins(each, goal)]
         return min(near, default=None)
 
     with StateGraph.build(folder / "g.db", puzzle=puzzle, radius=radius) as graph:

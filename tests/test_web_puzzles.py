@@ -100,7 +100,7 @@ def test_a_large_puzzle_gets_a_region(monkeypatch):
     monkeypatch.setattr(first_look, "MOST_AROUND", 1000)
     puzzle = Puzzle.load("solitaire")
     with (
-        first_look.temporary_database("s", puzzle.rules, puzzle, silent) as path,
+        first_look.temporary_database("s", puzzle, silent) as path,
         StateGraph.open(path) as graph,
     ):
         assert (graph.info().radius, graph.info().states) == (3, 866)

@@ -13,10 +13,7 @@ from .graph.map import Map as Map
 from .graph.reach import Reach as Reach
 from .graph.state_graph import StateGraph as StateGraph
 from .graph.verify import Verification as Verification
-from .puzzle.goal import Goal as Goal
-from .puzzle.position import Move as Move, Path as Path, Position as Position
-from .puzzle.puzzle import Puzzle as Puzzle
-from .puzzle.rules import Rules as Rules
+from .grid.rules import Rules as Rules
 from .questions.collection import solve_levels as solve_levels
 from .questions.explain import (
     Explanation as Explanation,
@@ -31,6 +28,9 @@ from .questions.solve import (
     solve as solve,
     solve_many as solve_many,
 )
+from .space.path import Path as Path
+from .space.puzzle import Puzzle as Puzzle
+from .space.space import Goal as Goal, Move as Move, Position as Position, Space as Space
 from .sql.console import Rows as Rows
 from .store.reader import Info as Info
 

@@ -29,6 +29,10 @@ class InputError(HopgraphError, ValueError):
         super().__init__(message, *more)
 
 
+class CodeError(InputError):
+    """An exception in a Python puzzle's own code, which is this one's `__cause__`."""
+
+
 class DatabaseError(HopgraphError):
     """A database that is missing, damaged, too new or not hopgraph's."""
 
@@ -77,7 +81,8 @@ def faults_under(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        error.args = InputError(f"{name}: {error}").args
+        raise
 
 
 def require_choice(name: str, value: object, choices: tuple[object, ...]) -> None:

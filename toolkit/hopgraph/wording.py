@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
+from typing import Any
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./:\\-]+")
 
@@ -43,3 +44,9 @@ def standing(scope: str, sample: int | None) -> str:
     """How far some figures hold."""
     how = "exact" if sample is None else f"estimated from {sample:,} sources, 95% intervals"
     return f"{how}; scope: {'stored graph' if scope == 'stored' else scope}"
+
+
+def as_cell(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula, unless it has an apostrophe."""
+    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return "'" + value if is_formula and not value.removeprefix("-").isdecimal() else value

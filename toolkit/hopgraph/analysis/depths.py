@@ -13,6 +13,13 @@ def depths_from(graph: Adjacency, source: int) -> Array:
     return depths
 
 
+def two_edges_away(graph: Adjacency, vertices: Array) -> Array:
+    """How many vertices are at distance 2 from each of these."""
+    counts = np.empty(len(vertices), np.int64)
+    traverse.count_two_away(graph, vertices.astype(np.int64), np.full(graph.vertices, -1), counts)
+    return counts
+
+
 def depths_from_nearest(graph: Adjacency, sources: Array) -> Array:
     """Add a vertex with an edge to every source, and search from that."""
     if len(sources) == 1:

@@ -65,7 +65,7 @@ def on_all_cores(
                 size = min(max(1, int(_SECONDS_PER_BATCH / max(pace, 1e-6))), _LARGEST_BATCH)
                 threads = worker.prefers_threads(batch[0])
                 del worker
-                yield from _pooled(pickle.dumps(recipe), batch, feed, cores, size, threads)
+                yield from _pooled(_pickled(recipe), batch, feed, cores, size, threads)
                 break
             began = time.monotonic()
             result = worker(batch[0])
@@ -80,7 +80,7 @@ def on_all_cores(
 def on_scheduler(recipe: Recipe[T, R], items: Iterable[T], address: str) -> Generator[R]:
     from hopgraph.analysis.cluster import on_cluster
 
-    return on_cluster(address, _work_on, [pickle.dumps(recipe)], items, _LARGEST_BATCH)
+    return on_cluster(address, _work_on, [_pickled(recipe)], items, _LARGEST_BATCH)
 
 
 class _Flag(threading.Event):
@@ -93,6 +93,13 @@ class _Flag(threading.Event):
 
     def is_set(self) -> bool:
         return bool(self.byte[0])
+
+
+def _pickled(recipe: object) -> bytes:
+    """A Python puzzle's functions may be closures, which `pickle` itself refuses."""
+    import cloudpickle
+
+    return bytes(cloudpickle.dumps(recipe))
 
 
 def _cores() -> int:

@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, NoReturn
@@ -14,7 +15,7 @@ import click
 
 from hopgraph import __version__
 from hopgraph.cli.output import UNQUOTED, printable, with_flags
-from hopgraph.errors import DatabaseError, HopgraphError, InputError
+from hopgraph.errors import CodeError, DatabaseError, HopgraphError, InputError
 
 _STATUS_AFTER_SIGPIPE = 141
 _ENDINGS = "SIGTERM", "SIGHUP", "SIGBREAK"  # no platform has all three
@@ -88,6 +89,8 @@ class _Group(click.Group):
                 _fail(plainer, 2)
             raise
         except HopgraphError as error:
+            if isinstance(error, CodeError) and error.__cause__:
+                traceback.print_exception(error.__cause__)
             message = with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
             _fail(message, 2 if isinstance(error, InputError | DatabaseError) else 1)
         except MemoryError:
@@ -132,7 +135,7 @@ def _fail(message: object, status: int) -> NoReturn:
 )
 @click.version_option(__version__, prog_name="hopgraph", message="%(prog)s %(version)s")
 def cli() -> None:
-    """Explore puzzles on a grid as graph databases.
+    """Explore puzzles and other state spaces as graph databases.
 
     A position is `row col` pairs, counted from 1 at the top left, a drawing with /
     between its rows, or id:N for a state id.

@@ -14,7 +14,7 @@ from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import Figure, print_bars, print_rows
 from hopgraph.graph.distances import has_contest_limit
-from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.tabular import table_of
 from hopgraph.wording import plural, score_text
@@ -77,7 +77,9 @@ def distances(
         return
     plot.check(picture)
     with StateGraph.open(db) as graph, output.progress() as progress:
-        found = graph.distances(source or None, to=to or None, progress=progress, **question)
+        found = graph.distances(
+            list(source) or None, to=list(to) or None, progress=progress, **question
+        )
         if picture:
             from hopgraph.pictures import charts
 
@@ -198,7 +200,7 @@ def print_distances(found: Distances) -> None:
         hardest = "Hardest" if found.lost is None else "Hardest that can still be won"
         say(f"{hardest}: {plural(size, 'state')} at {plural(moves, 'move')}{some}", bold=True)
         for position in found.hardest:
-            click.echo(str(position))
+            click.echo(output.printable(str(position)))
         print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.hardest, 1)])
 
 

@@ -9,13 +9,10 @@ import click
 
 from hopgraph.cli.output import say, width
 from hopgraph.model.board import OPEN
-from hopgraph.model.table_model import TableModel
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.look import Look
-from hopgraph.puzzle.position import Path, Position, finish_of, scene_of, scenes_along
-from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.space.look import Look
+from hopgraph.space.path import Path
+from hopgraph.space.scene import Piece, Scene
+from hopgraph.space.space import Goal, Position
 from hopgraph.wording import square_text
 
 _GAP = 2
@@ -28,13 +25,16 @@ _MOVED_COLOUR = 226
 
 class Panel(NamedTuple):
     title: str
-    shown: Position | Scene
+    shown: Position | Scene | None  # nothing is printed for a position that has no scene
     look: Look | None = None
 
 
 def print_boards(panels: Sequence[Panel]) -> None:
     """Print as many boards side by side as fit, with a blank line before each row of them."""
-    blocks = [_lines(panel) for panel in panels]
+    scenes = (
+        each.shown.scene if isinstance(each.shown, Position) else each.shown for each in panels
+    )
+    blocks = [_lines(each, scene) for each, scene in zip(panels, scenes, strict=True) if scene]
     size = max((_columns(line) for block in blocks for line in block), default=0)
     across = max(1, (width() + _GAP) // (size + _GAP))
     for first in range(0, len(blocks), across):
@@ -46,9 +46,9 @@ def print_boards(panels: Sequence[Panel]) -> None:
 
 def print_path(path: Path, goal: Position | Goal | None = None) -> None:
     """Print a path's boards and moves. With drawn moves, the boards show the goal's squares."""
-    scenes, look = scenes_along(path), None
-    if path and goal is not None and isinstance(model_of(path[0].rules), TableModel):
-        look = Game(path[0].rules).look(goal, path[-1])
+    scenes, moves, look = path.scenes(), path.moves, None
+    if goal is not None and any(move.effects for move in moves):
+        look = path[0].rules.look(path[0].rules.goal(goal), path[-1])
     print_boards(
         [Panel(f"move {n}" if n else "start", each, look) for n, each in enumerate(scenes)]
     )
@@ -60,11 +60,13 @@ def print_path(path: Path, goal: Position | Goal | None = None) -> None:
     if any(key.values()):
         say()
         say("; ".join(words for words, is_drawn in key.items() if is_drawn), dim=True)
-    if moves := path.moves:
+    if moves:
         say()
+    if path and not path[0].rules.model:
+        say(f"    {path[0]}")
     for number, move in enumerate(moves, 1):
         say(f"{number:>{max(2, len(str(len(moves))))}}. {move}")
-    if finish := finish_of(path):
+    if finish := path.finish:
         steps = (f"{square_text(a)} to {square_text(b)}" for a, b in finish.steps())
         say(f"{'Then, for' if moves else 'For'} free: {', '.join(steps)}")
 
@@ -73,8 +75,7 @@ def _columns(text: str) -> int:
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in click.unstyle(text))
 
 
-def _lines(panel: Panel) -> list[str]:
-    scene = scene_of(panel.shown) if isinstance(panel.shown, Position) else panel.shown
+def _lines(panel: Panel, scene: Scene) -> list[str]:
     margin = len(str(scene.board.rows))
     columns = " ".join(str(col % 10) for col in range(1, scene.board.cols + 1))
     title = [" " * (margin + 1) + click.style(panel.title, bold=True)] if panel.title else []

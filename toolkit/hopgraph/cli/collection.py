@@ -17,7 +17,6 @@ from hopgraph.cli.output import printable, say
 from hopgraph.cli.solutions import verdict_in
 from hopgraph.cli.tables import Figure, print_rows
 from hopgraph.inputs.levels import Level
-from hopgraph.puzzle.rules import movement_of
 from hopgraph.questions.collection import Question as Question, Row, answers
 from hopgraph.wording import plural
 
@@ -31,7 +30,7 @@ def print_levels(
 ) -> None:
     """Print a row for each level. If any has no answer, raise an error after the last row."""
     if form == "text" and sys.stdout.isatty():
-        say(f"Rules: {movement_of(question.puzzle.rules)}.", dim=True)
+        say(f"Rules: {question.puzzle.rules.describe_moves()}.", dim=True)
     with output.progress() as progress:
         levels = _keeping(sys.stdin, levels_in(file, question.puzzle))
         with closing(answers(question, levels, jobs, scheduler, progress, output.note)) as found:

@@ -14,9 +14,9 @@ from hopgraph.cli.inputs import cases_in, name_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.contest.case import LAYOUTS, SECONDS_PER_CASE, Case, answer_text, input_text, verdict
 from hopgraph.contest.judge import judge as verdicts_for
-from hopgraph.puzzle.game import CONTEST_MOVES, Limit
-from hopgraph.puzzle.rules import is_contest_family, model_of
 from hopgraph.search.solver import MAX_STATES
+from hopgraph.space.puzzle import Limit, Puzzle
+from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.writing import write_text
 
 _MOST_CASES = 1_000_000  # all are held in memory, to keep them distinct and to shuffle them
@@ -36,7 +36,7 @@ _test_data = options.stack(
     options.number("--random-seed", default=0, help="Same seed, same cases."),
     _max_moves,
     partial(rule_flags, for_contests=True),
-    options.max_states(MAX_STATES),
+    options.max_states(MAX_STATES, fixed=True),
 )
 
 
@@ -44,7 +44,7 @@ _test_data = options.stack(
 @click.argument("file", type=options.FILE, default="-")
 @_max_moves
 @rule_flags
-@options.max_states(MAX_STATES)
+@options.max_states(MAX_STATES, fixed=True)
 def judge(file: Path, max_moves: Limit, flags: RuleFlags, max_states: int) -> None:
     """Answer contest input with YES or NO lines.
 
@@ -54,10 +54,10 @@ def judge(file: Path, max_moves: Limit, flags: RuleFlags, max_states: int) -> No
     Example:
       echo 4 4 4 5 5 4 6 5  2 4 3 3 3 6 4 6 | hopgraph judge
     """
-    game = flags.game()
-    rules, max_moves = game.rules, game.contest_limit(max_moves)
+    puzzle = flags.puzzle_for()
+    rules, max_moves = _on_a_board(puzzle), puzzle.contest_limit(max_moves)
     batches = cases_in(file, rules)
-    for verdicts in verdicts_for(batches, model_of(rules), max_moves, max_states):
+    for verdicts in verdicts_for(batches, rules.model, max_moves, max_states):
         click.echo("".join(verdict(each) + "\n" for each in verdicts), nl=False)
 
 
@@ -79,13 +79,19 @@ def _note_if_all_yes(mix: list[Case], max_moves: int | None, gave_up: bool) -> N
 
 
 def _contest_rules(flags: RuleFlags, max_moves: Limit) -> tuple[Rules, int | None]:
-    game = flags.game()
-    if not is_contest_family(game.rules):
+    puzzle = flags.puzzle_for()
+    if puzzle.rules.contest_limit is None:
         raise InputError(
             "cases and stress are only for identical pieces that step and jump in 4, 6 or 8 "
-            f"directions, not for {game.rules}; `judge` takes any rules"
+            f"directions, not for {puzzle.rules}; `judge` takes any rules"
         )
-    return game.rules, game.contest_limit(max_moves)
+    return _on_a_board(puzzle), puzzle.contest_limit(max_moves)
+
+
+def _on_a_board(puzzle: Puzzle) -> Rules:
+    puzzle.rules.require_model("a contest")
+    assert isinstance(puzzle.rules, Rules)
+    return puzzle.rules
 
 
 def _check_count(wanted: int) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from hopgraph import DatabaseError, Export, Info, InputError, Position, Rules, StateGraph
+from hopgraph import DatabaseError, Export, Info, InputError, Position, StateGraph
 from hopgraph.cli import options, output
-from hopgraph.cli.inputs import name_of, positions_in
+from hopgraph.cli.inputs import name_of, opened, positions_in
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.goal import exact_positions, texts_of
-from hopgraph.puzzle.rules import model_of
+from hopgraph.model.arrangements import count
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Space
 from hopgraph.store import builder, extent, files
 from hopgraph.store.reader import TO, has_components
 from hopgraph.wording import plural
@@ -39,6 +39,8 @@ radius = options.number_or(
 )
 @radius
 @click.option("--all", "all_states", is_flag=True, help="Hold every state of the puzzle.")
+@click.option("--edges", type=options.FILE, metavar="FILE", help="A graph: a list, or GraphML.")
+@click.option("--directed/--undirected", default=None, help="Which way the --edges run.")
 @click.option("--repair", is_flag=True, help="Rebuild hopgraph's tables, and keep your own.")
 @click.option("--replace", is_flag=True, help="Start afresh, dropping your own tables too.")
 @rule_flags
@@ -48,6 +50,8 @@ def build(
     db: Path,
     seeds: Sequence[str],
     seed_file: Path | None,
+    edges: Path | None,
+    directed: bool | None,
     flags: RuleFlags,
     form: str,
     **request: Any,
@@ -61,26 +65,34 @@ def build(
       hopgraph build db/sample.db --seed "4 4 4 5 5 4 6 5" --radius 6
       hopgraph build db/small.db --all --board 5x5 --pieces 3
       hopgraph build db/klotski.db --puzzle klotski
+      hopgraph build db/words.db --edges words.csv --undirected
     """
-    stored = stored_game(db, request["replace"], request["repair"])
-    game = flags.game(seeds[0] if seeds else None, stored)
-    positions = [each for seed in seeds for each in _seeds_named(seed, game)]
+    if edges:
+        if seeds or seed_file or flags.given() or request["radius"] is not None:
+            raise InputError("--edges gives the whole graph, so it takes no seeds, radius or rules")
+        _load(db, edges, directed, form, **request)
+        return
+    if directed is not None:
+        raise InputError("--directed and --undirected go with --edges")
+    stored = stored_puzzle(db, request["replace"], request["repair"])
+    puzzle = flags.puzzle_for(seeds[0] if seeds else None, stored)
+    positions = [each for seed in seeds for each in _seeds_named(seed, puzzle)]
     if seed_file:
 
-        def rules_from(first: str) -> Rules:
-            nonlocal game
-            game = flags.game(first, stored)
-            return game.rules
+        def rules_from(first: str) -> Space:
+            nonlocal puzzle
+            puzzle = flags.puzzle_for(first, stored)
+            return puzzle.rules
 
         def check(seed: str) -> None:
-            game.seed(seed)
+            puzzle.read_seed(seed)
 
         from_first = None if seeds else rules_from
-        batches = positions_in(seed_file, game.rules, from_first, per_case=1, check=check)
+        batches = positions_in(seed_file, puzzle, from_first, per_case=1, check=check)
         if not (listed := [seed for batch in batches for seed in batch]):
             raise InputError(f"{name_of(seed_file)} holds no positions")
         positions += listed
-    graph, summary = grow(db, positions, game if flags.puzzle else Game(game.rules), **request)
+    graph, summary = grow(db, positions, puzzle, flags, **request)
     with graph:
         if form == "json":
             output.print_json(graph.info().to_dict())
@@ -88,34 +100,59 @@ def build(
             click.echo(summary)
 
 
-def _seeds_named(seed: str, game: Game) -> list[Position]:
+def _load(db: Path, file: Path, directed: bool | None, form: str, **request: Any) -> None:
+    from hopgraph.edge_lists.files import read_edges
+
+    before = builder.recipe(db, request["replace"], request["repair"])
+    context, name = opened(file)
+    with output.progress() as progress, context as stream:
+        progress("Reading the edges", 0, None)
+        given = read_edges(stream, name, directed, request["max_states"] or extent.MAX_STATES)
+        builder.load(db, given, request["replace"], request["repair"], progress)
+    with StateGraph.open(db) as graph:
+        after, loops = graph.info(), given.loops
+    counts = {"rows": len(given), "duplicates": len(given) - loops - after.edges, "loops": loops}
+    if form == "json":
+        output.print_json(after.to_dict() | counts)
+    else:
+        rows, duplicates, loops_met = (plural(n, each[:-1]) for each, n in counts.items())
+        click.echo(summary_of("Updated" if before else "Built", db, after))
+        click.echo(
+            f"Read {rows}, with {duplicates} and {loops_met}. The view `moves` has them all."
+        )
+
+
+def _seeds_named(seed: str, puzzle: Puzzle) -> list[Position]:
     if seed != "goal":
-        return [game.seed(seed)]
-    if not (positions := exact_positions(game.goal(seed))):
+        return [puzzle.read_seed(seed)]
+    if not (positions := puzzle.read_goal(seed).positions):
         raise InputError("the goal is a pattern, and a seed must be a position")
     return positions
 
 
-def stored_game(db: Path, afresh: bool = False, repair: bool = False) -> Game | None:
+def stored_puzzle(db: Path, afresh: bool = False, repair: bool = False) -> Puzzle | None:
     """The rules and puzzle of an existing database, or None if the build starts afresh."""
     old = builder.recipe(db, afresh, repair)
-    return Game(old.rules, old.puzzle) if old and old.rules else None
+    return old.puzzle if old else None
 
 
-def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[StateGraph, str]:
+def grow(
+    db: Path, seeds: list[Position], puzzle: Puzzle, flags: RuleFlags, **request: Any
+) -> tuple[StateGraph, str]:
     """Build, and sum up in a line what happened."""
+    stated = puzzle.stated if flags.puzzle else None
     repair = request.get("repair")
     before = None if repair or request.get("replace") else builder.existing(db)
     with output.progress() as progress:
         graph = StateGraph.build(
-            db, seeds, rules=game.rules, puzzle=game.puzzle, progress=progress, **request
+            db, seeds, rules=puzzle.rules, puzzle=stated, progress=progress, **request
         )
     after = graph.info()
     if request["radius"] not in (None, "none", after.radius):
         output.note(f"{db} already holds more than radius {request['radius']}; it never shrinks")
     if before is None:
-        is_chosen = game.puzzle and request["radius"] is None and not (repair or after.all_states)
-        summary = _summary("Repaired" if repair else "Built", db, after)
+        is_chosen = stated and request["radius"] is None and not (repair or after.all_states)
+        summary = summary_of("Repaired" if repair else "Built", db, after)
         return graph, f"{summary}\n{_extent_of(after)}" if is_chosen else summary
     cause = "the puzzle changed" if before.states == after.states else "the graph grew"
     for name in sorted(before.saved_distances.keys() - after.saved_distances):
@@ -123,11 +160,11 @@ def grow(db: Path, seeds: list[Position], game: Game, **request: Any) -> tuple[S
     if has_components(before) and not has_components(after):
         output.note("the graph grew, so its components were dropped; run `components` again")
     old, new = (each.puzzle and each.puzzle.goal for each in (before, after))
-    if old and old != new:
+    if old and str(old) != str(new):
         output.note(f"the goal of {db} was {old}, and is now {new or 'gone'}")
     only_puzzle = (before.seeds, before.radius) == (after.seeds, after.radius)
     did = "Nothing to add to" if before == after else "Updated" if only_puzzle else "Grew"
-    return graph, _summary(did, db, after)
+    return graph, summary_of(did, db, after)
 
 
 def _extent_of(info: Info) -> str:
@@ -157,21 +194,22 @@ def info(db: Path, form: str) -> None:
     else:
         for name, lines in _describe(found).items():
             for label, line in zip([name, *[""] * len(lines)], lines, strict=False):
-                click.echo(f"{click.style(f'{label:8}', bold=True)}{line}")
+                click.echo(click.style(f"{label:8}", bold=True) + output.printable(line))
 
 
 def _describe(info: Info) -> dict[str, list[str]]:
-    board, unlisted = info.rules.board, len(info.seeds) - _SEEDS_LISTED
+    model, unlisted = info.rules.model, len(info.seeds) - _SEEDS_LISTED
     seeds = [str(seed) for seed in info.seeds[:_SEEDS_LISTED]]
     whole = "none: every state is held" if info.all_states else "none: all that the seeds can reach"
     # Counting the arrangements of blocks can take long.
-    total = f" of the puzzle's {info.rules.states:,}" if model_of(info.rules).all_squares else ""
+    total = f" of the puzzle's {count(model):,}" if model and model.all_squares else ""
+    drawing = model.board.marks if model and str(model.board) != model.board.size else ()
     puzzle, beyond = info.puzzle, "successor" if info.directed else "neighbour"
     return {
         "puzzle": [output.printable(puzzle.title)] if puzzle and puzzle.title else [],
-        "rules": [str(info.rules), *(board.marks if str(board) != board.size else ())],
+        "rules": [str(info.rules), *drawing],
         "start": [str(puzzle.start)] if puzzle else [],
-        "goal": texts_of(puzzle.goal) if puzzle and puzzle.goal else [],
+        "goal": puzzle.goal.texts if puzzle and puzzle.goal else [],
         "seeds": seeds + [f"and {unlisted:,} more"] * (unlisted > 0) or ["none"],
         "radius": [whole if info.radius is None else str(info.radius)],
         "states": [f"{info.states:,}{total}"],
@@ -247,16 +285,16 @@ def export(
       hopgraph export db/eight.db labels.parquet --states --to goal
     """
     with StateGraph.open(db) as graph:
-        done = graph.export(file, around=around or None, to=to or None, **part)
+        done = graph.export(file, around=list(around) or None, to=list(to) or None, **part)
     if form == "json":
         output.print_json(done.to_dict())
     elif part["states"]:
         click.echo(output.printable(f"Wrote {file}: {plural(done.states, 'state')}"))
     else:
-        click.echo(_summary("Wrote", file, done))
+        click.echo(summary_of("Wrote", file, done))
 
 
-def _summary(did: str, file: Path, totals: Info | Export) -> str:
+def summary_of(did: str, file: Path, totals: Info | Export) -> str:
     return output.printable(
         f"{did} {file}: {plural(totals.states, 'state')}, {plural(totals.edges, 'edge')}"
     )

@@ -10,10 +10,10 @@ from hopgraph.cli import plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
+from hopgraph.grid.implied import MovesUnstated
 from hopgraph.notation.patterns import alternatives
-from hopgraph.puzzle.game import Game, is_word
-from hopgraph.puzzle.implied import MovesUnstated
-from hopgraph.puzzle.position import Position, scene_of
+from hopgraph.space.puzzle import Puzzle, is_word
+from hopgraph.space.space import Position
 from hopgraph.wording import plural
 
 # A drawing looks like a path, with its dots and slashes, so a file is recognised by its suffix.
@@ -46,8 +46,8 @@ def draw(words: tuple[str, ...], flags: RuleFlags) -> None:
         for number, text in enumerate(texts, 1)
     ]
     panels = [
-        (title, scene_of(position), game.look())
-        for title, (game, position) in zip(titles, read, strict=True)
+        (title, position.require_scene("`draw`"), puzzle.look())
+        for title, (puzzle, position) in zip(titles, read, strict=True)
     ]
     if file is None:
         print_boards([Panel(*panel) for panel in panels])
@@ -58,10 +58,10 @@ def draw(words: tuple[str, ...], flags: RuleFlags) -> None:
     say(f"Wrote {file}: {plural(len(panels), 'position')}")
 
 
-def _read(text: str, flags: RuleFlags) -> tuple[Game, Position]:
+def _read(text: str, flags: RuleFlags) -> tuple[Puzzle, Position]:
     """Each position may bring its own board, as a level does."""
     try:
-        game = flags.game(text)
+        puzzle = flags.puzzle_for(text)
     except MovesUnstated:  # nothing moves in a picture
-        game = replace(flags, jumps="single").game(text)
-    return game, game.position(text)
+        puzzle = replace(flags, jumps="single").puzzle_for(text)
+    return puzzle, puzzle.read_position(text)

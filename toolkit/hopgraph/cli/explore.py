@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
+from hopgraph import StateGraph
 from hopgraph.cli import database, options, output
 from hopgraph.cli.analysis import print_distances, print_hubs
 from hopgraph.cli.questions import ends_of
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import print_solution
-from hopgraph.puzzle.goal import exact_positions
-from hopgraph.puzzle.rules import model_of
+from hopgraph.space.puzzle import Limit
 from hopgraph.store import builder, extent
 
 _HUBS_SHOWN = 4
@@ -29,10 +29,10 @@ def explore(
     db: Path,
     start: str | None,
     goal: str | None,
-    max_moves: int | None,
+    max_moves: Limit,
     radius: builder.Radius,
     flags: RuleFlags,
-    max_states: int,
+    max_states: int | None,
     form: str,
 ) -> None:
     """Build around two positions, find a path, and show the graph.
@@ -45,21 +45,29 @@ def explore(
       hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
       hopgraph explore db/klotski.db --puzzle klotski
     """
-    game = flags.game(start, database.stored_game(db))
-    if game.puzzle and game.goal_for(start, goal) is None:
-        origin, target = game.start(start), None
+    puzzle = flags.puzzle_for(start, database.stored_puzzle(db))
+    if puzzle.stated and puzzle.goal_for(start, goal) is None:
+        origin, target = puzzle.read_start(start), None
     else:
-        origin, target = ends_of(start, goal, game)
+        origin, target = ends_of(start, goal, puzzle)
     # Where moves are one-way, the states that follow the goal are on no path to it.
-    directed = model_of(game.rules).directed
-    seeds = [origin, *(exact_positions(target) if target and not directed else [])]
-    graph, summary = database.grow(db, seeds, game, radius=radius, max_states=max_states)
+    directed = puzzle.rules.directed
+    seeds = [origin, *(target.positions if target and not directed else [])]
+    if puzzle.rules.model or flags.puzzle or radius is not None:
+        request = {"radius": radius, "max_states": max_states}
+        graph, summary = database.grow(db, seeds, puzzle, flags, **request)
+    else:  # the database holds no code, so it cannot grow
+        graph = StateGraph.open(db)
+        summary = database.summary_of("Opened", db, graph.info())
     with graph:
-        limit = game.limit(max_moves)
+        limit = puzzle.limit(max_moves)
+        if target and target is puzzle.goal and not puzzle.rules.model:
+            target = graph.puzzle.goal if graph.puzzle else target  # the same, among held states
         solution = None
         if target is not None:
             solution = graph.reach(origin, target, max_moves=limit, max_states=max_states)
-        distances, hubs = graph.distances(), graph.hubs(top=_HUBS_SHOWN)
+        distances = graph.distances() if graph.info().seeds else graph.distances(source=origin)
+        hubs = graph.hubs(top=_HUBS_SHOWN)
         to_goal = graph.distances(to=target) if target and directed else None
         info = graph.info()
     if form == "json":

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from hopgraph import InputError, Position, Puzzle, Rules
 from hopgraph.cli.output import note
+from hopgraph.grid.rules import position_at
 from hopgraph.model.board import Cells
 from hopgraph.notation import text
-from hopgraph.puzzle.rules import position_at
 from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
@@ -30,11 +30,18 @@ def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
 
 
 def positions_in(
-    file: Path, rules: Rules, rules_from: Callable[[str], Rules] | None = None, **how: Any
+    file: Path, puzzle: Puzzle, rules_from: Callable[[str], Any] | None = None, **how: Any
 ) -> Iterator[list[Position]]:
-    """Batches of positions. `rules_from` lets the text of the first one change the rules."""
+    """Batches of positions. On a board, `rules_from` lets the first one change the rules."""
+    if not isinstance(rules := puzzle.rules, Rules):
+        from hopgraph.inputs.positions import read_states
 
-    def change_rules(first: str) -> Rules:
+        context, name = opened(file)
+        with context as stream:
+            yield from read_states(stream, name, puzzle, how["per_case"])
+        return
+
+    def change_rules(first: str) -> Any:
         nonlocal rules
         return (rules := rules_from(first) if rules_from else rules)
 

@@ -6,19 +6,21 @@ from typing import Any
 import click
 
 import hopgraph
-from hopgraph import BudgetError, InputError, Layers, Rules
+from hopgraph import BudgetError, InputError, Layers
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.boards import Panel, print_boards
 from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.cli.understood import print_rules
-from hopgraph.puzzle.goal import several
+from hopgraph.notation.patterns import alternatives
 from hopgraph.questions.layers import MAX_STATES
+from hopgraph.space.space import Space
 from hopgraph.tabular import table_of
 from hopgraph.wording import plural
 
 _MOST_DRAWN = 12
+_MOST_UNFINISHED = 1000  # layers to show of a count that ran out; an endless space has millions
 
 
 @click.command()
@@ -29,7 +31,7 @@ _MOST_DRAWN = 12
 @options.number_or("--show", "last", "last", help="List the positions of one layer.")
 @plot.option("the counts, as a PNG, SVG or PDF")
 @rule_flags
-@options.max_states(None, f"  [default: {MAX_STATES:_}, or none in two bits a state]")
+@options.max_states(MAX_STATES, more=", or none in two bits a state")
 @options.formats(csv=True)
 def layers(
     position: tuple[str, ...],
@@ -58,28 +60,28 @@ def layers(
     if len(given) > 1 and all(each.isdecimal() and int(each[:3]) < 11 for each in given):
         raise InputError(output.UNQUOTED)
     plot.check(picture, flags.board, flags.puzzle)
-    game = flags.game(str(several(given)[0]) if given else None)
-    end = game.goal(to or given) if given else game.start()
+    puzzle = flags.puzzle_for(alternatives(given[0])[0] if given else None)
+    end = puzzle.read_goal(list(to or given)) if given else puzzle.read_start()
     extent["to" if to else "source"] = end
 
     def report(found: Layers, is_cut_short: bool) -> None:
         if picture:
             from hopgraph.pictures import charts, prefix
 
-            charts.layers(found, picture, prefix(game.puzzle), is_cut_short)
-        _report(found, game.rules, form, is_cut_short)
+            charts.layers(found, picture, prefix(puzzle.stated), is_cut_short)
+        _report(found, puzzle.rules, form, is_cut_short)
 
     try:
         with output.progress() as progress:
-            found = hopgraph.layers(rules=game.rules, progress=progress, **extent)
+            found = hopgraph.layers(rules=puzzle.rules, progress=progress, **extent)
     except BudgetError as error:
-        if error.layers:
+        if error.layers and len(error.layers.counts) <= _MOST_UNFINISHED:
             report(error.layers, is_cut_short=True)
         raise
     report(found, is_cut_short=False)
 
 
-def _report(found: Layers, rules: Rules, form: str, is_cut_short: bool) -> None:
+def _report(found: Layers, rules: Space, form: str, is_cut_short: bool) -> None:
     if form == "json":
         output.print_json(found.to_dict())
     elif form == "text":
@@ -106,6 +108,6 @@ def _print_layers(found: Layers) -> None:
     say()
     say(f"{plural(size, 'state')} at {plural(found.shown, 'move')}", bold=True)
     for each in found.positions():
-        click.echo(str(each))
+        click.echo(output.printable(str(each)))
     if size <= _MOST_DRAWN:
         print_boards([Panel(f"#{n}", each) for n, each in enumerate(found.positions(), 1)])

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hopgraph.errors import InputError
-from hopgraph.notation.move_lists import NOTATIONS
+from hopgraph.space.path import NOTATIONS
 
 _MOST_DIGITS = 100  # beyond any limit, and within what `int` will read
 
@@ -71,10 +71,11 @@ def max_moves(otherwise: str = "none") -> Decorator:
     return number_or("--max-moves", "none", None, default="puzzle", help=text)
 
 
-def max_states(default: int | None, more_help: str = "") -> Decorator:
-    return number(
-        "--max-states", least=1, default=default, help="The budget, in states." + more_help
-    )
+def max_states(usual: int, *, fixed: bool = False, more: str = "") -> Decorator:
+    """Unless it is `fixed`, the library applies the default, which is lower for a Python puzzle."""
+    shown = "" if fixed else f"  [default: {usual:_}{more}]"
+    default = usual if fixed else None
+    return number("--max-states", least=1, default=default, help="The budget, in states." + shown)
 
 
 collection = stack(

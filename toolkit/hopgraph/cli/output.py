@@ -44,14 +44,17 @@ def begin_file() -> Callable[[str], str]:
 
 def say(text: str = "", **style: Any) -> None:
     """Print a paragraph, wrapped to the terminal."""
-    wrapped = textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False)
+    wrapped = textwrap.fill(
+        printable(text), width(), break_long_words=False, break_on_hyphens=False
+    )
     click.echo(click.style(wrapped, **style) if style else wrapped)
 
 
 def with_flags(message: str, command: click.Command) -> str:
     """Replace Python's argument names in a message with flags: `max_states` with --max-states."""
     for option in command.params:
-        message = message.replace(f"`{option.name}`", max(option.opts, key=len))
+        flag = max(option.opts, key=len)
+        message = message.replace(f"`{option.name}`", flag).replace(f"`{flag[2:]}`", flag)
     return message
 
 

@@ -19,6 +19,7 @@ from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.export import formats
 from hopgraph.search import solver
 from hopgraph.search.plain import TOO_FAR
+from hopgraph.space.puzzle import Limit
 from hopgraph.tabular import table_of
 from hopgraph.wording import plural
 
@@ -47,9 +48,9 @@ def paths(
     file: Path | None,
     valid_ids: bool,
     picture: Path | None,
-    max_moves: int | None,
+    max_moves: Limit,
     flags: RuleFlags,
-    max_states: int,
+    max_states: int | None,
     form: str,
 ) -> None:
     """Count all the shortest paths, and find their bottlenecks.
@@ -67,9 +68,9 @@ def paths(
 
         if start or listed is not None or file or valid_ids or picture:
             raise InputError("--starts takes the place of START, --list, --export and --plot")
-        if not (game := flags.game()).puzzle:
+        if not (puzzle := flags.puzzle_for()).stated:
             raise InputError("--starts goes with --puzzle")
-        question = Question(game.puzzle, game.limit(max_moves), max_states, all_paths=True)
+        question = Question(puzzle, puzzle.limit(max_moves), max_states, all_paths=True)
         print_levels(question, starts, jobs, scheduler, form)
         return
     options.require_starts(jobs, scheduler)
@@ -79,8 +80,8 @@ def paths(
     elif valid_ids:
         raise InputError("--valid-ids goes with --export")
     plot.check(picture, flags.board, flags.puzzle, animated=True)
-    game = flags.game(start)
-    ends, limit = ends_of(start, goal, game), game.limit(max_moves)
+    puzzle = flags.puzzle_for(start)
+    ends, limit = ends_of(start, goal, puzzle), puzzle.limit(max_moves)
     try:
         with output.progress() as progress:
             found = hopgraph.paths(*ends, max_moves=limit, max_states=max_states, progress=progress)
@@ -88,7 +89,7 @@ def paths(
         print_unfinished(error, ends[1], form)
         raise
     if picture:
-        plot.paths(found, ends[1], game, picture)
+        plot.paths(found, ends[1], puzzle, picture)
     written = found.export(file, valid_ids=valid_ids) if file and found else None
     first = (path for _, path in zip(range(listed or 0), found, strict=False))
     if form == "json":
@@ -107,7 +108,7 @@ def paths(
             say()
         else:
             print_ends(*ends)
-        print_rules(game.rules)
+        print_rules(puzzle.rules, found.assumes)
     elif listed is None:
         print_rows(*table_of(found), form)
     else:

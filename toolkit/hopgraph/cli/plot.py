@@ -8,7 +8,7 @@ import hopgraph
 from hopgraph import Goal, Paths, Solution, pictures
 from hopgraph.cli import options, output, targets
 from hopgraph.pictures import prefix
-from hopgraph.puzzle.game import Game
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.wording import plural
 
 
@@ -24,27 +24,27 @@ def check(file: Path | None, *inputs: Path | str | None, animated: bool = False)
     targets.require_unused("--plot", file, *inputs)
 
 
-def solution(found: Solution, goal: Goal, game: Game, file: Path) -> None:
+def solution(found: Solution, goal: Goal, puzzle: Puzzle, file: Path) -> None:
     where = " by stored edges" if found.scope == "stored" else ""
     title = f"A shortest path of {plural(found.moves or 0, 'move')}{where}"
-    _path(found.path, goal, game, file, prefix(game.puzzle) + title, [])
+    _path(found.path, goal, puzzle, file, prefix(puzzle.stated) + title, [])
 
 
-def paths(found: Paths, goal: Goal, game: Game, file: Path) -> None:
+def paths(found: Paths, goal: Goal, puzzle: Puzzle, file: Path) -> None:
     notes = [
         f"one of {width:,} states" if width > 1 else "bottleneck" * (0 < moves < (found.moves or 0))
         for moves, width in enumerate(found.widths)
     ]
-    title = prefix(game.puzzle) + "The first of " * (found.count > 1) + found.title
-    _path(next(iter(found), hopgraph.Path()), goal, game, file, title, notes)
+    title = prefix(puzzle.stated) + "The first of " * (found.count > 1) + found.title
+    _path(next(iter(found), hopgraph.Path()), goal, puzzle, file, title, notes)
 
 
 def _path(
-    path: hopgraph.Path, goal: Goal, game: Game, file: Path, title: str, notes: list[str]
+    path: hopgraph.Path, goal: Goal, puzzle: Puzzle, file: Path, title: str, notes: list[str]
 ) -> None:
     if not path:
         output.note(f"there is no path, so {file} was not written")
         return
     from hopgraph.pictures import strips
 
-    strips.path(path, game.look(goal, path[-1]), file, title, notes)
+    strips.path(path, puzzle.look(goal, path[-1]), file, title, notes)

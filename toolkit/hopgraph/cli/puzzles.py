@@ -4,10 +4,9 @@ import sys
 
 import click
 
-from hopgraph import Puzzle
+from hopgraph import Puzzle, sources
 from hopgraph.cli import options, output
 from hopgraph.cli.tables import print_rows
-from hopgraph.puzzle.files import built_in_names, source_text
 
 
 @click.command()
@@ -24,7 +23,7 @@ def puzzles(name: str | None, form: str) -> None:
       hopgraph puzzles klotski > mine.toml
     """
     if name is None or form == "csv":
-        every = {each: Puzzle.load(each) for each in ([name] if name else built_in_names())}
+        every = {each: Puzzle.load(each) for each in ([name] if name else sources.built_in())}
         if form != "text":
             rows = ((each, puzzle.title, str(puzzle.rules)) for each, puzzle in every.items())
             print_rows(["name", "title", "rules"], rows, form)
@@ -36,4 +35,4 @@ def puzzles(name: str | None, form: str) -> None:
     else:
         Puzzle.load(name)  # so that what is printed is a puzzle
         shown = output.begin_file()
-        sys.stdout.write("\n".join(map(shown, source_text(name).split("\n"))))
+        sys.stdout.write("\n".join(map(shown, sources.text_of(name).split("\n"))))

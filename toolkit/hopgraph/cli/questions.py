@@ -9,7 +9,7 @@ from hopgraph import Goal, InputError, Position, Solution
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
 from hopgraph.cli.solutions import Question
-from hopgraph.puzzle.game import Game
+from hopgraph.space.puzzle import Puzzle
 
 end_arguments = options.stack(
     click.argument("start", required=False),
@@ -20,19 +20,19 @@ end_arguments = options.stack(
 )
 
 
-def ends_of(start: str | None, goal: str | None, game: Game) -> tuple[Position, Goal]:
+def ends_of(start: str | None, goal: str | None, puzzle: Puzzle) -> tuple[Position, Goal]:
     """Parse START and GOAL, which default to the puzzle's."""
-    return game.start(start), game.goal(game.goal_for(start, goal))
+    return puzzle.read_start(start), puzzle.read_goal(puzzle.goal_for(start, goal))
 
 
 def questions_in(
-    start: str | None, goal: str | None, pairs: Path | None, game: Game
+    start: str | None, goal: str | None, pairs: Path | None, puzzle: Puzzle
 ) -> Iterator[Question]:
-    if pairs is None and (goal is not None or game.puzzle):
-        yield ends_of(start, goal, game)
+    if pairs is None and (goal is not None or puzzle.stated):
+        yield ends_of(start, goal, puzzle)
     elif pairs is not None and start is None:
         ends = None
-        for ends in positions_in(pairs, game.rules, per_case=2):
+        for ends in positions_in(pairs, puzzle, per_case=2):
             yield from zip(ends[::2], ends[1::2], strict=True)
         if ends is None:
             output.note("--pairs was given no positions")
@@ -46,10 +46,13 @@ def refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
 
 
 def drawn(
-    questions: Iterable[Question], solutions: Iterable[Solution], game: Game, picture: Path | None
+    questions: Iterable[Question],
+    solutions: Iterable[Solution],
+    puzzle: Puzzle,
+    picture: Path | None,
 ) -> Iterator[Solution]:
     """Each solution is drawn before it is printed, because a closed pipe ends the command."""
     for (_, goal), solution in zip(questions, solutions, strict=True):
         if picture:
-            plot.solution(solution, game.goal(goal), game, picture)
+            plot.solution(solution, puzzle.read_goal(goal), puzzle, picture)
         yield solution

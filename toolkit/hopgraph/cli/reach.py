@@ -11,8 +11,7 @@ from hopgraph.cli import options, plot
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.solutions import print_solutions, require_fit
 from hopgraph.graph.reach import MAX_STATES, VIAS
-from hopgraph.notation.move_lists import Notation
-from hopgraph.puzzle.game import Game
+from hopgraph.store.reader import puzzle_in
 
 
 @click.command()
@@ -28,6 +27,7 @@ from hopgraph.puzzle.game import Game
 )
 @click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
 @plot.option("the path, as a PNG, SVG, PDF or GIF")
+@click.option("--puzzle", "code", metavar="FILE.py", help="A Python puzzle, to go past the rim.")
 @options.max_states(MAX_STATES)
 @options.formats(csv=True)
 def reach(
@@ -35,8 +35,9 @@ def reach(
     start: str | None,
     goal: str | None,
     pairs: Path | None,
-    notation: Notation | None,
+    notation: str | None,
     picture: Path | None,
+    code: str | None,
     form: str,
     **search: Any,
 ) -> None:
@@ -52,10 +53,10 @@ def reach(
     """
     refuse_for_batch(picture, pairs)
     plot.check(picture, animated=True)
-    with hopgraph.StateGraph.open(db) as graph:
-        game = Game(graph.rules, graph.puzzle)
-        require_fit(notation, game.rules)
-        to_solve, to_draw, to_print = tee(questions_in(start, goal, pairs, game), 3)
+    with hopgraph.StateGraph.open(db, puzzle=code) as graph:
+        puzzle = puzzle_in(graph.info())
+        require_fit(notation, puzzle.rules)
+        to_solve, to_draw, to_print = tee(questions_in(start, goal, pairs, puzzle), 3)
         found = (graph.reach(*ends, **search) for ends in to_solve)
-        solutions = drawn(to_draw, found, game, picture)
+        solutions = drawn(to_draw, found, puzzle, picture)
         print_solutions(to_print, solutions, form, brief=pairs is not None, notation=notation)

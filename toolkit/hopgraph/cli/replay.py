@@ -17,8 +17,8 @@ from hopgraph.cli.output import printable, say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.understood import print_rules
 from hopgraph.notation import move_lists, text
-from hopgraph.puzzle.position import last_move_of, scene_of
 from hopgraph.search import solver
+from hopgraph.space.space import Space
 from hopgraph.wording import plural, quoted
 
 
@@ -30,7 +30,12 @@ from hopgraph.wording import plural, quoted
 @options.max_states(solver.MAX_STATES)
 @options.formats()
 def replay(
-    moves: str, start: str | None, goal: str | None, flags: RuleFlags, max_states: int, form: str
+    moves: str,
+    start: str | None,
+    goal: str | None,
+    flags: RuleFlags,
+    max_states: int | None,
+    form: str,
 ) -> None:
     """Play a list of moves, and judge it.
 
@@ -43,12 +48,14 @@ def replay(
       hopgraph replay rdlu --puzzle eight-puzzle --start 123/4.5/786
       hopgraph replay answer.txt --puzzle rush-hour
     """
-    game = flags.game(start)
-    if not game.puzzle and (start is None or goal is None):
+    puzzle = flags.puzzle_for(start)
+    if not puzzle.stated and (start is None or goal is None):
         raise InputError("give --start and --goal, or a --puzzle that has them")
-    ends = game.start(start), game.goal(goal)
+    ends = puzzle.read_start(start), puzzle.read_goal(goal)
     with output.progress() as progress:
-        found = hopgraph.replay(_moves_in(moves), *ends, max_states=max_states, progress=progress)
+        found = hopgraph.replay(
+            _moves_in(moves, puzzle.rules), *ends, max_states=max_states, progress=progress
+        )
     if form == "json":
         output.print_json(found.to_dict())
     else:
@@ -64,9 +71,11 @@ def replay(
         sys.exit(1)
 
 
-def _moves_in(argument: str) -> str:
+def _moves_in(argument: str, rules: Space) -> str:
     is_file = os.path.exists(argument) and not os.path.isdir(argument)
-    if argument != "-":
+    if not (rules.model or is_file or argument == "-"):  # a move's name may be any text
+        return argument
+    if rules.model and argument != "-":
         try:
             move_lists.read(argument)
         except InputError:
@@ -94,8 +103,8 @@ def _print_replay(found: Replay) -> None:
         say(f"NOT SOLVED after {moves}", bold=True, fg="red")
     for sentence in _judgement(found):
         say(sentence)
-    last = [Panel(f"move {found.played}", last_move_of(found.path)[1])] if found.played else []
-    print_boards([Panel("start", scene_of(found.path[0])), *last])
+    last = [Panel(f"move {found.played}", found.path.last_move()[1])] if found.played else []
+    print_boards([Panel("start", found.path[0]), *last])
     say()
     print_rules(found.position.rules)
 
@@ -121,4 +130,4 @@ def _judgement(found: Replay) -> Iterator[str]:
 
 
 def _move(found: Replay, number: int) -> hopgraph.Move:
-    return last_move_of(hopgraph.Path(found.path[: number + 1]))[0]
+    return hopgraph.Path(found.path.stops[: number + 1]).last_move()[0]

@@ -9,13 +9,12 @@ import click
 from hopgraph.cli.inputs import refuse_file_name
 from hopgraph.cli.options import Command, number, stack
 from hopgraph.cli.output import note
-from hopgraph.errors import InputError
+from hopgraph.grid.implied import MovesUnstated, puzzle_for, remarks_on
+from hopgraph.grid.puzzle import GridPuzzle
+from hopgraph.grid.rules import JUMPS, SLIDES
 from hopgraph.model import directions
 from hopgraph.model.board import CLASSIC
-from hopgraph.model.table_model import TableModel
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.implied import MovesUnstated, game_for, remarks_on
-from hopgraph.puzzle.rules import JUMPS, SLIDES, model_of
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.wording import command_line
 
 _WAYS = "--jumps none", "--jumps single", "--puzzle klotski --slides step"
@@ -38,10 +37,16 @@ class RuleFlags:
         given = {name: value for name in _flag_names() if (value := getattr(self, name))}
         return given if self.puzzle is None else given | {"puzzle": self.puzzle}
 
-    def game(self, start: str | None = None, stored: Game | None = None) -> Game:
+    def puzzle_for(self, start: str | None = None, stored: Puzzle | None = None) -> Puzzle:
+        """The puzzle that the flags, the start and any database state together."""
+        given = self.given()
+        named = Puzzle.load(given.pop("puzzle")) if self.puzzle is not None else None
+        if (chosen := named or stored) and not chosen.rules.model:
+            return _without_board(chosen, given)
+        assert isinstance(named, GridPuzzle | None)
         refuse_file_name(start)
         try:
-            game = game_for(self.given(), start, stored)
+            puzzle = puzzle_for(named, given, start, stored)
         except MovesUnstated as error:
             words = click.get_current_context().meta["words"]
             words = [word.strip().replace("\n", "/") for word in words]
@@ -51,11 +56,15 @@ class RuleFlags:
                 f"As tiles: {tiles} | As pieces that jump: {jumping} | As blocks: {blocks}",
             )
             raise
-        if (self.jumps or self.slides) and isinstance(model_of(game.rules), TableModel):
-            flag = "--jumps" if self.jumps else "--slides"
-            raise InputError(f"this puzzle draws its own [moves], so it takes no {flag}")
-        self.remarks[:] = [] if stored else remarks_on(game, self.given(), start)
-        return game
+        self.remarks[:] = [] if stored else remarks_on(puzzle, self.given(), start)
+        return puzzle
+
+
+def _without_board(puzzle: Puzzle, given: dict[str, Any]) -> Puzzle:
+    """Any state can be a start here, so the puzzle need not become a level."""
+    for name in given:
+        puzzle.rules.require_model(f"--{name}")
+    return puzzle
 
 
 def _flag_names() -> list[str]:
@@ -77,7 +86,9 @@ def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
 
     return stack(
         click.option(
-            "--puzzle", metavar="NAME|FILE", help="Built in (see `hopgraph puzzles`), or TOML."
+            "--puzzle",
+            metavar="NAME|FILE",
+            help="Built in (see `hopgraph puzzles`), TOML, or Python.",
         ),
         click.option(
             "--board",

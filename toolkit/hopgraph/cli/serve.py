@@ -48,7 +48,8 @@ def serve(
     if db is not None:
         for name in flags.given():
             raise InputError(f"a database has its own rules; leave out {db} or --{name}")
-        StateGraph.open(db).close()
+        with StateGraph.open(db) as graph:
+            graph.rules.require_model("the explorer")
     require_extra("web", "datasette")
     from hopgraph.web import server
 
@@ -62,9 +63,9 @@ def _built(flags: RuleFlags, stack: ExitStack) -> tuple[Path, str]:
     """A database that lasts as long as the stack, and what it holds."""
     from hopgraph.web.first_look import temporary_database
 
-    game, name = flags.game(), Path(flags.puzzle or "puzzle").stem
+    puzzle, name = flags.puzzle_for(), Path(flags.puzzle or "puzzle").stem
     with output.progress() as progress:
-        path = stack.enter_context(temporary_database(name, game.rules, game.puzzle, progress))
+        path = stack.enter_context(temporary_database(name, puzzle, progress))
     with StateGraph.open(path) as graph:
         info = graph.info()
     held = plural(info.states, "state")

@@ -5,17 +5,16 @@ from typing import Any
 
 import click
 
-from hopgraph import BudgetError, Goal, Position, Rules, Solution
+from hopgraph import BudgetError, Goal, Position, Solution
 from hopgraph.cli import output
 from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
 from hopgraph.cli.understood import print_ends, print_rules
-from hopgraph.notation.move_lists import Notation
-from hopgraph.puzzle.rules import model_of
 from hopgraph.questions.solve import unfinished, verdict_of
 from hopgraph.search.invariants import PARITY, SUM_OF_MOVES
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
+from hopgraph.space.space import Space
 from hopgraph.wording import plural
 
 Question = tuple[Position, Position | Goal]
@@ -26,12 +25,10 @@ _ARGUMENTS = {
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
 
 
-def require_fit(notation: Notation | None, rules: Rules) -> None:
+def require_fit(notation: str | None, rules: Space) -> None:
     """Refuse a notation before the search, and not after it."""
     if notation:
-        from hopgraph.puzzle import move_text
-
-        move_text.require_fit(model_of(rules), notation)
+        rules.require_notation(notation)
 
 
 def print_solution(question: Question, solution: Solution) -> None:
@@ -42,10 +39,10 @@ def print_solution(question: Question, solution: Solution) -> None:
     else:
         if solution.reason == TOO_FAR:
             say("To look further, add --max-moves none.")
-        elif model_of(question[0].rules).directed and not solution.proof:
+        elif question[0].rules.directed and not solution.proof:
             say("Moves are one-way here: no path leads there, though one may lead back.")
         print_ends(*question)
-    print_rules(question[0].rules)
+    print_rules(question[0].rules, solution.assumes)
     effort = f"Visited {plural(solution.visited, 'state')}"
     if "expanded_stored" in (counts := vars(solution)):  # a Reach, which `solve` need not import
         effort += f"; expanded {counts['expanded_stored']:,} by stored edges"
@@ -75,7 +72,7 @@ def print_solutions(
     form: str,
     more: dict[str, Any] | None = None,
     brief: bool = False,
-    notation: Notation | None = None,
+    notation: str | None = None,
 ) -> None:
     """Print each solution. `more` adds keys to the JSON, and `brief` prints only the verdicts."""
 
@@ -100,7 +97,7 @@ def print_solutions(
             if form == "json":
                 output.print_json(solution.to_dict() | written(solution) | (more or {}))
             elif notation and solution:
-                click.echo(solution.path.to_text(notation))
+                click.echo(output.printable(solution.path.to_text(notation)))
             elif notation or brief:
                 click.echo(verdict(solution))
             else:

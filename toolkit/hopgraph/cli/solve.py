@@ -13,9 +13,8 @@ from hopgraph.cli.output import say
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.solutions import Question, print_solutions, require_fit
-from hopgraph.notation.move_lists import Notation
-from hopgraph.puzzle.game import Game
 from hopgraph.search import solver
+from hopgraph.space.puzzle import Limit, Puzzle
 
 
 @click.command()
@@ -41,8 +40,8 @@ def solve(
     starts: Path | None,
     jobs: int | None,
     scheduler: str | None,
-    notation: Notation | None,
-    max_moves: int | None,
+    notation: str | None,
+    max_moves: Limit,
     explain: bool,
     picture: Path | None,
     flags: RuleFlags,
@@ -61,39 +60,39 @@ def solve(
       hopgraph solve --puzzle sokoban --notation lurd
       hopgraph solve --puzzle rush-hour --starts levels.txt
     """
-    game = flags.game(start)
-    if starts and (start or pairs or not game.puzzle):
+    puzzle = flags.puzzle_for(start)
+    if starts and (start or pairs or not puzzle.stated):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
-    limit = game.limit(max_moves)
+    limit = puzzle.limit(max_moves)
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
     if explain and notation:
         raise InputError("--explain and --notation exclude each other")
     refuse_for_batch(picture, pairs or starts)
-    require_fit(notation, game.rules)
-    if starts and game.puzzle:
+    require_fit(notation, puzzle.rules)
+    if starts and puzzle.stated:
         from hopgraph.cli import collection
 
         search |= {"notation": notation, "with_steps": form == "json"}
-        question = collection.Question(game.puzzle, limit, **search)
+        question = collection.Question(puzzle.stated, limit, **search)
         collection.print_levels(question, starts, jobs, scheduler, form)
         return
     options.require_starts(jobs, scheduler)
-    questions = questions_in(start, goal, pairs, game)
+    questions = questions_in(start, goal, pairs, puzzle)
     plot.check(picture, flags.board, flags.puzzle, animated=not explain)
     with output.progress() as progress:
         search |= {"max_moves": limit, "progress": progress}
         if explain:
-            _explain(next(questions), game, picture, form, **search)
+            _explain(next(questions), puzzle, picture, form, **search)
         else:
             to_solve, to_draw, to_print = tee(questions, 3)
-            solutions = drawn(to_draw, hopgraph.solve_many(to_solve, **search), game, picture)
+            solutions = drawn(to_draw, hopgraph.solve_many(to_solve, **search), puzzle, picture)
             print_solutions(to_print, solutions, form, brief=bool(pairs), notation=notation)
 
 
 def _explain(
     question: Question,
-    game: Game,
+    puzzle: Puzzle,
     picture: Path | None,
     form: str,
     method: solver.Method,
@@ -106,7 +105,7 @@ def _explain(
     if picture:
         from hopgraph.pictures import charts, prefix
 
-        charts.explanation(found, game.rules, picture, prefix(game.puzzle))
+        charts.explanation(found, puzzle.rules, picture, prefix(puzzle.stated))
     more = {"explain": found.to_dict()}
     try:
         print_solutions(

@@ -19,7 +19,7 @@ from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
 from hopgraph.errors import HopgraphError
 from hopgraph.model.board import ROW_END
-from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.wording import command_line, plural
 from hopgraph.writing import write_text
 

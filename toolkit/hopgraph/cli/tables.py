@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from hopgraph.cli.output import begin_file, printable, width
+from hopgraph.wording import as_cell
 
 Row = Sequence[Any]
 
@@ -74,12 +75,8 @@ def _print_json_rows(columns: Sequence[str], rows: Iterator[Row]) -> None:
 
 
 def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
-    def inert(value: Any) -> Any:
-        """A spreadsheet would run text that starts like a formula, unless it has an apostrophe."""
-        is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        return "'" + value if is_formula else _plain(value)
-
-    csv.writer(_UnixLines()).writerows(map(inert, row) for row in chain([columns], rows))
+    cells = (map(as_cell, map(_plain, row)) for row in chain([columns], rows))
+    csv.writer(_UnixLines()).writerows(cells)
 
 
 class _UnixLines:

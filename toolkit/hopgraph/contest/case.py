@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hopgraph.grid.rules import Rules
 from hopgraph.model.board import Cells
-from hopgraph.puzzle.rules import Rules
 
 LAYOUTS = ("eof", "count", "single")
 """Until end of input (HDU, ZOJ), after a count (SPOJ), and one case a file (POJ)."""

@@ -13,7 +13,7 @@ from hopgraph.arrays import Array
 from hopgraph.contest.case import Case
 from hopgraph.contest.finder import Finder
 from hopgraph.contest.misreadings import by_the_rules
-from hopgraph.puzzle.rules import Rules
+from hopgraph.grid.rules import Rules
 from hopgraph.search.expansion import cells_and_images, ids_of
 
 DISCONNECTED = "disconnected"

@@ -11,7 +11,7 @@ from hopgraph.contest.case import Case
 from hopgraph.contest.finder import Finder, Pair
 from hopgraph.contest.move_order import MoveOrder, Replay, usual_orders
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.grid.rules import Rules
 from hopgraph.search.bulk import ball_sizes
 from hopgraph.search.expansion import cells_and_images, expand, ids_of
 
@@ -79,7 +79,7 @@ def _in_a_corner(rules: Rules) -> list[int]:
     squares = np.array(rules.board.squares)
     cells = np.lexsort((squares.sum(axis=1), squares.max(axis=1))).tolist()
     lone = (cells[0], *cells[len(cells) - rules.pieces + 1 :])
-    starts: list[int] = ids_of(model_of(rules), [lone, tuple(cells[: rules.pieces])]).tolist()
+    starts: list[int] = ids_of(rules.model, [lone, tuple(cells[: rules.pieces])]).tolist()
     return starts
 
 
@@ -119,7 +119,7 @@ def _widest(finder: Finder, radius: int, guesses: list[int]) -> list[int]:
     while True:
         if new := [state for state in candidates if state not in sizes][: room - len(sizes)]:
             sizes.update(
-                zip(new, ball_sizes(model_of(rules), np.array(new), radius).tolist(), strict=True)
+                zip(new, ball_sizes(rules.model, np.array(new), radius).tolist(), strict=True)
             )
         ranked = sorted(sizes, key=sizes.__getitem__, reverse=True)
         best = next((state for state in ranked if state not in expanded), None)
@@ -127,14 +127,14 @@ def _widest(finder: Finder, radius: int, guesses: list[int]) -> list[int]:
             return ranked
         expanded.add(best)
         # Symmetric states have equally many states near them, so one of each orbit is enough.
-        around = expand(model_of(rules), np.array([best]))[1][:, 1]
-        candidates = np.unique(cells_and_images(model_of(rules), around)[1].min(axis=0)).tolist()
+        around = expand(rules.model, np.array([best]))[1][:, 1]
+        candidates = np.unique(cells_and_images(rules.model, around)[1].min(axis=0)).tolist()
 
 
 def _in_the_middle(rules: Rules) -> int:
     squares = np.array(rules.board.squares)
     central = np.argsort(np.square(squares - squares.mean(axis=0)).sum(axis=1), kind="stable")
-    return int(ids_of(model_of(rules), central[: rules.pieces])[0])
+    return int(ids_of(rules.model, central[: rules.pieces])[0])
 
 
 def _layers(finder: Finder, start: int, radius: int, most: int = _LARGEST_BALL) -> list[Array]:

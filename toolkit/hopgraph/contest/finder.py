@@ -10,7 +10,7 @@ import numpy as np
 from hopgraph.arrays import Array, offsets_of
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.grid.rules import Rules
 from hopgraph.search.budget import Budget
 from hopgraph.search.bulk import count_moves
 from hopgraph.search.expansion import batches, cells_and_images, expand, ids_of
@@ -30,7 +30,7 @@ class Finder:
     """Hands out pairs, never the same one twice. All its choices follow from one seed."""
 
     def __init__(self, rules: Rules, seed: int, max_states: int) -> None:
-        self.rules, self.model, self.max_states = rules, model_of(rules), max_states
+        self.rules, self.model, self.max_states = rules, rules.model, max_states
         self.random = np.random.default_rng(seed)
         self.gave_up = False  # whether a search for pairs stopped at its budget
         self.out_of_reach = math.inf  # the least distance at which no pair was found

@@ -7,10 +7,10 @@ from itertools import product
 
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
+from hopgraph.grid.rules import Rules
 from hopgraph.model import moves
 from hopgraph.model.board import STONE, Board, Cells, Square
 from hopgraph.model.directions import steps_of
-from hopgraph.puzzle.rules import Rules
 from hopgraph.search import plain
 
 _MAX_STATES = 100_000

@@ -6,8 +6,8 @@ from itertools import pairwise, permutations, product
 import numpy as np
 
 from hopgraph.arrays import Array, locate
+from hopgraph.grid.rules import Rules
 from hopgraph.model.directions import steps_of
-from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.search.expansion import batches, cells_and_images, expand
 
 _MOST_DIRECTION_ORDERS = 24  # all that four directions have
@@ -63,7 +63,7 @@ class Replay:
         way_of = np.full(len(_COMPASS), ways - 1, np.int16)
         for index, direction in enumerate(order.directions):
             way_of[_COMPASS.index(tuple(np.sign(direction)))] = index
-        start, _ = cells_and_images(model_of(self._rules), self._layers[0])
+        start, _ = cells_and_images(self._rules.model, self._layers[0])
         cells = start.T  # a row for each piece
         place = np.zeros(1, np.int64)
         for moves in self._moves:
@@ -89,7 +89,7 @@ class Replay:
 
 
 def _moves_between(rules: Rules, before: Array, after: Array) -> _Moves:
-    parts = (expand(model_of(rules), part)[1] for part in batches(model_of(rules), before))
+    parts = (expand(rules.model, part)[1] for part in batches(rules.model, before))
     rows = np.concatenate([part[locate(after, part[:, 1]) >= 0] for part in parts])
     sources, targets, origins, landings, _ = rows[np.argsort(rows[:, 1])].T
     squares = np.array(rules.board.squares)
@@ -97,7 +97,7 @@ def _moves_between(rules: Rules, before: Array, after: Array) -> _Moves:
     sources, origins = locate(before, sources), origins.astype(np.uint16)
     return _Moves(
         sources,
-        _movers(cells_and_images(model_of(rules), before)[0].T, sources, origins),
+        _movers(cells_and_images(rules.model, before)[0].T, sources, origins),
         origins,
         landings,
         3 * (down + 1) + right + 1,

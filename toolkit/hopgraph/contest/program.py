@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from hopgraph.contest import process
 from hopgraph.contest.case import Case, input_text, verdict
-from hopgraph.puzzle.rules import Rules
+from hopgraph.grid.rules import Rules
 from hopgraph.wording import plural, quoted
 
 WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"

@@ -9,9 +9,9 @@ from hopgraph.contest.finder import FARTHEST_GUESS, Finder
 from hopgraph.contest.generate import SHAPES, shaped
 from hopgraph.contest.program import TIME_OUT, WRONG_ANSWER, Program, Run
 from hopgraph.errors import BudgetError
-from hopgraph.puzzle.position import Path
-from hopgraph.puzzle.rules import Rules, position_at
+from hopgraph.grid.rules import Rules, position_at
 from hopgraph.questions.solve import solve
+from hopgraph.space.path import Path
 
 _TRIED_ALONE = 12
 _MOST_RUNS = 300

@@ -10,8 +10,8 @@ from hopgraph.contest.program import CRASH, WRONG_ANSWER, Program, Run
 from hopgraph.contest.shrink import shortest_path, shrink
 from hopgraph.model.board import Cells
 from hopgraph.progress import Progress
-from hopgraph.puzzle.position import Path
 from hopgraph.search.expansion import ids_of
+from hopgraph.space.path import Path
 
 _FIRST_FEW = 8
 _SHUFFLES = 8

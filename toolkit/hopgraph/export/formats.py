@@ -1,10 +1,8 @@
-"""Writing a graph as GraphML, DOT or CSV.
-
-The writers escape nothing. That is safe for numbers, canonical texts and the names of attributes
-and moves, which are all that they may be given.
-"""
+"""Writing a graph as GraphML, DOT or CSV."""
 
 import csv
+import html
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from hopgraph.errors import InputError
+from hopgraph.wording import as_cell
 from hopgraph.writing import replacing, require_writable
 
 MOVE_COLUMNS = ("source", "target", "from_row", "from_col", "to_row", "to_col", "kind")
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DOT_KEYWORDS = {"node", "edge", "graph", "digraph", "subgraph", "strict"}
 
 Records = Iterable[Sequence[Any]]
@@ -42,6 +42,7 @@ class Listing(NamedTuple):
     moves: Records  # the two ends come first and the kind last
     move_columns: Sequence[str] = MOVE_COLUMNS
     directed: bool = False
+    has_free_text: bool = False  # a board's texts and moves' names are safe as they are
 
 
 Writer = Callable[[TextIO, Listing], None]
@@ -72,8 +73,26 @@ def write(path: Path, writer: Writer, graph: Listing) -> Export:
     return Export(path, graph.size, edges)
 
 
+def _escaped(graph: Listing, escape: Callable[[str], str]) -> Listing:
+    def rows(records: Records) -> Records:
+        return (
+            [escape(each) if isinstance(each, str) else each for each in row] for row in records
+        )
+
+    if not graph.has_free_text:
+        return graph
+    return graph._replace(states=rows(graph.states), moves=rows(graph.moves))
+
+
+def _as_xml(text: str) -> str:
+    if _NOT_IN_XML.search(text):
+        raise InputError(f"GraphML cannot hold the control character in {text!r:.80}")
+    return re.sub("[\t\n\r]", lambda space: f"&#{ord(space[0])};", html.escape(text))
+
+
 def _graphml(file: TextIO, graph: Listing, valid_ids: bool = False) -> None:
     """GraphML's schema allows no space in a node's id, so `valid_ids` uses the state id."""
+    graph = _escaped(graph, _as_xml)
     # igraph finds a vertex by `name`. The id is a string because most readers round a large one.
     node_keys = {"name": "string", "state_id": "string", **graph.attributes}
     keys = [("node", *key) for key in node_keys.items()] + [("edge", "kind", "string")]
@@ -90,13 +109,13 @@ def _graphml(file: TextIO, graph: Listing, valid_ids: bool = False) -> None:
         )
         file.write(f'<node id="{state if valid_ids else position}">{data}</node>\n')
     for source, target, *_, kind in graph.moves:
-        file.write(
-            f'<edge source="{source}" target="{target}"><data key="kind">{kind}</data></edge>\n'
-        )
+        data = f'<data key="kind">{kind}</data>' if kind else ""
+        file.write(f'<edge source="{source}" target="{target}">{data}</edge>\n')
     file.write("</graph>\n</graphml>\n")
 
 
 def _dot(file: TextIO, graph: Listing) -> None:
+    graph = _escaped(graph, lambda text: text.replace("\\", "\\\\").replace('"', '\\"'))
     # DOT has no exponents, so only an integer may go without quotes.
     forms = [
         _dot_id(name) + ("={}" if kind == "int" else '="{}"')
@@ -110,7 +129,8 @@ def _dot(file: TextIO, graph: Listing) -> None:
         file.write(f'"{position}" [{attributes}];\n')
     for source, target, *_, kind in graph.moves:
         style = ", style=dashed" if kind == "jump" else ""
-        file.write(f'"{source}" {edge} "{target}" [kind={_dot_id(kind)}{style}];\n')
+        attributes = f" [kind={_dot_id(kind)}{style}]" if kind else ""
+        file.write(f'"{source}" {edge} "{target}"{attributes};\n')
     file.write("}\n")
 
 
@@ -121,7 +141,7 @@ def _dot_id(name: str) -> str:
 def _csv(file: TextIO, graph: Listing) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(graph.move_columns)
-    writer.writerows(graph.moves)
+    writer.writerows(_escaped(graph, as_cell).moves)
 
 
 _WRITERS: dict[str, Writer] = {".graphml": _graphml, ".dot": _dot, ".gv": _dot, ".csv": _csv}

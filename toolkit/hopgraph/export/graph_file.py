@@ -6,7 +6,6 @@ from hopgraph.errors import InputError
 from hopgraph.export import formats
 from hopgraph.export.formats import Export
 from hopgraph.export.subgraph import Choice, Subgraph
-from hopgraph.store import files
 from hopgraph.store.reader import Store
 
 
@@ -15,27 +14,21 @@ def require_apart(store: Store, path: Path) -> None:
         raise InputError(f"{path} is the database itself")  # opening it would drop SQLite's lock
 
 
-def sound_subgraph(store: Store, choice: Choice) -> Subgraph:
-    graph = Subgraph(store, choice)
-    if store.has_stray_text(graph.states):  # the writers escape nothing
-        raise files.damaged(store.path, "a row of states holds something other than numbers")
-    return graph
-
-
 def export(store: Store, path: Path, choice: Choice, valid_ids: bool) -> Export:
     require_apart(store, path)
     if path.suffix.lower() in (".parquet", ".npz"):
         raise InputError(f"a {path.suffix} file holds a row for each state, so it needs `states`")
     writer = formats.writer_for(path, valid_ids)
-    graph = sound_subgraph(store, choice)
+    graph = Subgraph(store, choice)
     moves: formats.Records
-    if choice.quotient:  # an edge between classes is no one move, so it has no squares
+    has_board = store.info.rules.model is not None
+    if choice.quotient or not has_board:  # an edge between classes has no squares either
         moves, columns = _edges(graph, valid_ids), ["source", "target", "kind"]
     else:
         moves = store.moves_among(graph.states, "id" if valid_ids else "position")
         columns = list(formats.MOVE_COLUMNS)
     listing = formats.Listing(graph.size, graph.types, graph.rows(), moves, columns, graph.directed)
-    return formats.write(path, writer, listing)
+    return formats.write(path, writer, listing._replace(has_free_text=not has_board))
 
 
 def _edges(graph: Subgraph, valid_ids: bool) -> formats.Records:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import igraph
     import networkx
 
+_FEW_KINDS = 4
+
 
 def to_igraph(part: Subgraph) -> igraph.Graph:
     attributes, kinds = part.values(), [np.zeros(0, np.int8)]
@@ -27,10 +29,14 @@ def to_igraph(part: Subgraph) -> igraph.Graph:
     graph = bare_igraph(len(attributes["position"]), runs(), part.directed)
     for name, values in {"name": attributes["position"], **attributes}.items():
         graph.vs[name] = values
-    # Most moves are steps, and igraph sets one value for many edges far sooner than a value each.
-    graph.es["kind"], of_edge = part.move_names[0], np.concatenate(kinds)
-    for index, kind in enumerate(part.move_names[1:], 1):
-        graph.es.select(np.flatnonzero(of_edge == index).tolist())["kind"] = kind
+    # igraph sets one value for many edges far sooner than a value each, and most moves are steps.
+    names, of_edge = part.move_names, np.concatenate(kinds)
+    if len(names) > _FEW_KINDS:
+        graph.es["kind"] = np.array(names, object)[of_edge].tolist()
+    elif any(names):
+        graph.es["kind"] = names[0]
+        for index, kind in enumerate(names[1:], 1):
+            graph.es.select(np.flatnonzero(of_edge == index).tolist())["kind"] = kind
     return graph
 
 
@@ -48,7 +54,7 @@ def to_networkx(part: Subgraph) -> networkx.Graph:
         (name, {key: each for key, each in zip(attributes, row, strict=True) if each is not None})
         for name, *row in zip(names, *attributes.values(), strict=True)
     )
-    data = np.array([{"kind": kind} for kind in part.move_names])  # networkx copies these
+    data = np.array([{"kind": kind} if kind else {} for kind in part.move_names])  # to be copied
     for sources, targets, kinds in part.edge_runs():
         graph.add_edges_from(zip(names[sources], names[targets], data[kinds], strict=True))
     return graph

@@ -8,10 +8,10 @@ import numpy as np
 from hopgraph.arrays import Array, offsets_of
 from hopgraph.export.subgraph import Subgraph
 from hopgraph.export.table_files import Run
-from hopgraph.model.model import Model
-from hopgraph.notation.move_lists import Between
-from hopgraph.puzzle import move_text
 from hopgraph.search import expansion
+from hopgraph.space.space import Space
+from hopgraph.store import columns
+from hopgraph.store.reader import Store
 
 _STATES_PER_RUN = 1 << 14
 
@@ -34,33 +34,34 @@ def runs(graph: Subgraph, kept: Array | None) -> Iterator[Run]:
         yield dict(zip(types_of(graph, False), zip(*run, strict=True), strict=True))
 
 
-def labelled(run: Run, model: Model, ids: Array, moves: Array) -> Run:
-    """The run with `moves` and `best`. `moves` has the distance of each held state in `ids`."""
-    states = np.array(run["state_id"], np.int64)
+def labelled(run: Run, store: Store, moves: Array) -> Run:
+    """The run with `moves` and `best`. `moves` has the distance of each held state."""
+    states, space, ids = np.array(run["state_id"], np.int64), store.info.rules, columns.ids(store)
     own = [None if each < 0 else each for each in moves[ids.searchsorted(states)].tolist()]
-    texts = (
-        text
-        for batch in expansion.batches(model, states)
-        for text in _best(model, batch, ids, moves)
-    )
+    texts = (text for part in _edges(store, states) for text in _best(space, *part, ids, moves))
     best = [None if each is None else text for each, text in zip(own, texts, strict=True)]
     return {**run, "moves": own, "best": best}
 
 
-def _best(model: Model, states: Array, ids: Array, moves: Array) -> Iterator[str]:
-    """For each state, the moves that lead one nearer, in the notation `squares`."""
-    degrees, rows = expansion.expand(model, states)
+def _edges(store: Store, states: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """Batches of states, their degrees, and their rows of `edges`. A model is far quicker."""
+    if model := store.info.rules.model:
+        for batch in expansion.batches(model, states):
+            yield batch, *expansion.expand(model, batch)
+    else:
+        rows = columns.adjacency(store).rows(states)
+        yield states, rows.degrees, np.column_stack([states.repeat(rows.degrees), rows.targets])
+
+
+def _best(
+    space: Space, states: Array, degrees: Array, rows: Array, ids: Array, moves: Array
+) -> Iterator[str]:
+    """For each state, those of its rows of `edges` that lead one nearer, as words."""
     owner = np.arange(len(states)).repeat(degrees)
     target = ids.searchsorted(rows[:, 1]).clip(max=len(ids) - 1)
     nearer = moves[ids.searchsorted(states)][owner] - 1
     is_best = (ids[target] == rows[:, 1]) & (moves[target] == nearer) & (nearer >= 0)
-    rows, squares = rows[is_best], model.board.squares
-    if move_text.ends_suffice(model):
-        ends, which = np.unique(rows[:, 2] * model.cells + rows[:, 3], return_inverse=True)
-        spelt = [str(Between(squares[e // model.cells], squares[e % model.cells])) for e in ends]
-        words = np.array(spelt, object)[which].tolist()
-    else:  # a move may take several words, and semicolons keep them together
-        paths = (list(map(model.placements_of, ends)) for ends in rows[:, :2].tolist())
-        words = [move_text.write(model, path, "squares").replace(" ", ";") for path in paths]
+    words = space.spell(rows[is_best])
     offsets = offsets_of(np.bincount(owner[is_best], minlength=len(states))).tolist()
-    return (" ".join(words[first:end]) for first, end in pairwise(offsets))
+    between = " " if space.model else ", "  # a user's names may have spaces
+    return (between.join(words[first:end]) for first, end in pairwise(offsets))

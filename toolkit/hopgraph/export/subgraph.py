@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError, whole_or_none
-from hopgraph.puzzle.rules import GoalLike, model_of
 from hopgraph.search.plain import Ball
+from hopgraph.space.space import GoalLike
 from hopgraph.store import attributes, files, held
 from hopgraph.store.reader import Store
 
@@ -34,13 +34,16 @@ class Subgraph:
 
     def __init__(self, store: Store, choice: Choice) -> None:
         self._store = store
-        self.directed, self.move_names = store.info.directed, model_of(store.info.rules).move_names
+        self.directed, self.move_names = store.info.directed, store.info.rules.move_names or [""]
         self._columns = attributes.trusted(store)
+        if store.info.rules.model is None:
+            del self._columns["symmetry_class"]
         self._members = self.states = _chosen(store, choice)  # None is all
         self.types = {name: column.type for name, column in self._columns.items()}
         self._class_of: Array | None = None
         self._class_sizes: list[int] = []
         if choice.quotient:
+            store.info.rules.require_model("`quotient`")
             self._fold()
 
     @property
@@ -62,7 +65,8 @@ class Subgraph:
 
         if self.states is not None:
             return _by_column(["state_id", "position", *self.types], self.rows())
-        names = ["position", *attributes.stored()]  # whole columns are far quicker than rows
+        names = ["position", *(name for name in attributes.stored() if name in self._columns)]
+        # Whole columns are far quicker than rows.
         arrays = dict(zip(names, columns.of_states(self._store, *names), strict=True))
         arrays["depth"] = np.where(arrays["depth"] < 0, np.array(None), arrays["depth"])
         found = {"state_id": columns.ids(self._store).tolist()}

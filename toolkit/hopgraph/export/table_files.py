@@ -15,12 +15,13 @@ from hopgraph.errors import InputError, require_extra
 from hopgraph.model.board import OPEN, STONE, WALL
 from hopgraph.model.model import Model
 from hopgraph.search import expansion
+from hopgraph.wording import as_cell
 from hopgraph.writing import require_writable
 
 Run = dict[str, Sequence[Any]]
 """Some rows, by column. Any value may be None."""
 
-Writer = Callable[[TextIO, dict[str, type], Iterable[Run], Model], None]
+Writer = Callable[[TextIO, dict[str, type], Iterable[Run], Model | None], None]
 
 _NULLS = {int: -1, float: np.nan, str: ""}  # numpy has no null
 _SCENERY = {OPEN: 0, WALL: -1, STONE: -2}
@@ -36,14 +37,18 @@ def writer_for(path: Path) -> Writer:
     return writer
 
 
-def _csv(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+def _csv(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model | None) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(types)
     for run in runs:
+        if model is None:  # the texts are then the user's
+            run |= {name: list(map(as_cell, run[name])) for name in run if types[name] is str}
         writer.writerows(zip(*run.values(), strict=True))
 
 
-def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+def _parquet(
+    file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model | None
+) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -69,12 +74,12 @@ def _parquet(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: M
             writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
 
 
-def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model) -> None:
+def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model | None) -> None:
     """`np.savez` would hold the whole table in memory. Here each array is spooled to a file."""
 
     def arrays_of(run: Run) -> dict[str, Array]:
         arrays = {name: _array(run[name], kind) for name, kind in types.items()}
-        return arrays | {"boards": _boards(model, arrays["state_id"])}
+        return arrays | ({"boards": _boards(model, arrays["state_id"])} if model else {})
 
     like = arrays_of(dict.fromkeys(types, ()))
     with ExitStack() as stack:
@@ -89,8 +94,9 @@ def _npz(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model
             for name, spool in spools.items():
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     _join(member, spool, like[name], sizes)
-            with archive.open("marks.npy", "w") as member:
-                np.save(member, [OPEN, *(kind.marks[0] for kind in model.kinds), STONE, WALL])
+            if model:
+                with archive.open("marks.npy", "w") as member:
+                    np.save(member, [OPEN, *(kind.marks[0] for kind in model.kinds), STONE, WALL])
 
 
 def _join(member: IO[bytes], spool: IO[bytes], like: Array, sizes: list[int]) -> None:

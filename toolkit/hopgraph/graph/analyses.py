@@ -16,8 +16,7 @@ import numpy as np
 from hopgraph.arrays import Array, Digraph, locate
 from hopgraph.errors import InputError, require_extra, whole, whole_or_none
 from hopgraph.progress import Progress
-from hopgraph.puzzle.game import CONTEST_MOVES
-from hopgraph.puzzle.rules import model_of
+from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.store import columns, files, results, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Info, Store
@@ -154,7 +153,9 @@ def twins(store: Store) -> Twins:
     from hopgraph.search.expansion import cells_and_images
 
     ids = columns.ids(store)
-    _, images = cells_and_images(model_of(store.info.rules), ids)
+    if (model := store.info.rules.model) is None:
+        return Twins.none(len(ids))
+    _, images = cells_and_images(model, ids)
     located = (locate(ids, image) for image in images[1:])
     # Most regions have no symmetry even as sets of states, and then no edge need be read.
     first = next((each for each in located if each.min() >= 0), None)

@@ -8,8 +8,7 @@ import numpy as np
 
 from hopgraph.arrays import Array, frozen
 from hopgraph.graph.distances import reaching_rim
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.space.space import Position, Space
 from hopgraph.store import columns, results, saved_rows
 from hopgraph.store.reader import Store
 from hopgraph.tabular import Table, Tabular, plain
@@ -30,7 +29,7 @@ class Components(Tabular):
     ids: Array = field(repr=False, compare=False)
     labels: Array = field(repr=False, compare=False)
     why_unsaved: str | None = field(repr=False, compare=False)
-    _rules: Rules = field(repr=False)
+    _rules: Space = field(repr=False)
     _least: tuple[int, ...] = field(repr=False)
 
     @property
@@ -49,7 +48,7 @@ class Components(Tabular):
     @property
     def title(self) -> str:
         """What the figures are, and how far they hold."""
-        what = "Strongly connected components" if model_of(self._rules).directed else "Components"
+        what = "Strongly connected components" if self._rules.directed else "Components"
         return f"{what} ({standing(self.scope, None)})"
 
     def _table(self) -> Table:

@@ -10,10 +10,7 @@ import numpy as np
 from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.graph import analyses
-from hopgraph.puzzle.game import CONTEST_MOVES
-from hopgraph.puzzle.goal import Goal, only_position, texts_of
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, Rules, is_contest_family, model_of
+from hopgraph.space.space import CONTEST_MOVES, Goal, GoalLike, Position, Space
 from hopgraph.store import columns, held, results, saved_rows
 from hopgraph.store.reader import Info, Store
 from hopgraph.tabular import Table, Tabular, plain
@@ -50,7 +47,7 @@ class Distances(Tabular):
     depths: Array | None = field(default=None, repr=False, compare=False)  # -1 if unreachable
     why_unsaved: str | None = field(default=None, repr=False, compare=False)
     hardest: tuple[Position, ...] = ()  # the first few of those farthest from `source`
-    _rules: Rules | None = field(default=None, repr=False, compare=False)
+    _rules: Space | None = field(default=None, repr=False, compare=False)
     lost: int | None = None
 
     @property
@@ -72,7 +69,7 @@ class Distances(Tabular):
     @property
     def title(self) -> str:
         """What the figures are, and how far they hold."""
-        is_directed = self._rules is not None and model_of(self._rules).directed
+        is_directed = self._rules is not None and self._rules.directed
         what = {
             "seeds": "from the nearest seed",
             "source": f"from {self.source}",
@@ -101,7 +98,7 @@ class Distances(Tabular):
 
 def has_contest_limit(found: Distances) -> bool:
     """Whether `within_8` is worth showing: the limit means nothing outside the contest's family."""
-    return found._rules is not None and is_contest_family(found._rules)
+    return found._rules is not None and found._rules.contest_limit is not None
 
 
 def from_seeds(store: Store) -> Distances:
@@ -127,12 +124,12 @@ def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) ->
     with store.snapshot():
         info, ids, identity = store.info, columns.ids(store), store.identity
         backward &= info.directed
-        goal = store.game.goal(end) if backward else held.goal(store, end)
+        goal = store.puzzle.read_goal(end) if backward else held.goal(store, end)
         depths = frozen(depths_to(store, goal) if backward else depths_from(store, goal))
         lost = int(lost_states(store, depths).sum()) if backward else None
     if save is not None:
         rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
-        ends = saved_rows.Ends(texts_of(goal), backward)
+        ends = saved_rows.Ends(goal.texts, backward)
         if cause := results.write(
             store,
             identity,
@@ -146,7 +143,7 @@ def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) ->
         info.scope,
         not info.rim,
         *_tally(depths),
-        source=only_position(goal) or goal,
+        source=goal.only or goal,
         saved=None if save is None else True,
         ids=ids,
         depths=depths,

@@ -9,8 +9,7 @@ import numpy as np
 from hopgraph.arrays import Array, frozen, locate
 from hopgraph.errors import InputError, require_choice, whole
 from hopgraph.graph import analyses
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import model_of
+from hopgraph.space.space import Position
 from hopgraph.store import columns
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import Info, Store
@@ -119,17 +118,23 @@ def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort
 
 def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
     """Ties go to the state with more states two moves away, counted only where it can matter."""
-    from hopgraph.search.expansion import two_moves_away
-
     with store.snapshot():
         info, ids, twins = store.info, columns.ids(store), store.cached(analyses.twins)
         degrees = columns.integers(store, "degree")
+        graph = None if info.rules.model else columns.adjacency(store)
     twin_of = ids[twins.leader_of]
     cutoff = np.sort(degrees[_listed(ids, twin_of, grouped)])[-top:][0]
     contends = degrees[twins.leaders] >= cutoff
     leaders = twins.leaders[contends]
     two_away = np.zeros(len(contends), np.int64)
-    two_away[contends] = two_moves_away(model_of(info.rules), ids[leaders])
+    if graph is None:
+        from hopgraph.search.expansion import two_moves_away
+
+        two_away[contends] = two_moves_away(info.rules.require_model("this"), ids[leaders])
+    else:
+        from hopgraph.analysis.depths import two_edges_away
+
+        two_away[contends] = two_edges_away(graph, leaders)
     return _Scores(info, ids, twin_of, degrees, two_away[twins.class_of])
 
 

@@ -6,7 +6,7 @@ from hopgraph.analysis.depths import depths_from_nearest
 from hopgraph.arrays import Array, locate
 from hopgraph.errors import InputError
 from hopgraph.graph.distances import depths_to
-from hopgraph.puzzle.goal import Goal, target_of
+from hopgraph.space.space import Goal
 from hopgraph.store import columns
 from hopgraph.store.reader import Store
 from hopgraph.wording import plural
@@ -44,7 +44,7 @@ def _may_leave(store: Store, goal: Goal, moves: Array) -> Array:
     Such a path goes to the rim and steps out. Unless it can end out there, it then steps back in,
     which in an undirected graph it does at the rim.
     """
-    rim, listed = columns.rim(store), target_of(goal).listed
+    rim, listed = columns.rim(store), goal.listed
     to_rim = depths_from_nearest(columns.digraph(store).backward, rim)
     beyond = 1
     if listed is not None and (locate(columns.ids(store), np.array(listed, np.int64)) >= 0).all():

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hopgraph import pictures
 from hopgraph.errors import InputError, require_choice
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, exact_positions, target_of
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike
+from hopgraph.space.space import Goal, GoalLike, Position, PositionLike
 from hopgraph.store import results
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import Store
@@ -77,8 +75,8 @@ def draw(
     progress("Loading the graph", 0, None)
     with store.snapshot():
         found = survey.survey(store, *ends)
-        if ends[1] is not None and not target_of(found.goal).ends_freely:
-            for position in exact_positions(found.goal):
+        if ends[1] is not None and not found.goal.ends_freely:
+            for position in found.goal.positions:
                 store.require_held(position)
         view = found.view if view == "auto" else view
         scores = survey.scores(store) if view == "layout" else {}

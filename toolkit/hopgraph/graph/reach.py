@@ -7,17 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
-from hopgraph.errors import DatabaseError, InputError, require_choice, whole, whole_or_none
-from hopgraph.model.target import Target
-from hopgraph.puzzle.game import Limit
-from hopgraph.puzzle.goal import exact_positions, path_to, target_of
-from hopgraph.puzzle.position import Path
-from hopgraph.puzzle.rules import GoalLike, PositionLike, model_of
+from hopgraph.errors import DatabaseError, InputError, require_choice, whole_or_none
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver, is_large, with_proof
-from hopgraph.store import files, trust
+from hopgraph.space.path import Path
+from hopgraph.space.puzzle import Limit
+from hopgraph.space.space import Goal, GoalLike, PositionLike
+from hopgraph.store import files, held, trust
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -50,45 +48,53 @@ def reach(
     limit: Limit,
     via: str,
     stored_only: bool,
-    max_states: int,
+    budget: int | None,
 ) -> Reach:
     require_choice("via", via, VIAS)
-    game = store.game
-    max_moves = whole_or_none("max_moves", game.limit(limit))
-    max_states = whole("max_states", max_states, 1)
-    start, goal = game.position(start), game.goal(goal)
-    origin, target = start.id, target_of(goal)
-    goals = target.listed
-    if stored_only or via != "sqlite":
+    puzzle = store.puzzle
+    max_moves = whole_or_none("max_moves", puzzle.limit(limit))
+    max_states = whole_or_none("max_states", budget, 1) or MAX_STATES
+    start, goal = puzzle.read_position(start), puzzle.read_goal(goal)
+    origin, goals, model = start.id, goal.listed, puzzle.rules.model
+    # Checking every row takes far longer than one search by the rules alone.
+    has_edges = stored_only or via != "sqlite" or not model or trust.is_untouched(store)
+    if has_edges:
         trust.require_sound(store)
     if stored_only:
-        for end in start, *(() if target.ends_freely else exact_positions(goal)):
+        for end in start, *(() if goal.ends_freely else goal.positions):
             store.require_held(end)
-    elif proof := invariants.separating(origin, target):
+    elif model and (proof := invariants.separating(origin, goal.target)):
         return Reach(Path(), plain.DISCONNECTED, 1, "puzzle", max_moves, 0, 0, proof=proof)
-    # Checking every row takes far longer than one search by the rules alone.
-    has_edges = stored_only or via != "sqlite" or trust.is_untouched(store)
-    if stored_only or (has_edges and store.info.directed and _stays_inside(store, origin, None)):
-        goals = goals and list(filter(store.holds, goals))
+    is_closed = has_edges and _stays_inside(store, origin, None)
+    if stored_only or (is_closed and (store.info.directed or not model)):
+        is_loose = goals is None and not model
+        goals = (
+            held.any_fitting(store, goal)
+            if is_loose
+            else goals and list(filter(store.holds, goals))
+        )
+    elif not (model or puzzle.rules.backward()):
+        goals = None  # which is to search from the start alone
 
     try:
         if via == "arrays" and (stored_only or _stays_inside(store, origin, goals)):
             found, expanded = _search_arrays(
-                store, origin, target, goals, max_moves, Budget(max_states)
+                store, origin, goal, goals, max_moves, Budget(max_states)
             )
         else:
             expand = _Neighbours(store, via if has_edges else None, stored_only, origin)
-            with as_positions(goal):
-                found = _search_plain(expand, origin, target, goals, max_moves, max_states)
+            with as_positions(goal), puzzle.rules.faults_named():
+                found = _search_plain(expand, origin, goal, goals, max_moves, max_states)
             expanded = expand.by_edges, expand.by_rules
     except plain.Unfinished as error:
         raise (error if stored_only else with_proof(error, error.at_least or 0)) from None
     try:
-        path = path_to(goal, map(game.rules.from_id, found.path))
+        path = Path.to(goal, found.path)
     except InputError:
         raise _stray_edge(store) from None
     scope = "stored" if stored_only else "puzzle"
-    return Reach(path, found.reason, found.visited, scope, max_moves, *expanded)
+    assumes = puzzle.rules.assumes if expanded[1] and goals is not None else ()
+    return Reach(path, found.reason, found.visited, scope, max_moves, *expanded, assumes=assumes)
 
 
 def _stays_inside(store: Store, start: int, goals: list[int] | None) -> bool:
@@ -101,17 +107,17 @@ def _stays_inside(store: Store, start: int, goals: list[int] | None) -> bool:
 def _search_plain(
     expand: _Neighbours,
     start: int,
-    target: Target,
+    goal: Goal,
     goals: list[int] | None,
     max_moves: int | None,
     max_states: int,
 ) -> plain.Found[int]:
     """Search in plain Python, and hand over to informed search if most states are not held."""
-    model = target.model
-    most_by_rules = _MOST_BY_RULES if is_large(model) else math.inf
+    model = goal.rules.model
+    most_by_rules = _MOST_BY_RULES if model and is_large(model) else math.inf
 
     def is_goal(state: int) -> bool:
-        return target.fits(model.placements_of(state))
+        return goal.target.fits(model.placements_of(state)) if model else goal.matches(state)
 
     limits = max_moves, max_states, lambda: expand.by_rules > most_by_rules
     if goals is None:
@@ -121,7 +127,7 @@ def _search_plain(
     if found.reason != plain.GAVE_UP:
         return found
     solver = Solver("auto", max_moves, Budget(max_states))
-    path, reason, visited, *_ = solver.informed(start, target, len(found.layers) + 1, 0)
+    path, reason, visited, *_ = solver.informed(start, goal.target, len(found.layers) + 1, 0)
     expand.by_rules += visited
     return plain.Found(path, reason, expand.by_edges + expand.by_rules)
 
@@ -134,7 +140,7 @@ class _Neighbours:
     """
 
     def __init__(self, store: Store, via: str | None, stored_only: bool, start: int) -> None:
-        self.store, self.model, self.stored_only = store, model_of(store.info.rules), stored_only
+        self.store, self.space, self.stored_only = store, store.info.rules, stored_only
         self.by_edges = self.by_rules = 0
         self.has_predecessors = stored_only or _stays_inside(store, start, None)
         self.lookup: Lookup
@@ -148,12 +154,12 @@ class _Neighbours:
             self.lookup = store.cached(lookups.LOOKUPS[via])
 
     def predecessors(self, frontier: list[int]) -> Iterator[tuple[int, list[int]]]:
-        return self(frontier, backward=self.model.directed)
+        return self(frontier, backward=self.space.directed)
 
     def __call__(
         self, frontier: list[int], backward: bool = False
     ) -> Iterator[tuple[int, list[int]]]:
-        model = self.model.backward if backward else self.model
+        id_limit = self.space.model.id_limit if self.space.model else math.inf
         is_stored = self.has_predecessors or not backward
         # The last layer is seldom needed whole, so the lookups start small.
         done, size = 0, _FIRST_LOOKUP
@@ -165,9 +171,11 @@ class _Neighbours:
                 yield item
             if not self.stored_only:
                 beyond = [state for state in part if state not in stored]
-                if not all(0 <= state < self.model.id_limit for state in beyond):
+                if not all(0 <= state < id_limit for state in beyond):
                     raise _stray_edge(self.store)  # kernels check no bounds
-                for item in engine.neighbours(model, beyond):
+                for item in engine.successors(
+                    self.space, beyond, backward or not self.space.directed
+                ):
                     self.by_rules += 1
                     yield item
 
@@ -179,7 +187,7 @@ def _stray_edge(store: Store) -> DatabaseError:
 def _search_arrays(
     store: Store,
     start: int,
-    target: Target,
+    goal: Goal,
     goals: list[int] | None,
     max_moves: int | None,
     budget: Budget,
@@ -190,8 +198,8 @@ def _search_arrays(
     if goals is None:
         from hopgraph.search.expansion import fitting
 
-        goals = ids[fitting(target, ids)].tolist()
-    if len(ids) == target.model.id_limit:  # each id is its own vertex number
+        goals = ids[fitting(goal.target, ids)].tolist()
+    if ids[-1] == len(ids) - 1 >= max(start, *goals, 0):  # each id is its own vertex number
         return searcher.find(start, goals, max_moves, budget, from_start), (searcher.expanded, 0)
     ends = ids.searchsorted([start, *goals]).clip(max=len(ids) - 1)
     if ids[ends].tolist() != [start, *goals]:

@@ -12,15 +12,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from hopgraph.errors import InputError, whole, whole_or_none, within_memory
+from hopgraph import sources
+from hopgraph.errors import InputError, whole_or_none, within_memory
 from hopgraph.graph import reach
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.game import Game, Limit
-from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
-from hopgraph.store import extent, schema
+from hopgraph.space.puzzle import Limit, Puzzle
+from hopgraph.space.space import GoalLike, Position, PositionLike, Space
+from hopgraph.store import extent, schema, trust
 from hopgraph.store.extent import NO_RADIUS
 from hopgraph.store.reader import Info, Store
 from hopgraph.tabular import table_of
@@ -55,9 +53,25 @@ class StateGraph:
         self._consoles: dict[int, Console] = {}  # by thread
 
     @classmethod
-    def open(cls, path: PathLike) -> Self:
-        """Open an existing database. A missing one is an error, and is not created."""
-        return cls(path)
+    def open(
+        cls,
+        path: PathLike,
+        *,
+        puzzle: Puzzle | PathLike | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Open an existing database. A missing one is an error, and is not created.
+
+        A database holds no code. To search past its rim, give its Python `puzzle` again.
+        """
+        graph = cls(path)
+        try:
+            if puzzle is not None:
+                graph._attach(_loaded(puzzle), progress or silent)
+        except BaseException:
+            graph.close()
+            raise
+        return graph
 
     @classmethod
     def build(
@@ -67,11 +81,11 @@ class StateGraph:
         *,
         radius: Radius = None,
         all_states: bool = False,
-        rules: Rules | None = None,
+        rules: Space | None = None,
         puzzle: Puzzle | PathLike | None = None,
         replace: bool = False,
         repair: bool = False,
-        max_states: int = extent.MAX_STATES,
+        max_states: int | None = None,
         progress: Progress | None = None,
     ) -> Self:
         """Store the states within `radius` moves of the seeds, or all states, and open the result.
@@ -86,7 +100,7 @@ class StateGraph:
         from hopgraph.store import builder, salvage
 
         radius = NO_RADIUS if radius == "none" else whole_or_none("radius", radius)
-        max_states = whole("max_states", max_states, 1)
+        max_states, progress = whole_or_none("max_states", max_states, 1), progress or silent
         if radius is not None and radius > NO_RADIUS:
             raise InputError(f"`radius` can be at most {NO_RADIUS:,}")
         if all_states and radius is not None:
@@ -94,18 +108,57 @@ class StateGraph:
         if isinstance(seeds, str | Position):
             raise InputError(f"seeds is a list of positions; for one, write [{str(seeds)!r}]")
         path, seeds = Path(path), list(seeds)
-        if isinstance(puzzle, str | os.PathLike):
-            puzzle = Puzzle.load(puzzle)
         if puzzle is not None:
-            if not isinstance(puzzle, Puzzle) or rules not in (None, puzzle.rules):
+            puzzle = _loaded(puzzle)
+            if rules not in (None, puzzle.rules):
                 raise InputError("`puzzle` takes a Puzzle, a name or a path, and no other `rules`")
             rules, seeds = puzzle.rules, seeds or [puzzle.start]
-        old = builder.recipe(path, replace, repair) or salvage.Recipe()
-        rules = rules_for(seeds, old.rules if rules is None else rules)
-        game = Game(rules, puzzle or (old.puzzle if old.rules == rules else None))
-        ids = frozenset(game.seed(seed).id for seed in seeds)
-        request = builder.Request(rules, puzzle, ids, radius, all_states, replace, repair)
-        builder.build(path, request, max_states, progress or silent)
+        old = (builder.recipe(path, replace, repair) or salvage.Recipe()).puzzle
+        rules = sources.rules_for(seeds, old.rules if old and rules is None else rules)
+        reader = puzzle or (old if old and old.rules == rules else Puzzle.of(rules))
+        positions = frozenset(map(reader.read_seed, seeds))
+        code = puzzle if puzzle and not rules.model else None
+        has_other_goal = False
+        if code and old and not repair:
+            with cls(path) as graph:
+                has_other_goal = not graph._attach(code, progress)
+        request = builder.Request(
+            puzzle or Puzzle.of(rules),
+            positions,
+            radius,
+            all_states,
+            replace,
+            repair,
+            has_other_goal,
+        )
+        builder.build(path, request, rules.budget(max_states, extent.MAX_STATES), progress)
+        graph = cls(path)
+        if code:
+            graph._store.attach(code)
+        return graph
+
+    @classmethod
+    def from_graph(
+        cls,
+        path: PathLike,
+        graph: igraph.Graph | networkx.Graph,
+        *,
+        replace: bool = False,
+        repair: bool = False,
+        max_states: int | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Store a graph of networkx or igraph, with its edges' attributes, and open the result.
+
+        The graph must have every vertex of an existing database, and unless `repair` every edge.
+        """
+        from hopgraph.edge_lists.objects import edges_of
+        from hopgraph.store import builder
+
+        given = edges_of(graph, whole_or_none("max_states", max_states, 1) or extent.MAX_STATES)
+        if not given.numbers:
+            raise InputError("the graph has no vertices")
+        builder.load(Path(path), given, replace, repair, progress or silent)
         return cls(path)
 
     @property
@@ -113,7 +166,7 @@ class StateGraph:
         return self._store.path
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> Space:
         return self.info().rules
 
     @property
@@ -134,7 +187,7 @@ class StateGraph:
         max_moves: Limit = "puzzle",
         via: reach.Via = "sqlite",
         stored_only: bool = False,
-        max_states: int = reach.MAX_STATES,
+        max_states: int | None = None,
     ) -> reach.Reach:
         """Find a shortest path of the puzzle, by stored edges where they are complete.
 
@@ -353,6 +406,18 @@ class StateGraph:
     def __repr__(self) -> str:
         return f"StateGraph.open({str(self.path)!r})"
 
+    def _attach(self, code: Puzzle, progress: Progress) -> bool:
+        """Take on a puzzle that has the stored moves, and say whether it has the stored goal."""
+        from hopgraph.store import audit
+
+        with self._store.snapshot():
+            if code.rules.model and self.rules.model:
+                raise InputError(f"{self.path} has its own rules, so it takes no `puzzle` here")
+            trust.require_sound(self._store)
+            has_same_goal = audit.require_same_moves(self._store, code, progress)
+            self._store.attach(code)
+        return has_same_goal
+
     def _matching(self, where: str | None) -> list[int] | None:
         if where is None:
             return None
@@ -371,3 +436,11 @@ class StateGraph:
             if console is None or console.identity != self._store.identity:
                 console = self._consoles[thread] = Console(self._store)
         return console
+
+
+def _loaded(puzzle: Puzzle | PathLike) -> Puzzle:
+    if isinstance(puzzle, str | os.PathLike):
+        return Puzzle.load(puzzle)
+    if not isinstance(puzzle, Puzzle):
+        raise InputError("`puzzle` takes a Puzzle, a name or a path, and no other `rules`")
+    return puzzle

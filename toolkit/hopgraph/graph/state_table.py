@@ -7,10 +7,10 @@ import numpy as np
 from hopgraph.errors import InputError, whole, whole_or_none
 from hopgraph.export import state_rows, table_files
 from hopgraph.export.formats import Export
-from hopgraph.export.graph_file import require_apart, sound_subgraph
-from hopgraph.export.subgraph import Choice
+from hopgraph.export.graph_file import require_apart
+from hopgraph.export.subgraph import Choice, Subgraph
 from hopgraph.graph import labels
-from hopgraph.puzzle.rules import GoalLike, model_of
+from hopgraph.space.space import GoalLike
 from hopgraph.store import columns
 from hopgraph.store.reader import Store
 from hopgraph.writing import replacing
@@ -29,17 +29,17 @@ def export_states(
         raise InputError("`per_distance` goes with `to`")
     require_apart(store, path)
     writer = table_files.writer_for(path)
-    graph, model = sound_subgraph(store, choice), model_of(store.info.rules)
+    graph, model = Subgraph(store, choice), store.info.rules.model
     size = graph.size
     if to is None:
         runs = state_rows.runs(graph, None)
     else:
         ids = columns.ids(store)
         chosen = np.arange(len(ids)) if graph.states is None else ids.searchsorted(graph.states)
-        moves = labels.exact_moves(store, store.game.goal(to), chosen)
+        moves = labels.exact_moves(store, store.puzzle.read_goal(to), chosen)
         kept = labels.evenly(moves[chosen], most, seed) if most else None
         size = size if kept is None else int(kept.sum())
-        runs = (state_rows.labelled(run, model, ids, moves) for run in state_rows.runs(graph, kept))
+        runs = (state_rows.labelled(run, store, moves) for run in state_rows.runs(graph, kept))
     with replacing(path) as file:
         writer(file, state_rows.types_of(graph, to is not None), runs, model)
     return Export(path, size, 0)

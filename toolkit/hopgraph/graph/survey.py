@@ -31,13 +31,11 @@ from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.graph import analyses, distances
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.look import Look
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike
+from hopgraph.space.look import Look
+from hopgraph.space.space import Goal, GoalLike, Position, PositionLike
 from hopgraph.store import columns, results, trust
 from hopgraph.store.catalogue import ANALYSIS_OF
-from hopgraph.store.reader import Info, Store, game_of
+from hopgraph.store.reader import Info, Store, puzzle_in
 
 View = Literal["layout", "distances"]
 
@@ -98,7 +96,7 @@ class Survey:
     def look(self) -> Look:
         """The boards' colours and goal squares. A stand-in for the goal marks none."""
         end = self.info.rules.from_id(self.ids.item(self.path[-1])) if len(self.path) else None
-        return game_of(self.info).look(None if self.goal_is_farthest else self.goal, end)
+        return puzzle_in(self.info).look(None if self.goal_is_farthest else self.goal, end)
 
     @property
     def goals(self) -> Array:
@@ -142,13 +140,15 @@ def survey(store: Store, start: PositionLike | None = None, goal: GoalLike | Non
     """
     with store.snapshot():
         info, ids, graph = store.info, columns.ids(store), columns.digraph(store)
-        goal = store.game.goal_for(start, goal)
-        start = _default_start(store) if start is None else store.game.position(start)
+        goal = store.puzzle.goal_for(start, goal)
+        start = _default_start(store) if start is None else store.puzzle.read_position(start)
         store.require_held(start)
         source = int(ids.searchsorted(start.id))
         from_start = depths_from(graph.forward, source)
         farthest = int(from_start.argmax())
-        target = store.game.goal(info.rules.from_id(ids.item(farthest)) if goal is None else goal)
+        target = store.puzzle.read_goal(
+            info.rules.from_id(ids.item(farthest)) if goal is None else goal
+        )
         to_goal = distances.depths_to(store, target)
         can_lose = info.directed and goal is not None
         lost = distances.lost_states(store, to_goal) if can_lose else np.zeros(len(ids), bool)

@@ -18,7 +18,7 @@ from hopgraph.errors import DatabaseError, InputError
 from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
 from hopgraph.progress import Progress
-from hopgraph.puzzle.game import CONTEST_MOVES
+from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.store import attributes, audit, columns, results, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store
@@ -113,7 +113,7 @@ def _saved_rows(store: Store) -> Iterator[str]:
     for name, ends in saved_rows.distance_ends(store.execute).items():
         try:
             depths = distances.depths_to if ends.backward else distances.depths_from
-            true = depths(store, store.info.rules.goal(ends.texts))
+            true = depths(store, store.puzzle.read_goal(ends.texts))
             wrong = differs(f"distance_{name}", true) and "they differ from fresh ones"
         except InputError:
             wrong = "their source is lost"

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from hopgraph.errors import InputError
+from hopgraph.grid.rules import Rules
 from hopgraph.inputs.lines import Line, Lines
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
-from hopgraph.puzzle.rules import Rules, model_of
 from hopgraph.wording import plural, quoted
 
 HALF_A_CASE = "half a case: this start has no goal"
@@ -224,7 +224,7 @@ class _Stream:
         return self.data_lines > 1 or not may_count
 
     def _why_too_large(self, word: str) -> str:
-        hint = coordinates.id_hint(word, model_of(self.rules).id_limit)
+        hint = coordinates.id_hint(word, self.rules.model.id_limit)
         if set(word) <= set("01"):
             hint = "; if it is a row of a drawing, give the drawing's size with --board"
         rules = f"{plural(self.pieces, 'piece')} on {self.board.size}"

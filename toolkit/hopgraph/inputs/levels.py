@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.inputs import kinds
+from hopgraph.grid.rules import Rules
+from hopgraph.inputs import kinds, named
 from hopgraph.inputs.lines import Entry, Lines
 from hopgraph.inputs.shapes import Shapes
-from hopgraph.puzzle.puzzle import Puzzle, pieces_meant
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.wording import quoted
 
 
@@ -27,8 +28,14 @@ def read_levels(
     stream: io.BufferedIOBase, source: str, puzzle: Puzzle, note: Callable[[str], None]
 ) -> Iterator[Level]:
     """The levels, faulty ones included. Only a fault of the whole file raises InputError."""
-    shapes, is_empty = Shapes(puzzle.rules, any_size=True, among_names=True), True
-    for entry in kinds.entries_in(Lines(stream, source), shapes, "levels", note) or ():
+    lines, is_empty = Lines(stream, source), True
+    entries: Iterator[Entry] | None
+    if isinstance(puzzle.rules, Rules):
+        shapes = Shapes(puzzle.rules, any_size=True, among_names=True)
+        entries = kinds.entries_in(lines, shapes, "levels", note)
+    else:
+        entries = named.entries_in(lines, "levels")
+    for entry in entries or ():
         is_empty = False
         yield _level_in(entry, puzzle)
     if is_empty:
@@ -54,7 +61,7 @@ def puzzle_of(level: Level, puzzle: Puzzle, note: Callable[[str], None]) -> Puzz
             f"its goal is {quoted(level.goal)}, and --starts asks for the puzzle's; "
             "remove the goals, or give the file as --pairs"
         )
-    for remark in pieces_meant(played):
+    for remark in played.remarks():
         note(remark)
     return played
 

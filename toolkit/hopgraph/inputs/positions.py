@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from hopgraph.errors import InputError
-from hopgraph.inputs import contest, kinds
+from hopgraph.grid.rules import Rules
+from hopgraph.inputs import contest, kinds, named
 from hopgraph.inputs.lines import Entry, Lines
 from hopgraph.inputs.shapes import Shapes
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
 from hopgraph.notation.patterns import is_pattern
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Position
 from hopgraph.wording import quoted
 
 _LARGEST_BATCH = 20_000
@@ -69,6 +71,21 @@ def read_positions(
     yield from filter(None, [batch])
 
 
+def read_states(
+    stream: io.BufferedIOBase, source: str, puzzle: Puzzle, per_case: int
+) -> Iterator[list[Position]]:
+    """The same for a space without a board, a case at a time."""
+    lines = Lines(stream, source)
+    for entry in named.entries_in(lines, "pairs" if per_case == 2 else "positions"):
+        try:
+            if entry.fault or len(entry.texts) < per_case:
+                raise InputError(entry.fault or contest.HALF_A_CASE)
+            case = list(map(puzzle.read_position, entry.texts))
+        except InputError as error:
+            raise lines.error(entry.line, error) from None
+        yield case
+
+
 def _positions_in(entry: Entry, rules: Rules, per_case: int, is_goal: bool) -> list[Cells]:
     if entry.fault:
         raise InputError(entry.fault)
@@ -79,7 +96,7 @@ def _positions_in(entry: Entry, rules: Rules, per_case: int, is_goal: bool) -> l
 
 def _cells_in(text: str, rules: Rules) -> Cells:
     """One whole position. If it is written as numbers, its pieces keep their order."""
-    are_identical = model_of(rules).are_identical
+    are_identical = rules.model.are_identical
     try:
         cells = rules.position(text).cells
     except InputError as error:

@@ -7,12 +7,12 @@ import re
 from itertools import takewhile
 from typing import Any
 
+from hopgraph.grid.rules import Rules, marks_of, xsb_cast
 from hopgraph.model.board import OPEN, ROW_END, WALL
 from hopgraph.notation import coordinates, positions, xsb
 from hopgraph.notation.grids import SCENERY
 from hopgraph.notation.rows import TILES
 from hopgraph.notation.text import narrow
-from hopgraph.puzzle.rules import Rules, marks_of, model_of, xsb_cast
 
 _WORD = re.compile(r"""[^\s,;|"']+""")
 _SQUARE = re.compile(r"""[^\s,;|"'/]+""")
@@ -34,7 +34,7 @@ class Shapes:
     """
 
     def __init__(self, rules: Rules, *, any_size: bool, among_names: bool) -> None:
-        model = model_of(rules)
+        model = rules.model
         self.board, self.pieces = rules.board, rules.pieces
         self.any_size, self.among_names = any_size, among_names
         self.cast = xsb_cast(rules)

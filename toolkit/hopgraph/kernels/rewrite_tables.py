@@ -17,6 +17,7 @@ from hopgraph.kernels.numbering import (
     scratch_for,
     unshared,
 )
+from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern
@@ -133,7 +134,7 @@ def turned_placements(model: TableModel, symmetries: Sequence[Symmetry]) -> Symm
     )
 
 
-def as_words(model: TableModel, masks: Iterable[int]) -> Array:
+def as_words(model: Model, masks: Iterable[int]) -> Array:
     words = (len(model.kinds) * model.cells + 63) // 64
     joined = b"".join([mask.to_bytes(8 * words, "little") for mask in masks])
     return np.frombuffer(joined, "<i8").astype(np.int64).reshape(-1, words)

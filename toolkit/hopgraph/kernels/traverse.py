@@ -52,6 +52,20 @@ def breadth_first(graph: Adjacency, source: int, depths: Array, order: Array) ->
 
 
 @kernel
+def count_two_away(graph: Adjacency, vertices: Array, seen_from: Array, out: Array) -> None:
+    """How many vertices are exactly two edges from each of these. `seen_from` starts at -1."""
+    for at, vertex in enumerate(vertices):
+        neighbours = graph.targets[graph.offsets[vertex] : graph.offsets[vertex + 1]]
+        seen_from[vertex], out[at] = vertex, 0
+        for near in neighbours:
+            seen_from[near] = vertex
+        for near in neighbours:
+            for far in graph.targets[graph.offsets[near] : graph.offsets[near + 1]]:
+                out[at] += seen_from[far] != vertex
+                seen_from[far] = vertex
+
+
+@kernel
 def dependencies(
     graph: Digraph, order: Array, starts: Array, paths: Array, settled: Array, out: Array
 ) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,3 +73,7 @@ class Board:
     def __str__(self) -> str:
         """The size if every square is open, and otherwise a drawing. `Rules` reads either."""
         return self.size if len(self.squares) == self.rows * self.cols else "\n".join(self.marks)
+
+
+def marks_in(rows: Iterable[Iterable[str]]) -> dict[Square, str]:
+    return {(row, col): m for row, line in enumerate(rows, 1) for col, m in enumerate(line, 1)}

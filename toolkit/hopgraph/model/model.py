@@ -11,6 +11,7 @@ from hopgraph.model.board import Board, Cells, Square
 from hopgraph.model.kinds import SINGLE_SQUARE, CountedCells, Kind, Offset, are_identical
 from hopgraph.model.moves import Routes
 from hopgraph.model.symmetry import Symmetry, symmetries
+from hopgraph.model.table import Row
 
 
 class Model:
@@ -26,6 +27,10 @@ class Model:
     may_wander = False  # whether one move can pass through a great many positions
     move_names: tuple[str, ...] = moves.MOVE_KINDS
     freely_changed = 0  # the placements that a free move can change
+    player: int | None = None  # the kind of the one piece that makes every drawn move, if any
+    fills_its_ids = True  # whether a search can reach a fair share of all ids
+    clock: int | None = None  # a kind whose number tells a state's depth
+    flips: Sequence[int] | None = None  # if the moves are a table: the placements that each toggles
 
     def __init__(
         self,
@@ -98,6 +103,43 @@ class Model:
         if not self.has_long_moves:
             return self.pieces * directions * (1 if self.only_hops else 2)
         return sum(len(self.anchors[kind]) for kind in self.kind_of)
+
+    @property
+    def overhead(self) -> int:
+        """What expanding a state costs plain Python besides its moves, counted in moves."""
+        return self.pieces * (1 if self.only_hops else 6)
+
+    @property
+    def pieces_help(self) -> bool:
+        """Whether leaving a piece out can make the others slower."""
+        return self.jumps != "none"
+
+    def gains(self, kind: int) -> list[tuple[int, int]]:
+        """For each way to move: its cost, and how many pieces of a kind it adds to the board."""
+        return [(1, 0)]
+
+    def shifts(self, wanted: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+        """The origin, landing and cost of each shift that a piece could make if others obliged.
+
+        `wanted` has the placements that each part of a goal requires. Chains and slides allow no
+        bound anyway. There a jump costs 2, which guides a beam better.
+        """
+        costs = 1, 2 if self.has_long_moves else 1
+        for kind, anchors in enumerate(self.anchors):
+            first, fits = kind * self.cells, set(anchors)
+            for cell in anchors:
+                for ray in self.rays[cell]:
+                    for landing, cost in zip(ray, costs, strict=True):
+                        if landing in fits:
+                            yield first + landing, first + cell, cost
+
+    def avoiding(self, placements: int) -> "Model":
+        """The same puzzle, perhaps less some moves that put a piece on these placements."""
+        return self
+
+    def walk(self, start: int, end: int) -> list[Row]:
+        """A shortest run of free moves between two positions, which must have one."""
+        return []
 
     def encode(self, cells: Cells) -> int:
         if not self.varying:

@@ -25,6 +25,9 @@ Trail = dict[int, tuple[int, Row] | None]
 class TableModel(Model):
     """One move is any run of free rows followed by one other row, if that changes the position."""
 
+    fills_its_ids = False
+    pieces_help = True
+
     def __init__(
         self, board: Board, kinds: Sequence[Kind], offsets: Sequence[Offset], drawn: DrawnMoves
     ) -> None:
@@ -78,24 +81,55 @@ class TableModel(Model):
         return sum(self.kinds[kind].count or self.cells for kind in moved) > 1
 
     @cached_property
-    def clock(self) -> int | None:
+    def clock(self) -> int | None:  # type: ignore[override]
         """A kind whose number every move changes by one amount. It tells a state's depth."""
         for kind in self.varying:
-            gains = {(row.is_free, self.gain(row, kind)) for row in self.rows} - {(True, 0)}
-            if len(gains) == 1 and all(gain and not is_free for is_free, gain in gains):
+            gains = set(self.gains(kind)) - {(0, 0)}
+            if len(gains) == 1 and all(cost and gain for cost, gain in gains):
                 return kind
         return None
 
-    def gain(self, row: Row, kind: int) -> int:
-        """By how many pieces of a kind a row leaves the board richer."""
-        flipped = row.flip & self.placements_by_kind[kind]
-        return flipped.bit_count() - 2 * (flipped & row.want).bit_count()
+    @property
+    def player(self) -> int | None:  # type: ignore[override]
+        movers = set() if self.drawn.free else {row.origin // self.cells for row in self.rows}
+        return min(movers) if [self.kinds[kind].count for kind in movers] == [1] else None
+
+    @property
+    def flips(self) -> list[int]:  # type: ignore[override]
+        return [row.flip for row in self.rows]
+
+    @property
+    def overhead(self) -> int:
+        return self.pieces + (2 * self.cells if self.drawn.free else self.most_moves // 4 + 2)
+
+    def gains(self, kind: int) -> list[tuple[int, int]]:
+        return [
+            (int(not row.is_free), flipped.bit_count() - 2 * (flipped & row.want).bit_count())
+            for row in self.rows
+            for flipped in [row.flip & self.placements_by_kind[kind]]
+        ]
+
+    def shifts(self, wanted: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+        """A row that shifts several pieces charges one, of the kind that the goal fixes most."""
+        fixed = [
+            -1 if kind.varies else sum((own & each).bit_count() for each in wanted)
+            for kind, own in zip(self.kinds, self.placements_by_kind, strict=True)
+        ]
+        for row in self.rows:
+            shifts = row.shifts(self.cells)
+            payer = (
+                max(shifts[::-1], key=lambda shift: fixed[shift[0] // self.cells])
+                if shifts[1:]
+                else shifts[0]
+            )
+            for origin, landing in shifts:
+                if landing is not None:
+                    yield origin, landing, int(origin == payer[0] and not row.is_free)
 
     def after_free_moves(self, starts: Iterable[int]) -> Iterator[int]:
         return self._wander(dict.fromkeys(starts))
 
     def walk(self, start: int, end: int) -> list[Row]:
-        """A shortest run of free rows between two positions, which must have one."""
         trail: Trail = {start: None}
         return _rows_to(next(filter(end.__eq__, self._wander(trail))), trail)
 

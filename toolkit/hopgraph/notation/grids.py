@@ -40,10 +40,6 @@ def require_fit(grid: Grid, board: Board) -> None:
                 raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
 
 
-def marks_in(grid: Grid) -> dict[Square, str]:
-    return {(row, col): m for row, line in enumerate(grid, 1) for col, m in enumerate(line, 1)}
-
-
 def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Drawn]:
     """The pieces, in reading order."""
     groups: dict[object, list[Square]] = defaultdict(list)

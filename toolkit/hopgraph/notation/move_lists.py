@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Square
@@ -12,7 +12,6 @@ from hopgraph.notation.text import FILE_NAME, narrow
 from hopgraph.wording import quoted
 
 Notation = Literal["squares", "marks", "lurd"]
-NOTATIONS: tuple[Notation, ...] = get_args(Notation)
 EXAMPLES = {"squares": "6,5-5,5", "marks": "A+2", "lurd": "ullDR"}
 LETTERS: dict[str, Offset] = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model import arrangements, moves
-from hopgraph.model.board import OPEN, ROW_END, STONE, WALL, Board
+from hopgraph.model.board import OPEN, ROW_END, STONE, WALL, Board, marks_in
 from hopgraph.model.kinds import PIECE
 from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern
@@ -55,7 +55,7 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
         pieces = grids.pieces_in(grid, style, is_pattern=True)
         kind_of = grids.kind_by_shape if by_shape else grids.kind_by_mark
         groups = positions.grouped(pieces, model, kind_of)
-        marks = grids.marks_in(grid)
+        marks = marks_in(grid)
         empty = moves.mask_of(cell for at, cell in model.board.cells.items() if marks[at] == OPEN)
         required = forbidden = 0
         for index, (kind, anchors) in enumerate(zip(model.kinds, groups, strict=True)):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hopgraph.errors import InputError, require_extra
-from hopgraph.puzzle.puzzle import Puzzle
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.writing import require_writable
 
 ENDINGS = (".png", ".svg", ".pdf", ".gif")

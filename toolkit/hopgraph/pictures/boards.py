@@ -16,8 +16,8 @@ from matplotlib.patheffects import withStroke
 from hopgraph.arrays import Array
 from hopgraph.model.board import STONE, WALL, Square
 from hopgraph.pictures.page import GREY, INK, box
-from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, border_of
-from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
+from hopgraph.space.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, border_of
+from hopgraph.space.scene import Piece, Scene, squares_drawn
 
 _FLOOR, _TRAIL, _WALL = "#eceff3", "#fbe3cf", "#565b64"
 _LABEL_ROOM = 0.75  # for the coordinates, above and on the left

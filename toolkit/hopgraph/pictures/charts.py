@@ -13,11 +13,11 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
+from hopgraph import sources
 from hopgraph.pictures.page import BLUE, GREY, HEADING, INK, ORANGE, PALE, box, page
-from hopgraph.puzzle.game import CONTEST_MOVES
-from hopgraph.puzzle.rules import Rules
 from hopgraph.questions.explain import Explanation, Trace
 from hopgraph.questions.layers import Layers
+from hopgraph.space.space import CONTEST_MOVES, Space
 from hopgraph.wording import plural
 
 if TYPE_CHECKING:
@@ -29,11 +29,11 @@ _MOST_NUMBERED_LAYERS = 34
 _ONE_WAY, _GOAL_SIDE, _CUT = "#d5d8dd", "#f0a04b", "////"
 
 
-def distances(found: Distances, rules: Rules, file: Path) -> None:
+def distances(found: Distances, rules: Space, file: Path) -> None:
     unit = "pairs of states" if found.kind == "pairs" else "states"
     detail = f"{rules}" + ("" if found.mean is None else f"; mean {found.mean:.2f} moves")
     with _chart(file, found.title, detail, unit) as axes:
-        if rules == Rules():
+        if rules == sources.classic():
             _contest_bars(axes, found)
         else:
             bars(axes, found.counts, found.errors)
@@ -49,7 +49,7 @@ def layers(found: Layers, file: Path, name: str, is_cut_short: bool = False) -> 
         bars(axes, found.counts)
 
 
-def explanation(found: Explanation, rules: Rules, file: Path, name: str) -> None:
+def explanation(found: Explanation, rules: Space, file: Path, name: str) -> None:
     """The layers of a bidirectional search, over those of the one-way search.
 
     The goal's layers run leftwards from the goal's distance, so that the two sides meet.

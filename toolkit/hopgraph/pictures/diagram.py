@@ -13,7 +13,8 @@ from matplotlib.patches import Rectangle
 from hopgraph.arrays import Array
 from hopgraph.pictures.boards import Lattice, draw_bare_board
 from hopgraph.pictures.page import GREY, INK
-from hopgraph.puzzle.position import Path, scene_of, scenes_along
+from hopgraph.space.path import Path
+from hopgraph.space.space import Position
 from hopgraph.wording import plural
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 MOST_BOARDS = 80
 _MOST_LAYERS = 24  # that have room for a label and a board each
 _LARGEST_SQUARE = 0.3  # inches, as are all lengths here
+_LARGEST_LINE, _LETTER, _POINTS = 0.2, 0.45, 52  # a letter's width and size, in lines
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline", "family": "monospace"}
 _FRAME, _LABEL = 0.035, 0.2
 _CLEARANCE = 1.4  # the least distance between two boards' centres, in boards
 _COVER = 0.17  # the share of the area that the boards take
@@ -34,14 +37,18 @@ class Diagram:
         self, figure: Figure, axes: Axes, found: Survey, places: Array, is_layered: bool
     ) -> None:
         self._figure, self._axes, self._found = figure, axes, found
-        self._scenes = [scene_of(found.info.rules.from_id(state)) for state in found.ids.tolist()]
+        self._states = list(map(found.info.rules.from_id, found.ids.tolist()))
         area, page = axes.get_position(), figure.get_size_inches()
         self._corner, room = np.array([(area.x0, 1 - area.y1), area.size]) * page
         axes.set(xlim=(0, room[0]), ylim=(room[1], 0))
-        self._outline = Lattice.of(self._scenes[0]).outline
+        if scene := self._states[0].scene:
+            self._outline = Lattice.of(scene).outline
+        else:  # a line of text is one unit high
+            longest = max(len(label_of(state)) for state in self._states)
+            self._outline = np.array([0, 0, _LETTER * longest + 0.3, 1])
         shape = self._outline[2:]
         unit = min(
-            _LARGEST_SQUARE,
+            _LARGEST_SQUARE if scene else _LARGEST_LINE,
             np.sqrt(_COVER * room.prod() / len(places) / shape.prod()),
             (room / shape).min() / 3,
         )
@@ -67,13 +74,17 @@ class Diagram:
     def draw(self, colours: list[Any], hubs: Array, hubs_label: str) -> None:
         """Draw each board in a frame of its colour, and name the start and the goals."""
         axes, found, look = self._axes, self._found, self._found.look
-        for vertex, (scene, centre) in enumerate(zip(self._scenes, self.places, strict=True)):
+        for vertex, (state, centre) in enumerate(zip(self._states, self.places, strict=True)):
             corner = centre - self._half
             frame = Rectangle(tuple(corner), *2 * self._half, fc="white", ec=colours[vertex], lw=2)
             axes.add_artist(frame).set(zorder=4, clip_on=False)
             left, top = self._corner + corner + _FRAME - self._unit * self._outline[:2]
-            board = draw_bare_board(self._figure, scene, look, left, top, self._unit)
-            if found.lost[vertex]:
+            if (scene := state.scene) is None:
+                ink, size = GREY if found.lost[vertex] else INK, _POINTS * self._unit
+                axes.annotate(label_of(state), centre, size=size, color=ink, zorder=5, **_CENTRED)
+            else:
+                board = draw_bare_board(self._figure, scene, look, left, top, self._unit)
+            if scene and found.lost[vertex]:
                 veil = Rectangle((0, 0), 1, 1, fc="white", alpha=0.6, transform=board.transAxes)
                 veil.set_clip_path(frame)
                 board.add_artist(veil).set_zorder(9)
@@ -105,13 +116,22 @@ def label_layers(figure: Figure, axes: Axes, found: Survey, places: Array) -> No
     area, page = axes.get_position(), figure.get_size_inches()
     room = np.array([0.12 * area.width, area.height / len(heights)]) * page
     path = Path(map(found.info.rules.from_id, found.ids[found.path].tolist()))
-    for vertex, scene in zip(found.path, scenes_along(path), strict=True):
+    if not found.start.scene:
+        for vertex, state in zip(found.path, path, strict=True):
+            axes.text(1.12 * width, places[vertex, 1], label_of(state), size=8, **_CENTRED)
+        return
+    for vertex, scene in zip(found.path, path.scenes(), strict=True):
         outline = Lattice.of(scene).outline
         unit = (0.92 * room / outline[2:]).min()
         edge = np.array([area.x1, 1 - area.y1]) * page
         centre = edge + room * (-0.5, layer_of[vertex] + 0.5)
         left, top = centre - unit * (outline[:2] + outline[2:] / 2)
         draw_bare_board(figure, scene, found.look, left, top, unit)
+
+
+def label_of(position: Position, most: int = 16) -> str:
+    text = "".join(each if each.isprintable() else " " for each in str(position))
+    return text if len(text) <= most else text[: most - 1] + "\u2026"
 
 
 def _push_apart(places: Array, gap: Array, low: Array, high: Array) -> None:

@@ -21,7 +21,7 @@ from hopgraph.arrays import Array
 from hopgraph.pictures import charts, diagram, prefix
 from hopgraph.pictures.boards import CORNERS, Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, INK, MARGIN, box, page
-from hopgraph.puzzle.position import scene_of
+from hopgraph.space.space import Position
 from hopgraph.wording import plural
 
 if TYPE_CHECKING:
@@ -37,6 +37,9 @@ _LOST_DOT = "#8d939c"
 _MOST_ARROWS = 1_500
 _MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
 _WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
+
+
+Ends = list[tuple[str, Position]]
 
 
 class Shading(NamedTuple):
@@ -244,6 +247,29 @@ def _lines(places: Array, edges: Array) -> Array:
     return points.reshape(-1, 2).T
 
 
+def _draw_ends(figure: Figure, found: Survey, ends: Ends, left: float) -> float:
+    """Draw the boards, and give the top of the room below them."""
+    lattice = Lattice.of(found.start.require_scene())
+    is_stacked = lattice.size[0] > 1.3 * lattice.size[1]
+    unit = min((2.4 if is_stacked else 1.2) / lattice.size[0], 1.5 / lattice.size[1], 0.3)
+    across, down = lattice.size * unit
+    for index, (label, position) in enumerate(ends):
+        x, y = (0, index * (down + 0.3)) if is_stacked else (index * 1.25, 0)
+        scene = position.require_scene()
+        board = draw_board(figure, scene, found.look, left + x, HEADING + 0.3 + y, unit)
+        middle = across / unit / 2 + 0.3
+        board.text(middle, 0, label, size=9, weight="bold", ha="center", va="bottom")
+    return float(HEADING + 0.3 + y + down + 0.55)
+
+
+def _name_ends(figure: Figure, found: Survey, ends: Ends, left: float) -> float:
+    for index, (label, position) in enumerate(ends):
+        x, y = box(figure, left + 0.15, HEADING + 0.3 + 0.5 * index, 0, 0)[:2]
+        figure.text(x, y, label, size=9, weight="bold", va="bottom")
+        figure.text(x, y, diagram.label_of(position, 30), size=10, va="top")
+    return HEADING + 0.6 + 0.5 * len(ends)
+
+
 @contextmanager
 def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, Any]]:
     """A page with the heading and the two ends, and a function that adds the key below them."""
@@ -252,25 +278,13 @@ def _frame(found: Survey, file: Path, width: float) -> Iterator[tuple[Figure, An
     detail = f"{info.rules}" + "; scope: stored graph" * (info.scope == "stored")
     if found.moves is None:
         detail += "; no stored path leads to the goal" if len(found.goals) else "; no goal is held"
-    lattice = Lattice.of(scene_of(found.start))
     ends = [("start", found.start)]
     for vertex in (found.path[-1:] if len(found.path) else found.goals[:1]).tolist():
         goal = "a goal" if len(found.goals) > 1 else "goal"
         label = "farthest state" if found.goal_is_farthest else goal
         ends.append((label, info.rules.from_id(found.ids.item(vertex))))
     with page(file, width, _HEIGHT, title, detail) as figure:
-        is_stacked = lattice.size[0] > 1.3 * lattice.size[1]
-        unit = min((2.4 if is_stacked else 1.2) / lattice.size[0], 1.5 / lattice.size[1], 0.3)
-        across, down = lattice.size * unit
-        for index, (label, position) in enumerate(ends):
-            x, y = (0, index * (down + 0.3)) if is_stacked else (index * 1.25, 0)
-            board = draw_board(
-                figure, scene_of(position), found.look, left + x, HEADING + 0.3 + y, unit
-            )
-            board.text(
-                across / unit / 2 + 0.3, 0, label, size=9, weight="bold", ha="center", va="bottom"
-            )
-        top = HEADING + 0.3 + y + down + 0.55
+        top = (_draw_ends if found.start.scene else _name_ends)(figure, found, ends, left)
 
         def key(axes: Axes, colours: ScalarMappable, label: str) -> Any:
             room = figure.add_axes(box(figure, left + 0.15, top, _SIDE - 0.55, 0.14))

@@ -15,10 +15,9 @@ from hopgraph.arrays import Array
 from hopgraph.errors import InputError
 from hopgraph.pictures.boards import Lattice, draw_board
 from hopgraph.pictures.page import GREY, HEADING, MARGIN, blank, page, styled
-from hopgraph.puzzle.look import Look, look_of
-from hopgraph.puzzle.position import Path, scene_of, scenes_along
-from hopgraph.puzzle.rules import model_of
-from hopgraph.puzzle.scene import Scene
+from hopgraph.space.look import Look
+from hopgraph.space.path import Path
+from hopgraph.space.scene import Scene
 from hopgraph.wording import score_text
 from hopgraph.writing import replacing
 
@@ -43,7 +42,8 @@ class Panel(NamedTuple):
 def path(found: Path, look: Look, file: File, title: str, notes: Sequence[str] = ()) -> None:
     """A strip of boards, or for a .gif an animation. There may be a note for each position."""
     panels = []
-    for number, scene in enumerate(scenes_along(found)):
+    found[0].require_scene()
+    for number, scene in enumerate(found.scenes()):
         ends = (f"({row},{col})" for row, col in (*scene.route[:1], *scene.route[-1:]))
         lines = [" \u2192 ".join(ends), *notes[number : number + 1]]
         panels.append(Panel(scene, look, f"move {number}" if number else "start", lines))
@@ -58,11 +58,11 @@ def path(found: Path, look: Look, file: File, title: str, notes: Sequence[str] =
 
 def hubs(found: Hubs, file: File) -> None:
     rules = found.hubs[0].position.rules
-    panels, look = [], look_of(model_of(rules))
+    panels, look = [], rules.look()
     for number, hub in enumerate(found.hubs[:_MOST_HUBS], 1):
         error = f" \u00b1 {hub.error:.2g}" if hub.error else ""
         lines = [score_text(hub.score) + error, f"one of {hub.twins} twins" * (hub.twins > 1)]
-        panels.append(Panel(scene_of(hub.position), look, f"#{number}", lines))
+        panels.append(Panel(hub.position.require_scene(), look, f"#{number}", lines))
     cut = f"The first {_MOST_HUBS}; " * (len(found.hubs) > _MOST_HUBS)
     _sheet(panels, file, found.title, f"{cut}{rules}")
 

@@ -13,17 +13,12 @@ from hopgraph.analysis import workers
 from hopgraph.errors import BudgetError, InputError, require_extra, whole_or_none
 from hopgraph.inputs.levels import Level, puzzle_of, read_levels
 from hopgraph.notation import text
-from hopgraph.notation.move_lists import Notation
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle import move_text
-from hopgraph.puzzle.game import Game, Limit
-from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import model_of
 from hopgraph.questions import solve
 from hopgraph.search import solver
-from hopgraph.search.solver import MAX_STATES, Method, Solver
+from hopgraph.search.solver import Method, Solver
+from hopgraph.space.puzzle import Limit, Puzzle
+from hopgraph.space.space import Goal, Position
 
 if TYPE_CHECKING:
     from threading import Event
@@ -37,10 +32,10 @@ def solve_levels(
     puzzle: Puzzle | str | os.PathLike[str],
     *,
     all_paths: bool = False,
-    notation: Notation | None = None,
+    notation: str | None = None,
     max_moves: Limit = "puzzle",
     method: Method = "auto",
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     jobs: int | None = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -56,7 +51,7 @@ def solve_levels(
     [(1, 1, 'r'), (2, 2, 'rd')]
     """
     puzzle = puzzle if isinstance(puzzle, Puzzle) else Puzzle.load(puzzle)
-    limit = Game(puzzle.rules, puzzle).limit(max_moves)
+    limit = puzzle.limit(max_moves)
     question = Question(puzzle, limit, max_states, method, notation, all_paths)
     return answers(question, _levels_of(levels, puzzle), jobs, scheduler, progress or silent)
 
@@ -67,17 +62,17 @@ class Question:
 
     puzzle: Puzzle
     max_moves: int | None
-    max_states: int
+    max_states: int | None
     method: Method = "auto"
-    notation: Notation | None = None
+    notation: str | None = None
     all_paths: bool = False
     with_steps: bool = True  # they take longer to describe than a small level takes to solve
 
     def __post_init__(self) -> None:
-        Game(self.puzzle.rules, self.puzzle).goal()  # there must be one
+        self.puzzle.read_goal()  # there must be one
         Solver.checked(self.method, self.max_moves, self.max_states)
         if self.notation is not None:
-            move_text.require_fit(model_of(self.puzzle.rules), self.notation)
+            self.puzzle.rules.require_notation(self.notation)
 
     def __call__(self, progress: Progress, stop: Event | None) -> _Worker:
         limits = self.method, self.max_moves, self.max_states
@@ -148,13 +143,13 @@ class _Worker:
 
     def _ends(self, level: Level, note: Note) -> tuple[Position, Goal]:
         played = puzzle_of(level, self._question.puzzle, note)
-        goal = Game(played.rules, played).goal()
+        goal = played.read_goal()
         return played.start, self._goal if self._goal and goal == self._goal else goal
 
     def _answer(self, start: Position, goal: Goal) -> Row:
         question = self._question
         if question.notation:
-            move_text.require_fit(model_of(start.rules), question.notation)
+            start.rules.require_notation(question.notation)
         if question.all_paths:
             from hopgraph.questions.paths import paths_by
 

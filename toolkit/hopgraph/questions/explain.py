@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, target_of
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.questions.solve import ends_of
 from hopgraph.search import plain
-from hopgraph.search.solver import MAX_STATES, Solver
+from hopgraph.search.solver import Solver
+from hopgraph.space.space import Goal, GoalLike, Position, PositionLike, Space
 from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
@@ -66,10 +64,10 @@ class Explanation(Tabular):
 def explain(
     start: PositionLike,
     goal: GoalLike,
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
     max_moves: int | None = None,
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Explanation:
@@ -86,19 +84,19 @@ def explain(
     def trace(method: str) -> Trace:
         return _trace(Solver.checked(method, max_moves, max_states, progress, stop), origin, target)
 
-    is_listed = target_of(target).listed is not None
+    is_listed = target.listed is not None and bool(origin.rules.model or origin.rules.backward())
     return Explanation(trace("bidirectional") if is_listed else None, trace("bfs"))
 
 
 def _trace(solver: Solver, start: Position, goal: Goal) -> Trace:
     try:
-        path, _, _, grown, _ = solver.find(start.id, target_of(goal))
+        path, _, _, grown, *_ = solver.between(start, goal)
         complete = True
     except plain.Unfinished as error:
         path, grown, complete = [], error.grown, False
     layers = [(_SIDES[plain.FORWARD], 0, 1)]
     if solver.method == "bidirectional" and len(path) != 1:
-        layers.append((_SIDES[plain.BACKWARD], 0, len(target_of(goal).listed or ())))
+        layers.append((_SIDES[plain.BACKWARD], 0, len(goal.listed or ())))
     depths = dict.fromkeys(_SIDES, 0)
     for states, side in grown:
         depths[side] += 1

@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
+from hopgraph import sources
 from hopgraph.errors import BudgetError, InputError, whole_or_none, within_memory
-from hopgraph.model.arrangements import exactly
+from hopgraph.model.arrangements import count, exactly
 from hopgraph.progress import Progress, silent
-from hopgraph.puzzle.goal import Goal, only_position, several, target_of
-from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.rules import GoalLike, Rules, model_of
 from hopgraph.search.budget import Budget
+from hopgraph.search.plain_wave import PlainWave
+from hopgraph.space.space import Goal, GoalLike, Position, Space
 from hopgraph.tabular import Table, Tabular
 
 if TYPE_CHECKING:
@@ -74,7 +73,7 @@ class Layers(Tabular):
 
 def layers(
     source: GoalLike | None = None,
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
     to: GoalLike | None = None,
     radius: int | None = None,
@@ -94,34 +93,33 @@ def layers(
     if (source is None) == (to is None):
         raise InputError("give either a position to measure from, or `to`")
     backward, source = to is not None, to if source is None else source
-    source = source if isinstance(source, Goal) else several(source)
-    rules = rules_for([source] if isinstance(source, Goal) else source, rules)
-    sources, progress = rules.goal(source), progress or silent
+    source = source if isinstance(source, Goal) else sources.alternatives(source, rules)
+    rules = sources.rules_for([source] if isinstance(source, Goal) else source, rules)
+    ends, progress = rules.goal(source), progress or silent
     radius, max_states = whole_or_none("radius", radius), whole_or_none("max_states", max_states, 1)
     if show != "last":
         show = whole_or_none("show", show)
     if isinstance(show, int) and radius is not None and show > radius:
         raise InputError(f"layer {show} lies beyond the radius, {radius}")
 
-    from hopgraph.arrays import frozen
-
-    model, origin = model_of(rules), only_position(sources) or sources
-    total = rules.states if model.all_squares else None  # blocks can take long to count
-    is_likely_whole = radius is None and model.are_identical and not model.directed
-    counts, ids, ended = list[int](), None, False
+    model, origin = rules.model, ends.only or ends
+    total = count(model) if model and model.all_squares else None  # blocks can take long to count
+    is_likely_whole = radius is None and model and model.are_identical and not model.directed
+    counts, ids, ended, done = list[int](), None, False, 0
     try:
-        with within_memory(_WORK):
-            wave = _wave_from(sources, max_states, backward)
+        with within_memory(_WORK), rules.faults_named():
+            wave = (_wave_from if model else _plain_wave_from)(ends, max_states, backward)
             while not ended:
                 counts.append(wave.size())
-                progress("Counting states", sum(counts), total if is_likely_whole else None)
+                done += counts[-1]
+                progress("Counting states", done, total if is_likely_whole else None)
                 if show == wave.depth:
-                    ids = frozen(wave.states().copy())
+                    ids = _kept(wave)
                 if radius == wave.depth:
                     break
                 ended = not wave.advance()
             if show == "last":
-                show, ids = wave.depth, frozen(wave.states())
+                show, ids = wave.depth, _kept(wave)
     except BudgetError as error:
         shown = None if ids is None else int(show or 0)
         if counts:
@@ -129,20 +127,35 @@ def layers(
         raise
     if show is not None and ids is None:
         raise InputError(f"there is no layer {show}: the last is {len(counts) - 1}")
-    return Layers(
-        origin, tuple(counts), ended or sum(counts) == total, show, ids, backward=backward
-    )
+    return Layers(origin, tuple(counts), ended or done == total, show, ids, backward=backward)
 
 
-def _wave_from(sources: Goal, max_states: int | None, backward: bool) -> Wave:
+def _kept(wave: Wave | PlainWave) -> Array:
+    from hopgraph.arrays import frozen
+
+    return frozen(wave.states().copy())
+
+
+def _plain_wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave | PlainWave:
+    space = ends.rules
+    if (steps := space.backward() if backward else space.steps) is None:
+        raise InputError(
+            "`to` needs the moves that lead to a state; say `reversible = True` if every move can "
+            "be undone, or else build a database and use `hopgraph distances --to`"
+        )
+    budget = Budget(space.budget(max_states, MAX_STATES), _WORK)
+    return PlainWave(space, steps, (each.state for each in ends), budget)
+
+
+def _wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave | PlainWave:
     from hopgraph.search.expansion import ids_of
     from hopgraph.search.folding import keeping
     from hopgraph.search.wave import Wave, can_pack
 
-    target = target_of(sources)
+    target = ends.target
     model = target.model.backward if backward else target.model
     too_many = InputError(
-        f"over {_MOST_SOURCES:,} positions fit {sources}, so the layers cannot start from it"
+        f"over {_MOST_SOURCES:,} positions fit {ends}, so the layers cannot start from it"
     )
     if model.all_squares and max(exactly(model, *each) for each in target.patterns) > _MOST_SOURCES:
         raise too_many
@@ -151,7 +164,7 @@ def _wave_from(sources: Goal, max_states: int | None, backward: bool) -> Wave:
     if len(seeds) > _MOST_SOURCES:
         raise too_many
     if not len(seeds):
-        raise InputError(f"no position fits {sources}, so the layers cannot start from it")
+        raise InputError(f"no position fits {ends}, so the layers cannot start from it")
     if max_states is None:
         max_states = sys.maxsize if can_pack(model) else MAX_STATES
     budget = Budget(max_states, _WORK)

@@ -14,12 +14,11 @@ from hopgraph.errors import within_memory
 from hopgraph.export import formats
 from hopgraph.export.formats import Export
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, path_to, target_of
-from hopgraph.puzzle.position import Move, Path, Position
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules, model_of
 from hopgraph.questions.solve import as_positions, ends_of
 from hopgraph.search.all_paths import count_paths, each_path, layers_on_paths
-from hopgraph.search.solver import MAX_STATES, Solver
+from hopgraph.search.solver import Solver
+from hopgraph.space.path import Path
+from hopgraph.space.space import Goal, GoalLike, Move, Position, PositionLike, Space
 from hopgraph.tabular import Table, Tabular
 from hopgraph.wording import plural
 
@@ -45,6 +44,7 @@ class Paths(Tabular):
     _goal: Goal
     _layers: Sequence[Sequence[int]] = field(hash=False)  # for each move, ascending state ids
     proof: str | None = None
+    assumes: tuple[str, ...] = ()
 
     @property
     def reachable(self) -> bool:
@@ -84,6 +84,7 @@ class Paths(Tabular):
         """What `--json` prints."""
         names = "reachable", "moves", "count", "states", "reason", "max_moves"
         lists = {"widths": list(self.widths), "bottlenecks": list(map(str, self.bottlenecks))}
+        lists |= {"assumes": list(self.assumes)} if self.assumes else {}
         return {name: getattr(self, name) for name in names + ("proof",) * bool(self.proof)} | lists
 
     def to_networkx(self) -> networkx.Graph:
@@ -115,16 +116,18 @@ class Paths(Tabular):
         writer = formats.writer_for(file, valid_ids)
         states = (list(vertex.values()) for vertex in self._vertices())
         moves = (
-            (*ends, *move.route[0], *move.route[-1], move.kind)
+            (*ends, *((*move.route[0], *move.route[-1]) if move.route else [None] * 4), move.kind)
             for before, move in self._edges()
-            for ends in [(before.id, move.result.id) if valid_ids else (before, move.result)]
+            for ends in [
+                (before.id, move.result.id) if valid_ids else (str(before), str(move.result))
+            ]
         )
         listing = formats.Listing(self.states, _ATTRIBUTES, states, moves, directed=self._directed)
-        return formats.write(file, writer, listing)
+        return formats.write(file, writer, listing._replace(has_free_text=not self._rules.model))
 
     def __iter__(self) -> Iterator[Path]:
-        every = each_path(model_of(self._rules), self._layers)
-        return (path_to(self._goal, map(self._rules.from_id, ids)) for ids in every)
+        every = each_path(self._rules, self._layers)
+        return (Path.to(self._goal, ids) for ids in every)
 
     def __bool__(self) -> bool:
         return self.reachable
@@ -133,18 +136,18 @@ class Paths(Tabular):
         return f"<Paths: {self.title}>"
 
     @property
-    def _rules(self) -> Rules:
+    def _rules(self) -> Space:
         return self._goal.rules
 
     @property
     def _directed(self) -> bool:
-        return model_of(self._rules).directed
+        return self._rules.directed
 
     def _vertices(self) -> Iterator[dict[str, Any]]:
         for moves, layer in enumerate(self._layers):
             for state in layer:
                 position = self._rules.from_id(state)
-                values = state, str(position), moves, position.images()[0].id
+                values = state, str(position), moves, self._rules.model and position.images()[0].id
                 yield dict(zip(chain(["state_id", "position"], _ATTRIBUTES), values, strict=True))
 
     def _edges(self) -> Iterator[tuple[Position, Move]]:
@@ -157,10 +160,10 @@ class Paths(Tabular):
 def paths(
     start: PositionLike,
     goal: GoalLike,
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
     max_moves: int | None = None,
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Paths:
@@ -178,12 +181,10 @@ def paths(
 
 def paths_by(solver: Solver, origin: Position, target: Goal) -> tuple[Paths, int]:
     """Also how many states the search for the first path visited."""
-    with as_positions(target):
-        found = solver.find(origin.id, target_of(target))
-        if not found.path:
-            none = Paths(0, found.reason, solver.max_moves, target, (), found.proof)
-            return none, found.visited
-        layers = layers_on_paths(target_of(target), found, solver.budget)
-    with within_memory("counting the paths"):
-        total = count_paths(model_of(origin.rules), layers, solver.budget)
-    return Paths(total, None, solver.max_moves, target, layers), found.visited
+    with as_positions(target), origin.rules.faults_named():
+        found = solver.between(origin, target)
+        layers = layers_on_paths(target, found, solver.budget) if found.path else ()
+        with within_memory("counting the paths"):
+            total = count_paths(origin.rules, layers, solver.budget) if layers else 0
+    facts = total, found.reason, solver.max_moves, target, layers, found.proof, found.assumes
+    return Paths(*facts), found.visited

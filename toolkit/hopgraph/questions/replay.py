@@ -8,20 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import BudgetError, InputError
-from hopgraph.model.target import Target
-from hopgraph.notation import move_lists
 from hopgraph.progress import Progress
-from hopgraph.puzzle import move_text
-from hopgraph.puzzle.goal import target_of
-from hopgraph.puzzle.position import Path, Position, finish_of, walked_on
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
 from hopgraph.questions.solve import ends_of
-from hopgraph.search.solver import MAX_STATES, Solver
+from hopgraph.search.solver import Solver
+from hopgraph.space.path import Path
+from hopgraph.space.space import Goal, GoalLike, Position, PositionLike, Space
 
 if TYPE_CHECKING:
     from threading import Event
-
-_OPPOSITE = str.maketrans("lurdLURD", "rdluRDLU")
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class Replay:
 
     @property
     def position(self) -> Position:
-        return finish.end if (finish := finish_of(self.path)) else self.path[-1]
+        return finish.end if (finish := self.path.finish) else self.path[-1]
 
     @property
     def wasted(self) -> int | None:
@@ -74,9 +68,9 @@ def replay(
     moves: str | Iterable[str],
     start: PositionLike,
     goal: GoalLike,
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Replay:
@@ -90,42 +84,26 @@ def replay(
     """
     solver = Solver.checked("auto", None, max_states, progress, stop)
     origin, end = ends_of(start, goal, rules)
-    target = target_of(end)
-    model, here = target.model, target.model.placements(origin.cells)
-    notation, words = move_lists.read(_text_of(moves))
-    move_text.require_fit(model, notation)
-
-    def solves(played: move_text.Played) -> bool:
-        """`lurd` spells out every free step. The other notations may leave them out."""
-        arrives = target.matches if notation == "lurd" else target.fits
-        return not played.fault and arrives(played.end)
-
-    placements, fault, last = played = move_text.play(model, here, words)
-    solved, as_tiles = solves(played), False
-    if not solved and notation == "lurd" and move_text.follows_the_gap(model):
-        as_tiles = solves(move_text.play(model, here, [str(w).translate(_OPPOSITE) for w in words]))
-    path = Path(Position(origin.rules, model.cells_of(each)) for each in placements)
-
-    found: dict[str, int | None] = {"remaining": 0} if target.fits(placements[-1]) else {}
+    stops, last, fault, solved, as_tiles = origin.rules.play(origin, end, _text_of(moves))
+    found: dict[str, int | None] = {"remaining": 0} if end.arrival(stops[-1]) else {}
     try:
-        found.update(_judged(solver, path, target))  # which keeps what came before an error
+        found.update(_judged(solver, stops, end))  # which keeps what came before an error
         complete = True
     except BudgetError:
         complete = False
-    last = (solved and target.arrival(last)) or last
-    path = walked_on(path, Position(origin.rules, model.cells_of(last)))
+    path = Path(stops).walked_on(last)
     return Replay(path, len(path) if fault else None, fault, solved, as_tiles, complete, **found)
 
 
 def _text_of(moves: str | Iterable[str]) -> str:
     try:
-        return moves if isinstance(moves, str) else " ".join(moves)
+        return moves if isinstance(moves, str) else "\n".join(moves)
     except TypeError:
         raise InputError("`moves` must be text; `Path.to_text` writes a path's") from None
 
 
 def _judged(
-    solver: Solver, path: Sequence[Position], target: Target
+    solver: Solver, path: Sequence[Position], goal: Goal
 ) -> Iterator[tuple[str, int | None]]:
     """The fields of a Replay that need a search.
 
@@ -137,11 +115,11 @@ def _judged(
         if limit is not None and limit < 0:
             return None
         solver.max_moves = limit
-        ids = solver.find(path[move].id, target).path
+        ids = solver.between(path[move], goal).path
         return len(ids) - 1 if ids else None
 
     played = len(path) - 1
-    arrives = target.fits(target.model.placements(path[-1].cells))
+    arrives = goal.arrival(path[-1])
     fewest = distance(0, played - 1 if arrives else None)
     if fewest is None and not arrives:
         return

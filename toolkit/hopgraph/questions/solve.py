@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from hopgraph import sources
 from hopgraph.errors import BudgetError, InputError
 from hopgraph.progress import Progress
-from hopgraph.puzzle.goal import Goal, path_to, target_of
-from hopgraph.puzzle.implied import rules_for
-from hopgraph.puzzle.position import Move, Path, Position, step_of
-from hopgraph.puzzle.rules import GoalLike, PositionLike, Rules
-from hopgraph.search.solver import MAX_STATES, Method, Solver
+from hopgraph.search.solver import Method, Solver
+from hopgraph.space.path import Path
+from hopgraph.space.space import Goal, GoalLike, Move, Position, PositionLike, Space
 
 if TYPE_CHECKING:
     from threading import Event
@@ -25,7 +24,8 @@ class Solution:
 
     `reason` is "too far" if there is no path within `max_moves`, which claims nothing about longer
     ones, or "disconnected" if there is none at all within `scope`. `proof` names the argument that
-    showed that without a search, if one did.
+    showed that without a search, if one did. `assumes` has the claims of a Python puzzle that the
+    answer rests on.
     """
 
     path: Path
@@ -34,6 +34,7 @@ class Solution:
     scope: str
     max_moves: int | None
     proof: str | None = field(default=None, kw_only=True)
+    assumes: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def reachable(self) -> bool:
@@ -49,7 +50,7 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        steps = list(map(step_of, self.steps))
+        steps = [move.to_dict() for move in self.steps]
         path = [*map(str, self.path[:1]), *(step["result"] for step in steps)]
         first = {"reachable": self.reachable, "moves": self.moves, "path": path}
         return first | verdict_of(self) | {"steps": steps}
@@ -64,11 +65,11 @@ class Solution:
 def solve(
     start: PositionLike,
     goal: GoalLike,
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
     max_moves: int | None = None,
     method: Method = "auto",
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Solution:
@@ -89,11 +90,11 @@ def solve(
 
 def solve_many(
     pairs: Iterable[tuple[PositionLike, GoalLike]],
-    rules: Rules | None = None,
+    rules: Space | None = None,
     *,
     max_moves: int | None = None,
     method: Method = "auto",
-    max_states: int = MAX_STATES,
+    max_states: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Iterator[Solution]:
@@ -110,8 +111,8 @@ def solve_many(
     return map(answer, pairs)
 
 
-def ends_of(start: PositionLike, goal: GoalLike, rules: Rules | None) -> tuple[Position, Goal]:
-    rules = rules_for((start, goal), rules)
+def ends_of(start: PositionLike, goal: GoalLike, rules: Space | None) -> tuple[Position, Goal]:
+    rules = sources.rules_for((start, goal), rules)
     return rules.position(start), rules.goal(goal)
 
 
@@ -121,15 +122,15 @@ def as_positions(goal: Goal) -> Iterator[None]:
     try:
         yield
     except BudgetError as error:
-        error.path = error.path and path_to(goal, map(goal.rules.from_id, error.path))
+        error.path = error.path and Path.to(goal, error.path)
         raise
 
 
 def verdict_of(solution: Solution) -> dict[str, Any]:
     """A solution's JSON without its path."""
     fields = {name: value for name, value in vars(solution).items() if name != "path"}
-    if not solution.proof:
-        del fields["proof"]
+    fields["assumes"] = list(solution.assumes)
+    fields = {name: v for name, v in fields.items() if v or name not in ("proof", "assumes")}
     return {"reachable": solution.reachable, "moves": solution.moves, **fields}
 
 
@@ -142,8 +143,6 @@ def unfinished(error: BudgetError) -> dict[str, Any]:
 
 def solution_by(solver: Solver, start: Position, goal: Goal) -> Solution:
     with as_positions(goal):
-        found = solver.find(start.id, target_of(goal))
-    path = path_to(goal, map(start.rules.from_id, found.path))
-    return Solution(
-        path, found.reason, found.visited, "puzzle", solver.max_moves, proof=found.proof
-    )
+        found = solver.between(start, goal)
+    facts = found.reason, found.visited, "puzzle", solver.max_moves
+    return Solution(Path.to(goal, found.path), *facts, proof=found.proof, assumes=found.assumes)

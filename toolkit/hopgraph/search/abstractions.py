@@ -18,10 +18,9 @@ from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import UNREACHED, Databases
 from hopgraph.kernels.numbering import unshared
 from hopgraph.model import arrangements
-from hopgraph.model.gapped import GappedModel
+from hopgraph.model.gapped import Abstraction, GappedModel
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern, Target
 from hopgraph.search.budget import Budget
 from hopgraph.search.wave import Wave
@@ -67,7 +66,7 @@ class Stage:
     def __init__(self, target: Target, groups: Groups) -> None:
         self._target, self.groups = target, groups
         models = [_abstraction(target.model, group) for group in groups]
-        self.held = sum(map(_entries, models)) // BYTES_PER_STATE
+        self.held = sum(each.tile_ids for each in models) // BYTES_PER_STATE
         self.worth = sum(map(_size, models)) // _FILLED_PER_SEARCHED
 
     def estimator(self, budget: Budget) -> Callable[[], Databases]:
@@ -91,7 +90,7 @@ def stages(target: Target, max_states: int) -> list[Stage]:
     """Ever larger sets of tables for this goal, which leave most of the budget to the search."""
     model = target.model
     covered = sum(kind.count * len(kind.shape) for kind in model.kinds)
-    if isinstance(model, TableModel) or model.jumps != "none":  # there pieces help each other
+    if model.pieces_help:
         return []
     if max(abs(each) for offset in model.offsets for each in offset) > 1:
         return []  # knights leap over their neighbours, and gain nothing from these groups
@@ -132,16 +131,11 @@ def _groups(model: Model, goal: Pattern, most_ids: int) -> Groups:
 
 
 @lru_cache(maxsize=16)
-def _abstraction(model: Model, group: tuple[int, ...]) -> Model:
+def _abstraction(model: Model, group: tuple[int, ...]) -> Abstraction:
     kinds = [model.kinds[kind] for kind in group]
     if model.all_squares and model.pieces == model.cells - 1 < _BITS:
         return GappedModel(model.board, kinds, model.offsets)
-    return Model(model.board, kinds, model.offsets, "none", model.slides)
-
-
-def _entries(model: Model) -> int:
-    """A table has no entry for the gap: it keeps the least distance, wherever the gap is."""
-    return model.tile_ids if isinstance(model, GappedModel) else model.id_limit
+    return Abstraction(model.board, kinds, model.offsets, model.slides)
 
 
 def _size(model: Model) -> int:
@@ -158,7 +152,7 @@ def _kept(model: Model, goal: Pattern, groups: Groups) -> list[Array]:
 def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list[Array]:
     """Build the tables, and give the fields of a Databases other than its working space."""
     models, cells = [_abstraction(model, group) for group in groups], model.cells_of(goal.required)
-    *starts, size = np.cumsum([0, *map(_entries, models)]).tolist()
+    *starts, size = np.cumsum([0, *(each.tile_ids for each in models)]).tolist()
     distances, done = np.full(size, UNREACHED, np.uint8), 0
     weights, group_of = (
         np.zeros((model.pieces, model.cells), np.int64),
@@ -169,10 +163,7 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
         weights[pieces], group_of[pieces] = np.array(abstract.weights)[:, :-1], number
         weights[pieces[0]] += starts[number]  # so that the sum is an index into all the tables
         home = tuple(cells[piece] for piece in pieces)
-        if isinstance(abstract, GappedModel):
-            seed = abstract.id_with_gap(home, min(set(range(model.cells)).difference(cells)))
-        else:
-            seed = abstract.encode(home)
+        seed = abstract.id_with_gap(home, min(set(range(model.cells)).difference(cells), default=0))
         for filled in _fill(distances[starts[number] :], abstract, seed, budget):
             done += filled
             budget.progress("Building tables of distances", done, sum(map(_size, models)))
@@ -185,11 +176,11 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
     ]
 
 
-def _fill(distances: Array, model: Model, seed: int, budget: Budget) -> Iterator[int]:
+def _fill(distances: Array, model: Abstraction, seed: int, budget: Budget) -> Iterator[int]:
     """Enter each layer of a wave, and yield how many entries were new."""
     wave = Wave(model, np.array([seed]), Budget(sys.maxsize, stop=budget.stop), may_pack=True)
     while True:
-        entries = wave.states() % _entries(model)
+        entries = wave.states() % model.tile_ids
         entries = entries[distances[entries] == UNREACHED]
         distances[entries] = min(wave.depth, UNREACHED - 1)
         yield len(entries)

@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING
 from hopgraph.errors import BudgetError, within_memory
 from hopgraph.model.model import Model
 from hopgraph.model.target import Target
-from hopgraph.search import engine, plain
+from hopgraph.search import engine, plain, uncompiled
 from hopgraph.search.budget import Budget
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import SMALL_SEARCH, with_proof
+from hopgraph.space.space import Goal, Space
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
@@ -28,7 +29,7 @@ PathLayers = Sequence[Sequence[int]]
 _MANY_STATES = 1 << 14  # in one layer
 
 
-def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> PathLayers:
+def layers_on_paths(goal: Goal, found: plain.Found[int], budget: Budget) -> PathLayers:
     """For each move, the ids that some shortest path is at after it. `found` is one such path.
 
     A search stops at its first meeting. This one knows the length, so it takes all the states at
@@ -37,9 +38,13 @@ def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> 
     start, moves = found.path[0], len(found.path) - 1
     if moves == 0:
         return [array("q", [start])]
-    target = without_dead_ends(target)
+    if (space := goal.rules).model is None:
+        states = found._replace(path=[space.from_id(each).state for each in found.path])
+        layers = uncompiled.layers_on_paths(goal, states, budget)
+        return [array("q", sorted(map(space.id_of, layer))) for layer in layers]
+    target = without_dead_ends(goal.target)
     if found.layers and found.visited <= SMALL_SEARCH and not target.model.may_wander:
-        if engine.prefers_plain(found.visited * engine.overhead(target.model)):
+        if engine.prefers_plain(found.visited * target.model.overhead):
             return _plain(start, target, [side for _, side in found.layers])
         budget = replace(budget, max_states=sys.maxsize)  # as plain Python takes none for so few
     from hopgraph.search.informed import InformedSearch
@@ -53,16 +58,16 @@ def layers_on_paths(target: Target, found: plain.Found[int], budget: Budget) -> 
         raise with_proof(error, moves, found.path) from None
 
 
-def count_paths(model: Model, layers: PathLayers, budget: Budget) -> int:
+def count_paths(space: Space, layers: PathLayers, budget: Budget) -> int:
     """The paths from a state are those from its successors in the next layer, added up."""
     ways, done, total = [1] * len(layers[-1]), 0, sum(map(len, layers))
     for onward, layer in pairwise(reversed(layers)):
-        if len(layer) < _MANY_STATES:
+        if len(layer) < _MANY_STATES or not space.model:
             known = dict(zip(onward, ways, strict=True))
-            successors = engine.neighbours(model, list(layer))
+            successors = engine.successors(space, list(layer))
             ways = [sum(map(known.get, each, repeat(0))) for _, each in successors]
         else:
-            ways = _summed(model, layer, onward, ways, budget)
+            ways = _summed(space.model, layer, onward, ways, budget)
             budget.progress("Counting paths", done, total)
         done += len(layer)
         budget.heed_stop()
@@ -93,12 +98,12 @@ def _summed(
         return list(chain.from_iterable(pool.map(total, batches(model, np.asarray(layer)))))
 
 
-def each_path(model: Model, layers: PathLayers) -> Iterator[list[int]]:
+def each_path(space: Space, layers: PathLayers) -> Iterator[list[int]]:
     """Depth first. No branch is a dead end, so each path costs at most its length."""
 
     @lru_cache(maxsize=1 << 16)
     def onward(state: int, moves: int) -> list[int]:
-        ((_, neighbours),) = engine.neighbours(model, [state])
+        ((_, neighbours),) = engine.successors(space, [state])
         return [each for each in neighbours if _has(layers[moves], each)]
 
     path: list[int] = []

@@ -12,7 +12,6 @@ from hopgraph.kernels.rewrite_tables import as_words
 from hopgraph.model.board import STONE, Cells
 from hopgraph.model.model import Model
 from hopgraph.model.moves import mask_of
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern
 from hopgraph.search import lone_piece
 
@@ -48,7 +47,7 @@ def to_patterns(
     `as_guide` gives no bound, but an order in which a beam search should prefer the states.
     """
     matched = matching(model, patterns)
-    if not isinstance(model, TableModel):
+    if model.flips is None:
         return matched
     kinds = as_words(model, (model.placements_by_kind[kind] for kind in model.varying))
     by_number = [_by_number(model, kind, patterns) for kind in model.varying]
@@ -117,7 +116,7 @@ class Line:
         return levels
 
 
-def _by_number(model: TableModel, kind: int, patterns: Sequence[Pattern]) -> list[int]:
+def _by_number(model: Model, kind: int, patterns: Sequence[Pattern]) -> list[int]:
     """The moves needed from each number of a kind's pieces, if any row could always be applied."""
     own, wanted = model.placements_by_kind[kind], set[int]()
     for required, forbidden, counted, total in patterns:
@@ -128,7 +127,7 @@ def _by_number(model: TableModel, kind: int, patterns: Sequence[Pattern]) -> lis
         else:
             wanted.update(range((own & required).bit_count(), (own & ~forbidden).bit_count() + 1))
     ways: lone_piece.Arrivals = {number: {} for number in range(model.cells + 1)}
-    for cost, gain in sorted({(int(not row.is_free), model.gain(row, kind)) for row in model.rows}):
+    for cost, gain in sorted(set(model.gains(kind))):
         for number in ways:
             if number - gain in ways:
                 ways[number].setdefault(number - gain, cost)
@@ -136,13 +135,13 @@ def _by_number(model: TableModel, kind: int, patterns: Sequence[Pattern]) -> lis
     return [costs.get(number, NO_WAY) for number in ways]
 
 
-def _guide(model: TableModel) -> Array:
+def _guide(model: Model) -> Array:
     """Outlying squares are the hardest to clear or to fill later, so those should come first."""
     squares = np.array(model.board.squares)
     spread = np.square(squares - squares.mean(axis=0)).sum(axis=1).round().astype(np.int64)
     guide = np.zeros((len(model.kinds), model.cells), np.int64)
     for kind in model.varying:
-        guide[kind] = spread * -np.sign(sum(model.gain(row, kind) for row in model.rows))
+        guide[kind] = spread * -np.sign(sum(gain for _, gain in model.gains(kind)))
     return guide.ravel()
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from hopgraph.model.model import Model
-from hopgraph.model.table_model import TableModel
+from hopgraph.space.space import Space
 
 # Plain Python looks at this many moves in about half the time that numba takes to load. Changing
 # engines then keeps any search within twice the time of the better one.
@@ -23,12 +23,17 @@ def prefers_plain(moves: int) -> bool:
     return moves <= plain_allowance()
 
 
-def overhead(model: Model) -> int:
-    """What expanding a state costs plain Python besides its moves, counted in moves."""
-    if isinstance(model, TableModel):
-        rows = model.most_moves // 4 + 2 if not model.drawn.free else 2 * model.cells
-        return rows + model.pieces
-    return model.pieces * (1 if model.only_hops else 6)
+def successors(
+    space: Space, states: list[int], backward: bool = False
+) -> Iterator[tuple[int, list[int]]]:
+    """Each state id with its successors' ids, ascending, or if `backward` its predecessors'."""
+    if model := space.model:
+        yield from neighbours(model.backward if backward else model, states)
+        return
+    steps = (backward and space.backward()) or space.steps
+    every = steps([space.from_id(state).state for state in states])
+    for state, moves in zip(states, every, strict=True):
+        yield state, sorted({space.id_of(after) for _, after in moves} - {state})
 
 
 def neighbours(model: Model, states: list[int]) -> Iterator[tuple[int, list[int]]]:

@@ -6,15 +6,19 @@ from itertools import pairwise
 import numpy as np
 
 from hopgraph.arrays import Array, chunks, offsets_of
-from hopgraph.kernels import expand as kernels, ids
+from hopgraph.kernels import expand as kernels
 from hopgraph.kernels.estimates import Estimator
+from hopgraph.kernels.images import list_images
 from hopgraph.kernels.numbering import SymmetryTable, numbering_for
-from hopgraph.kernels.rewrite_tables import rewriters_for, with_room
-from hopgraph.kernels.rewrites import list_turned
-from hopgraph.kernels.tables import MoveGenerator, generator_for, pattern_table, symmetry_table
+from hopgraph.kernels.rewrite_tables import with_room
+from hopgraph.kernels.tables import (
+    MoveGenerator,
+    generator_for,
+    pattern_table,
+    symmetry_table,
+)
 from hopgraph.model.board import Cells
 from hopgraph.model.model import Model
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern, Target
 from hopgraph.search.budget import MAX_STATES
 from hopgraph.threads import Pool
@@ -117,10 +121,7 @@ def cells_and_images(
     symmetries = symmetries or symmetry_table(model, model.symmetries)
     cells = np.zeros((len(states), model.pieces), np.uint16)
     images = np.empty((len(symmetries.first), len(states)), np.int64)
-    if isinstance(model, TableModel):
-        list_turned(rewriters_for(model, ()), symmetries, _plain(states), cells, images)
-    else:
-        ids.list_images(numbering_for(model), symmetries, _plain(states), cells, images)
+    list_images(model, symmetries, _plain(states), cells, images)
     return cells, images
 
 

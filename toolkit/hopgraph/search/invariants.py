@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Target
 from hopgraph.search.lone_piece import arrivals
 
@@ -22,7 +21,7 @@ def separating(start: int, target: Target) -> str | None:
         own = _parity(model, colours, start)
         if all(_parity(model, colours, goal) != own for goal in target.listed):
             return PARITY
-    if isinstance(model, TableModel) and not _is_sum_of_moves(model, start, target):
+    if model.flips is not None and not _is_sum_of_moves(model, start, target):
         return SUM_OF_MOVES
     return None
 
@@ -38,7 +37,7 @@ def _colours(model: Model) -> list[int] | None:
         return None
     if model.varying:
         return None
-    if isinstance(model, TableModel) and any(row.flip.bit_count() != 2 for row in model.rows):
+    if any(flip.bit_count() != 2 for flip in model.flips or ()):
         return None
     around: list[set[int]] = [set() for _ in range(model.cells)]
     for landing, origins in arrivals(model, ()).items():
@@ -64,7 +63,7 @@ def _parity(model: Model, colours: list[int], state: int) -> int:
     return (inversions + colours[empty]) % 2
 
 
-def _is_sum_of_moves(model: TableModel, start: int, target: Target) -> bool:
+def _is_sum_of_moves(model: Model, start: int, target: Target) -> bool:
     """Whether some rows' flips add up, over GF(2), to the difference between the start and a goal.
 
     For peg solitaire, this gives the position classes.
@@ -80,8 +79,8 @@ def _is_sum_of_moves(model: TableModel, start: int, target: Target) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _basis_of_rows(model: TableModel) -> Basis:
-    return _extended({}, dict.fromkeys(row.flip for row in model.rows))
+def _basis_of_rows(model: Model) -> Basis:
+    return _extended({}, dict.fromkeys(model.flips or ()))
 
 
 def _extended(basis: Basis, vectors: Iterable[int]) -> Basis:

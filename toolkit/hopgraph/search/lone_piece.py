@@ -1,11 +1,10 @@
 """Where a piece could go if no other hindered it. The matching bound is built on this."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in, mask_of
-from hopgraph.model.table_model import TableModel
 from hopgraph.model.target import Pattern, Target
 
 Arrivals = dict[int, dict[int, int]]
@@ -29,8 +28,7 @@ def goal_places(model: Model, patterns: Sequence[Pattern]) -> list[int]:
 def arrivals(model: Model, patterns: Sequence[Pattern]) -> Arrivals:
     """The shifts of single pieces. Those that one move makes cost no more than 1 together."""
     found: Arrivals = defaultdict(dict)
-    shifts = _drawn(model, patterns) if isinstance(model, TableModel) else _steps_and_jumps(model)
-    for origin, landing, cost in shifts:
+    for origin, landing, cost in model.shifts([pattern.required for pattern in patterns]):
         found[landing][origin] = min(cost, found[landing].get(origin, cost))
     return found
 
@@ -53,7 +51,7 @@ def without_dead_ends(target: Target) -> Target:
     That keeps every path to the target, and drops the moves that push a box into a corner.
     """
     model = target.model
-    if not (isinstance(model, TableModel) and model.directed and model.pieces):
+    if not (model.directed and model.pieces):
         return target
     goals = 0
     for places in goal_places(model, target.patterns):
@@ -61,36 +59,3 @@ def without_dead_ends(target: Target) -> Target:
     alive = mask_of(costs_to(goals, arrivals(model, target.patterns)))
     dead = sum(model.placements_by_kind[kind] for kind in set(model.kind_of)) & ~alive
     return Target(model.avoiding(dead), target.patterns) if dead else target
-
-
-def _steps_and_jumps(model: Model) -> Iterable[tuple[int, int, int]]:
-    """As if there were always something to jump over.
-
-    Chains and slides allow no bound anyway. There a jump costs 2, which guides a beam better.
-    """
-    costs = 1, 2 if model.has_long_moves else 1
-    for kind, anchors in enumerate(model.anchors):
-        first, fits = kind * model.cells, set(anchors)
-        for cell in anchors:
-            for ray in model.rays[cell]:
-                for landing, cost in zip(ray, costs, strict=True):
-                    if landing in fits:
-                        yield first + landing, first + cell, cost
-
-
-def _drawn(model: TableModel, patterns: Sequence[Pattern]) -> Iterable[tuple[int, int, int]]:
-    """A row that shifts several pieces charges one: that of the kind which the goal fixes most."""
-    fixed = [
-        -1 if kind.varies else sum((own & pattern.required).bit_count() for pattern in patterns)
-        for kind, own in zip(model.kinds, model.placements_by_kind, strict=True)
-    ]
-    for row in model.rows:
-        shifts = row.shifts(model.cells)
-        payer = (
-            max(shifts[::-1], key=lambda shift: fixed[shift[0] // model.cells])
-            if shifts[1:]
-            else shifts[0]
-        )
-        for origin, landing in shifts:
-            if landing is not None:
-                yield origin, landing, int(origin == payer[0] and not row.is_free)

@@ -28,6 +28,7 @@ class Found(NamedTuple, Generic[S]):
     visited: int
     layers: Sequence[tuple[int, int]] = ()  # each layer's size and side, in order of growth
     proof: str | None = None  # the invariant that made a search needless
+    assumes: tuple[str, ...] = ()  # the user's claims that the answer rests on
 
 
 def bidirectional(

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Literal, get_args
 from hopgraph.errors import (
     BudgetError,
     require_choice,
-    whole,
     whole_or_none,
     within_memory,
 )
@@ -21,6 +20,7 @@ from hopgraph.progress import Progress, silent
 from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
 from hopgraph.search.lone_piece import without_dead_ends
+from hopgraph.space.space import Goal, Position
 from hopgraph.wording import plural
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ class Solver:
 
     def __init__(self, method: str, max_moves: int | None, budget: Budget) -> None:
         self.method, self.max_moves, self.budget = method, max_moves, budget
+        self._max_states: int | None = budget.max_states  # None leaves it to each question's space
         # How many more moves plain Python may look at, over all of this solver's searches.
         self._allowance = engine.plain_allowance()
         self._searcher: tuple[object, Searcher] | None = None
@@ -64,17 +65,33 @@ class Solver:
         cls,
         method: str,
         max_moves: int | None,
-        max_states: int,
+        max_states: int | None,
         progress: Progress | None = None,
         stop: Event | None = None,
     ) -> Solver:
         """A solver for arguments as a caller of the public API gave them."""
         require_choice("method", method, METHODS)
-        budget = Budget(whole("max_states", max_states, 1), progress=progress or silent, stop=stop)
-        return cls(method, whole_or_none("max_moves", max_moves), budget)
+        budget = Budget(MAX_STATES, progress=progress or silent, stop=stop)
+        solver = cls(method, whole_or_none("max_moves", max_moves), budget)
+        solver._max_states = whole_or_none("max_states", max_states, 1)
+        return solver
+
+    def between(self, start: Position, goal: Goal) -> plain.Found[int]:
+        """A shortest path in any space."""
+        space = goal.rules
+        if (most := space.budget(self._max_states, MAX_STATES)) != self.budget.max_states:
+            self.budget = replace(self.budget, max_states=most)
+        if space.model:
+            return self.find(start.id, goal.target)
+        from hopgraph.search import uncompiled
+
+        question = start.state, goal, self.method, self.max_moves, self.budget
+        with space.faults_named():
+            found = _first_to_finish([partial(uncompiled.find, *question)])
+        return found._replace(path=list(map(space.id_of, found.path)))
 
     def find(self, start: int, target: Target) -> plain.Found[int]:
-        """Only a pure search has `layers` to show."""
+        """The same in a model. Only a pure search has `layers` to show."""
         if self.method != "auto":
             return _first_to_finish([partial(self._pure, start, target, self.budget)])
         if proof := invariants.separating(start, target):
@@ -121,7 +138,7 @@ class Solver:
         return self._compiled(start, target, budget)
 
     def _plain(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
-        model, overhead = target.model, engine.overhead(target.model)
+        model, overhead = target.model, target.model.overhead
 
         def expand(frontier: list[int], model: Model = model) -> Iterator[tuple[int, list[int]]]:
             budget.heed_stop()

@@ -14,7 +14,6 @@ from hopgraph.kernels.expand import NOTHING_DROPPED
 from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
-from hopgraph.model.table_model import TableModel
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import cells_and_images, images_of, masks_of, targets_of
 from hopgraph.search.id_sets import Union, set_of
@@ -198,12 +197,12 @@ class Wave:
 
 def can_pack(model: Model) -> bool:
     """Whether a wave can take two bits for every id. Drawn moves reach too few of their ids."""
-    return model.id_limit <= _MOST_IDS_IN_TWO_BITS and not isinstance(model, TableModel)
+    return model.id_limit <= _MOST_IDS_IN_TWO_BITS and model.fills_its_ids
 
 
 def _is_graded(model: Model, seeds: Array) -> bool:
     """Whether the number of some pieces tells a state's depth, so that no state can recur."""
-    if not isinstance(model, TableModel) or model.clock is None:
+    if model.clock is None:
         return False
     return len(distinct(np.bitwise_count(masks_of(model, seeds)[model.clock]))) <= 1
 

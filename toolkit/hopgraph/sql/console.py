@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -12,10 +13,10 @@ from sqlite_utils.utils import dedupe_keys
 
 from hopgraph import writing
 from hopgraph.errors import InputError
-from hopgraph.puzzle.position import Position
+from hopgraph.space.space import Position
 from hopgraph.sql.functions import Functions
 from hopgraph.sql.queries import MissingParameter
-from hopgraph.store import files, formats
+from hopgraph.store import files, formats, trust
 from hopgraph.store.reader import Store
 from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
@@ -66,8 +67,7 @@ class Console:
         self._stays_open = not writing.OPEN_FILES_ARE_PINNED
         self._unfinished = 0  # statements that have rows left
         with store.snapshot():  # one thread at a time, as sqlite-utils may load its plugins now
-            game = store.game
-            self._functions = Functions(lambda: game)
+            self._functions = Functions(partial(trust.puzzle_for_search, store, store.puzzle))
             self._connected()
 
     @property

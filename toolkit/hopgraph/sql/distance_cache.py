@@ -7,7 +7,7 @@ much as the searches from its centre so far. The total work is then within a con
 better of the two methods, even in a puzzle too large for a ball to cover.
 
 In a directed graph a ball around a goal must grow by predecessors. So an end is a state and a
-model: the puzzle's for a start, and its `backward` for a goal. In an undirected graph those are
+direction: forward for a start, and backward for a goal. In an undirected graph those are
 the same, so a ball serves its centre both as a start and as a goal. Where moves are free, every
 state from which they lead to a goal counts as that goal, so only goals have balls.
 """
@@ -17,13 +17,16 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import OrderedDict
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from hopgraph.errors import BudgetError, within_memory
-from hopgraph.model.model import Model
-from hopgraph.model.target import Target
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.errors import HopgraphError, within_memory
 from hopgraph.search.budget import Budget
+from hopgraph.search.plain_wave import PlainWave
 from hopgraph.search.solver import Solver
+from hopgraph.space.space import Space
+
+if TYPE_CHECKING:
+    from hopgraph.search.wave import Wave
 
 _ENDS_REMEMBERED = 16
 _MOST_HELD = 10_000_000  # by all balls together: about 400 MB while the last one is sorted
@@ -31,14 +34,16 @@ _SEARCH_OVERHEAD = 1000  # what starting a search costs, in states visited
 _FIRST_BALL = 30_000  # what loading the compiled wave may cost, in states visited
 _COST_IN_A_BALL = 4  # what a state in a ball costs, in states visited by a search
 
-_End = tuple[int, Model]
+_End = tuple[int, bool]  # a state, and whether its ball grows backward
 
 
 class DistanceCache:
     """The fewest moves between state ids. The budget bounds each search, and all balls together."""
 
-    def __init__(self, rules: Rules, budget: Budget) -> None:
-        self._rules, self._model = rules, model_of(rules)
+    def __init__(self, rules: Space, budget: Budget) -> None:
+        self._rules, model = rules, rules.model
+        self._starts_have_balls = not (model and model.freely_changed)
+        self._goals_have_balls = bool(model or rules.backward())
         self._solver = Solver("auto", None, budget)
         self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
         self._spent = OrderedDict[_End, int]()  # by end, the least recently used first
@@ -46,8 +51,8 @@ class DistanceCache:
 
     def distance(self, start: int, goal: int) -> int | None:
         """None if there is no path. An id that is no state's is an InputError."""
-        near, far = (start, self._model), (goal, self._model.backward)
-        ends = {far: start} if self._model.freely_changed else {far: start, near: goal}
+        ends = {(goal, self._rules.directed): start} if self._goals_have_balls else {}
+        ends |= {(start, False): goal} if self._starts_have_balls else {}
         for centre, other in ends.items():
             if ball := self._balls.get(centre):
                 self._spent.move_to_end(centre)
@@ -56,9 +61,8 @@ class DistanceCache:
                 if ball.is_whole:
                     self._rules.from_id(other)  # raises if this is no state id
                     return None
-        for end in start, goal:
-            self._rules.from_id(end)
-        found = self._solver.find(start, Target.of_state(self._model, goal))
+        origin, end = map(self._rules.from_id, (start, goal))
+        found = self._solver.between(origin, self._rules.goal(end))
         self._pay(list(ends)[::-1], found.visited + _SEARCH_OVERHEAD)
         return len(found.path) - 1 if found.path else None
 
@@ -71,7 +75,7 @@ class DistanceCache:
         centre = max(ends, key=self._spent.__getitem__)
         if self._spent[centre] > max(cost, _FIRST_BALL):
             if centre not in self._balls:
-                self._balls[centre] = _IndexedBall(*centre, self._ball_budget)
+                self._balls[centre] = _IndexedBall(self._rules, *centre, self._ball_budget)
             elsewhere = sum(ball.size for end, ball in self._balls.items() if end != centre)
             self._balls[centre].grow(self._spent[centre] // _COST_IN_A_BALL, elsewhere)
 
@@ -79,13 +83,18 @@ class DistanceCache:
 class _IndexedBall:
     """The states within some distance of a centre, and the distance of each."""
 
-    def __init__(self, centre: int, model: Model, budget: Budget) -> None:
+    def __init__(self, space: Space, centre: int, backward: bool, budget: Budget) -> None:
         import numpy as np
 
-        from hopgraph.search.wave import Wave
+        self._wave: Wave | PlainWave
+        if model := space.model and (space.model.backward if backward else space.model):
+            from hopgraph.search import wave
 
-        seeds = map(model.id_of, model.after_free_moves([model.placements_of(centre)]))
-        self._wave = Wave(model, np.fromiter(seeds, np.int64), budget, keep=True)
+            seeds = map(model.id_of, model.after_free_moves([model.placements_of(centre)]))
+            self._wave = wave.Wave(model, np.fromiter(seeds, np.int64), budget, keep=True)
+        else:
+            steps = (backward and space.backward()) or space.steps
+            self._wave = PlainWave(space, steps, [space.from_id(centre).state], budget)
         self.is_whole = self._is_full = False
         self._index()
 
@@ -110,7 +119,7 @@ class _IndexedBall:
             with within_memory("the wave"):
                 while has_more and self._wave.held < size:
                     has_more = self._wave.advance(elsewhere=elsewhere)
-        except BudgetError:  # searches answer for the states beyond
+        except HopgraphError:  # out of budget, or at a rim: searches answer for what is beyond
             self._is_full = True
         self._index()
         self.is_whole = not has_more

@@ -8,11 +8,10 @@ from typing import Any
 
 from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.notation.patterns import is_pattern
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.goal import is_won
-from hopgraph.puzzle.position import Position
 from hopgraph.search.budget import Budget
 from hopgraph.search.solver import MAX_STATES
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Position
 from hopgraph.sql.distance_cache import DistanceCache
 
 _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
@@ -25,8 +24,8 @@ class Functions:
     distance(). SQLite reports only that a function failed, so the latest error is kept in `error`.
     """
 
-    def __init__(self, read_game: Callable[[], Game], budget: Budget | None = None) -> None:
-        self._read_game, self._budget = read_game, budget or Budget(MAX_STATES)
+    def __init__(self, read_puzzle: Callable[[], Puzzle], budget: Budget | None = None) -> None:
+        self._read_puzzle, self._budget = read_puzzle, budget or Budget(MAX_STATES)
         self.error: HopgraphError | None = None
         self._id_of_text = lru_cache(maxsize=64)(lambda value: self._read(value).id)
         # SQLite swallows a KeyboardInterrupt, so we detect one as a call that never returned. It
@@ -61,7 +60,7 @@ class Functions:
             state = int(digits[1])  # parameters arrive as text
         if not isinstance(state, int):
             raise InputError(f"{state!r} is no state id")
-        return str(self._game.rules.from_id(state))
+        return str(self._puzzle.rules.from_id(state))
 
     def board(self, position: object) -> str:
         return self._read(position).draw()
@@ -73,33 +72,37 @@ class Functions:
         try:
             return self._distances.distance(first, second)
         except InputError as error:
-            raise InputError(f"{error}; a packed key goes in quotes") from None
+            raise InputError(f"{error}; {self._in_quotes}") from None
         except BudgetError as error:
             error.args = ("too many states; try `hopgraph solve --max-states`",)
             raise
 
     def hopgraph_is_won(self, state: int) -> bool:
         """What the table `hopgraph_goals` holds, for a file that lacks it."""
-        goal = self._game.puzzle.goal if self._game.puzzle else None
-        return goal is not None and is_won(self._read(state), goal)
+        goal = self._puzzle.goal
+        return goal is not None and goal.arrival(self._read(state)) is not None
 
     @cached_property
-    def _game(self) -> Game:
-        return self._read_game()
+    def _puzzle(self) -> Puzzle:
+        return self._read_puzzle()
+
+    @property
+    def _in_quotes(self) -> str:
+        return f"a {'packed key' if self._puzzle.rules.model else 'name'} goes in quotes"
 
     @cached_property
     def _distances(self) -> DistanceCache:
-        return DistanceCache(self._game.rules, self._budget)
+        return DistanceCache(self._puzzle.rules, self._budget)
 
     def _named(self, text: str) -> Position:
         """A position in any notation, or the one that the word `start` or `goal` stands for."""
         try:
-            return self._game.position(text)
+            return self._puzzle.read_position(text)
         except InputError:
-            goal = self._game.puzzle.goal if self._game.puzzle and text == "goal" else None
-            if goal is None and not is_pattern(text):
+            goal = self._puzzle.goal if text == "goal" else None
+            if goal is None and not (self._puzzle.rules.model and is_pattern(text)):
                 raise
-            goal = self._game.rules.goal(goal or text)  # a faulty pattern has its own error
+            goal = self._puzzle.rules.goal(goal or text)  # a faulty pattern has its own error
             raise InputError(
                 f"this needs one position, and many may fit {goal}; for the moves to the "
                 "nearest, run `hopgraph distances --to` with `--save`, and join saved_distances"
@@ -110,9 +113,9 @@ class Functions:
         if not isinstance(value, int):
             return self._named(str(value))
         try:
-            return self._game.rules.from_id(value)
+            return self._puzzle.rules.from_id(value)
         except InputError as error:
-            raise InputError(f"{error}; a packed key goes in quotes") from None
+            raise InputError(f"{error}; {self._in_quotes}") from None
 
     def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:

@@ -1,15 +1,16 @@
 """The sqlite-utils plugin, which gives its command line the SQL functions."""
 
 import sqlite3
+from functools import partial
 from pathlib import Path
 
 import sqlite_utils
 
 from hopgraph.errors import HopgraphError
-from hopgraph.puzzle.game import Game
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.sql.functions import Functions
-from hopgraph.store import files
-from hopgraph.store.reader import read_puzzle, read_rules
+from hopgraph.store import files, schema, trust
+from hopgraph.store.reader import Store, read_puzzle
 
 
 @sqlite_utils.hookimpl
@@ -20,4 +21,13 @@ def prepare_connection(conn: sqlite3.Connection) -> None:
         files.require_ours(Path(file))
     except (sqlite3.Error, HopgraphError):
         return
-    Functions(lambda: Game(read_rules(conn), read_puzzle(conn))).register(conn)
+
+    def puzzle() -> Puzzle:
+        meta = dict(conn.execute("SELECT key, value FROM meta"))
+        if schema.CHECKSUM_KEY not in meta:
+            return read_puzzle(meta, partial(files.fetch, Path(file)))
+        store = Store(file)
+        with store.snapshot():
+            return trust.puzzle_for_search(store, store.puzzle)
+
+    Functions(puzzle).register(conn)

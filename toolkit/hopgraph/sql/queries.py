@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.model.table_model import TableModel
-from hopgraph.puzzle.rules import model_of
+from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.store import trust
 from hopgraph.store.reader import Info, Store
 
@@ -55,12 +54,13 @@ class Query:
     def objection(self, info: Info) -> str | None:
         """The error message, if the database lacks what a `-- Needs:` line of the header names."""
         unmet = {
+            "a board": not info.rules.model and f"this is {info.rules}",
             "seeds": not info.seeds and "the database has none; add one with `build --seed`",
             "a goal": info.directed  # in an undirected graph no move loses, so none is needed
             and not (info.puzzle and info.puzzle.goal)
             and "this database has none; build it with a `puzzle` that has one",
-            "steps and jumps": isinstance(model_of(info.rules), TableModel)
-            and "the moves here are drawn; to count them, group SQL's `moves` by kind",
+            "steps and jumps": info.rules.move_names != MOVE_KINDS
+            and "the moves here have their own names; to count them, group SQL's `moves` by kind",
         }
         needs = re.findall(r"^-- Needs: (.+)$", self.sql, re.MULTILINE)
         found = (
@@ -91,7 +91,7 @@ class Query:
                 if value is None:
                     raise MissingParameter(self.name, name)
                 with store.snapshot():
-                    position = store.game.position(value)
+                    position = store.puzzle.read_position(value)
                     store.require_held(position)
                 bound[name] = str(position)
             elif value is not None and not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hopgraph.errors import HopgraphError
-from hopgraph.puzzle.rules import Rules
+from hopgraph.space.space import Space
 from hopgraph.store import files, schema
 
 _OUR_TABLES = (*schema.GRAPH_TABLES, *schema.RESULT_TABLES, "meta")
@@ -15,7 +15,7 @@ _FULL_TEXT_CONTENT = re.compile(r"\busing\s+fts[45]\b.*\bcontent\s*=\s*\W?(\w+)"
 
 
 @contextmanager
-def suspended(db: sqlite3.Connection, rules: Rules, *kinds: str) -> Iterator[None]:
+def suspended(db: sqlite3.Connection, rules: Space, *kinds: str) -> Iterator[None]:
     """Do without the "index" or "trigger" objects on our tables, and afterwards put them back."""
     attached = db.execute(
         """SELECT type, name, sql FROM sqlite_schema
@@ -41,7 +41,7 @@ def suspended(db: sqlite3.Connection, rules: Rules, *kinds: str) -> Iterator[Non
 
 
 @contextmanager
-def emptied(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
+def emptied(db: sqlite3.Connection, rules: Space) -> Iterator[None]:
     """Empty the graph tables, and afterwards put back the values of added columns."""
     restore = [_set_aside(db, rules, table) for table in schema.GRAPH_TABLES]
     for table in schema.GRAPH_TABLES:
@@ -70,13 +70,13 @@ def refresh_derived(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM sqlite_stat1 WHERE tbl = ?", [table])
 
 
-def columns(db: sqlite3.Connection, rules: Rules, table: str) -> list[str]:
+def columns(db: sqlite3.Connection, rules: Space, table: str) -> list[str]:
     """The columns that the user added to a graph table."""
     ours = schema.columns(rules)[table]
     return [name for name in schema.present_columns(db, table) if name not in ours]
 
 
-def _set_aside(db: sqlite3.Connection, rules: Rules, table: str) -> str | None:
+def _set_aside(db: sqlite3.Connection, rules: Space, table: str) -> str | None:
     """Save the columns that the user added to a table, and give the statement to restore them."""
     added = list(map(schema.quote, columns(db, rules, table)))
     key = schema.key_columns(rules, table)

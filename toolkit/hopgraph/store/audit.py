@@ -3,12 +3,14 @@
 from collections.abc import Generator, Iterator
 from typing import Any
 
-from hopgraph.errors import BudgetError
+from hopgraph.errors import BudgetError, InputError
 from hopgraph.progress import Progress
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.store import formats, schema
+from hopgraph.store.checksum import checksum
 from hopgraph.store.extent import MAX_STATES, NO_RADIUS
 from hopgraph.store.reader import Store
-from hopgraph.store.region import Region, lookups
+from hopgraph.store.region import around
 from hopgraph.threads import Pool
 
 Row = tuple[Any, ...]
@@ -30,22 +32,28 @@ def faults(store: Store, progress: Progress) -> Generator[str]:
 
 def faults_in_rows(store: Store, progress: Progress) -> Generator[str]:
     info = store.info
+    if info.rules.model is None:
+        meta = dict(store.execute("SELECT key, value FROM meta"))
+        if checksum(store.execute, info.rules, meta) != meta[schema.CHECKSUM_KEY]:
+            again = "the Python file" if info.puzzle else "the list of edges"
+            yield f"graph: its rows are not those that were written; a repair needs {again} again"
+        return
     marked = store.execute("SELECT 1 FROM meta WHERE key = ?", schema.DIRECTED_KEY).fetchone()
     if bool(marked) != info.directed:
         yield f"meta: {schema.DIRECTED_KEY} {'should not be there' if marked else 'is missing'}"
 
-    seeds = [seed.id for seed in info.seeds]
+    seeds = list(info.seeds)
     radius = NO_RADIUS if info.radius is None and not info.all_states else info.radius
     if not seeds and radius is not None:
         shown = "none" if info.radius is None else radius
         yield f"seeds: there are none, but the radius is {shown}"
         return
     try:
-        region = Region.around(info.rules, seeds, radius, max(info.states, MAX_STATES), progress)
+        region = around(store.puzzle, seeds, radius, max(info.states, MAX_STATES), progress)
     except BudgetError:
         yield f"meta: the seeds and radius give far more than the {info.states:,} states recorded"
         return
-    for table, expected in lookups(info.rules, info.puzzle, region.ids).items():
+    for table, expected in region.lookups().items():
         if table not in formats.lacking(info.format_version):
             yield from _compare(store, table, expected, None, None)
     totals, after = {"states": 0, "edges": 0, "rim": 0}, None
@@ -64,6 +72,48 @@ def faults_in_rows(store: Store, progress: Progress) -> Generator[str]:
     for name, total in totals.items():
         if getattr(info, name) != total:
             yield f"meta: {name} is {getattr(info, name):,} and should be {total:,}"
+
+
+def require_same_moves(store: Store, code: Puzzle, progress: Progress) -> bool:
+    """Refuse a Python puzzle that does not make the stored graph. True if its goal is the same."""
+    info = store.info
+    if info.rules.to_dict() != code.rules.to_dict():
+        raise InputError(f"{store.path} holds {info.rules}, not {code.rules}; use another file")
+
+    def differing(where: str) -> InputError:
+        return InputError(
+            f"the puzzle's moves differ from those in {store.path}{where}; use another file, or "
+            "start afresh with `hopgraph build --replace`"
+        )
+
+    known = dict(store.execute("SELECT position, id FROM states"))
+    seeds = list(map(code.rules.position, info.seeds))
+    radius = NO_RADIUS if info.radius is None else info.radius
+    try:
+        region = around(code, seeds, radius, 2 * info.states + 1000, progress, known)
+    except BudgetError:
+        raise differing(", as they reach more states") from None
+    names, lookups = info.rules.move_names, region.lookups()
+    own_names = dict(lookups["hopgraph_move_kinds"])
+    for run in region.runs():
+        states, edges, _ = region.rows(run)
+        ends = int(run[0]), int(run[-1])
+        expected = {(state, text, degree) for state, text, _, degree, _ in states.tolist()}
+        expected |= {(source, target, own_names[kind]) for source, target, kind in edges.tolist()}
+        stored = {
+            *store.execute(
+                "SELECT id, position, degree FROM states WHERE id BETWEEN ? AND ?", *ends
+            )
+        }
+        rows = store.execute(
+            "SELECT source, target, move_kind FROM edges WHERE source BETWEEN ? AND ?", *ends
+        )
+        stored |= {(source, target, names[kind]) for source, target, kind in rows}
+        if changed := expected ^ stored:
+            state = min(row[0] for row in changed)
+            raise differing(f", at {info.rules.text_of(state)}" if state < info.states else "")
+    goals = store.execute("SELECT state FROM hopgraph_goals ORDER BY 1").fetchall()
+    return bool(goals == lookups["hopgraph_goals"])
 
 
 def _compare(

@@ -15,7 +15,6 @@ from typing import TypeVar
 import numpy as np
 
 from hopgraph.arrays import Adjacency, Array, Digraph, chunks, frozen, locate, offsets_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.store import files, schema, trust
 from hopgraph.store.reader import Store, among
 from hopgraph.threads import Pool, cores
@@ -25,7 +24,7 @@ T = TypeVar("T")
 _STATES_PER_QUERY = 1 << 12
 _IN_RUN = "source BETWEEN ?1 AND ?2"
 _PAIRS = "group_concat(source), group_concat(target)"
-_COLUMNS = f"{_PAIRS}, group_concat(move_kind)"
+_COLUMNS = f"{_PAIRS}, group_concat(coalesce(move_kind, 0))"
 _PACKED = "group_concat((target * (?2 - ?1 + 1) + source - ?1) * 4 + move_kind), ?1, ?2"
 """An edge as one number, which is quicker to parse. It needs ids below 2^30, and four kinds."""
 
@@ -60,13 +59,13 @@ def of_states(store: Store, *names: str) -> list[Array]:
     mismatch = files.damaged(store.path, "a column does not match the states")
 
     def aggregate(name: str) -> str:
-        if name == "position":  # which may hold commas, but no line break
-            return "group_concat(position, '\n')"
+        if name == "position":
+            return "json_group_array(position)"
         return f"group_concat(coalesce({name}, -1))"
 
     def parse(name: str, text: str) -> Array:
         if name == "position":
-            return np.array((text or "").split("\n"), object)
+            return np.array(json.loads(text), object)
         return _parse(store, text)
 
     def in_order(keys: str | None, *texts: str) -> list[Array]:
@@ -103,7 +102,7 @@ def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, A
     """
     held = ids(store) if states is None else np.array(states, np.int64)
     rules = store.info.rules
-    is_small = len(model_of(rules).move_names) <= 4 and ids(store)[-1] < 2**30
+    is_small = 0 < len(rules.move_names) <= 4 and ids(store)[-1] < 2**30
 
     def select(values: str, condition: str) -> str:
         return f"SELECT {values} FROM edges WHERE {schema.each_edge_once(rules)} AND {condition}"
@@ -162,7 +161,8 @@ def _ids(store: Store) -> Array:
         (text,) = store.execute("SELECT group_concat(id) FROM states NOT INDEXED").fetchone()
         found = _parse(store, text)
         found = found[_ascending(found)]
-    in_range = len(found) and found[0] >= 0 and found[-1] < model_of(store.info.rules).id_limit
+    limit = model.id_limit if (model := store.info.rules.model) else count
+    in_range = len(found) and found[0] >= 0 and found[-1] < limit
     if not in_range or (np.diff(found) <= 0).any():
         raise files.damaged(store.path, "its states do not fit its rules")
     return frozen(found)

@@ -7,6 +7,7 @@ import stat
 from collections.abc import Hashable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from hopgraph.errors import DatabaseError, HopgraphError
@@ -57,6 +58,12 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     connection = connect(path, "mode=ro")
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     return connection
+
+
+def fetch(path: Path, sql: str, *parameters: object) -> list[Any]:
+    """All the rows of one statement, on a connection of its own."""
+    with explained(path), closing(connect(path, "mode=ro")) as connection:
+        return connection.execute(sql, parameters).fetchall()
 
 
 def begin_reading(connection: sqlite3.Connection, path: Path) -> int:

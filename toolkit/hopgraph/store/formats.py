@@ -8,10 +8,10 @@ jump, also lacks `edges.move_kind`, and the columns `piece`, `kind` and `mark` o
 import sqlite3
 
 from hopgraph.errors import HopgraphError
-from hopgraph.puzzle.rules import Rules
+from hopgraph.space.space import Space
 from hopgraph.store import additions, saved_rows, schema
 
-_NEW_TABLES = ("hopgraph_goals", "hopgraph_move_kinds", "hopgraph_edits")
+_NEW_TABLES = ("hopgraph_goals", "hopgraph_move_kinds", "hopgraph_edits", "hopgraph_rows")
 _OLD_NAMES = {"components": "hopgraph_components", "saved_distances": "hopgraph_distances"}
 _LISTED_AS = {
     "components": f"'{saved_rows.COMPONENTS}'",
@@ -49,7 +49,7 @@ def adapt_for_queries(db: sqlite3.Connection) -> None:
         )
 
 
-def upgrade(db: sqlite3.Connection, rules: Rules) -> bool:
+def upgrade(db: sqlite3.Connection, rules: Space) -> bool:
     """Give an old file today's tables and columns. If it was one, the caller fills the new tables.
 
     It runs in the caller's transaction. A damaged file may lack any part.
@@ -61,7 +61,7 @@ def upgrade(db: sqlite3.Connection, rules: Rules) -> bool:
     return True
 
 
-def _upgrade(db: sqlite3.Connection, rules: Rules, version: int) -> None:
+def _upgrade(db: sqlite3.Connection, rules: Space, version: int) -> None:
     for table in _NEW_TABLES:
         if schema.present_columns(db, table):
             raise _in_the_way(f"table {table}")

@@ -9,7 +9,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from hopgraph.puzzle.rules import Rules
+from hopgraph.space.space import Space
 from hopgraph.store import saved_rows, schema
 from hopgraph.store.catalogue import ANALYSES
 
@@ -26,14 +26,14 @@ def edited(execute: Execute) -> set[str]:
     return {part for (part,) in execute("SELECT part FROM hopgraph_edits")}
 
 
-def is_untouched(execute: Execute, rules: Rules) -> bool:
+def is_untouched(execute: Execute, rules: Space) -> bool:
     """Whether the graph's rows are sure to be as hopgraph wrote them."""
     present = {sql for (sql,) in execute("SELECT sql FROM sqlite_schema WHERE type = 'trigger'")}
     return present.issuperset(_on_graph(rules)) and GRAPH not in edited(execute)
 
 
 @contextmanager
-def lifted(db: sqlite3.Connection, rules: Rules) -> Iterator[None]:
+def lifted(db: sqlite3.Connection, rules: Space) -> Iterator[None]:
     """Let the block write unseen. The caller vouches for the graph as the block leaves it."""
     ours = f"SELECT name FROM sqlite_schema WHERE type = 'trigger' AND name GLOB '{PREFIX}*'"
     for (name,) in db.execute(ours).fetchall():
@@ -49,7 +49,7 @@ def forget_edit(db: sqlite3.Connection, name: str) -> None:
     db.execute("DELETE FROM hopgraph_edits WHERE part = ?", [name])
 
 
-def _on_graph(rules: Rules) -> Iterator[str]:
+def _on_graph(rules: Space) -> Iterator[str]:
     for table, columns in schema.columns(rules).items():
         yield from _triggers(table, columns, f"SELECT '{GRAPH}'")
     keys = ", ".join(f"'{key}'" for key in schema.META_KEYS)

@@ -1,9 +1,10 @@
 """Finding the stored states that match positions, patterns, or the words `start` and `goal`."""
 
+from typing import Any
+
 from hopgraph.errors import InputError
-from hopgraph.puzzle.game import is_word
-from hopgraph.puzzle.goal import Goal, exact_positions, several, target_of, texts_of
-from hopgraph.puzzle.rules import GoalLike
+from hopgraph.space.puzzle import is_word
+from hopgraph.space.space import Goal, GoalLike
 from hopgraph.store.reader import Store
 
 
@@ -12,25 +13,26 @@ def goal(store: Store, given: GoalLike) -> Goal:
 
     The matches of a pattern, and the puzzle's own `start` and `goal`, may be missing.
     """
-    texts = []
-    for each in several(given):
-        part = store.game.goal(each)
-        for position in () if is_word(each) else exact_positions(part):
+    parts: list[Any] = []
+    for each in store.info.rules.alternatives(given):
+        part = store.puzzle.read_goal(each)
+        for position in () if is_word(each) else part.positions:
             store.require_held(position)
-        texts += texts_of(part)
-    return store.info.rules.goal(list(dict.fromkeys(texts)))
+        parts += part.parts
+    return Goal(store.info.rules, tuple(dict.fromkeys(parts)))
 
 
 def any_fitting(store: Store, goal: Goal, *, as_source: bool = False) -> list[int]:
     """The ids of the held states that fit, ascending. Free moves lead to a goal, not a source."""
-    exact, target = exact_positions(goal), target_of(goal)
-    if len(exact) == len(texts_of(goal)) and (as_source or not target.ends_freely):
-        return sorted(filter(store.holds, {position.id for position in exact}))
+    if goal.is_exact and (as_source or not goal.ends_freely):
+        return sorted(filter(store.holds, {position.id for position in goal.positions}))
+    if store.info.rules.model is None:
+        return list(filter(goal.matches, range(store.info.states)))
     from hopgraph.search import expansion
     from hopgraph.store import columns
 
     ids, test = columns.ids(store), expansion.matching if as_source else expansion.fitting
-    states: list[int] = ids[test(target, ids)].tolist()
+    states: list[int] = ids[test(goal.target, ids)].tolist()
     return states
 
 

@@ -4,23 +4,22 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from hopgraph import writing
+from hopgraph import sources, writing
 from hopgraph.errors import InputError
-from hopgraph.puzzle.game import Game
-from hopgraph.puzzle.position import Position
-from hopgraph.puzzle.puzzle import Puzzle, from_keys
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Position, Space
 from hopgraph.store import files, formats, saved_rows, schema
 from hopgraph.store.extent import NO_RADIUS
 
 T = TypeVar("T")
+Fetch = Callable[..., list[Any]]
 
 TO = "to "
 """The prefix in `Info.saved_distances` of distances measured to some states, not from them."""
@@ -37,7 +36,7 @@ class Info:
     `saved_distances` maps each name to its sources, or to "to " followed by its targets.
     """
 
-    rules: Rules
+    rules: Space
     seeds: tuple[Position, ...]
     radius: int | None
     states: int
@@ -52,7 +51,7 @@ class Info:
     @property
     def directed(self) -> bool:
         """Whether some move cannot be undone. `edges` then counts moves."""
-        return model_of(self.rules).directed
+        return self.rules.directed
 
     @property
     def scope(self) -> str:
@@ -72,16 +71,24 @@ class Info:
         return facts | ({"puzzle": self.puzzle.to_dict()} if self.puzzle else {})
 
 
-def game_of(info: Info) -> Game:
-    return Game(info.rules, info.puzzle)
+def puzzle_in(info: Info) -> Puzzle:
+    """The database's puzzle, or else its bare rules."""
+    return info.puzzle or Puzzle.of(info.rules)
 
 
 def row_counts(info: Info) -> dict[str, int]:
     """The sizes of our large tables and views, which it would take a scan to count."""
-    squares = sum(len(kind.marks) * len(kind.shape) for kind in info.rules.kinds)
-    pieces = {} if model_of(info.rules).varying else {"pieces": info.states * squares}
+    model = info.rules.model
+    squares = sum(len(kind.marks) * len(kind.shape) for kind in model.kinds) if model else 0
+    pieces = {} if model and model.varying else {"pieces": info.states * squares}
     moves = schema.rows_per_edge(info.rules) * info.edges
-    return {"states": info.states, "edges": moves, "moves": moves, **pieces}
+    is_list = not (model or info.puzzle)  # whose `moves` has its duplicates and loops too
+    return {
+        "states": info.states,
+        "edges": moves,
+        **({} if is_list else {"moves": moves}),
+        **pieces,
+    }
 
 
 def has_components(info: Info) -> bool:
@@ -102,6 +109,7 @@ class Store:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+        self._code: dict[object, Puzzle] = {}  # by the checksum of the graph that it is for
         self._anchored = self.path.absolute()  # the process may change folder later
         self._closed = False
         self._lock = threading.RLock()
@@ -161,6 +169,20 @@ class Store:
         assert self._connection.in_transaction, "reads belong in a snapshot"
         return self._connection.execute(sql, parameters)
 
+    def fetch(self, sql: str, *parameters: object) -> list[Any]:
+        """All of a statement's rows, in a snapshot of its own. A result may ask after `close`."""
+        with self._lock:
+            if self._closed:
+                return files.fetch(self._anchored, sql, *parameters)
+            with self.snapshot():
+                return self.execute(sql, *parameters).fetchall()
+
+    def attach(self, code: Puzzle) -> None:
+        """Use a Python puzzle past the rim. The caller has seen that its moves are those stored."""
+        with self.snapshot():
+            checksum = self.execute("SELECT value FROM meta WHERE key = ?", schema.CHECKSUM_KEY)
+            self._code, self._cache = {checksum.fetchone()[0]: code}, {}
+
     @contextmanager
     def connections(self, most: int) -> Iterator[list[sqlite3.Connection]]:
         """Up to `most` connections, one for each thread, that all see the snapshot's graph.
@@ -194,8 +216,8 @@ class Store:
         return self.cached(_read_info)
 
     @property
-    def game(self) -> Game:
-        return game_of(self.info)
+    def puzzle(self) -> Puzzle:
+        return puzzle_in(self.info)
 
     def holds(self, state: int) -> bool:
         sql = "SELECT 1 FROM states WHERE id = ?"
@@ -214,7 +236,7 @@ class Store:
         """
         near, far = ("target", "source") if backward else ("source", "target")
         held = f"CROSS JOIN states ON states.id = f.value AND ({int(with_rim)} OR NOT states.rim)"
-        if self.info.states == model_of(self.info.rules).id_limit:
+        if self.info.all_states:
             held = ""
         targets = f"coalesce((SELECT group_concat({far}) FROM edges WHERE {near} = f.value), '')"
         sql = f"SELECT group_concat('[' || f.value || ',[' || {targets} || ']]') FROM json_each(?)"
@@ -236,15 +258,6 @@ class Store:
                 WHERE {among("id", states)} ORDER BY id""",
             json.dumps(states),
         )
-
-    def has_stray_text(self, states: list[int] | None) -> bool:
-        """Whether these rows of `states` hold a character that hopgraph would not have written."""
-        model = model_of(self.info.rules)
-        marks = "" if model.are_identical else ".#*/" + model.marks
-        sql = f"""SELECT 1 FROM states WHERE {among("id", states)}
-                  AND (position GLOB ?2
-                       OR coalesce(depth, '') || degree || rim || symmetry_class GLOB '*[^0-9]*')"""
-        return self.execute(sql, json.dumps(states), f"*[^0-9 {marks}]*").fetchone() is not None
 
     def moves_among(
         self, states: list[int] | None, named_by: Literal["position", "id"]
@@ -283,27 +296,24 @@ class Store:
         self._connection.close()
 
 
-def read_rules(connection: sqlite3.Connection, *, with_puzzle: bool = True) -> Rules:
-    """The rules of the database behind any connection."""
-    (text,) = connection.execute("SELECT value FROM meta WHERE key = 'rules'").fetchone()
-    rules = json.loads(text)
-    board = rules.pop("board")
-    if set(board) - set("0123456789x.#*\n"):  # anything else would be taken for a file's name
-        raise ValueError(f"unknown board {board!r}")
-    stored, puzzle = Rules(board, **rules), read_puzzle(connection) if with_puzzle else None
-    if puzzle and puzzle.rules != stored:
-        raise ValueError("its puzzle does not have its rules")
-    return puzzle.rules if puzzle else stored  # the puzzle's rules also read its own marks
+def read_puzzle(
+    meta: dict[str, Any], fetch: Fetch, code: Mapping[object, Puzzle] | None = None
+) -> Puzzle:
+    """The puzzle that a table `meta` states, or else the bare rules. It runs no code."""
+    rules, keys = json.loads(meta["rules"]), meta.get(schema.PUZZLE_KEY)
+    if "board" in rules:
+        return _drawn(meta["rules"], keys)
+    from hopgraph.store import held_space
 
-
-def read_puzzle(connection: sqlite3.Connection) -> Puzzle | None:
-    row = connection.execute("SELECT value FROM meta WHERE key = ?", [schema.PUZZLE_KEY]).fetchone()
-    return _puzzle_from(row[0]) if row else None
+    own_code = (code or {}).get(meta[schema.CHECKSUM_KEY])
+    return held_space.held_puzzle(
+        fetch, meta | {"rules": rules}, keys and json.loads(keys), own_code
+    )
 
 
 @lru_cache(maxsize=4)
-def _puzzle_from(text: str) -> Puzzle:
-    return from_keys(json.loads(text))
+def _drawn(rules: str, keys: str | None) -> Puzzle:
+    return sources.stored(json.loads(rules), json.loads(keys) if keys else None)
 
 
 def _read_info(store: Store) -> Info:
@@ -311,7 +321,8 @@ def _read_info(store: Store) -> Info:
     (version,) = store.execute("PRAGMA user_version").fetchone()
     store.execute("SELECT states.id, edges.source FROM states, edges LIMIT 1").fetchone()
     try:
-        rules, puzzle = read_rules(store._connection), read_puzzle(store._connection)
+        stated = read_puzzle(meta, store.fetch, store._code)
+        rules, puzzle = stated.rules, stated.stated
         rows = store.execute("SELECT state FROM seeds ORDER BY state")
         seeds = tuple(rules.from_id(seed) for (seed,) in rows)
         radius = None if meta["radius"] is None else whole_number(meta["radius"])

@@ -13,7 +13,7 @@ from hopgraph.errors import HopgraphError
 from hopgraph.store import attributes, files, formats, guard, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.columns import ids, integers
-from hopgraph.store.reader import Store
+from hopgraph.store.reader import Store, puzzle_in
 from hopgraph.writing import why_unwritable
 
 _PATIENCE = 10.0
@@ -130,9 +130,11 @@ def write(
                 info, held = store.info, ids(store)
             with guard.lifted(db, info.rules):
                 if formats.upgrade(db, info.rules):
+                    from hopgraph.store.ranked import lookups
                     from hopgraph.store.writer import fill_lookups
 
-                    fill_lookups(db, info.rules, info.puzzle, held)
+                    model, goal = info.rules.require_model("this format"), puzzle_in(info).goal
+                    fill_lookups(db, info.rules, lookups(model, goal, held))
                 if cause := change(db):
                     raise HopgraphError(cause)
                 guard.forget_edit(db, name)

@@ -1,16 +1,19 @@
 """Reading what can still be read of a database that may be damaged."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from hopgraph.errors import DatabaseError
-from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import Rules
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Position, Space
 from hopgraph.store import additions, files, guard, saved_rows, schema
-from hopgraph.store.reader import read_puzzle, read_rules, whole_number
+from hopgraph.store.reader import read_puzzle, whole_number
 
 _FORGIVING = "PRAGMA writable_schema = ON"  # reads a file that is cut short, or a garbled schema
 
@@ -19,9 +22,8 @@ _FORGIVING = "PRAGMA writable_schema = ON"  # reads a file that is cut short, or
 class Recipe:
     """What a database was built from, and how many states that gave. Lost parts stay empty."""
 
-    rules: Rules | None = None
-    puzzle: Puzzle | None = None
-    seeds: list[int] = field(default_factory=list)
+    puzzle: Puzzle | None = None  # which may be bare
+    seeds: list[Position] = field(default_factory=list)
     radius: int | None = None
     everything: bool = False
     states: int = 0
@@ -33,34 +35,50 @@ def recipe(path: Path) -> Recipe:
     found = Recipe()
     with files.explained(path), closing(files.connect(path, "mode=ro")) as db:
 
-        def meta(key: str) -> object:
-            return db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()[0]
+        def meta() -> dict[str, Any]:
+            return dict(db.execute("SELECT key, value FROM meta"))
 
-        def states(sql: str) -> list[int]:
-            rules = found.rules
-            return sorted(rules.from_id(state).id for (state,) in db.execute(sql)) if rules else []
+        def states(sql: str) -> list[Position]:
+            ids = sorted(state for (state,) in db.execute(sql))
+            return list(map(found.puzzle.rules.from_id, ids)) if found.puzzle else []
 
         db.execute(_FORGIVING)
         with _if_readable():
             files.begin_reading(db, path)
+        for mend in dict, _without_puzzle, _without_rules:
+            with _if_readable():
+                found.puzzle = found.puzzle or read_puzzle(mend(meta()), partial(files.fetch, path))
         with _if_readable():
-            found.puzzle = read_puzzle(db)
-            found.rules = found.puzzle.rules if found.puzzle else None
+            found.everything = meta()["radius"] is None
+            found.radius = whole_number(meta()["radius"])
         with _if_readable():
-            stored = read_rules(db, with_puzzle=False)
-            if stored != found.rules:  # or else keep the puzzle's, which also read its own marks
-                found.rules, found.puzzle = stored, None
-        with _if_readable():
-            found.everything = meta("radius") is None
-            found.radius = whole_number(meta("radius"))
-        with _if_readable():
-            found.states = whole_number(meta("states"))
+            found.states = whole_number(meta()["states"])
         with _if_readable():
             found.seeds = states("SELECT state FROM seeds")
         if not found.seeds:
             with _if_readable():
                 found.seeds = states("SELECT id FROM states WHERE depth = 0")
                 found.seeds_recovered = bool(found.seeds)
+    return found
+
+
+def _without_puzzle(meta: dict[str, Any]) -> dict[str, Any]:
+    return meta | {schema.PUZZLE_KEY: None}
+
+
+def _without_rules(meta: dict[str, Any]) -> dict[str, Any]:
+    """The rules follow from a drawn puzzle."""
+    return meta | {
+        "rules": json.dumps(Puzzle(**json.loads(meta[schema.PUZZLE_KEY])).rules.to_dict())
+    }
+
+
+def ids_by_text(path: Path) -> dict[str, int]:
+    """The id of each state that can be read."""
+    found: dict[str, int] = {}
+    with closing(files.connect(path, "mode=ro")) as db, _if_readable():
+        db.execute(_FORGIVING)
+        found.update(db.execute("SELECT position, id FROM states NOT INDEXED WHERE id >= 0"))
     return found
 
 
@@ -78,7 +96,7 @@ def is_intact(path: Path) -> bool:
     return False
 
 
-def copy(path: Path, db: sqlite3.Connection, rules: Rules) -> None:
+def copy(path: Path, db: sqlite3.Connection, rules: Space) -> None:
     """Copy a damaged file a table at a time. One of ours that cannot be read is left empty.
 
     It is an error if anything that the user added cannot be read.
@@ -137,6 +155,8 @@ def _copy_rows(db: sqlite3.Connection, name: str) -> None:
 def _is_about_content(error: Exception) -> bool:
     """Whether the file's content caused an error, as opposed to a lock or a full disk."""
     if not isinstance(error, sqlite3.Error):
+        if isinstance(error, DatabaseError):
+            return True
         return isinstance(error, AttributeError | KeyError | TypeError | ValueError)
     code = files.result_code(error)
     return files.is_corruption(error) or code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)

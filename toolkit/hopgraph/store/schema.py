@@ -1,19 +1,21 @@
 """What marks a file as a hopgraph database, and the tables in it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import product
 from pathlib import Path
 
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.model.model import Model
+from hopgraph.space.space import Space
 
 APPLICATION_ID = 0x484F5047  # "HOPG"
 FORMAT_VERSION = 4
 
 PUZZLE_KEY = "hopgraph_puzzle"  # in `meta`; the prefix avoids a clash with a user's key
 DIRECTED_KEY = "hopgraph_directed"  # in `meta` only if the graph is directed, so SQL can tell
-META_KEYS = "rules", "radius", "states", "edges", "rim", PUZZLE_KEY, DIRECTED_KEY
+CHECKSUM_KEY = "hopgraph_checksum"  # in `meta` if the file has no rules to check its rows against
+META_KEYS = "rules", "radius", "states", "edges", "rim", PUZZLE_KEY, DIRECTED_KEY, CHECKSUM_KEY
 
 GRAPH_TABLES = ("states", "edges", "seeds", "cells", "hopgraph_goals", "hopgraph_move_kinds")
 RESULT_TABLES = ("analyses", "pair_distances", "centralities")
@@ -26,35 +28,37 @@ ID_COLUMNS = {
     "centralities": ("state", "twin_of"),
 }
 """The columns that hold state ids."""
+_NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # which joins no cell
 VIEWS = ("moves", "pieces")
 POSITION_INDEX = "CREATE UNIQUE INDEX states_by_position ON states (position)"
 _TARGET_INDEX = "CREATE INDEX edges_by_target ON edges (target)"
 
 
-def rows_per_edge(rules: Rules) -> int:
+def rows_per_edge(rules: Space) -> int:
     """An undirected edge is stored once in each direction."""
-    return 1 if model_of(rules).directed else 2
+    return 1 if rules.directed else 2
 
 
-def each_edge_once(rules: Rules, table: str = "edges") -> str:
+def each_edge_once(rules: Space, table: str = "edges") -> str:
     """An SQL condition on `edges` or `moves` that selects one row for each edge."""
-    return "1" if model_of(rules).directed else f"{table}.source < {table}.target"
+    return "1" if rules.directed else f"{table}.source < {table}.target"
 
 
-def indexes(rules: Rules) -> dict[str, str]:
+def indexes(rules: Space) -> dict[str, str]:
     """The name and definition of each of our indexes."""
-    by_target = {"edges_by_target": _TARGET_INDEX} if model_of(rules).directed else {}
+    by_target = {"edges_by_target": _TARGET_INDEX} if rules.directed else {}
     return {"states_by_position": POSITION_INDEX, **by_target}
 
 
-def names(rules: Rules) -> tuple[str, ...]:
+def names(rules: Space) -> tuple[str, ...]:
     """The tables, views and indexes that every database with these rules has."""
-    return *GRAPH_TABLES, *RESULT_TABLES, "meta", "hopgraph_edits", *VIEWS, *indexes(rules)
+    others = "meta", "hopgraph_edits", "hopgraph_rows"
+    return *GRAPH_TABLES, *RESULT_TABLES, *others, *VIEWS, *indexes(rules)
 
 
-def columns(rules: Rules) -> dict[str, list[str]]:
+def columns(rules: Space) -> dict[str, list[str]]:
     """hopgraph's own columns in each graph table, the key's first."""
-    cells = [f"cell_{piece}" for piece in range(1, rules.pieces + 1)]
+    cells = [f"cell_{piece}" for piece in range(1, rules.model.pieces + 1)] if rules.model else []
     return {
         "states": ["id", "position", "depth", "degree", "rim", "symmetry_class", *cells],
         "edges": ["source", "target", "from_cell", "to_cell", "move_kind"],
@@ -65,18 +69,18 @@ def columns(rules: Rules) -> dict[str, list[str]]:
     }
 
 
-def key_columns(rules: Rules, table: str) -> list[str]:
+def key_columns(rules: Space, table: str) -> list[str]:
     return columns(rules)[table][: 2 if table == "edges" else 1]
 
 
-def create(connection: sqlite3.Connection, rules: Rules) -> None:
+def create(connection: sqlite3.Connection, rules: Space) -> None:
     """Mark the file and create whatever is missing, except the indexes."""
     cells = [name for name in columns(rules)["states"] if name.startswith("cell_")]
     script = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
     script = script.format(
         cell_definitions="".join(f",\n    {name} INTEGER NOT NULL" for name in cells),
         cell_cases=" ".join(f"WHEN {n} THEN states.{name}" for n, name in enumerate(cells, 1)),
-        parts=",\n    ".join(_parts(rules)),
+        parts=",\n    ".join(_parts(rules.model) if rules.model else [_NO_PART]),
     )
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -84,16 +88,15 @@ def create(connection: sqlite3.Connection, rules: Rules) -> None:
         connection.execute(statement)
 
 
-def _parts(rules: Rules) -> Iterator[str]:
+def _parts(model: Model) -> Iterator[str]:
     """The SQL rows from which the view `pieces` is made. Marks are safe in quotes."""
-    model = model_of(rules)
-    marks = "".join(kind.marks for kind in rules.kinds if not kind.varies)
+    marks = "".join(kind.marks for kind in model.kinds if not kind.varies)
     for piece, (mark, kind) in enumerate(zip(marks, model.kind_of, strict=True), 1):
-        for down, right in rules.kinds[kind].shape:
+        for down, right in model.kinds[kind].shape:
             yield f"({piece}, {kind + 1}, '{mark}', {down}, {right}, NULL, NULL)"
     for kind, cell in product(model.varying, range(model.cells)):
         weight = model.radixes[kind] << cell
-        yield f"(NULL, {kind + 1}, '{rules.kinds[kind].marks[0]}', 0, 0, {cell}, {weight})"
+        yield f"(NULL, {kind + 1}, '{model.kinds[kind].marks[0]}', 0, 0, {cell}, {weight})"
 
 
 def present_columns(connection: sqlite3.Connection, table: str) -> list[str]:
@@ -102,7 +105,7 @@ def present_columns(connection: sqlite3.Connection, table: str) -> list[str]:
     return [name.lower() if name.isascii() else name for (name,) in rows]
 
 
-def restore(connection: sqlite3.Connection, rules: Rules) -> None:
+def restore(connection: sqlite3.Connection, rules: Space) -> None:
     """Put back those of our columns that were dropped, and our views as we define them."""
     with closing(sqlite3.connect(":memory:")) as model:
         create(model, rules)
@@ -114,12 +117,27 @@ def restore(connection: sqlite3.Connection, rules: Rules) -> None:
     renew_views(connection, rules)
 
 
-def renew_views(connection: sqlite3.Connection, rules: Rules) -> None:
+def renew_views(connection: sqlite3.Connection, rules: Space) -> None:
     """Define our views afresh, and create whatever else is missing."""
     views = connection.execute("SELECT lower(name) FROM sqlite_schema WHERE type = 'view'")
     for view in {name for (name,) in views}.intersection(VIEWS):
         connection.execute(f"DROP VIEW {view}")
     create(connection, rules)
+
+
+def show_given_rows(connection: sqlite3.Connection, rules: Space, given: Sequence[str]) -> None:
+    """Make an empty `hopgraph_rows` with a list's further columns, and put it behind `moves`."""
+    connection.execute("DROP TABLE hopgraph_rows")
+    create(connection, rules)
+    for name in given:
+        connection.execute(f"ALTER TABLE hopgraph_rows ADD COLUMN {quote(name)}")
+    shown = dict.fromkeys(("from_row", "from_col", "to_row", "to_col", "kind"), "NULL")
+    shown |= {name.lower() if name.lower() in shown else name: quote(name) for name in given}
+    values = ", ".join(f"{value} AS {quote(name)}" for name, value in shown.items())
+    tables = ["hopgraph_rows"] if given else ["edges", "hopgraph_rows"]
+    selects = "\nUNION ALL ".join(f"SELECT source, target, {values} FROM {each}" for each in tables)
+    connection.execute("DROP VIEW moves")
+    connection.execute(f"CREATE VIEW moves AS\n-- Every row of the list of edges.\n{selects}")
 
 
 def ids_where(condition: str) -> str:

@@ -43,6 +43,15 @@ CREATE TABLE IF NOT EXISTS hopgraph_goals (
     state INTEGER PRIMARY KEY
 );
 
+CREATE TABLE IF NOT EXISTS hopgraph_rows (
+    -- Rows of a list of edges, for the view `moves`. If the list has further columns, this has
+    -- those too, and every row. Otherwise it has only the loops and duplicates.
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    hopgraph_row INTEGER NOT NULL,  -- its place in the list, from 1
+    PRIMARY KEY (source, target, hopgraph_row)
+) WITHOUT ROWID;
+
 CREATE TABLE IF NOT EXISTS hopgraph_edits (
     -- What another program has edited: the graph, or a saved analysis. Triggers fill this.
     part TEXT

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 from hopgraph.errors import DatabaseError
 from hopgraph.progress import silent
+from hopgraph.space.puzzle import Puzzle
 from hopgraph.store import files, guard
 from hopgraph.store.reader import Store
 
@@ -27,6 +28,14 @@ def require_sound(store: Store) -> None:
             f"{store.path} has been edited ({fault}); `hopgraph verify` lists the faults, and "
             f"{files.REPAIR_ADVICE}"
         )
+
+
+def puzzle_for_search(store: Store, puzzle: Puzzle) -> Puzzle:
+    """The store's puzzle. Without a model its moves are the stored rows, so those must be sound."""
+    if puzzle.rules.model is None:
+        with store.snapshot():
+            require_sound(store)
+    return puzzle
 
 
 def edited_results(store: Store) -> set[str]:

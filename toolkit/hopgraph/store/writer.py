@@ -5,15 +5,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from hopgraph.arrays import Array, chunks
 from hopgraph.progress import Progress
-from hopgraph.puzzle.puzzle import Puzzle
-from hopgraph.puzzle.rules import Rules, model_of
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Space
 from hopgraph.store import additions, files, formats, guard, salvage, saved_rows, schema
+from hopgraph.store.checksum import checksum
 from hopgraph.store.draft import Draft
-from hopgraph.store.region import Region, TableRows, lookups
+from hopgraph.store.rows import Region, TableRows
 from hopgraph.threads import Pool, cores
 
 _VALUES_PER_STATEMENT = 4000
@@ -24,8 +25,6 @@ Mode = Literal["new", "grow", "repair"]
 def write(
     draft: Draft,
     region: Region,
-    seeds: list[int],
-    radius: int | None,
     puzzle: Puzzle | None,
     replaced: Puzzle | None,
     mode: Mode,
@@ -42,7 +41,7 @@ def write(
         if mode != "new":
             formats.upgrade(db, rules)
         schema.create(db, rules)
-        analysed = _analysed_graph(db)
+        analysed, goals = _analysed_graph(db), _goals(db)
         with (
             guard.lifted(db, rules),
             _first_pages_reserved(db),
@@ -54,16 +53,23 @@ def write(
             # The tables were emptied outside the transaction, because the journal would keep a copy
             # of every page that one transaction frees and then uses again.
             db.execute("BEGIN")
-            db.executemany("INSERT INTO seeds (state) VALUES (?)", zip(seeds))
-            fill_lookups(db, rules, puzzle, region.ids)
+            db.executemany("INSERT INTO seeds (state) VALUES (?)", zip(region.seeds))
+            fill_lookups(db, rules, region.lookups())
             with closing(draft.annex(db)) as annex:
                 totals = _insert_graph(db, annex, region, progress)
+            if region.given_rows is not None:
+                schema.show_given_rows(db, rules, region.given_columns)
+                names = list(map(schema.quote, schema.present_columns(db, "hopgraph_rows")))
+                for rows in region.given_rows:
+                    _insert(db, "hopgraph_rows", names, rows)
             if analysed is None or analysed != _analysed_graph(db):
                 for table in schema.RESULT_TABLES:
                     db.execute(f"DELETE FROM {table}")
                 saved_rows.empty(db)
-            _drop_outdated(db, replaced, puzzle)
-            _put_meta(db, rules, puzzle, {"radius": radius, **totals})
+            _drop_outdated(
+                db, replaced, puzzle, has_other_goal=not rules.model and goals != _goals(db)
+            )
+            _put_meta(db, rules, puzzle, {"radius": region.radius, **totals})
         if mode != "new":
             additions.refresh_derived(db)
         db.execute("COMMIT")
@@ -77,10 +83,9 @@ def _first_pages_reserved(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("DROP TABLE hopgraph_reserve")
 
 
-def fill_lookups(db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, ids: Array) -> None:
-    """Write the small tables: the cells, the kinds of move, and the goal's states."""
+def fill_lookups(db: sqlite3.Connection, rules: Space, lookups: dict[str, list[Any]]) -> None:
     columns = schema.columns(rules)
-    for table, rows in lookups(rules, puzzle, ids).items():
+    for table, rows in lookups.items():
         marks = ", ".join("?" * len(columns[table]))
         db.executemany(
             f"INSERT OR IGNORE INTO {table} ({', '.join(columns[table])}) VALUES ({marks})", rows
@@ -88,13 +93,19 @@ def fill_lookups(db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, id
 
 
 def _put_meta(
-    db: sqlite3.Connection, rules: Rules, puzzle: Puzzle | None, facts: dict[str, object]
+    db: sqlite3.Connection, rules: Space, puzzle: Puzzle | None, facts: dict[str, object]
 ) -> None:
-    facts = {"rules": json.dumps(rules.to_dict()), **facts}
-    if model_of(rules).directed:
+    is_function = not rules.model and puzzle and puzzle.goal and not puzzle.goal.is_exact
+    facts = {
+        "rules": json.dumps(rules.to_dict() | ({"goal": "function"} if is_function else {})),
+        **facts,
+    }
+    if rules.directed:
         facts[schema.DIRECTED_KEY] = 1
     if puzzle:
         facts[schema.PUZZLE_KEY] = json.dumps(puzzle.to_dict())
+    if not rules.model:
+        facts[schema.CHECKSUM_KEY] = checksum(db.execute, rules, facts)
     for key in set(schema.META_KEYS) - facts.keys():
         db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find one amiss
     db.executemany(
@@ -103,15 +114,22 @@ def _put_meta(
     )
 
 
-def _drop_outdated(db: sqlite3.Connection, old: Puzzle | None, new: Puzzle | None) -> None:
+def _goals(db: sqlite3.Connection) -> list[Any]:
+    is_there = "state" in schema.present_columns(db, "hopgraph_goals")
+    return db.execute("SELECT state FROM hopgraph_goals ORDER BY 1").fetchall() if is_there else []
+
+
+def _drop_outdated(
+    db: sqlite3.Connection, old: Puzzle | None, new: Puzzle | None, *, has_other_goal: bool
+) -> None:
     """Drop the saved results that were edited, and distances for a start or goal that is gone."""
 
     def ends(puzzle: Puzzle | None) -> list[list[str]]:
         return [[str(puzzle.start)], puzzle.to_dict()["goal"]] if puzzle else []
 
-    edited = guard.edited(db.execute)
+    edited, kept = guard.edited(db.execute), ends(new)[: 1 if has_other_goal else 2]
     for name, (texts, _) in saved_rows.distance_ends(db.execute).items():
-        if (texts in ends(old) and texts not in ends(new)) or saved_rows.DISTANCES + name in edited:
+        if (texts in ends(old) and texts not in kept) or saved_rows.DISTANCES + name in edited:
             saved_rows.drop_distances(db, name)
     if saved_rows.COMPONENTS in edited and saved_rows.is_ours(db.execute, "components"):
         db.execute("DELETE FROM components")
@@ -133,7 +151,7 @@ def _insert_graph(
     db: sqlite3.Connection, annex: sqlite3.Connection, region: Region, progress: Progress
 ) -> dict[str, int]:
     """A file takes one writer at a time, so the states go to the annex while the edges go here."""
-    columns = schema.columns(region.rules)
+    columns = region.columns
     schema.create(annex, region.rules)
     annex.execute(schema.POSITION_INDEX)
     annex.execute("PRAGMA cache_size = -32000")  # the index is not filled in order
@@ -158,9 +176,10 @@ def _insert_graph(
     for index in schema.indexes(region.rules).values():
         db.execute(index)
     layout = db.execute("SELECT name FROM pragma_table_xinfo('states', 'main') ORDER BY cid")
-    is_as_built = [name for (name,) in layout] == columns["states"]
+    ours = schema.columns(region.rules)["states"]
+    is_as_built = [name for (name,) in layout] == ours
     # Given no list of columns, SQLite copies the rows and the index without decoding them.
-    names = "" if is_as_built else f"({','.join(columns['states'])})"
+    names = "" if is_as_built else f"({','.join(ours)})"
     db.execute(f"INSERT INTO main.states {names} SELECT * FROM annex.states")
     return {"states": states, "edges": edge_rows // schema.rows_per_edge(region.rules), "rim": rim}
 

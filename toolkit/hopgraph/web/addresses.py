@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from hopgraph import InputError
-from hopgraph.store.reader import game_of
+from hopgraph.store.reader import puzzle_in
 from hopgraph.web.statements import named_queries
 from hopgraph.web.visit import current
 
@@ -29,8 +29,8 @@ def facets(request: Any, columns: list[dict[str, Any]]) -> dict[str, str]:
 
 def editor(sql: str, parameters: dict[str, str]) -> str:
     """A named query in the SQL editor, with its positions in the text that plain SQL can match."""
-    game, values = game_of(current.get().info), dict(parameters)
+    puzzle, values = puzzle_in(current.get().info), dict(parameters)
     for name in next(each.required for each in named_queries().values() if each.sql == sql):
         with suppress(InputError):
-            values[name] = str(game.position(values[name]))
+            values[name] = str(puzzle.read_position(values[name]))
     return f"/db?{urlencode({'sql': sql, **values})}"

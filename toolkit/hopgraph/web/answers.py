@@ -6,9 +6,6 @@ from itertools import product, takewhile
 from typing import Any
 
 from hopgraph import BudgetError, Goal, Move, Path, Position, Solution, paths, solve, solve_many
-from hopgraph.puzzle.goal import only_position, texts_of
-from hopgraph.puzzle.position import scene_of, scenes_along, step_of
-from hopgraph.puzzle.rules import model_of
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.parameters import (
@@ -45,7 +42,7 @@ def mark_of(before: int, after: int | None) -> str:
 def position(visit: Visit, arguments: Arguments) -> Json:
     """A position, its legal moves, and which of their results are one move from each other."""
     here = read_position(visit.info, arguments, "position")
-    picture = scene_of(here)
+    picture = here.require_scene()
     names = scenes.names_for(picture, arguments.get("marks", ""))
     moves = here.rules.moves(here)
     index = {move.result: number for number, move in enumerate(moves)}
@@ -63,7 +60,7 @@ def position(visit: Visit, arguments: Arguments) -> Json:
         "moves": [
             {**_move(move, names), "scene": scenes.of_scene(after, names)}
             for move in moves
-            for after in scenes_along(Path((here, move.result)))[1:]
+            for after in Path((here, move.result)).scenes()[1:]
         ],
         "links": sorted(links),
     }
@@ -72,10 +69,10 @@ def position(visit: Visit, arguments: Arguments) -> Json:
 def goal(visit: Visit, arguments: Arguments) -> Json:
     """A goal in canonical text, and its parts as scenes."""
     target = read_goal(visit.info, arguments)
-    only = only_position(target)
+    only = target.only
     return {
         "goal": goal_text(visit.info, target),
-        "parts": len(texts_of(target)),
+        "parts": len(target.texts),
         "scenes": scenes.of_goal(target, arguments.get("marks", "")),
         **(_held_and_depth(visit, only) if only else {"held": None, "depth": None}),
     }
@@ -85,7 +82,7 @@ def text(visit: Visit, arguments: Arguments) -> Json:
     """The text of an edited scene, or of the `goal` in which the scene replaces one `part`."""
     rules, parts, part = visit.info.rules, [""], 0
     if "goal" in arguments:
-        parts, part = texts_of(read_goal(visit.info, arguments)), read_number(arguments, "part")
+        parts, part = read_goal(visit.info, arguments).texts, read_number(arguments, "part")
         if part >= len(parts):
             raise FieldError("part", f"the goal's parts run from 0 to {len(parts) - 1}")
     with blaming("scene"):
@@ -117,7 +114,7 @@ def path(visit: Visit, arguments: Arguments) -> Json:
 
 def path_keys(way: Path, marks: str) -> Json:
     """The keys from which a page steps through a path. `marks` are those of its first position."""
-    pictures = scenes_along(way)
+    pictures = way.scenes()
     names = scenes.names_for(pictures[0], marks) if way else {}
     return {
         "moves": len(way) - 1 if way else None,
@@ -156,7 +153,7 @@ def marks(visit: Visit, arguments: Arguments) -> Json:
         visit.search(mark_the_rest)
         if len(found) < len(results):
             deadline.check("marking the moves")
-        for result in results if model_of(here.rules).directed else ():
+        for result in results if here.rules.directed else ():
             may_lose = found[str(result)] == "farther" and not deadline.has_passed()
             if may_lose and _is_proved_lost(visit, result, target):
                 found[str(result)] = "loses"
@@ -193,4 +190,4 @@ def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) 
 
 
 def _move(move: Move, names: Names) -> Json:
-    return step_of(replace(move, mark=move.mark and names.get(move.mark, move.mark)))
+    return replace(move, mark=move.mark and names.get(move.mark, move.mark)).to_dict()

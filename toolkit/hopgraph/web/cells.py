@@ -6,12 +6,11 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from hopgraph import InputError, Position, Rules
+from hopgraph import InputError, Position
 from hopgraph.notation.grids import SCENERY
-from hopgraph.puzzle import svg
-from hopgraph.puzzle.position import scene_of
-from hopgraph.puzzle.rules import model_of
-from hopgraph.store.reader import game_of
+from hopgraph.space import svg
+from hopgraph.space.space import Space
+from hopgraph.store.reader import puzzle_in
 from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.visit import current
 
@@ -21,7 +20,7 @@ _LEAST_PIXELS = 72
 _PIXELS_A_SQUARE = 8, 16  # for identical pieces, and for pieces that need room for a mark
 
 
-def render(rules: Rules, value: object, table: str | None, column: str) -> Markup | None:
+def render(rules: Space, value: object, table: str | None, column: str) -> Markup | None:
     """The cell's HTML, or None to leave it to Datasette."""
     try:
         if isinstance(value, str) and (_PAIRS.fullmatch(value) or _is_drawn(rules, value, "/")):
@@ -55,22 +54,22 @@ def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
     return [list(map(drawn, row)) for row in rows]
 
 
-def _is_drawn(rules: Rules, text: str, separator: str) -> bool:
+def _is_drawn(rules: Space, text: str, separator: str) -> bool:
     """Whether the text is a drawing of this board, with `separator` between its rows."""
-    marks = {*SCENERY, *model_of(rules).marks}
-    rows = text.split(separator, rules.board.rows)
-    return len(rows) == rules.board.rows and all(
-        len(row) == rules.board.cols and marks.issuperset(row) for row in rows
+    model = rules.require_model("the explorer")
+    marks, rows = {*SCENERY, *model.marks}, text.split(separator, model.board.rows)
+    return len(rows) == model.board.rows and all(
+        len(row) == model.board.cols and marks.issuperset(row) for row in rows
     )
 
 
 def _link(position: Position, caption: str = "") -> Markup:
-    board = position.rules.board
-    scene = scene_of(position)
+    scene = position.require_scene()
+    board = scene.board
     side = max(
         _LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * max(board.rows, board.cols)
     )
-    picture = Markup(svg.svg(scene, game_of(current.get().info).look()))
+    picture = Markup(svg.svg(scene, puzzle_in(current.get().info).look()))
     return Markup('<a title="{}" style="--side:{}px" class="position" href="/?{}">{}{}</a>').format(
         str(position), side, urlencode({"start": str(position)}), picture, caption
     )

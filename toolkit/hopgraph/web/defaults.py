@@ -2,9 +2,9 @@
 
 import random
 
-from hopgraph import Goal, Info, Position, Rules
+from hopgraph import Goal, Info, Position, sources
 from hopgraph.model.arrangements import arrangements
-from hopgraph.puzzle.rules import model_of, position_at
+from hopgraph.space.space import Space
 
 _SAMPLE = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
 _EXAMPLE_MOVES = 6
@@ -15,7 +15,7 @@ def ends(info: Info) -> tuple[Position, Goal]:
     rules = info.rules
     if info.puzzle:
         return info.puzzle.start, info.puzzle.goal or rules.goal(_wander(info.puzzle.start))
-    if rules == Rules() and (not info.seeds or rules.position(_SAMPLE[0]) in info.seeds):
+    if rules == sources.classic() and (not info.seeds or rules.position(_SAMPLE[0]) in info.seeds):
         return rules.position(_SAMPLE[0]), rules.goal(_SAMPLE[1])
     if len(info.seeds) > 1:
         return info.seeds[0], rules.goal(info.seeds[1])
@@ -23,11 +23,10 @@ def ends(info: Info) -> tuple[Position, Goal]:
     return start, rules.goal(_wander(start))
 
 
-def some_position(rules: Rules) -> Position:
-    model = model_of(rules)
-    if model.are_identical:
-        return rules.from_id(rules.states // 2)
-    return position_at(rules, model.cells_of(next(arrangements(model))))
+def some_position(rules: Space) -> Position:
+    model = rules.require_model("the explorer")
+    first = model.id_limit // 2 if model.are_identical else model.id_of(next(arrangements(model)))
+    return rules.from_id(first)
 
 
 def _wander(start: Position) -> Position:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from hopgraph import Puzzle, Rules, StateGraph
+from hopgraph import Puzzle, StateGraph
 from hopgraph.progress import Progress
-from hopgraph.store.extent import NO_RADIUS
-from hopgraph.store.region import radius_within
+from hopgraph.store.extent import NO_RADIUS, Fitting
+from hopgraph.store.region import around
 from hopgraph.web.defaults import some_position
 
 MOST_WHOLE, MOST_AROUND = 200_000, 50_000
@@ -16,16 +16,15 @@ MOST_WHOLE, MOST_AROUND = 200_000, 50_000
 
 
 @contextmanager
-def temporary_database(
-    name: str, rules: Rules, puzzle: Puzzle | None, progress: Progress
-) -> Iterator[Path]:
-    start = puzzle.start if puzzle else some_position(rules)
+def temporary_database(name: str, puzzle: Puzzle, progress: Progress) -> Iterator[Path]:
+    puzzle.rules.require_model("the explorer")
+    seeds = [puzzle.start if puzzle.stated else some_position(puzzle.rules)]
+    radius = around(puzzle, seeds, Fitting(MOST_WHOLE), MOST_WHOLE, progress).radius
+    if radius != NO_RADIUS:
+        radius = around(puzzle, seeds, Fitting(MOST_AROUND), MOST_WHOLE, progress).radius
     with tempfile.TemporaryDirectory(prefix="hopgraph-") as folder:
-        path = Path(folder, f"{name}.db")
-        radius = radius_within(rules, [start.id], MOST_WHOLE, progress)
-        if radius != NO_RADIUS:
-            radius = radius_within(rules, [start.id], MOST_AROUND, progress)
+        path, rules = Path(folder, f"{name}.db"), puzzle.rules
         StateGraph.build(
-            path, [start], radius=radius, rules=rules, puzzle=puzzle, progress=progress
+            path, seeds, radius=radius, rules=rules, puzzle=puzzle.stated, progress=progress
         ).close()
         yield path

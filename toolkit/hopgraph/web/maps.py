@@ -12,7 +12,6 @@ from hopgraph.arrays import Array, locate
 from hopgraph.errors import require_choice, within_memory
 from hopgraph.graph import survey as graph_map
 from hopgraph.graph.survey import Survey
-from hopgraph.puzzle.goal import is_won
 from hopgraph.web import answers, scenes
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import (
@@ -112,7 +111,7 @@ class Maps:
             "from_start": from_start,
             "to_goal": to_goal,
             "lost": is_lost,
-            "solved": (goal := _real_goal(found)) is not None and is_won(here, goal),
+            "solved": (goal := _real_goal(found)) is not None and bool(goal.arrival(here)),
             "marks": marks,
             "onward": next((result for result in marks if marks[result] == "closer"), None),
         }

@@ -7,7 +7,7 @@ from hopgraph import Distances, Hubs
 from hopgraph.errors import require_choice
 from hopgraph.graph import saved
 from hopgraph.store.catalogue import MEASURES
-from hopgraph.store.reader import game_of
+from hopgraph.store.reader import puzzle_in
 from hopgraph.web.cache import Cache
 from hopgraph.web.parameters import Arguments, FieldError, blaming
 from hopgraph.web.scenes import Json
@@ -42,7 +42,7 @@ def _distances(visit: Visit, kind: str) -> Json:
         return _shown(report) if report else _not_saved(visit.file, "distances", "--all-pairs")
     if kind == "goal":
         with blaming("kind"):
-            return _shown(visit.graph.distances(to=game_of(visit.info).goal()))
+            return _shown(visit.graph.distances(to=puzzle_in(visit.info).read_goal()))
     if not visit.info.seeds:
         raise FieldError("kind", "the database has no seeds to measure from")
     return _shown(visit.graph.distances())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from hopgraph import Goal, Info, InputError, Position
-from hopgraph.store.reader import game_of
+from hopgraph.store.reader import puzzle_in
 from hopgraph.wording import quoted
 
 Arguments = Mapping[str, str]
@@ -32,13 +32,13 @@ def blaming(field: str) -> Iterator[None]:
 
 def read_position(info: Info, arguments: Arguments, field: str) -> Position:
     with blaming(field):
-        return game_of(info).position(arguments.get(field, ""))
+        return puzzle_in(info).read_position(arguments.get(field, ""))
 
 
 def read_goal(info: Info, arguments: Arguments) -> Goal:
     """A position, a pattern, several with "or" between them, or the word "start" or "goal"."""
     with blaming("goal"):
-        return game_of(info).goal(arguments.get("goal", ""))
+        return puzzle_in(info).read_goal(arguments.get("goal", ""))
 
 
 def goal_text(info: Info, goal: Goal) -> str:

@@ -13,7 +13,7 @@ from hopgraph.search.budget import Budget
 from hopgraph.sql import queries
 from hopgraph.sql.functions import Functions
 from hopgraph.store import files, formats
-from hopgraph.store.reader import game_of
+from hopgraph.store.reader import puzzle_in
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.visit import Visit
 
@@ -45,7 +45,7 @@ class _BudgetedFunctions(Functions):
 
     def __init__(self, visit: Visit, deadline: Deadline) -> None:
         budget = Budget(visit.budgets.search_states, stop=visit.stop)
-        super().__init__(lambda: game_of(visit.info), budget)
+        super().__init__(lambda: puzzle_in(visit.info), budget)
         self._visit, self._deadline = visit, deadline
 
     def distance(self, start: object, goal: object) -> int | None:

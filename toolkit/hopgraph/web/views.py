@@ -9,10 +9,11 @@ from datasette.utils.asgi import Response
 from datasette.views.database import DatabaseView
 from datasette.views.table import TableView
 
-from hopgraph import BudgetError, Info, Rules
-from hopgraph.puzzle.rules import is_contest_family
+from hopgraph import BudgetError, Info
+from hopgraph.model.arrangements import count
+from hopgraph.space.space import Space
 from hopgraph.store.catalogue import MEASURES
-from hopgraph.store.reader import game_of
+from hopgraph.store.reader import puzzle_in
 from hopgraph.web import answers, defaults, filters, scenes
 from hopgraph.web.downloads import download, is_download
 from hopgraph.web.maps import Maps
@@ -30,7 +31,7 @@ _MOST_SEEDS = 24
 
 async def explorer_page(datasette: Any, request: Any) -> Any:
     info, arguments = await _info(), _arguments(request)
-    (start, goal), limit = defaults.ends(info), game_of(info).limit()
+    (start, goal), limit = defaults.ends(info), puzzle_in(info).limit()
     setup = {
         "defaults": {
             "start": str(start),
@@ -53,7 +54,7 @@ async def overview_page(datasette: Any, request: Any) -> Any:
     setup = {
         "seeds": [answers.state_keys(seed) for seed in info.seeds[:_MOST_SEEDS]],
         "measures": MEASURES,
-        "has_contest_limit": is_contest_family(info.rules),
+        "has_contest_limit": info.rules.contest_limit is not None,
         "arrangements": await current.get().run(lambda _: _arrangements(info.rules)),
     }
     return await _page(datasette, request, "overview", info, setup)
@@ -72,7 +73,7 @@ async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
     """Datasette's own views, except that we write downloads and read positions in filters."""
     table = request.url_vars.get("table")
     if table in filters.STATE_COLUMNS:
-        request = filters.as_stored(request, game_of(await _info()))
+        request = filters.as_stored(request, puzzle_in(await _info()))
     if is_download(request):
         return await download(datasette, request, send)
     return await (TableView if table else DatabaseView)(datasette).dispatch_request(request)
@@ -136,9 +137,9 @@ async def _info() -> Info:
 
 
 @lru_cache(maxsize=4)
-def _arrangements(rules: Rules) -> str | None:
+def _arrangements(rules: Space) -> str | None:
     try:
-        return f"{rules.states:,}"
+        return f"{count(rules.require_model('the explorer')):,}"
     except BudgetError:  # some blocks have too many to count
         return None
 

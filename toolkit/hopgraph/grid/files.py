@@ -1,17 +1,15 @@
-"""Finding a puzzle file, and parsing it within limits that keep the work linear in its length."""
+"""Parsing a puzzle's TOML file, within limits that keep the work linear in its length."""
 
 import os
 import re
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from hopgraph.errors import InputError
 from hopgraph.notation import text
 from hopgraph.wording import quoted
 
-BUILT_IN = Path(__file__).with_name("built_in")
 _LONGEST_FILE = 1_000_000
 _DEEPEST = 4  # lists and tables within each other
 # tomllib takes quadratic time and memory for a dotted key. A drawing such as a.b.c. resembles one,
@@ -20,30 +18,21 @@ _PART = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)"""
 _LONG_KEY = _PART + r"{8}(?:[=\]]|" + _PART + "{32})"
 
 
-def built_in_names() -> list[str]:
-    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
-
-
-def source_text(source: str | os.PathLike[str]) -> str:
-    """The text of a built-in puzzle, or of a file."""
-    path = BUILT_IN / f"{source}.toml" if source in built_in_names() else source
-    if not os.path.exists(path):
-        names = ", ".join(built_in_names())
-        raise InputError(f"{quoted(str(source))} is neither a file nor a built-in puzzle: {names}")
+def source_text(path: str | os.PathLike[str], source: str) -> str:
+    """The text of a file, which messages call `source`."""
     lines, length = [], 0
     with text.open_binary(path) as stream:
-        for _, line in chain.from_iterable(text.read_lines(stream, str(source))):
+        for _, line in chain.from_iterable(text.read_lines(stream, source)):
             lines.append(line.replace("\xa0", " ") + "\n")
             if (length := length + len(line) + 1) > _LONGEST_FILE:
                 raise InputError(f"{source} is longer than {_LONGEST_FILE:,} characters")
     return "".join(lines)
 
 
-def keys_in(source: str | os.PathLike[str]) -> dict[str, Any]:
-    """The keys of a built-in puzzle, or of a file."""
+def keys_in(path: str | os.PathLike[str], source: str) -> dict[str, Any]:
     import tomllib
 
-    content = source_text(source)
+    content = source_text(path, source)
     if found := re.search(_LONG_KEY, content):
         line = content.count("\n", 0, found.start()) + 1
         raise InputError(f"{source}, line {line}: a key has too many dots")

@@ -8,7 +8,7 @@ from hopgraph.model.model import Model
 from hopgraph.model.table import GAP
 from hopgraph.model.table_model import TableModel
 from hopgraph.notation.move_lists import Shift
-from hopgraph.puzzle.scene import Piece, Scene
+from hopgraph.space.scene import Piece, Scene
 from hopgraph.wording import square_text
 
 

@@ -3,24 +3,35 @@
 A word stands for one `Step`. A move is one step, after any number of free ones.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError, require_choice
+from hopgraph.grid import illegal
+from hopgraph.grid.scenes import scene
 from hopgraph.model.board import Square
 from hopgraph.model.kinds import Offset
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in
 from hopgraph.model.table import Row
 from hopgraph.model.table_model import TableModel
-from hopgraph.notation.move_lists import LETTERS, NOTATIONS, Between, Notation, Shift, Word
-from hopgraph.puzzle import illegal
-from hopgraph.puzzle.scene import Scene, scene
+from hopgraph.notation import move_lists
+from hopgraph.notation.move_lists import LETTERS, Between, Shift, Word
+from hopgraph.space.path import NOTATIONS
+from hopgraph.space.scene import Scene
+
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
+from hopgraph.space.space import Goal, Played, Position
 
 _LETTER_OF = {offset: letter for letter, offset in LETTERS.items()}
+_OPPOSITE = str.maketrans("lurdLURD", "rdluRDLU")
 _IS_FOR = {
+    "names": "moves that their names tell apart",
     "marks": "vehicles",
     "lurd": "one piece that has one move each way, or tiles with one empty square and no jumps",
 }
@@ -35,19 +46,19 @@ class Step(NamedTuple):
     pushes: bool = False  # whether it shifts or takes another piece
 
 
-class Played(NamedTuple):
+class _Game(NamedTuple):
     placements: list[int]  # at the start, and after each legal move
     fault: str | None  # why the next move is illegal
     end: int  # the placements after any free steps that follow the last legal move
 
 
-def fitting(model: Model) -> list[Notation]:
+def fitting(model: Model) -> list[str]:
     fits = {
         "squares": True,
         "marks": model.kinds[0].style == "vehicles",
         "lurd": _has_one_mover(model) or follows_the_gap(model),
     }
-    return [name for name in NOTATIONS if fits[name]]
+    return [name for name in NOTATIONS if fits.get(name)]
 
 
 def require_fit(model: Model, notation: str) -> None:
@@ -75,17 +86,45 @@ def ends_suffice(model: Model) -> bool:
     return not model.may_wander and _tells_apart(model, lambda origin, landing: (origin, landing))
 
 
-def write(model: Model, path: Sequence[int], notation: Notation, end: int | None = None) -> str:
+def write(model: Model, path: Sequence[int], notation: str, end: int | None = None) -> str:
     """The moves between the placements of a path, and then the free ones that lead to `end`."""
     require_fit(model, notation)
     runs = [(before, _run(model, before, after)) for before, after in pairwise(path)]
-    if end is not None and isinstance(model, TableModel):
+    if end is not None:
         runs.append((path[-1], _steps_of(model, path[-1], model.walk(path[-1], end))))
     words = (word for before, run in runs for word in _words(model, before, run, notation))
     return ("" if notation == "lurd" else " ").join(map(str, words))
 
 
-def play(model: Model, start: int, words: Sequence[Word]) -> Played:
+def spell(model: Model, edges: Array) -> list[str]:
+    """A word of `squares` for each row of (source, target, from cell, to cell)."""
+    import numpy as np
+
+    if not ends_suffice(model):  # a move may take several words, and semicolons keep them together
+        paths = (list(map(model.placements_of, ends)) for ends in edges[:, :2].tolist())
+        return [write(model, path, "squares").replace(" ", ";") for path in paths]
+    ends, which = np.unique(edges[:, 2] * model.cells + edges[:, 3], return_inverse=True)
+    spelt = [str(Between(model.square(each // model.cells), model.square(each))) for each in ends]
+    words: list[str] = np.array(spelt, object)[which].tolist()
+    return words
+
+
+def judge(start: Position, goal: Goal, text: str) -> Played:
+    """Play a list in any notation. `lurd` spells out every free step, and the others need not."""
+    target, (notation, words) = goal.target, move_lists.read(text)
+    model, arrives = target.model, target.matches if notation == "lurd" else target.fits
+    require_fit(model, notation)
+    here = model.placements(start.state)
+    placements, fault, end = _play(model, here, words)
+    solved, as_tiles = not fault and arrives(end), False
+    if not solved and notation == "lurd" and follows_the_gap(model):
+        mirrored = _play(model, here, [str(word).translate(_OPPOSITE) for word in words])
+        as_tiles = not mirrored.fault and arrives(mirrored.end)
+    *stops, last = (Position(start.rules, model.cells_of(each)) for each in (*placements, end))
+    return Played(stops, (solved and goal.arrival(last)) or last, fault, solved, as_tiles)
+
+
+def _play(model: Model, start: int, words: Sequence[Word]) -> _Game:
     """Make the moves, up to the first illegal one."""
     path, here = [start], start
     for number, word in enumerate(words, 1):
@@ -94,17 +133,17 @@ def play(model: Model, start: int, words: Sequence[Word]) -> Played:
         if len(steps) > 1:
             raise InputError(f"move {len(path)}: {_ambiguous(model, here, word, steps)}")
         if not steps:
-            return Played(path, f"{place}: {_why_not(model, path, here, word)}", path[-1])
+            return _Game(path, f"{place}: {_why_not(model, path, here, word)}", path[-1])
         here = steps[0].after
         if not steps[0].is_free:
             if here == path[-1]:
                 why = f"{place}: with the free moves before it, it changes nothing"
-                return Played(path, why, here)
+                return _Game(path, why, here)
             path.append(here)
-    return Played(path, None, here)
+    return _Game(path, None, here)
 
 
-def _words(model: Model, before: int, run: list[Step], notation: Notation) -> Iterator[Word]:
+def _words(model: Model, before: int, run: list[Step], notation: str) -> Iterator[Word]:
     """The words of one move, or of the free steps after the last."""
     last = run[-1]
     if notation == "lurd":
@@ -136,7 +175,7 @@ def _run(model: Model, before: int, after: int) -> list[Step]:
     return run
 
 
-def _steps_of(model: TableModel, here: int, rows: list[Row]) -> list[Step]:
+def _steps_of(model: Model, here: int, rows: list[Row]) -> list[Step]:
     return [_step_of(model, row, here := here ^ row.flip) for row in rows]
 
 
@@ -169,7 +208,7 @@ def _steps(model: Model, here: int) -> list[Step]:
     ]
 
 
-def _step_of(model: TableModel, row: Row, after: int) -> Step:
+def _step_of(model: Model, row: Row, after: int) -> Step:
     origin, landing = model.square(row.origin), model.square(row.landing)
     pushes = (row.flip & row.want).bit_count() > 1
     return Step(origin, landing, after, model.move_names[row.name], row.is_free, pushes)

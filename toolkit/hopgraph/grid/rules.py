@@ -5,41 +5,54 @@ from __future__ import annotations
 import copy
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from math import comb
 from numbers import Integral
-from typing import Any, SupportsIndex, TypeGuard, get_args
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
+from hopgraph.grid import move_text, scenes
+from hopgraph.grid.alternatives import several
+from hopgraph.grid.moves import follow, moves_from
 from hopgraph.model import arrangements, directions as compass, ids
-from hopgraph.model.board import CLASSIC, Board
+from hopgraph.model.board import CLASSIC, OPEN, ROW_END, Board, Cells, Square, marks_in
 from hopgraph.model.directions import Directions
 from hopgraph.model.kinds import PIECE, Kind, are_identical, identical, told_apart
 from hopgraph.model.model import Model
 from hopgraph.model.moves import Jumps, Slides
 from hopgraph.model.table import Drawing, DrawnMoves
 from hopgraph.model.table_model import TableModel
-from hopgraph.notation import coordinates, drawn_moves, patterns, positions, xsb
+from hopgraph.model.target import Target
+from hopgraph.notation import coordinates, drawn_moves, grids, patterns, positions, xsb
 from hopgraph.notation.board_spec import board_from
 from hopgraph.notation.marks import Spelling
-from hopgraph.puzzle.goal import Goal, several
-from hopgraph.puzzle.position import Move, Position, moves_from
+from hopgraph.space.look import Look
+from hopgraph.space.scene import Piece, Scene
+from hopgraph.space.space import (
+    CONTEST_MOVES,
+    Condition,
+    Goal,
+    GoalLike,
+    Move,
+    Played,
+    Position,
+    PositionLike,
+    Space,
+)
 from hopgraph.wording import plural
+
+if TYPE_CHECKING:
+    from hopgraph.arrays import Array
 
 CLASSIC_PIECES, MOST_PIECES = 4, 400
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
 
-PositionLike = Position | str | int | Iterable[Iterable[int]] | Iterable[int]
-"""A Position, its text in any notation, its state id, `(row, col)` pairs, or a list of tiles."""
-
-GoalLike = Goal | PositionLike | Iterable[PositionLike]
-"""A Goal, a position, the text of a pattern, or a list of positions and patterns."""
-
 
 @dataclass(frozen=True, init=False)
-class Rules:
+class Rules(Space):
     """A board, pieces, and their moves. The default is the classic puzzle.
 
     `board` is a size such as "9x9", a drawing, or the path of a file that holds a drawing. The
@@ -100,12 +113,12 @@ class Rules:
             kinds=identical(own[0].count) if are_identical(own) else own,
             _drawn=drawn,
         )
-        _require_ids(self._model)
+        _require_ids(self.model)
 
     @cached_property
     def states(self) -> int:
         """How many positions there are, whether or not they can reach each other."""
-        return arrangements.count(self._model)
+        return arrangements.count(self.model)
 
     def position(self, value: PositionLike) -> Position:
         """Read a position, in any notation and any piece order. An integer is a state id.
@@ -126,19 +139,32 @@ class Rules:
         if (state := coordinates.state_id(text)) is not None:
             return self.from_id(state)
         try:
-            return Position(self, positions.cells_in(text, self._model, self._spelling))
+            return Position(self, positions.cells_in(text, self.model, self._spelling))
         except InputError as error:
-            raise InputError(f"{error}{coordinates.id_hint(text, self._model.id_limit)}") from None
+            raise InputError(f"{error}{coordinates.id_hint(text, self.model.id_limit)}") from None
 
     def goal(self, value: GoalLike) -> Goal:
         """Read a position, a pattern, or a list of them."""
         if type(value) is Position:
             return Goal(self, (self.position(value),))
-        return read_goal(self, value)
+        return super().goal(value)
+
+    def alternatives(self, value: GoalLike) -> list[PositionLike]:
+        return several(value)
+
+    def goal_part(self, value: PositionLike, *, carried: bool = False) -> Position | Condition:
+        """A pattern may be `carried` over from another level."""
+        if isinstance(value, str) and patterns.is_pattern(value):
+            return Condition(*patterns.pattern_in(value, self.model, self._spelling, carried))
+        return self.position(value)
+
+    def goal_in(self, start: PositionLike) -> str | None:
+        level = xsb_in(self, start) if isinstance(start, str) else None
+        return level.goal if level else None
 
     def from_id(self, state: SupportsIndex) -> Position:
         """The position with this state id."""
-        model = self._model
+        model = self.model
         try:
             if 0 <= (number := operator.index(state)) < model.id_limit:
                 cells = model.decode(number)
@@ -151,7 +177,98 @@ class Rules:
 
     def moves(self, position: PositionLike) -> list[Move]:
         """The legal moves from a position: one for each position that it can become."""
-        return moves_from(self.position(position))
+        return list(moves_from(self.model, self.position(position)))
+
+    @property
+    def directed(self) -> bool:
+        return self.model.directed
+
+    @property
+    def move_names(self) -> Sequence[str]:
+        return self.model.move_names
+
+    @property
+    def notations(self) -> Sequence[str]:  # type: ignore[override]
+        return move_text.fitting(self.model)
+
+    @property
+    def contest_limit(self) -> int | None:  # type: ignore[override]
+        """For identical pieces that step and jump in 4, 6 or 8 directions."""
+        hop = self.slides == "step" and not self._drawn and self.directions in (4, 6, 8)
+        return CONTEST_MOVES if hop and are_identical(self.kinds) else None
+
+    def steps(self, states: Iterable[Cells]) -> Iterator[list[tuple[str, Cells]]]:
+        for cells in states:
+            yield [(move.kind, move.result.state) for move in self.moves(Position(self, cells))]
+
+    def id_of(self, state: Cells) -> int:
+        return self.model.encode(state)
+
+    def text_of(self, state: Cells) -> str:
+        if self.model.are_identical:
+            return " ".join(self.board.labels[cell] for cell in state)
+        return ROW_END.join(self.scene(state).rows())
+
+    def scene(self, state: Cells, move: Move | None = None) -> Scene:
+        found = scenes.scene(self.model, state, move.route if move else ())
+        return found._replace(**move.effects._asdict()) if move and move.effects else found
+
+    def look(self, goal: Goal | None = None, end: Position | None = None) -> Look:
+        model, parts = self.model, goal.target.patterns if goal else ()
+        reached = model.placements(end.state) if end else None
+        fitting = (p for p in parts if reached is not None and Target(model, [p]).matches(reached))
+        return scenes.look_of(model, next(chain(fitting, parts), None))
+
+    def pattern_scene(self, text: str) -> tuple[Scene, list[Square]]:
+        if "=" in text:  # a count, which asks nothing of any one square
+            return Scene(self.board, (), False), list(self.board.squares)
+        grid = positions.grid_in(text, self.model, self._spelling)
+        pieces = tuple(
+            Piece(each.mark, kind, tuple(self.kinds[kind].squares_at(each.anchor)))
+            for each in grids.pieces_in(grid, self.kinds[0].style, is_pattern=True)
+            for kind in [grids.kind_by_mark(self.kinds, each)]
+        )
+        marks = marks_in(grid)
+        anything = [square for square in self.board.squares if marks[square] == grids.ANYTHING]
+        return Scene(self.board, pieces, False), anything
+
+    def drawing(self, marks: Mapping[Square, str]) -> str:
+        if not marks.keys() <= marks_in(self.board.marks).keys():
+            raise InputError("the scene has a square that is off the board")
+        rows = (
+            "".join(marks.get((row, col), OPEN) for col in range(1, self.board.cols + 1))
+            for row in range(1, self.board.rows + 1)
+        )
+        return patterns.in_declared_mark(ROW_END.join(rows), self._spelling)
+
+    def follow(self, path: Sequence[Position]) -> Iterator[tuple[Move, Cells]]:
+        return follow(self.model, path)
+
+    def require_notation(self, notation: str) -> None:
+        move_text.require_fit(self.model, notation)
+
+    def write(self, path: Sequence[Position], notation: str, end: Position | None) -> str:
+        model = self.model
+        stops = [model.placements(each.state) for each in path]
+        return move_text.write(model, stops, notation, model.placements(end.state) if end else None)
+
+    def spell(self, edges: Array) -> list[str]:
+        return move_text.spell(self.model, edges)
+
+    def play(self, start: Position, goal: Goal, text: str) -> Played:
+        return move_text.judge(start, goal, text)
+
+    def describe_moves(self) -> str:
+        offsets = len(self.model.offsets)
+        parts = [
+            "knight's moves" if self.directions == "knight" else plural(offsets, "direction"),
+            {"step": "", "straight": "straight slides", "any": "slides by any route"}[self.slides],
+            {"none": "no", "single": "single", "chain": "chained"}[self.jumps] + " jumps",
+        ]
+        if drawn := self._drawn:
+            names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
+            parts[1:] = [f"drawn moves: {', '.join(names)}"]
+        return ", ".join(filter(None, parts))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, for JSON. `Rules(**rules.to_dict())` is equal to `rules`."""
@@ -178,16 +295,16 @@ class Rules:
             pieces = f"{fixed}any number of {' and '.join(varying)}"
         obstacles = self.board.area - len(self.board.squares)
         board = self.board.size + (f" with {plural(obstacles, 'obstacle')}" if obstacles else "")
-        return f"{pieces} on {board}, {movement_of(self)}"
+        return f"{pieces} on {board}, {self.describe_moves()}"
 
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.to_dict().items())})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_model"}
+        return {name: value for name, value in vars(self).items() if name != "model"}
 
     @cached_property
-    def _model(self) -> Model:
+    def model(self) -> Model:
         offsets = compass.steps_of(self.directions)
         if self._drawn:
             return _tabulated(self.board, self.kinds, offsets, self._drawn)
@@ -202,41 +319,9 @@ class Rules:
 _compiled, _tabulated = lru_cache(maxsize=32)(Model), lru_cache(maxsize=32)(TableModel)
 
 
-def movement_of(rules: Rules) -> str:
-    """How the pieces move, in words. The levels of a collection share that, but not a board."""
-    offsets = len(rules._model.offsets)
-    parts = [
-        "knight's moves" if rules.directions == "knight" else plural(offsets, "direction"),
-        {"step": "", "straight": "straight slides", "any": "slides by any route"}[rules.slides],
-        {"none": "no", "single": "single", "chain": "chained"}[rules.jumps] + " jumps",
-    ]
-    if drawn := rules._drawn:
-        names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
-        parts[1:] = [f"drawn moves: {', '.join(names)}"]
-    return ", ".join(filter(None, parts))
-
-
-def model_of(rules: Rules) -> Model:
-    """What the rules compile to. It is for the engines, and is no public API."""
-    return rules._model
-
-
-def read_goal(rules: Rules, value: object, *, carried: bool = False) -> Goal:
-    """As `Rules.goal`, where the goal may be `carried` over from another level."""
-    if isinstance(value, Goal) and value.rules is rules:
-        return value
-    parts = (
-        patterns.pattern_in(each, rules._model, rules._spelling, carried)
-        if isinstance(each, str) and patterns.is_pattern(each)
-        else rules.position(each)
-        for each in several(value)
-    )
-    return Goal(rules, tuple(parts))
-
-
 def position_at(rules: Rules, cells: Sequence[int]) -> Position:
     """The position with its pieces anchored on these cells, which the caller has checked."""
-    return Position(rules, rules._model.in_order(cells))
+    return Position(rules, rules.model.in_order(cells))
 
 
 def respelt(rules: Rules, spelling: Spelling) -> Rules:
@@ -248,13 +333,7 @@ def respelt(rules: Rules, spelling: Spelling) -> Rules:
 
 def marks_of(rules: Rules) -> str:
     """The marks that these rules read, beyond those of any drawing."""
-    return positions.own_marks(rules._model, rules._spelling)
-
-
-def is_contest_family(rules: Rules) -> bool:
-    """Whether these are identical pieces that step and jump in 4, 6 or 8 directions."""
-    steps_and_jumps = rules.slides == "step" and not rules._drawn
-    return are_identical(rules.kinds) and steps_and_jumps and rules.directions in (4, 6, 8)
+    return positions.own_marks(rules.model, rules._spelling)
 
 
 def text_of(position: object) -> str:
@@ -270,7 +349,7 @@ def text_of(position: object) -> str:
 def text_under(rules: Rules, position: object) -> str:
     """As `text_of`, but where pairs cannot say which piece is which, a list holds marks or rows."""
     is_list = isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
-    if not is_list or positions.takes_numbers(rules._model):
+    if not is_list or positions.takes_numbers(rules.model):
         return text_of(position)
     items = list(position)  # type: ignore[call-overload]
     if any(isinstance(each, Iterable) and len(str(each)) > 2 for each in items):
@@ -292,7 +371,7 @@ def xsb_in(rules: Rules, text: str) -> xsb.Drawings | None:
         return xsb.read(text, cast)
 
 
-def is_position(text: str, rules: Rules) -> bool:
+def is_position(text: str, rules: Space) -> bool:
     try:
         rules.position(text)
     except InputError:

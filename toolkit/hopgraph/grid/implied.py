@@ -1,4 +1,4 @@
-"""Working out the `Game` from whichever of rules, puzzle, start and database the user gave."""
+"""Working out a grid puzzle from whichever of rules, puzzle, start and database the user gave."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -6,15 +6,8 @@ from math import comb
 from typing import Any
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import CLASSIC, OPEN, ROW_END, Board
-from hopgraph.model.kinds import PIECE
-from hopgraph.notation import coordinates, grids, marks, patterns, positions, rows
-from hopgraph.notation.board_spec import board_from
-from hopgraph.puzzle.game import Game, is_word
-from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.position import Position, scene_of
-from hopgraph.puzzle.puzzle import Puzzle, is_same_game, labelled, pieces_meant, with_moves
-from hopgraph.puzzle.rules import (
+from hopgraph.grid.puzzle import GridPuzzle, is_same_game, labelled, with_moves
+from hopgraph.grid.rules import (
     CLASSIC_PIECES,
     Rules,
     is_integer,
@@ -24,6 +17,11 @@ from hopgraph.puzzle.rules import (
     text_of,
     xsb_in,
 )
+from hopgraph.model.board import CLASSIC, OPEN, ROW_END, Board
+from hopgraph.model.kinds import PIECE
+from hopgraph.notation import coordinates, grids, marks, patterns, positions, rows
+from hopgraph.notation.board_spec import board_from
+from hopgraph.space.puzzle import Puzzle, is_word
 from hopgraph.wording import plural
 
 
@@ -31,24 +29,25 @@ class MovesUnstated(InputError):
     """A drawing has several marks, which may be tiles, pieces that jump, or blocks."""
 
 
-def game_for(given: Mapping[str, Any], start: str | None, stored: Game | None) -> Game:
-    """`given` has arguments of `Rules`, and perhaps the name of a `puzzle`.
+def puzzle_for(
+    named: GridPuzzle | None, given: Mapping[str, Any], start: str | None, stored: Puzzle | None
+) -> Puzzle:
+    """The puzzle that is `named`, or else a bare one. `given` has arguments of `Rules`.
 
     Gaps are filled from what is `stored` in a database, or else from the start and the classic
     puzzle. Where the result differs from what is stored, the builder refuses it.
     """
     start = None if is_word(start) else start
-    if "puzzle" in given:
-        puzzle = Puzzle.load(given["puzzle"])
-        game = _from_file(puzzle, given, start, stored)
+    if named:
+        level = _level_of(named, given, start, stored)
         if start and not stored:
-            _require_walls(puzzle, start, game.rules.board)
-        return game
+            _require_walls(named, start, level.rules.require_model("a level").board)
+        return level
     if stored:
         rules = Rules(**{**stored.rules.to_dict(), **given})
-        return stored if rules == stored.rules else Game(rules)
+        return stored if rules == stored.rules else Puzzle.of(rules)
     if start is None:
-        return Game(Rules(**given))
+        return Puzzle.of(Rules(**given))
     rules = _implied_by(start, **given)
     # A quarter of the classic state ids are also packed keys of fewer pieces.
     hint = coordinates.id_hint(start, _usual_id_limit(rules.board))
@@ -57,44 +56,31 @@ def game_for(given: Mapping[str, Any], start: str | None, stored: Game | None) -
             f"if {start.strip()} is the packed key of {plural(rules.pieces, 'piece')}, "
             f"add --pieces {rules.pieces}{hint}"
         )
-    return Game(rules)
+    return Puzzle.of(rules)
 
 
-def remarks_on(game: Game, given: Mapping[str, Any], start: str | None) -> Iterator[str]:
-    """How the start was read, where the Game that `game_for` gave does not show it."""
-    rules, puzzle = game
-    is_drawn = start and positions.is_drawing(start, rules.board, marks_of(rules))
-    if puzzle:
-        yield from pieces_meant(puzzle)
-    elif is_drawn and "jumps" not in given:
+def remarks_on(puzzle: Puzzle, given: Mapping[str, Any], start: str | None) -> Iterator[str]:
+    """How the start was read, where the picture of the answer does not show it."""
+    yield from puzzle.remarks()
+    if puzzle.stated or "jumps" in given or not isinstance(rules := puzzle.rules, Rules):
+        return
+    if start and positions.is_drawing(start, rules.board, marks_of(rules)):
         yield "pieces may jump over each other, as in Solitaire; to forbid that, add --jumps none"
 
 
-def _require_walls(puzzle: Puzzle, start: str, board: Board) -> None:
+def _require_walls(puzzle: GridPuzzle, start: str, board: Board) -> None:
     """A position may leave out the walls, but a level brings its own. This could be either."""
     lost = len(board.squares) - len(puzzle.rules.board.squares)
     if lost and is_position(start, puzzle.rules) and not xsb_in(puzzle.rules, start):
-        drawn = ROW_END.join(scene_of(puzzle.rules.position(start)).rows())
+        drawn = ROW_END.join(puzzle.rules.position(start).require_scene().rows())
         raise InputError(
             f"the start leaves out {lost} of the puzzle's walls and stones; to keep them, draw it "
             f"as {drawn}, and to play without them, make it the start of a puzzle file"
         )
 
 
-def rules_for(ends: Sequence[object], rules: Rules | None) -> Rules:
-    """The rules given, or else the positions' own, or else those that the first one implies."""
-    if isinstance(rules, Rules):
-        return rules
-    if rules is not None:
-        raise InputError(f"rules must be a Rules, such as Rules('5x5', pieces=3), not {rules!r}")
-    own = {each.rules for each in ends if isinstance(each, Position | Goal)}
-    if len(own) > 1:
-        raise InputError(
-            f"the positions have different rules ({'; '.join(sorted(map(str, own)))}); "
-            "choose with `rules`"
-        )
-    if own:
-        return own.pop()
+def classic_with(ends: Sequence[object]) -> Rules:
+    """The classic rules, with the pieces of the first of these positions."""
     if any(map(is_integer, ends)):
         raise InputError(
             "an integer is a state id, which needs `rules`; a packed key goes in quotes"
@@ -102,32 +88,31 @@ def rules_for(ends: Sequence[object], rules: Rules | None) -> Rules:
     return _classic_with(text_of(ends[0])) if ends else Rules()
 
 
-def _from_file(
-    puzzle: Puzzle, given: Mapping[str, Any], start: str | None, stored: Game | None
-) -> Game:
+def _level_of(
+    puzzle: GridPuzzle, given: Mapping[str, Any], start: str | None, stored: Puzzle | None
+) -> Puzzle:
+    """The level that a start draws, unless it is only another position of one already chosen."""
     for name in given.keys() & {"board", "pieces"}:
         raise InputError(f"--puzzle draws its own {name}, so it takes no --{name}")
+    for name in given.keys() & {"jumps", "slides"} if "moves" in puzzle.rules.to_dict() else ():
+        raise InputError(f"this puzzle draws its own [moves], so it takes no --{name}")
     if moves := {name: given[name] for name in given.keys() & {"directions", "jumps", "slides"}}:
         puzzle = with_moves(puzzle, **moves)
 
-    def played(start: str | None) -> Game:
-        if start and coordinates.state_id(start) is not None:  # an id brings no walls or pieces
-            start = None
+    def played_from(start: str | None) -> Puzzle:
         level = puzzle if start is None else puzzle.level(start)
-        level = labelled(level, start) if "labelled" in given else level
-        return Game(level.rules, level)
+        return labelled(level, start) if "labelled" in given else level
 
-    start = None if patterns.is_pattern(start or "") else start  # a pattern is no level
-    if stored is None:
-        return played(start)
-    if start and xsb_in(puzzle.rules, start):  # it brings its own goal
-        return played(start)
-    if (own := played(None)).rules == stored.rules:
+    if not start or patterns.is_pattern(start) or coordinates.state_id(start) is not None:
+        start = None  # neither a pattern nor an id brings walls or pieces
+    brings_goal = start and xsb_in(puzzle.rules, start)
+    if stored is None or brings_goal:
+        return played_from(start)
+    if (own := played_from(None)).rules == stored.rules:
         return own
-    is_level = stored.puzzle and own.puzzle and is_same_game(own.puzzle, stored.puzzle)
-    if is_level and start and is_position(start, stored.rules):
-        return stored  # another position of the level that is stored
-    return played(start)
+    if stored.stated and is_same_game(own, stored) and start and is_position(start, stored.rules):
+        return stored
+    return played_from(start)
 
 
 def _implied_by(position: str, **given: Any) -> Rules:

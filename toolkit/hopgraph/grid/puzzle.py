@@ -7,13 +7,23 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import InputError, faults_under, whole_or_none
+from hopgraph.grid import misdrawn
+from hopgraph.grid.alternatives import several
+from hopgraph.grid.files import keys_in
+from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
+from hopgraph.grid.rules import (
+    Rules,
+    marks_of,
+    respelt,
+    text_under,
+    xsb_in,
+)
 from hopgraph.model import ids
 from hopgraph.model.board import OPEN, ROW_END, Board
 from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
@@ -21,39 +31,15 @@ from hopgraph.model.moves import Jumps, Slides
 from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, positions, rows
 from hopgraph.notation.rows import Grid
 from hopgraph.notation.text import narrow
-from hopgraph.puzzle import goal, misdrawn
-from hopgraph.puzzle.files import keys_in
-from hopgraph.puzzle.goal import Goal
-from hopgraph.puzzle.keys import Keys, require_known, require_sound, spelling_of
-from hopgraph.puzzle.look import look_of
-from hopgraph.puzzle.position import Position, scene_of
-from hopgraph.puzzle.rules import (
-    PositionLike,
-    Rules,
-    marks_of,
-    model_of,
-    read_goal,
-    respelt,
-    text_under,
-    xsb_in,
-)
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Goal, Position, PositionLike, Space
 from hopgraph.wording import plural
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Puzzle:
-    """The arguments are the keys of a puzzle file. `Puzzle.load` reads one.
-
-    >>> frogs = Puzzle(start="ab.", goal=".ba", jumps="single")
-    >>> str(frogs.rules), frogs.start.id
-    ('2 pieces of 2 kinds on 1x3, 4 directions, single jumps', 3)
-    """
+class GridPuzzle(Puzzle):
+    """The arguments are the keys of a TOML file."""
 
     rules: Rules
-    start: Position
-    max_moves: int | None
-    title: str
-    about: str
 
     def __init__(
         self,
@@ -79,24 +65,42 @@ class Puzzle:
         self.goal  # noqa: B018 (a faulty goal is reported now)
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str]) -> Puzzle:
-        """The built-in puzzle of this name, or else the one in this TOML file."""
-        keys = keys_in(source)
-        with faults_under(str(source)):
-            require_known(keys, inspect.signature(Puzzle).parameters)
-            puzzle = Puzzle(**keys)
+    def from_file(cls, path: str | os.PathLike[str], name: str) -> GridPuzzle:
+        keys = keys_in(path, name)
+        with faults_under(name):
+            puzzle = cls._from_keys(keys)
             with faults_under("start"):
                 puzzle._require_meant(check_outline=keys.get("directions") in (6, "6"))
             return puzzle
+
+    @classmethod
+    def stored(cls, rules: dict[str, Any], keys: dict[str, Any] | None) -> Puzzle:
+        """What a database holds. Format 2 has a goal's pieces as `o`, even with `empty = "o"`."""
+        if set(rules["board"]) - set("0123456789x.#*\n"):  # it would be taken for a file's name
+            raise ValueError(f"unknown board {rules['board']!r}")
+        if keys is None:
+            return Puzzle.of(Rules(**rules))
+        if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):
+            spelling = cls._from_keys(keys | {"goal": None}).rules._spelling
+            keys = keys | {"goal": [patterns.in_declared_mark(g, spelling) for g in keys["goal"]]}
+        if (puzzle := cls._from_keys(keys)).rules != Rules(**rules):
+            raise ValueError("its puzzle does not have its rules")
+        return puzzle
+
+    @classmethod
+    def _from_keys(cls, keys: Keys) -> GridPuzzle:
+        require_known(keys, list(inspect.signature(cls.__init__).parameters)[1:])
+        return cls(**keys)
 
     @cached_property
     def goal(self) -> Goal | None:
         if self._keys["goal"] is None:
             return None
         with faults_under("goal"):
-            return read_goal(self.rules, self._keys["goal"], carried=self._is_level)
+            read = partial(self.rules.goal_part, carried=self._is_level)
+            return Goal(self.rules, tuple(map(read, several(self._keys["goal"]))))
 
-    def level(self, start: PositionLike) -> Puzzle:
+    def level(self, start: PositionLike) -> GridPuzzle:
         """The same game from another start, which brings its own walls and pieces.
 
         The goal carries over. Its blocks and vehicles are then known by their shape and place, as
@@ -110,13 +114,13 @@ class Puzzle:
         text, spelling = self._drawn(start), spelling_of(keys)
         with positions.faults_in(text):
             grid = rows.rows_of(text, rules.board)
-            if len(grid) == 1 < rules.board.rows and positions.has_tiles(rules._model):
+            if len(grid) == 1 < rules.board.rows and positions.has_tiles(rules.model):
                 hint = coordinates.id_hint(text, ids.MAX_ID)
                 raise InputError(
                     f"it has {plural(len(grid[0]), 'square')}, and the board is "
                     f"{rules.board.size}; for another size, put / between the rows{hint}"
                 )
-        if blank := marks.blank_in(grid, rules._model, spelling):
+        if blank := marks.blank_in(grid, rules.model, spelling):
             text = ROW_END.join(grid).translate(str.maketrans(blank))
         freed = marks.reclaimed(grid, spelling)
         for name in "empty", "wall":
@@ -130,7 +134,7 @@ class Puzzle:
         if freed or len(rules.board.squares) < rules.board.area:
             with suppress(InputError):  # a level may have pieces that the goal does not suit
                 level._keys["goal"] = self.goal and [
-                    patterns.moved_to(level.rules.board, part, rules._model, rules._spelling)
+                    patterns.moved_to(level.rules.board, part, rules.model, rules._spelling)
                     for part in self._goal_parts()
                 ]
         vars(level)["_origin"] = self
@@ -143,31 +147,17 @@ class Puzzle:
         del keys["moves"], keys["free"]
         keys |= _drawn_moves(self._keys)
         with suppress(InputError):  # a level may have pieces that the goal does not suit
-            keys["goal"] = self.goal and goal.texts_of(self.goal)
+            keys["goal"] = self.goal and self.goal.texts
         return keys
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Puzzle) and self.to_dict() == other.to_dict()
-
-    def __hash__(self) -> int:
-        return hash(self.start)
-
-    def __repr__(self) -> str:
-        return f"<Puzzle {self.title or self.start}: {self.rules}>"
-
-    def _repr_svg_(self) -> str:
-        from hopgraph.puzzle import svg
-
-        wanted = None
-        with suppress(InputError):  # a level may have pieces that the goal does not suit
-            wanted = goal.target_of(self.goal).patterns[0] if self.goal else None
-        return svg.svg(scene_of(self.start), look_of(model_of(self.rules), wanted))
+    def remarks(self) -> Iterator[str]:
+        return _pieces_meant(self)
 
     if TYPE_CHECKING:
         _keys: Keys
         _grid: Grid
         _is_level: bool
-        _origin: Puzzle | None  # the puzzle whose goal was carried over to this level
+        _origin: GridPuzzle | None  # the puzzle whose goal was carried over to this level
 
     def _set_up(self, keys: Keys, level_of: Board | None) -> None:
         """For a level, `level_of` is the file's board, which tells where run-together rows end."""
@@ -202,37 +192,37 @@ class Puzzle:
         )
 
     def _require_meant(self, *, check_outline: bool) -> None:
-        model = self.rules._model
+        model = self.rules.model
         misdrawn.require_a_gap(model, model.placements(self.start.cells))
         if check_outline:
             misdrawn.require_suited(self.rules.board, model.offsets, self._grid)
 
     def _goal_parts(self) -> list[str]:
         """Each alternative of the goal, as it was written."""
-        return [text_under(self.rules, part) for part in goal.several(self._keys["goal"])]
+        return [text_under(self.rules, part) for part in several(self._keys["goal"])]
 
     def _drawn(self, start: PositionLike) -> str:
         """A level's drawing, in marks that the file's keys give the right meaning."""
-        rules, model = self.rules, self.rules._model
+        rules, model = self.rules, self.rules.model
         if isinstance(start, Position):
-            return self._in_own_marks(ROW_END.join(scene_of(start).rows()), start.rules)
+            return self._in_own_marks(ROW_END.join(start.require_scene().rows()), start.rules)
         if not isinstance(start, str) or coordinates.state_id(start) is not None:
             is_pairs = isinstance(start, Iterable) and not isinstance(start, str)
             return self._drawn(text_under(rules, start) if is_pairs else rules.position(start))
         cells = positions.cells_by_numbers(start, model, rules._spelling)
         if cells and model.are_identical:  # identical pieces may come in any number
             return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
-        start = narrow(start)
-        is_unmarked = set("".join(start.split())) <= set(positions.USUAL_MARKS + ",[]()")
+        text = narrow(start)
+        is_unmarked = set("".join(text.split())) <= set(positions.USUAL_MARKS + ",[]()")
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
-            return self._drawn(rules.position(start))
-        if model.are_identical and is_unmarked and OPEN not in start and "0" not in marks_of(rules):
-            return start.replace("0", OPEN)
-        return start
+            return self._drawn(rules.position(text))
+        if model.are_identical and is_unmarked and OPEN not in text and "0" not in marks_of(rules):
+            return text.replace("0", OPEN)
+        return text
 
-    def _in_own_marks(self, drawn: str, rules: Rules) -> str:
+    def _in_own_marks(self, drawn: str, rules: Space) -> str:
         """Redraw identical pieces in the file's marks, since the file may use o for empty."""
-        if not (rules._model.are_identical and self.rules._model.are_identical):
+        if not (rules.require_model("a level").are_identical and self.rules.model.are_identical):
             return drawn
         own = [mark for mark, meaning in self.rules._spelling.items() if meaning == PIECE]
         if self._keys["pieces"] == "blocks":  # each needs a mark of its own
@@ -241,29 +231,17 @@ class Puzzle:
         return drawn.replace(PIECE, own[0] if own else PIECE)
 
 
-def from_keys(keys: Mapping[str, Any]) -> Puzzle:
-    """The puzzle for the keys that a database holds.
-
-    Format 2 stored identical pieces in a goal as `o`, even with `empty = "o"`.
-    """
-    require_known(keys, inspect.signature(Puzzle).parameters)
-    if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):
-        spelling = from_keys({**keys, "goal": None}).rules._spelling
-        keys = {**keys, "goal": [patterns.in_declared_mark(g, spelling) for g in keys["goal"]]}
-    return Puzzle(**keys)
-
-
-def pieces_meant(level: Puzzle) -> Iterator[str]:
+def _pieces_meant(level: GridPuzzle) -> Iterator[str]:
     """Remarks on a level's marks, and on which of its pieces the goal was taken to mean."""
     if (origin := level._origin) is None:
         return
     spelling = spelling_of(origin._keys)
     yield from _freed(sorted(spelling.keys() - spelling_of(level._keys).keys()), spelling)
     kinds, style = level.rules.kinds, level._keys["pieces"]
-    if style == "squares" or level.rules._model.are_identical:
+    if style == "squares" or level.rules.model.are_identical:
         return
     with suppress(InputError):  # a goal that does not suit is reported if it is used
-        texts = goal.texts_of(origin.goal) if origin.goal and level.goal else []
+        texts = origin.goal.texts if origin.goal and level.goal else []
         for text in filter(patterns.is_pattern, texts):
             for piece in grids.pieces_in(tuple(text.split(ROW_END)), style, is_pattern=True):
                 taken = kinds[grids.kind_by_shape(kinds, piece)].marks
@@ -276,12 +254,12 @@ def pieces_meant(level: Puzzle) -> Iterator[str]:
                     )
 
 
-def with_moves(puzzle: Puzzle, **keys: Any) -> Puzzle:
+def with_moves(puzzle: GridPuzzle, **keys: Any) -> GridPuzzle:
     """The puzzle with other `directions`, `jumps` or `slides`."""
     return _made(puzzle._keys | keys, puzzle.rules.board if puzzle._is_level else None)
 
 
-def labelled(puzzle: Puzzle, start: str | None) -> Puzzle:
+def labelled(puzzle: GridPuzzle, start: str | None) -> GridPuzzle:
     """The puzzle with its identical pieces told apart, in the order written or else drawn."""
     rules = Rules(**puzzle.rules.to_dict(), labelled=True)
     if rules == puzzle.rules:
@@ -313,8 +291,8 @@ def _drawn_moves(keys: Keys) -> dict[str, Any]:
     )
 
 
-def _made(keys: Keys, level_of: Board | None) -> Puzzle:
+def _made(keys: Keys, level_of: Board | None) -> GridPuzzle:
     """A puzzle whose goal is read only when it is asked for, as a level may bring its own."""
-    puzzle = object.__new__(Puzzle)
+    puzzle = object.__new__(GridPuzzle)
     puzzle._set_up(keys, level_of)
     return puzzle

@@ -1,12 +1,8 @@
 """What is on a board: the one description that every picture of a position is drawn from."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from hopgraph.model.board import WALL, Board, Cells, Square
-from hopgraph.model.directions import NAMED
-from hopgraph.model.model import Model
-from hopgraph.model.table_model import TableModel
+from hopgraph.model.board import WALL, Board, Square
 
 
 class Piece(NamedTuple):
@@ -14,6 +10,14 @@ class Piece(NamedTuple):
     kind: int  # pieces of one kind are interchangeable, and are drawn in one colour
     squares: tuple[Square, ...]  # the anchor first
     moved: bool = False
+
+
+class Effects(NamedTuple):
+    """What a drawn move does besides moving its mover. These become the fields of a Scene."""
+
+    pushed: tuple[tuple[Square, Square], ...]
+    taken: tuple[Piece, ...]
+    walk: tuple[tuple[Square, Square], ...]
 
 
 class Scene(NamedTuple):
@@ -52,24 +56,6 @@ class Scene(NamedTuple):
         return list(map("".join, marks))
 
 
-def scene(model: Model, cells: Cells, route: Sequence[Square] = ()) -> Scene:
-    """Within a kind, the pieces take its marks in the order of `cells`, sorted or not."""
-    anchors = model.board.squares
-    pieces = (
-        Piece(
-            mark,
-            kind,
-            tuple(model.kinds[kind].squares_at(anchors[cell])),
-            moved=anchors[cell] in route[-1:],
-        )
-        for mark, kind, cell in zip(
-            model.marks_in(cells), model.kinds_in(cells), cells, strict=True
-        )
-    )
-    looks = _is_hexagonal(model), has_discs(model)
-    return Scene(model.board, tuple(pieces), need_no_marks(model), tuple(route), *looks)
-
-
 def squares_drawn(board: Board, is_hexagonal: bool) -> list[Square]:
     """On hexagons, walls at the ends of a row only pad a shape to a rhombus, and are omitted."""
     padding = WALL * is_hexagonal
@@ -78,22 +64,3 @@ def squares_drawn(board: Board, is_hexagonal: bool) -> list[Square]:
         for row, marks in enumerate(board.marks, 1)
         for col in range(len(marks) - len(marks.lstrip(padding)), len(marks.rstrip(padding)))
     ]
-
-
-def need_no_marks(model: Model) -> bool:
-    """Whether the pieces are single squares of one kind, whose number may change."""
-    return len(model.kinds) == 1 and model.all_squares
-
-
-def has_discs(model: Model) -> bool:
-    """Pieces that differ and only slide along rows and columns are tiles, as are blocks."""
-    only_slide = (
-        not isinstance(model, TableModel)
-        and model.jumps == "none"
-        and set(model.offsets) <= set(NAMED[4])
-    )
-    return model.are_identical or _is_hexagonal(model) or (model.all_squares and not only_slide)
-
-
-def _is_hexagonal(model: Model) -> bool:
-    return set(model.offsets) == set(NAMED[6])

@@ -4,10 +4,9 @@ import html
 import math
 from collections.abc import Iterable
 
-from hopgraph.model.board import STONE, WALL
-from hopgraph.notation.grids import marks_in
-from hopgraph.puzzle.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, Point, border_of
-from hopgraph.puzzle.scene import Piece, Scene, squares_drawn
+from hopgraph.model.board import STONE, WALL, marks_in
+from hopgraph.space.look import MOVED_COLOUR, TAKEN_COLOUR, Look, Paint, Point, border_of
+from hopgraph.space.scene import Piece, Scene, squares_drawn
 
 _PIXELS = 18, 24  # a square's side, for pieces without marks and for pieces with them
 _ROW_HEIGHT = math.sqrt(3) / 2  # of the hexagonal lattice, whose neighbours are 1 apart

@@ -1,0 +1,173 @@
+"""Puzzles whose moves are a Python function."""
+
+import csv
+import json
+from itertools import permutations
+
+import networkx
+import pytest
+from hypothesis import given, settings
+
+import hopgraph
+from hopgraph import BudgetError, InputError, Puzzle, StateGraph, sources
+from support import drawn_puzzles, error_of, puzzle_of
+
+
+def hanoi(pegs, discs):
+    def moves(state):
+        for a, b in permutations(range(pegs), 2):
+            if a in state and (b not in state or state.index(a) < state.index(b)):
+                top = state.index(a)
+                yield f"{a}>{b}", (*state[:top], b, *state[top + 1 :])
+
+    return Puzzle((0,) * discs, (pegs - 1,) * discs, moves=moves, reversible=True)
+
+
+def lock():
+    def moves(state):
+        for wheel in range(4):
+            for sign, turn in ("+", 1), ("-", 9):
+                after = state[:wheel] + str((int(state[wheel]) + turn) % 10) + state[wheel + 1 :]
+                if after not in ("0201", "0101", "0102", "1212", "2002"):
+                    yield f"{wheel}{sign}", after
+
+    return Puzzle("0000", "0202", moves=moves)
+
+
+def edited(folder, name, old="", new=""):
+    text = sources.text_of(name)
+    assert old in text
+    (path := folder / f"{name}.py").write_text(text.replace(old, new) if old else text)
+    return path
+
+
+# The fewest moves, shortest paths, states, moves between them, and the farthest state's distance.
+FIGURES = {
+    "jugs": (lambda _: Puzzle.load("jugs"), (6, 1, 16, 58, 7)),
+    "hanoi": (lambda _: Puzzle.load("hanoi"), (31, 1, 243, 726, 31)),
+    "four pegs": (lambda _: hanoi(4, 7), (25, 2468, 16384, 97536, 25)),
+    "missionaries": (lambda _: Puzzle.load("missionaries"), (11, 4, 16, 34, 12)),
+    "lights": (lambda _: Puzzle.load("lights-out"), (5, 120, 512, 4608, 9)),
+    "lights 4x4": (
+        lambda folder: Puzzle.load(edited(folder, "lights-out", "SIDE = 3", "SIDE = 4")),
+        (4, 48, 4096, 65536, 7),
+    ),
+    "lock": (lambda _: lock(), (6, 58, 9995, 79924, 20)),
+}
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_known_figures(tmp_path, name):
+    make, expected = FIGURES[name]
+    puzzle = make(tmp_path)
+    with StateGraph.build(tmp_path / "x.db", puzzle=puzzle) as graph:
+        (moves,) = graph.sql("select count(*) as n from moves")
+        fewest = hopgraph.solve(puzzle.start, puzzle.goal).moves
+        count = hopgraph.paths(puzzle.start, puzzle.goal).count
+        farthest = len(hopgraph.layers(puzzle.start).counts) - 1
+        assert (fewest, count, graph.info().states, moves["n"], farthest) == expected
+    with StateGraph.open(tmp_path / "x.db") as graph:  # now without the code
+        assert graph.reach("start", "goal").moves == fewest and graph.verify().ok
+
+
+@settings(max_examples=25)
+@given(drawn_puzzles(most_ids=200))
+def test_a_grid_puzzle_written_as_a_function_has_the_same_graph(tmp_path_factory, drawn):
+    grid, folder = puzzle_of(drawn), tmp_path_factory.mktemp("g")
+
+    def moves(text):
+        return [(move.kind, str(move.result)) for move in grid.rules.moves(text)]
+
+    listing = """select a.position as a, b.position as b, kind, a.depth, a.degree, a.rim from moves
+                 join states a on a.id = source join states b on b.id = target order by 1, 2"""
+    with (
+        StateGraph.build(folder / "a.db", puzzle=grid, radius=3) as drawn_graph,
+        StateGraph.build(
+            folder / "b.db", puzzle=Puzzle(str(grid.start), moves=moves), radius=3
+        ) as graph,
+    ):
+        assert list(graph.sql(listing)) == list(drawn_graph.sql(listing))
+
+
+def test_every_command_works_on_the_jugs(run, tmp_path):
+    file, db = edited(tmp_path, "jugs"), tmp_path / "jugs.db"
+
+    def answer(*words):
+        return json.loads(run(*words, "--json").stdout)
+
+    assert answer("explore", db, "--puzzle", file)["reach"]["moves"] == 6
+    assert answer("reach", db, "[0,0]", "(3, 4)")["path"][-1] == "[3,4]"
+    assert answer("distances", db, "--all-pairs")["diameter"] == 7
+    assert answer("sql", db, "select max(position ->> 1) as b from states") == [{"b": 5}]
+    assert answer("sql", db, "select distance('[0,0]', '[3,4]') as d") == [{"d": 6}]
+    names = run("solve", "--puzzle", file, "--notation", "names").stdout.strip()
+    assert names == "fill B, pour B, empty A, pour B, fill B, pour B"
+    assert run("replay", "--puzzle", file, names).exit_code == 0
+    assert run("export", db, tmp_path / "s.csv", "--states", "--to", "goal").exit_code == 0
+    first = next(csv.DictReader((tmp_path / "s.csv").read_text().splitlines()))
+    assert (first["position"], first["moves"], first["best"]) == ("[0,0]", "6", "fill B")
+    assert run("export", db, tmp_path / "g.graphml").exit_code == 0
+    assert networkx.read_graphml(tmp_path / "g.graphml")["[0,0]"]["[0,5]"]["kind"] == "fill B"
+    assert run("map", db, tmp_path / "m.svg").exit_code == 0
+    assert ">[3,4]<" in (tmp_path / "m.svg").read_text()
+    assert "needs a board" in error_of(run("export", db, tmp_path / "q.dot", "--quotient"))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_collection_of_starts(run, tmp_path, jobs):
+    (starts := tmp_path / "starts.txt").write_text("[0,0]\n[2,5]\n[0,4]\n")
+    done = run("solve", "--puzzle", "jugs", "--starts", starts, "--jobs", jobs, "--json")
+    assert [json.loads(line)["moves"] for line in done.stdout.splitlines()] == [6, 1, 0]
+
+
+def test_growth_needs_the_same_code_and_keeps_the_ids(run, tmp_path):
+    file, db = edited(tmp_path, "jugs"), tmp_path / "jugs.db"
+    ids = "sql", db, "select id, position from states order by id", "--csv"
+    run("build", db, "--puzzle", file, "--radius", 2)
+    before = run(*ids).stdout
+    assert "--puzzle" in error_of(run("build", db, "--radius", 4))
+    assert "--puzzle" in error_of(run("reach", db, "start", "[3,4]"))
+    assert run("reach", db, "start", "goal", "--puzzle", file).stdout.startswith("YES: 6 moves")
+    file.write_text(file.read_text().replace('"fill A"', '"top up A"'))
+    assert "moves differ" in error_of(run("build", db, "--puzzle", file, "--radius", 4))
+    assert run(*ids).stdout == before
+    assert run("build", db, "--puzzle", "jugs", "--seed", "[1,1]", "--radius", 9).exit_code == 0
+    assert run(*ids).stdout.startswith(before) and run(*ids).stdout != before
+
+
+def test_an_exception_shows_the_users_line_and_the_state(run, tmp_path):
+    (file := tmp_path / "p.py").write_text(
+        "start = 3\ngoal = 9\ndef moves(n):\n    yield 'down', n - 1 + 0 // n\n"
+    )
+    done = run("build", tmp_path / "x.db", "--puzzle", file)
+    assert done.exit_code == 2 and not (tmp_path / "x.db").exists()
+    assert "0 // n" in done.stderr and "ZeroDivisionError" in done.stderr
+    assert "moves(0)" in done.stderr and "hopgraph/" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("moves", "claims", "message"),
+    [
+        (lambda s: [("up", [s[0] + 1])], {}, "use a tuple"),
+        (lambda s: [(s[0] + 1,)], {}, "yield a name and a state"),
+        (lambda s: None, {}, "returns None"),
+        (lambda s: [("up", (s[0] + 1,))], {"reversible": True}, "no move leads back"),
+        (lambda s: [("up", (s[0] + 1,))], {"bound": lambda s: 9}, "bound"),
+    ],
+)
+def test_a_faulty_function_or_claim_is_named(moves, claims, message):
+    puzzle = Puzzle((0,), (3,), moves=moves, **claims)
+    with pytest.raises(InputError, match=message):
+        hopgraph.solve(puzzle.start, puzzle.goal)
+
+
+def test_an_endless_space_runs_out_of_budget():
+    puzzle = Puzzle(0, -1, moves=lambda n: [("up", n + 1)])
+    with pytest.raises(BudgetError):
+        hopgraph.solve(puzzle.start, puzzle.goal, max_states=500)
+
+
+def test_an_answer_lists_the_claims_that_it_relied_on():
+    jugs, hanoi_ = Puzzle.load("jugs"), Puzzle.load("hanoi")
+    assert "assumes" not in hopgraph.solve(jugs.start, jugs.goal).to_dict()
+    assert hopgraph.solve(hanoi_.start, hanoi_.goal).to_dict()["assumes"] == ["reversible"]

@@ -1,0 +1,1 @@
+"""Graphs that someone already has: in a file, or in networkx or igraph."""

@@ -1,0 +1,1 @@
+"""Spaces whose moves are a Python function."""

@@ -1,0 +1,89 @@
+"""The sources of spaces. This is the one module above them that names them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hopgraph.errors import InputError
+from hopgraph.grid import implied
+from hopgraph.grid.files import source_text
+from hopgraph.grid.puzzle import GridPuzzle
+from hopgraph.grid.rules import Rules
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Goal, Position, Space
+from hopgraph.wording import quoted
+
+if TYPE_CHECKING:
+    from hopgraph.functions.puzzle import FunctionPuzzle
+
+_BUILT_IN = Path(__file__).with_name("built_in")
+
+
+def built_in() -> dict[str, Path]:
+    """The file of each built-in puzzle, by its name."""
+    return dict(sorted((path.stem, path) for path in _BUILT_IN.iterdir() if path.is_file()))
+
+
+def file_of(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
+    """The file of a built-in puzzle, or else the file named."""
+    path = built_in().get(source, source) if isinstance(source, str) else source
+    if not os.path.exists(path):
+        names = ", ".join(built_in())
+        raise InputError(f"{quoted(str(source))} is neither a file nor a built-in puzzle: {names}")
+    return path
+
+
+def load(source: str | os.PathLike[str]) -> Puzzle:
+    path = file_of(source)
+    maker = _python() if Path(path).suffix.lower() == ".py" else GridPuzzle
+    return maker.from_file(path, str(source))
+
+
+def text_of(source: str) -> str:
+    """What a puzzle's file says."""
+    return source_text(file_of(source), source)
+
+
+def maker_for(keys: Mapping[str, Any]) -> type[Puzzle]:
+    """The class that makes a puzzle from these arguments."""
+    return _python() if callable(keys.get("moves")) else GridPuzzle
+
+
+def _python() -> type[FunctionPuzzle]:
+    from hopgraph.functions.puzzle import FunctionPuzzle
+
+    return FunctionPuzzle
+
+
+def classic() -> Space:
+    return Rules()
+
+
+def alternatives(value: object, rules: Space | None) -> list[Any]:
+    """A goal as a list, before its rules are known."""
+    parts = value if isinstance(value, list) else [value]
+    own = [each for each in parts if isinstance(each, Position | Goal)]
+    return (rules_for(own[:1], rules) if rules or own else classic()).alternatives(value)
+
+
+def rules_for(ends: Sequence[object], rules: Space | None) -> Space:
+    """The rules given, or else the positions' own, or else those that the first one implies."""
+    if isinstance(rules, Space):
+        return rules
+    if rules is not None:
+        raise InputError(f"rules must be a Rules, such as Rules('5x5', pieces=3), not {rules!r}")
+    own = {each.rules for each in ends if isinstance(each, Position | Goal)}
+    if len(own) > 1:
+        raise InputError(
+            f"the positions have different rules ({'; '.join(sorted(map(str, own)))}); "
+            "choose with `rules`"
+        )
+    return own.pop() if own else implied.classic_with(ends)
+
+
+def stored(rules: dict[str, Any], puzzle: dict[str, Any] | None) -> Puzzle:
+    """What a database holds, from the `to_dict` of its rules and of its puzzle, if it has one."""
+    return GridPuzzle.stored(rules, puzzle)

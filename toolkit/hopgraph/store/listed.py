@@ -1,0 +1,129 @@
+"""A region whose states have no rank. Their ids are row numbers, and their edges are in memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hopgraph.arrays import Adjacency, Array, chunks, offsets_of
+from hopgraph.errors import InputError
+from hopgraph.search.plain_wave import PlainWave
+from hopgraph.space.puzzle import Puzzle
+from hopgraph.space.space import Space
+from hopgraph.store.rows import Region, TableRows
+
+_EDGES_PER_RUN = 1 << 17
+
+
+@dataclass
+class Listed(Region):
+    """Each array and list has an entry for each state, in order of id."""
+
+    rules: Space
+    texts: Array  # of objects
+    graph: Adjacency
+    degrees: Array  # counting the moves to states that are not held
+    depths: Array  # -1 where no seed reaches
+    kinds: Array | None  # for each edge, an index into `move_names`
+    move_names: list[str]
+    goals: list[int]
+    seeds: list[int]
+    radius: int | None
+
+    def __post_init__(self) -> None:
+        self.ids = np.arange(len(self.texts))
+
+    @classmethod
+    def of_wave(
+        cls, puzzle: Puzzle, wave: PlainWave, radius: int | None, known: Mapping[str, int]
+    ) -> "Listed":
+        """Of several moves to one state the first is kept, and a move to itself is none."""
+        space = puzzle.rules
+        wave.close()
+        texts, size = space.texts_of(wave.reached), wave.held
+        _require_distinct(texts, wave)
+        ids = numbered(texts, known)
+        by_id = np.argsort(ids)
+
+        names = {name: number for number, name in enumerate(dict.fromkeys(wave.names))}
+        for name in names:
+            if not isinstance(name, str):
+                raise InputError(f"a move is named {name!r:.80}; a name must be text")
+        sources, targets = ids.repeat(wave.sizes), np.array(wave.targets)
+        targets = np.where(targets < 0, size + ~targets, ids[targets.clip(0)])
+        keys, first = np.unique(sources << 32 | targets, return_index=True)
+        sources, targets = keys >> 32, keys & 0xFFFFFFFF
+        degrees = np.bincount(sources[sources != targets], minlength=size)
+        is_edge = (sources != targets) & (targets < size)
+        sources, targets = sources[is_edge], targets[is_edge]
+        kinds = np.fromiter(map(names.__getitem__, wave.names), np.int64)[first[is_edge]]
+        graph = Adjacency(
+            offsets_of(np.bincount(sources, minlength=size)), targets.astype(np.uint32)
+        )
+
+        if undo := space.backward():  # it raises for a move that cannot be undone
+            one_way = np.setdiff1d(keys[is_edge], targets << 32 | sources, assume_unique=True)
+            list(undo(wave.reached[by_id[key >> 32]] for key in one_way[:1].tolist()))
+        for number in by_id[degrees > graph.degrees].tolist():
+            space.id_of(wave.reached[number])  # a search past the rim will ask for these by text
+        goals = (
+            ids[list(map(bool, map(puzzle.goal.matches, wave.reached)))] if puzzle.goal else ids[:0]
+        )
+        return cls(
+            space,
+            np.array(texts, object)[by_id],
+            graph,
+            degrees,
+            np.arange(wave.depth + 1).repeat(np.diff(wave.ends))[by_id],
+            kinds,
+            list(names),
+            sorted(goals.tolist()),
+            sorted(ids[: wave.ends[1]].tolist()),
+            radius,
+        )
+
+    def runs(self) -> list[Array]:
+        per_state = len(self.graph.targets) // len(self.ids) + 1
+        return list(chunks(self.ids, _EDGES_PER_RUN // per_state + 1))
+
+    def rows(self, run: Array) -> TableRows:
+        first, end = self.graph.offsets[run], self.graph.offsets[run + 1]
+        stored = end - first
+        at = (first - offsets_of(stored)[:-1]).repeat(stored) + np.arange(stored.sum())
+        edges = [run.repeat(stored), self.graph.targets[at]]
+        edges += [] if self.kinds is None else [self.kinds[at]]
+        depths, rim = self.depths[run], self.degrees[run] > stored
+        states = np.empty((len(run), 5), object)
+        states[:, 0], states[:, 1], states[:, 3] = run, self.texts[run], self.degrees[run]
+        states[depths >= 0, 2], states[:, 4] = depths[depths >= 0], rim.astype(int)
+        return TableRows(states, np.column_stack(edges), int(rim.sum()))
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        edges = ["source", "target", *["move_kind"] * (self.kinds is not None)]
+        return {"states": ["id", "position", "depth", "degree", "rim"], "edges": edges}
+
+    def lookups(self) -> dict[str, list[tuple[Any, ...]]]:
+        names = list(enumerate(self.move_names))
+        return {"cells": [], "hopgraph_move_kinds": names, "hopgraph_goals": list(zip(self.goals))}
+
+
+def numbered(texts: list[str], known: Mapping[str, int]) -> Array:
+    """Each state's id: the one that it has, or else the lowest that is free."""
+    if not known:
+        return np.arange(len(texts))
+    ids = np.array([known.get(text, -1) for text in texts])
+    is_new = (ids < 0) | (ids >= len(ids))
+    ids[is_new] = np.setdiff1d(np.arange(len(ids)), ids[~is_new])
+    return ids
+
+
+def _require_distinct(texts: list[str], wave: PlainWave) -> None:
+    if len(set(texts)) < len(texts):
+        first: dict[str, Any] = {}
+        for text, state in zip(texts, wave.reached, strict=True):
+            if first.setdefault(text, state) is not state:
+                raise InputError(
+                    f"the states {first[text]!r:.80} and {state!r:.80} would both be written {text}"
+                )
