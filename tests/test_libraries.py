@@ -95,7 +95,7 @@ def test_saving_again_keeps_a_column_of_the_users(small_db):
     with StateGraph.open(small_db) as graph:
         graph.distances(S, save="near")
         graph.components()
-        for table in "saved_distances", "hopgraph_components":
+        for table in "saved_distances", "components":
             execute(small_db, f"alter table {table} add note; update {table} set note = state")
         execute(small_db, "delete from analyses where name = 'components'")
         neighbour = next(graph.sql("select position from states where depth = 1"))["position"]
@@ -103,7 +103,7 @@ def test_saving_again_keeps_a_column_of_the_users(small_db):
         graph.components()
         rows = graph.sql("select moves from saved_distances where note = state order by state")
         assert [row["moves"] for row in rows] == expected
-        assert len(list(graph.sql("select 1 from hopgraph_components where note = state"))) == 866
+        assert len(list(graph.sql("select 1 from components where note = state"))) == 866
 
 
 def test_saving_again_drops_no_row_that_the_user_wrote_in(tmp_path):
