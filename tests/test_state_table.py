@@ -163,7 +163,7 @@ def test_large_ids_stay_exact_and_an_empty_choice_has_its_columns(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["a.parquet"], "needs --states"),
+        (["a.parquet", "--valid-ids"], "--valid-ids goes with a .graphml file"),
         (["a.dot", "--states"], "end a.dot in .csv, .parquet, .npz"),
         (["a.csv", "--to", "goal"], "--to and --per-distance go with --states"),
         (["a.csv", "--states", "--per-distance", 1], "--per-distance goes with --to"),

@@ -269,14 +269,16 @@ def verify(db: Path, form: str) -> None:
 @click.option("--quotient", is_flag=True, help="One vertex for each symmetry class.")
 @options.valid_ids
 @click.option("--states", is_flag=True, help="A row for each state: .csv, .parquet or .npz.")
-@click.option("--to", multiple=True, metavar="GOAL", help="Add the distance and best moves.")
+@click.option("--to", multiple=True, metavar="GOAL", help="Add distance, best moves and paths.")
 @options.number("--per-distance", least=1, help="Sample so many at each distance --to.")
 @options.number("--random-seed", default=0, help="For --per-distance.")
 @options.formats()
 def export(
     db: Path, file: Path, around: tuple[str, ...], to: tuple[str, ...], form: str, **part: Any
 ) -> None:
-    """Write the graph as .graphml, .dot or .csv, or its states.
+    """Write the graph, or its states, for another tool.
+
+    FILE ends in .graphml, .dot, .csv, .parquet or .npz.
 
     \b
     Examples:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,6 +37,8 @@ def to_igraph(part: Subgraph) -> igraph.Graph:
         graph.es["kind"] = names[0]
         for index, kind in enumerate(names[1:], 1):
             graph.es.select(np.flatnonzero(of_edge == index).tolist())["kind"] = kind
+    for name, values in part.given_values().items():
+        graph.es[name] = values
     return graph
 
 
@@ -55,8 +57,14 @@ def to_networkx(part: Subgraph) -> networkx.Graph:
         for name, *row in zip(names, *attributes.values(), strict=True)
     )
     data = np.array([{"kind": kind} if kind else {} for kind in part.move_names])  # to be copied
+    given = part.given_values()
+    rows = (
+        {key: each for key, each in zip(given, row, strict=True) if each is not None}
+        for row in zip(*given.values(), strict=True)
+    )
     for sources, targets, kinds in part.edge_runs():
-        graph.add_edges_from(zip(names[sources], names[targets], data[kinds], strict=True))
+        of_edges = islice(rows, len(kinds)) if given else data[kinds]
+        graph.add_edges_from(zip(names[sources], names[targets], of_edges, strict=True))
     return graph
 
 

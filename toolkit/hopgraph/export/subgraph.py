@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hopgraph.errors import InputError, whole_or_none
 from hopgraph.search.plain import Ball
 from hopgraph.space.space import GoalLike
-from hopgraph.store import attributes, files, held
+from hopgraph.store import attributes, files, given_columns, held
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -33,13 +33,14 @@ class Subgraph:
     """
 
     def __init__(self, store: Store, choice: Choice) -> None:
-        self._store = store
+        self._store, self.is_quotient = store, choice.quotient
         self.directed, self.move_names = store.info.directed, store.info.rules.move_names or [""]
         self._columns = attributes.trusted(store)
         if store.info.rules.model is None:
             del self._columns["symmetry_class"]
         self._members = self.states = _chosen(store, choice)  # None is all
         self.types = {name: column.type for name, column in self._columns.items()}
+        self.given_types = given_columns.types(store)  # of the further columns of a list of edges
         self._class_of: Array | None = None
         self._class_sizes: list[int] = []
         if choice.quotient:
@@ -49,6 +50,18 @@ class Subgraph:
     @property
     def size(self) -> int:
         return self._store.info.states if self.states is None else len(self.states)
+
+    @property
+    def ids(self) -> Array:
+        import numpy as np
+
+        from hopgraph.store import columns
+
+        return columns.ids(self._store) if self.states is None else np.array(self.states, np.int64)
+
+    def given_values(self, *, both_ways: bool = False, typed: bool = False) -> dict[str, list[Any]]:
+        """For each of `given_types`, the values of the edges in the order of `edge_runs`."""
+        return given_columns.values(self._store, self.given_types, self.states, both_ways, typed)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """For each vertex: the state id, the canonical text, and the values that `types` names."""
@@ -76,10 +89,10 @@ class Subgraph:
             found |= _by_column(["state_id", *saved], rows)
         return found
 
-    def edge_runs(self) -> Iterator[tuple[Array, Array, Array]]:
+    def edge_runs(self, *, both_ways: bool = False) -> Iterator[tuple[Array, Array, Array]]:
         """Each edge once, in order: runs of sources, targets, and indexes into `move_names`.
 
-        The source of an undirected edge is its lower vertex.
+        The source of an undirected edge is its lower vertex, unless it is to come `both_ways`.
         """
         import numpy as np
 
@@ -87,14 +100,14 @@ class Subgraph:
         from hopgraph.store import columns
 
         class_of = self._class_of
-        runs = columns.move_runs(self._store, self._members)
+        runs = columns.move_runs(self._store, self._members, both_ways)
         if class_of is None:
             yield from runs
             return
         keys, names = [np.zeros(0, np.int64)], len(self.move_names)
         for sources, targets, kinds in runs:
             ends = class_of[sources], class_of[targets]
-            if not self.directed:
+            if not (self.directed or both_ways):
                 ends = np.minimum(*ends), np.maximum(*ends)
             pairs = ends[0] * self.size + ends[1]
             keys.append(distinct((pairs * names + kinds)[ends[0] != ends[1]]))

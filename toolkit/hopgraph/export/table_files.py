@@ -1,4 +1,4 @@
-"""Writing a table of states as CSV, Parquet or numpy arrays, one run of rows at a time."""
+"""Writing a table as CSV, Parquet or numpy arrays, one run of rows at a time."""
 
 import csv
 import tempfile
@@ -31,7 +31,7 @@ def writer_for(path: Path) -> Writer:
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
         raise InputError(f"with `states`, end {path} in {', '.join(_WRITERS)}")
-    if writer is _parquet:
+    if writer is write_parquet:
         require_extra("parquet", "pyarrow")
     require_writable(path)
     return writer
@@ -46,7 +46,7 @@ def _csv(file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model
         writer.writerows(zip(*run.values(), strict=True))
 
 
-def _parquet(
+def write_parquet(
     file: TextIO, types: dict[str, type], runs: Iterable[Run], model: Model | None
 ) -> None:
     import pyarrow as pa
@@ -56,14 +56,13 @@ def _parquet(
 
     def column(values: Sequence[Any], kind: type) -> Any:
         """`pyarrow.array` would import pandas, which takes longer than writing most tables."""
+        is_valid = np.array([each is not None for each in values])
         if kind is str:
-            is_valid = np.array([each is not None for each in values])
             texts = [each.encode() if each else b"" for each in values]
             offsets = offsets_of(np.fromiter(map(len, texts), np.int64)).astype(np.int32)
             buffers: list[Any] = [offsets, b"".join(texts)]
         else:
-            array = _array(values, kind)
-            is_valid, buffers = array != -1 if kind is int else ~np.isnan(array), [array]
+            buffers = [_array(values, kind)]
         wrapped = list(map(pa.py_buffer, [np.packbits(is_valid, bitorder="little"), *buffers]))
         return pa.Array.from_buffers(arrow[kind], len(values), wrapped)
 
@@ -128,4 +127,4 @@ def _boards(model: Model, states: Array) -> Array:
     return boards.reshape(-1, board.rows, board.cols)
 
 
-_WRITERS: dict[str, Writer] = {".csv": _csv, ".parquet": _parquet, ".npz": _npz}
+_WRITERS: dict[str, Writer] = {".csv": _csv, ".parquet": write_parquet, ".npz": _npz}

@@ -25,8 +25,12 @@ _STATES_PER_QUERY = 1 << 12
 _IN_RUN = "source BETWEEN ?1 AND ?2"
 _PAIRS = "group_concat(source), group_concat(target)"
 _COLUMNS = f"{_PAIRS}, group_concat(coalesce(move_kind, 0))"
-_PACKED = "group_concat((target * (?2 - ?1 + 1) + source - ?1) * 4 + move_kind), ?1, ?2"
-"""An edge as one number, which is quicker to parse. It needs ids below 2^30, and four kinds."""
+_PACKED = f"""group_concat(
+    (iif(target < {2**30}, target, -1) * (?2 - ?1 + 1) + source - ?1) * 4 + move_kind), ?1, ?2"""
+"""An edge as one number, which is quicker to parse. It needs ids below 2^30, and four kinds.
+
+A damaged target that is text would count as 0 in arithmetic, so it becomes -1, which is no state.
+"""
 
 
 def ids(store: Store) -> Array:
@@ -95,17 +99,30 @@ def edge_runs(store: Store, condition: str = "") -> Iterator[tuple[Array, Array]
     return _in_runs(store, f"SELECT {_PAIRS} FROM edges WHERE {_IN_RUN} AND {condition}", vertices)
 
 
-def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, Array, Array]]:
+def id_ranges(store: Store) -> list[tuple[int, int]]:
+    """The first and last id of each run of states that is a good size for one query."""
+    return [(part.item(0), part.item(-1)) for part in chunks(ids(store), _STATES_PER_QUERY)]
+
+
+def ends_in(store: Store, sources: str, targets: str) -> tuple[Array, Array]:
+    """The vertices for two lists of state ids between commas."""
+    return _vertices(store, ids(store), _parse(store, sources), _parse(store, targets))
+
+
+def move_runs(
+    store: Store, states: list[int] | None, both_ways: bool = False
+) -> Iterator[tuple[Array, Array, Array]]:
     """Runs of (sources, targets, kinds) for the edges among `states`, or with None among all.
 
-    Each edge comes once, and its ends are indexes into the states.
+    Each edge comes once, or if `both_ways` each row does. Its ends are indexes into the states.
     """
     held = ids(store) if states is None else np.array(states, np.int64)
     rules = store.info.rules
     is_small = 0 < len(rules.move_names) <= 4 and ids(store)[-1] < 2**30
 
     def select(values: str, condition: str) -> str:
-        return f"SELECT {values} FROM edges WHERE {schema.each_edge_once(rules)} AND {condition}"
+        chosen = "1" if both_ways else schema.each_edge_once(rules)
+        return f"SELECT {values} FROM edges WHERE {chosen} AND {condition}"
 
     def moves(sources: Array, targets: Array, kinds: Array) -> tuple[Array, Array, Array]:
         sources, targets = _vertices(store, held, sources, targets)
@@ -130,7 +147,7 @@ def move_runs(store: Store, states: list[int] | None) -> Iterator[tuple[Array, A
     index = locate(held, ids(store))
     return (
         (index[sources[kept]], index[targets[kept]], kinds[kept])
-        for sources, targets, kinds in move_runs(store, None)
+        for sources, targets, kinds in move_runs(store, None, both_ways)
         for kept in [np.minimum(index[sources], index[targets]) >= 0]
     )
 
@@ -183,13 +200,13 @@ def _digraph(store: Store) -> Digraph:
 
 def _in_runs(store: Store, sql: str, convert: Callable[..., T]) -> Iterator[T]:
     """Run a one-row query for each range of ids, on all cores, and convert its values."""
-    parts = list(chunks(ids(store), _STATES_PER_QUERY))
+    parts = id_ranges(store)
     idle = SimpleQueue[sqlite3.Connection]()
 
-    def read(part: Array) -> T:
+    def read(part: tuple[int, int]) -> T:
         connection = idle.get()
         try:
-            return convert(*connection.execute(sql, (part.item(0), part.item(-1))).fetchone())
+            return convert(*connection.execute(sql, part).fetchone())
         finally:
             idle.put(connection)
 
@@ -205,7 +222,7 @@ def _parse(store: Store, text: str | None) -> Array:
     At anything else, numpy 2.0 only warns and returns what it has read, even half a value. So a
     last value is appended, which it reaches only if all the others are whole.
     """
-    if text is None:
+    if not text:
         return np.zeros(0, np.int64)
     with suppress(ValueError, DeprecationWarning):
         values = np.fromstring(text + ",0", np.int64, sep=",")
