@@ -39,7 +39,8 @@ _effort = options.stack(
     "--from", "source", multiple=True, metavar="POS", help="Measure from here; repeat for more."
 )
 @click.option("--to", multiple=True, metavar="POS", help="Measure the moves needed to get here.")
-@click.option("--save", metavar="NAME", help="Keep each state's distance, for SQL.")
+@options.conditions
+@click.option("--save", metavar="NAME", help="Keep each state's distance and paths, for SQL.")
 @click.option("--drop", metavar="NAME", help="Only remove these saved distances.")
 @click.option("--all-pairs", is_flag=True, help="Measure between all pairs, exactly.")
 @options.number("--sample", least=2, help="Estimate all pairs from this many sources.")
@@ -68,7 +69,9 @@ def distances(
       hopgraph distances db/sample.db --all-pairs --plot pairs.png
     """
     if drop is not None:
-        is_measured = any(question[name] for name in ("save", "all_pairs", "sample"))
+        is_measured = any(
+            question[name] for name in ("save", "all_pairs", "sample", "only", "avoid")
+        )
         if source or to or is_measured or picture or form != "text":
             raise InputError("--drop measures nothing, so it goes alone")
         with StateGraph.open(db) as graph:

@@ -26,6 +26,9 @@ from hopgraph.store.reader import puzzle_in
     help="The adjacency to read.  [default: sqlite]",
 )
 @click.option("--stored-only", is_flag=True, help="Keep to stored edges.")
+@options.conditions
+@click.option("--through", multiple=True, metavar="POS", help="Visit this; repeat for more.")
+@click.option("--cost", metavar="SQL", help="Find the cheapest path, by this cost of a move.")
 @plot.option("the path, as a PNG, SVG, PDF or GIF")
 @click.option("--puzzle", "code", metavar="FILE.py", help="A Python puzzle, to go past the rim.")
 @options.max_states(MAX_STATES)
@@ -37,6 +40,7 @@ def reach(
     pairs: Path | None,
     notation: str | None,
     picture: Path | None,
+    through: tuple[str, ...],
     code: str | None,
     form: str,
     **search: Any,
@@ -46,10 +50,15 @@ def reach(
     The answer holds for the whole puzzle: where the stored region ends, the search asks the rules.
     START and GOAL default to those of the database's puzzle.
 
+    --only, --avoid, --through and --cost keep to the stored edges. Their SQL is on the view moves,
+    or for --avoid on the table states.
+
     \b
     Examples:
       hopgraph reach db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
       hopgraph reach db/sample.db --pairs cases.txt --via arrays --json
+      hopgraph reach db/sample.db 44455465 24333646 --only "kind = 'step'"
+      hopgraph reach db/roads.db Ayr York --through Hull --cost weight
     """
     refuse_for_batch(picture, pairs)
     plot.check(picture, animated=True)
@@ -57,6 +66,9 @@ def reach(
         puzzle = puzzle_in(graph.info())
         require_fit(notation, puzzle.rules)
         to_solve, to_draw, to_print = tee(questions_in(start, goal, pairs, puzzle), 3)
-        found = (graph.reach(*ends, **search) for ends in to_solve)
+        found = graph.reach_many(to_solve, through=list(through), **search)
         solutions = drawn(to_draw, found, puzzle, picture)
-        print_solutions(to_print, solutions, form, brief=pairs is not None, notation=notation)
+        is_brief, has_cost = pairs is not None, search["cost"] is not None
+        print_solutions(
+            to_print, solutions, form, brief=is_brief, notation=notation, has_cost=has_cost
+        )

@@ -33,13 +33,16 @@ def require_fit(notation: str | None, rules: Space) -> None:
 
 def print_solution(question: Question, solution: Solution) -> None:
     say(verdict(solution), bold=True, fg="green" if solution.reachable else "red")
+    conditions = vars(solution).get("conditions", {})
+    for name, given in conditions.items():
+        say(f"{name.capitalize()}: {', then '.join(given) if name == 'through' else given}")
     if solution.reachable:
         print_path(solution.path, question[1])
         say()
     else:
         if solution.reason == TOO_FAR:
             say("To look further, add --max-moves none.")
-        elif question[0].rules.directed and not solution.proof:
+        elif question[0].rules.directed and not (solution.proof or conditions):
             say("Moves are one-way here: no path leads there, though one may lead back.")
         print_ends(*question)
     print_rules(question[0].rules, solution.assumes)
@@ -58,12 +61,32 @@ def verdict_in(facts: Mapping[str, Any]) -> str:
     """The verdict in words, from the JSON of `solve` or `paths`."""
     where = " by stored edges" if facts.get("scope") == "stored" else ""
     if facts["moves"] is not None:
-        return f"YES: {plural(facts['moves'], 'move')}{where}"
+        return f"YES: {plural(facts['moves'], 'move')}{where}{_terms(facts)}"
+    if facts.get("conditions"):
+        where = " in the stored graph under these conditions"
+        if facts["reason"] == DISCONNECTED:
+            cause = ", as the goal itself meets --avoid" * bool(facts.get("proof"))
+            return f"NO: disconnected; there is no path{where}{cause}"
     if proof := facts.get("proof"):
         return f"NO: disconnected; no path leads there, because {_ARGUMENTS[proof]}"
     if facts["reason"] == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
     return f"NO: too far; there is no path{where} within {plural(facts['max_moves'] or 0, 'move')}"
+
+
+def path_title(solution: Solution) -> str:
+    facts = verdict_of(solution)
+    where = " by stored edges" if solution.scope == "stored" else ""
+    best = "shortest" if facts.get("cost") is None else "cheapest"
+    return f"A {best} path of {plural(solution.moves or 0, 'move')}{where}{_terms(facts)}"
+
+
+def _terms(facts: Mapping[str, Any]) -> str:
+    """What a path was asked to meet, and what it costs."""
+    under = " under these conditions" * bool(set(facts.get("conditions", ())) - {"cost"})
+    cost = facts.get("cost")
+    shown = f"{cost:,.15g}" if isinstance(cost, float) else f"{cost or 0:,}"
+    return under if cost is None else f"{under}, at a cost of {shown}"
 
 
 def print_solutions(
@@ -73,8 +96,10 @@ def print_solutions(
     more: dict[str, Any] | None = None,
     brief: bool = False,
     notation: str | None = None,
+    has_cost: bool = False,
 ) -> None:
     """Print each solution. `more` adds keys to the JSON, and `brief` prints only the verdicts."""
+    columns = [*_CSV_FACTS, *["cost"] * has_cost]
 
     def written(solution: Solution) -> dict[str, str | None]:
         if not notation:
@@ -84,11 +109,11 @@ def print_solutions(
     def rows() -> Iterator[list[Any]]:
         for ends, solution in zip(questions, solutions, strict=True):
             output.clear_progress()
-            facts = (getattr(solution, name) for name in _CSV_FACTS)
+            facts = (getattr(solution, name) for name in columns)
             yield [*map(str, ends), *facts, *written(solution).values()]
 
     if form == "csv":
-        print_rows(["start", "goal", *_CSV_FACTS, *["solution"] * bool(notation)], rows(), form)
+        print_rows(["start", "goal", *columns, *["solution"] * bool(notation)], rows(), form)
         return
     latest: Question | None = None  # the one being answered
     try:

@@ -10,37 +10,34 @@ from hopgraph.export.subgraph import Subgraph
 from hopgraph.export.table_files import Run
 from hopgraph.search import expansion
 from hopgraph.space.space import Space
-from hopgraph.store import columns
+from hopgraph.store import columns, saved_rows
 from hopgraph.store.reader import Store
 
 _STATES_PER_RUN = 1 << 14
 
 
-def types_of(graph: Subgraph, has_goal: bool) -> dict[str, type]:
+def types_of(graph: Subgraph) -> dict[str, type]:
     """The columns. Other exports make strings of ids, but these formats keep 64 bits exact."""
     own = {name: float if kind == "double" else int for name, kind in graph.types.items()}
-    return {
-        "state_id": int,
-        "position": str,
-        **own,
-        **({"moves": int, "best": str} if has_goal else {}),
-    }
+    return {"state_id": int, "position": str, **own}
 
 
 def runs(graph: Subgraph, kept: Array | None) -> Iterator[Run]:
     """The graph's states, or those that a mask keeps."""
     rows = graph.rows() if kept is None else compress(graph.rows(), kept)
     while run := list(islice(rows, _STATES_PER_RUN)):
-        yield dict(zip(types_of(graph, False), zip(*run, strict=True), strict=True))
+        yield dict(zip(types_of(graph), zip(*run, strict=True), strict=True))
 
 
-def labelled(run: Run, store: Store, moves: Array) -> Run:
-    """The run with `moves` and `best`. `moves` has the distance of each held state."""
+def labelled(run: Run, store: Store, moves: Array, paths: Array, as_text: bool) -> Run:
+    """The run with `moves`, `best` and `paths`. The arrays have a value for each held state."""
     states, space, ids = np.array(run["state_id"], np.int64), store.info.rules, columns.ids(store)
     own = [None if each < 0 else each for each in moves[ids.searchsorted(states)].tolist()]
     texts = (text for part in _edges(store, states) for text in _best(space, *part, ids, moves))
     best = [None if each is None else text for each, text in zip(own, texts, strict=True)]
-    return {**run, "moves": own, "best": best}
+    counts = paths[ids.searchsorted(states)].tolist()
+    shown = [(str(saved_rows.exactly(n)) if as_text else n) if n else None for n in counts]
+    return {**run, "moves": own, "best": best, "paths": shown}
 
 
 def _edges(store: Store, states: Array) -> Iterator[tuple[Array, Array, Array]]:

@@ -1,17 +1,19 @@
 """Path-length distributions of the stored graph."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import perm
 from typing import Any
 
 import numpy as np
 
+from hopgraph.analysis.path_counts import path_counts
 from hopgraph.arrays import Adjacency, Array, frozen
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.graph import analyses
 from hopgraph.space.space import CONTEST_MOVES, Goal, GoalLike, Position, Space
 from hopgraph.store import columns, held, results, saved_rows
+from hopgraph.store.conditions import Allowed
 from hopgraph.store.reader import Info, Store
 from hopgraph.tabular import Table, Tabular, plain
 from hopgraph.wording import standing
@@ -49,6 +51,7 @@ class Distances(Tabular):
     hardest: tuple[Position, ...] = ()  # the first few of those farthest from `source`
     _rules: Space | None = field(default=None, repr=False, compare=False)
     lost: int | None = None
+    conditions: Mapping[str, str] = field(default_factory=dict, hash=False)  # `only` and `avoid`
 
     @property
     def exact(self) -> bool:
@@ -76,7 +79,8 @@ class Distances(Tabular):
             "target": f"to {self.source}",
             "pairs": f"between all {'ordered ' * is_directed}pairs",
         }
-        return f"Distances {what[self.kind]} ({standing(self.scope, self.sample)})"
+        under = ", under the conditions" * bool(self.conditions)
+        return f"Distances {what[self.kind]}{under} ({standing(self.scope, self.sample)})"
 
     def _table(self) -> Table:
         unit = "pairs" if self.kind == "pairs" else "states"
@@ -93,7 +97,8 @@ class Distances(Tabular):
             names += ["diameter", "radius", "farthest"]
         elif self.kind != "seeds":
             names += ["source", "hardest", *["lost"] * (self.kind == "target")]
-        return {name: plain(getattr(self, name)) for name in names}
+        facts = {name: plain(getattr(self, name)) for name in names}
+        return facts | ({"conditions": dict(self.conditions)} if self.conditions else {})
 
 
 def has_contest_limit(found: Distances) -> bool:
@@ -115,21 +120,39 @@ def from_seeds(store: Store) -> Distances:
     )
 
 
-def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) -> Distances:
-    """From the nearest of some states by stored edges, or if `backward` to the nearest."""
+def measure(
+    store: Store,
+    end: GoalLike,
+    save: str | None,
+    allow: Callable[[], Allowed] | None,
+    *,
+    backward: bool,
+) -> Distances:
+    """From the nearest of some states by stored edges, or if `backward` to the nearest.
+
+    `allow` gives the moves that may be used, if there are conditions.
+    """
     if save is not None and not (isinstance(save, str) and saved_rows.NAME.fullmatch(save)):
         raise InputError(
             f"`save` takes a name of up to 60 letters, digits and _ - . , not {save!r}"
         )
     with store.snapshot():
         info, ids, identity = store.info, columns.ids(store), store.identity
-        backward &= info.directed
-        goal = store.puzzle.read_goal(end) if backward else held.goal(store, end)
-        depths = frozen(depths_to(store, goal) if backward else depths_from(store, goal))
-        lost = int(lost_states(store, depths).sum()) if backward else None
+        allowed = allow() if allow else None
+        conditions = allowed.conditions.given if allowed else {}
+        backward &= info.directed or bool(allowed)
+        is_one_way = backward and info.directed
+        goal = store.puzzle.read_goal(end) if is_one_way else held.goal(store, end)
+        states = held.any_fitting(store, goal) if is_one_way else held.fitting(store, goal)
+        graph = allowed.adjacency(backward) if allowed else adjacency(store, backward)
+        depths, lost = frozen(_depths(graph, store, states)), None
+        if backward:
+            leaving = _reaching_rim(graph, store) if allowed else store.cached(reaching_rim)
+            lost = int(((depths < 0) & ~leaving).sum())
     if save is not None:
-        rows = zip(ids[depths >= 0].tolist(), depths[depths >= 0].tolist(), strict=True)
-        ends = saved_rows.Ends(goal.texts, backward)
+        columns_saved = ids[depths >= 0].tolist(), depths[depths >= 0].tolist()
+        rows = zip(*columns_saved, paths_to_save(graph, depths), strict=True)
+        ends = saved_rows.Ends(goal.texts, backward, conditions)
         if cause := results.write(
             store,
             identity,
@@ -149,8 +172,19 @@ def measure(store: Store, end: GoalLike, save: str | None, *, backward: bool) ->
         depths=depths,
         hardest=tuple(map(info.rules.from_id, hardest)),
         lost=lost,
+        conditions=conditions,
         _rules=info.rules,
     )
+
+
+def adjacency(store: Store, backward: bool) -> Adjacency:
+    return columns.digraph(store).backward if backward else columns.adjacency(store)
+
+
+def paths_to_save(graph: Adjacency, depths: Array) -> list[int | str]:
+    """The number of shortest paths for each state that has a depth, as SQLite keeps it."""
+    counts = path_counts(graph, depths)[depths >= 0]
+    return list(map(saved_rows.exactly, counts) if counts.dtype == object else counts.tolist())
 
 
 def depths_from(store: Store, goal: Goal) -> Array:
@@ -171,10 +205,13 @@ def lost_states(store: Store, to_goal: Array) -> Array:
 
 def reaching_rim(store: Store) -> Array:
     """Whether each held state has a way out of the held ones."""
-    ids = columns.ids(store)
     if not store.info.rim:
-        return np.zeros(len(ids), bool)
-    return _depths(columns.digraph(store).backward, store, ids[store.cached(columns.rim)]) >= 0
+        return np.zeros(len(columns.ids(store)), bool)
+    return _reaching_rim(columns.digraph(store).backward, store)
+
+
+def _reaching_rim(backward: Adjacency, store: Store) -> Array:
+    return _depths(backward, store, columns.ids(store)[store.cached(columns.rim)]) >= 0
 
 
 def pairs_among(states: int, info: Info) -> int:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, get_args
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from hopgraph.errors import DatabaseError, InputError, require_choice, whole_or_none
+from hopgraph.errors import DatabaseError, InputError, whole_or_none
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, invariants, plain
 from hopgraph.search.budget import Budget
@@ -35,10 +35,20 @@ _MOST_BY_RULES = 20_000
 
 @dataclass(frozen=True)
 class Reach(Solution):
-    """A Solution that also counts the states expanded by stored edges, and by the rules."""
+    """A Solution that also counts the states expanded by stored edges, and by the rules.
+
+    `conditions` has those of `only`, `avoid`, `cost` and `through` that were given.
+    """
 
     expanded_stored: int
     expanded_rules: int
+    cost: float | None = field(default=None, kw_only=True)
+    conditions: Mapping[str, Any] = field(default_factory=dict, kw_only=True, hash=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        unasked = {"cost": "cost" not in self.conditions, "conditions": not self.conditions}
+        return {key: value for key, value in super().to_dict().items() if not unasked.get(key)}
 
 
 def reach(
@@ -50,7 +60,6 @@ def reach(
     stored_only: bool,
     budget: int | None,
 ) -> Reach:
-    require_choice("via", via, VIAS)
     puzzle = store.puzzle
     max_moves = whole_or_none("max_moves", puzzle.limit(limit))
     max_states = whole_or_none("max_states", budget, 1) or MAX_STATES

@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from hopgraph import sources
-from hopgraph.errors import InputError, whole_or_none, within_memory
-from hopgraph.graph import reach
+from hopgraph.errors import InputError, require_choice, whole_or_none, within_memory
+from hopgraph.graph.reach import VIAS, Reach, Via, reach
+from hopgraph.graph.route import Router
 from hopgraph.progress import Progress, silent
 from hopgraph.space.puzzle import Limit, Puzzle
 from hopgraph.space.space import GoalLike, Position, PositionLike, Space
-from hopgraph.store import extent, schema, trust
+from hopgraph.store import extent, trust
+from hopgraph.store.conditions import Allowed, Conditions, states_where
 from hopgraph.store.extent import NO_RADIUS
 from hopgraph.store.reader import Info, Store
-from hopgraph.tabular import table_of
 
 if TYPE_CHECKING:
     import igraph
@@ -185,24 +187,54 @@ class StateGraph:
         goal: GoalLike,
         *,
         max_moves: Limit = "puzzle",
-        via: reach.Via = "sqlite",
+        via: Via = "sqlite",
         stored_only: bool = False,
         max_states: int | None = None,
-    ) -> reach.Reach:
+        only: str | None = None,
+        avoid: str | None = None,
+        through: GoalLike | None = None,
+        cost: str | None = None,
+    ) -> Reach:
         """Find a shortest path of the puzzle, by stored edges where they are complete.
 
         `via` names the adjacency: "sqlite", or one that is loaded once and kept: "igraph",
         "networkx" or "arrays". The last is the fastest for many questions. `stored_only` confines
         the path to stored edges. `max_moves` defaults to the puzzle's limit, if it has one.
+
+        The rest keep to stored edges. `only` is a SQL condition on `moves`, and `avoid` is one on
+        the `states` that may not be entered. `through` is a position or pattern to visit, or a list
+        of them in order. `cost` is a SQL expression on `moves`, and asks for the cheapest path.
         """
-        with within_memory("the search"), self._store.snapshot():
-            return reach.reach(self._store, start, goal, max_moves, via, stored_only, max_states)
+        ask = self._asker(max_moves, via, stored_only, max_states, only, avoid, through, cost)
+        return ask(start, goal)
+
+    def reach_many(
+        self,
+        pairs: Iterable[tuple[PositionLike, GoalLike]],
+        *,
+        max_moves: Limit = "puzzle",
+        via: Via = "sqlite",
+        stored_only: bool = False,
+        max_states: int | None = None,
+        only: str | None = None,
+        avoid: str | None = None,
+        through: GoalLike | None = None,
+        cost: str | None = None,
+    ) -> Iterator[Reach]:
+        """`reach` for each (start, goal), lazily. The work on the conditions is done only once."""
+        ask = self._asker(max_moves, via, stored_only, max_states, only, avoid, through, cost)
+        for pair in pairs:
+            if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+                raise InputError(f"each of `pairs` is a start and a goal, not {pair!r}")
+            yield ask(*pair)
 
     def distances(
         self,
         source: GoalLike | None = None,
         *,
         to: GoalLike | None = None,
+        only: str | None = None,
+        avoid: str | None = None,
         save: str | None = None,
         all_pairs: bool = False,
         sample: int | None = None,
@@ -216,7 +248,8 @@ class StateGraph:
 
         `source` is a position, a pattern, the word "start" or "goal", or a list of these, and the
         nearest counts. `to` takes the same, and gives the moves needed to get there, which differ
-        only in a directed graph. `save` keeps each state's distance in SQL's `saved_distances`.
+        where moves are one-way. `only` and `avoid` are as in `reach`. `save` keeps each state's
+        distance and its number of shortest paths in SQL's `saved_distances`.
 
         `sample` estimates all pairs from that many sources. Results for pairs are saved in the
         database; they are computed on `jobs` threads, or on the Dask cluster at `scheduler`.
@@ -233,6 +266,9 @@ class StateGraph:
             raise InputError(f"`{name}` goes with neither `all_pairs` nor `sample`")
         if save is not None and end is None:
             raise InputError("`save` goes with `source` or `to`")
+        conditions = Conditions(only, avoid)
+        if conditions.given and end is None:
+            raise InputError("`only` and `avoid` go with `source` or `to`")
         effort = Effort(
             sample, random_seed, jobs, scheduler, progress or silent, recompute=recompute
         )
@@ -241,7 +277,8 @@ class StateGraph:
                 return distances.between_pairs(self._store, effort)
             if end is None:
                 return distances.from_seeds(self._store)
-            return distances.measure(self._store, end, save, backward=to is not None)
+            allow = partial(self._allowed, conditions) if conditions.given else None
+            return distances.measure(self._store, end, save, allow, backward=to is not None)
 
     def drop_distances(self, name: str) -> None:
         """Remove the distances that were saved under this name."""
@@ -352,14 +389,15 @@ class StateGraph:
         per_distance: int | None = None,
         random_seed: int = 0,
     ) -> Export:
-        """Write GraphML, DOT or CSV, by extension. `where` and `quotient` are as in `to_igraph`.
+        """Write GraphML, DOT, CSV, Parquet or `.npz`. `where` and `quotient` are `to_igraph`'s.
 
         With `around`, which is read like the source of `distances`, only the states within `radius`
         stored moves of it, 2 by default. With `valid_ids`, GraphML nodes go by state id, as its
         schema allows no spaces there.
 
         With `states`, write a row for each state instead, as CSV, Parquet or `.npz`. `to` adds its
-        exact distance to a goal and its best moves, and `per_distance` keeps a sample of each.
+        exact distance to a goal, its best moves and its number of shortest paths, and
+        `per_distance` keeps a sample at each distance.
         """
         from hopgraph.export.graph_file import export
         from hopgraph.export.subgraph import Choice
@@ -419,12 +457,37 @@ class StateGraph:
         return has_same_goal
 
     def _matching(self, where: str | None) -> list[int] | None:
-        if where is None:
-            return None
-        if not isinstance(where, str) or not where.strip():
-            raise InputError(f"`where` takes a SQL condition on states, not {where!r}")
-        _, rows = table_of(self.sql(schema.ids_where(where)))
-        return [state for (state,) in rows if isinstance(state, int)]
+        return None if where is None else states_where(self._sql_console().fetch, "where", where)
+
+    def _allowed(self, conditions: Conditions) -> Allowed:
+        return Allowed(self._store, self._sql_console().fetch, conditions)
+
+    def _asker(
+        self,
+        limit: Limit,
+        via: str,
+        stored_only: bool,
+        budget: int | None,
+        only: str | None,
+        avoid: str | None,
+        through: GoalLike | None,
+        cost: str | None,
+    ) -> Callable[[PositionLike, GoalLike], Reach]:
+        require_choice("via", via, VIAS)
+        store, conditions = self._store, Conditions(only, avoid, cost)
+        stops = through if isinstance(through, list) else [] if through is None else [through]
+        router: Router | None = None
+
+        def ask(start: PositionLike, goal: GoalLike) -> Reach:
+            nonlocal router
+            with within_memory("the search"), store.snapshot():
+                if not (stops or conditions.given):
+                    return reach(store, start, goal, limit, via, stored_only, budget)
+                if router is None or router.info is not store.info:  # the file has changed
+                    router = Router(store, self._allowed(conditions), stops)
+                return router.reach(start, goal, limit, budget)
+
+        return ask
 
     def _sql_console(self) -> Console:
         from hopgraph.sql.console import Console

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hopgraph.analysis.path_counts import path_counts
 from hopgraph.errors import InputError, whole, whole_or_none
 from hopgraph.export import state_rows, table_files
 from hopgraph.export.formats import Export
@@ -30,7 +31,7 @@ def export_states(
     require_apart(store, path)
     writer = table_files.writer_for(path)
     graph, model = Subgraph(store, choice), store.info.rules.model
-    size = graph.size
+    size, types = graph.size, state_rows.types_of(graph)
     if to is None:
         runs = state_rows.runs(graph, None)
     else:
@@ -39,7 +40,13 @@ def export_states(
         moves = labels.exact_moves(store, store.puzzle.read_goal(to), chosen)
         kept = labels.evenly(moves[chosen], most, seed) if most else None
         size = size if kept is None else int(kept.sum())
-        runs = (state_rows.labelled(run, store, moves) for run in state_rows.runs(graph, kept))
+        paths = path_counts(columns.digraph(store).backward, moves)
+        is_small = int(paths[chosen].max(initial=0)) < 2**63
+        types |= {"moves": int, "best": str, "paths": int if is_small else str}
+        runs = (
+            state_rows.labelled(run, store, moves, paths, as_text=not is_small)
+            for run in state_rows.runs(graph, kept)
+        )
     with replacing(path) as file:
-        writer(file, state_rows.types_of(graph, to is not None), runs, model)
+        writer(file, types, runs, model)
     return Export(path, size, 0)

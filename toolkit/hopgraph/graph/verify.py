@@ -102,6 +102,14 @@ def _saved_rows(store: Store) -> Iterator[str]:
         rows = attributes.rows(store, [attributes.saved(store)[attribute].sql], None)
         return not np.array_equal([-1 if value is None else value for _, value in rows], true)
 
+    def is_stale(name: str, ends: saved_rows.Ends) -> bool:
+        depths = distances.depths_to if ends.backward else distances.depths_from
+        true = depths(store, store.puzzle.read_goal(ends.texts))
+        counts = distances.paths_to_save(distances.adjacency(store, ends.backward), true)
+        paths = list(zip(columns.ids(store)[true >= 0].tolist(), counts, strict=True))
+        saved = attributes.saved_paths(store, name)
+        return differs(f"distance_{name}", true) or saved not in (None, paths)
+
     edited = trust.edited_results(store)
     if saved_rows.has_components(store.execute):
         from hopgraph.analysis.components import strong_components
@@ -112,9 +120,8 @@ def _saved_rows(store: Store) -> Iterator[str]:
             yield f"saved components: they differ from fresh ones; replace them with {mend}"
     for name, ends in saved_rows.distance_ends(store.execute).items():
         try:
-            depths = distances.depths_to if ends.backward else distances.depths_from
-            true = depths(store, store.puzzle.read_goal(ends.texts))
-            wrong = differs(f"distance_{name}", true) and "they differ from fresh ones"
+            # Conditions may rest on the user's tables as they were, so they are not run again.
+            wrong = not ends.conditions and is_stale(name, ends) and "they differ from fresh ones"
         except InputError:
             wrong = "their source is lost"
         if wrong := wrong or (saved_rows.DISTANCES + name in edited and "they have been edited"):

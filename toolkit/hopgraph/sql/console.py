@@ -1,15 +1,15 @@
 """Running users' SQL, read-only."""
 
+from __future__ import annotations
+
 import re
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any
-
-import sqlite_utils
-from sqlite_utils.utils import dedupe_keys
+from typing import TYPE_CHECKING, Any
 
 from hopgraph import writing
 from hopgraph.errors import InputError
@@ -20,6 +20,10 @@ from hopgraph.store import files, formats, trust
 from hopgraph.store.reader import Store
 from hopgraph.tabular import ROWS_SHOWN, Table, Tabular, as_html
 
+if TYPE_CHECKING:
+    import sqlite_utils
+
+_LOADING_PLUGINS = threading.Lock()
 _STEPS_BETWEEN_SIGNALS = 200_000
 _FAULTS_OF_A_STATEMENT = (
     sqlite3.SQLITE_ERROR,
@@ -63,10 +67,11 @@ class Console:
 
     def __init__(self, store: Store) -> None:
         self.identity, self._path, self._file = store.identity, store.path, store.file
+        self._connection: sqlite3.Connection | None = None
         self._db: sqlite_utils.Database | None = None
         self._stays_open = not writing.OPEN_FILES_ARE_PINNED
         self._unfinished = 0  # statements that have rows left
-        with store.snapshot():  # one thread at a time, as sqlite-utils may load its plugins now
+        with store.snapshot():
             self._functions = Functions(partial(trust.puzzle_for_search, store, store.puzzle))
             self._connected()
 
@@ -74,15 +79,22 @@ class Console:
     def db(self) -> sqlite_utils.Database:
         """The connection, which the caller may keep until `close`."""
         self._stays_open = True
-        return self._connected()
+        return self._with_plugins()
 
     def close(self) -> None:
-        if self._db:
-            self._db.close()
+        if self._connection:
+            self._connection.close()
 
     def run(self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]) -> Rows:
+        from sqlite_utils.utils import dedupe_keys
+
+        self._with_plugins()
         results = self._results(statement, parameters)
         return Rows(dedupe_keys(next(results)), results)
+
+    def fetch(self, statement: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        """Rows as tuples. This spares the import of sqlite-utils, which outlasts a short search."""
+        return islice(self._results(statement, parameters), 1, None)
 
     def _results(
         self, statement: str, parameters: Mapping[str, Any] | Sequence[Any]
@@ -93,11 +105,11 @@ class Console:
         try:
             if _ONLY_COMMENTS.fullmatch(statement):
                 raise InputError("there is no statement that returns rows, such as a SELECT")
-            was_in_transaction = db.conn.in_transaction
+            was_in_transaction = db.in_transaction
             with self._explained(statement):
                 cursor = db.execute(statement, _bindable(parameters))
-            if db.conn.in_transaction and not was_in_transaction:
-                db.conn.rollback()  # left open, it would lock out every writer
+            if db.in_transaction and not was_in_transaction:
+                db.rollback()  # left open, it would lock out every writer
                 raise InputError(
                     "each statement is its own transaction; leave out BEGIN and SAVEPOINT"
                 )
@@ -110,16 +122,24 @@ class Console:
             self._unfinished -= 1
             if not (self._stays_open or self._unfinished):
                 db.close()
-                self._db = None
+                self._connection = self._db = None
 
-    def _connected(self) -> sqlite_utils.Database:
-        if self._db is None:
-            connection = files.connect_read_only(self._file)
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._connection = connection = files.connect_read_only(self._file)
             # Python handles Ctrl-C only in Python code, so SQLite must call some now and then.
             connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_SIGNALS)
-            self._db = sqlite_utils.Database(connection)
             self._functions.register(connection)
             formats.adapt_for_queries(connection)
+        return self._connection
+
+    def _with_plugins(self) -> sqlite_utils.Database:
+        import sqlite_utils
+
+        if self._db is None:
+            with _LOADING_PLUGINS:
+                self._db = sqlite_utils.Database(self._connected())
+            self._functions.register(self._connected())  # in place of those of our own plugin
         return self._db
 
     @contextmanager

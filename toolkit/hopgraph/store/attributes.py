@@ -61,6 +61,15 @@ def saved(store: Store) -> dict[str, Column]:
     return found
 
 
+def saved_paths(store: Store, name: str) -> list[tuple[int, int | str]] | None:
+    """The rows of (state, paths) under a name, in order. A file in an old format has no counts."""
+    counted = "SELECT 1 FROM pragma_table_info('saved_distances') WHERE name = 'paths'"
+    if not store.execute(counted).fetchone():
+        return None
+    sql = "SELECT state, paths FROM saved_distances WHERE name = ? ORDER BY state"
+    return store.execute(sql, name).fetchall()
+
+
 def rows(store: Store, expressions: list[str], states: list[int] | None) -> sqlite3.Cursor:
     """Rows of an id and these expressions, ordered by id. `states` of None selects them all."""
     return store.execute(

@@ -6,7 +6,8 @@ A user may already have tables of these names. Ours carry the comment `MARK` in 
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from hopgraph.store import schema
@@ -28,6 +29,12 @@ class Ends(NamedTuple):
 
     texts: list[str]
     backward: bool
+    conditions: dict[str, str]  # the SQL of `only` and `avoid`, if it was given
+
+    @property
+    def text(self) -> str:
+        conditions = (f"{name} {sql}" for name, sql in self.conditions.items())
+        return "; ".join([" or ".join(self.texts), *conditions])
 
 
 TABLES = {
@@ -41,6 +48,7 @@ TABLES = {
     name TEXT NOT NULL,
     state INTEGER NOT NULL,  -- a state with no stored path has no row
     moves INTEGER NOT NULL,  -- stored moves from the nearest source, or to the nearest target
+    paths,                   -- how many shortest paths there are; from 2^63 up, as text
     PRIMARY KEY (name, state)
 ) WITHOUT ROWID""",
 }
@@ -79,17 +87,22 @@ def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> s
     return _list(db, COMPONENTS, {})
 
 
+def exactly(count: int) -> int | str:
+    """A count as SQLite can keep it. `str` refuses an int of over 4,300 digits, but no Decimal."""
+    return count if count < 2**63 else str(Decimal(count))
+
+
 def put_distances(
-    db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int]]
+    db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int, int | str]]
 ) -> str | None:
-    """Like `put_components`, for rows of (state, moves) under a name."""
+    """Like `put_components`, for rows of (state, moves, paths) under a name."""
     if cause := _create(db, "saved_distances"):
         return cause
     rows = list(rows)
     stale, values = f"FROM saved_distances WHERE {_NOT_AMONG} AND name = ?", _states_of(rows)
     for column in schema.present_columns(db, "saved_distances"):
         is_set = f"SELECT 1 {stale} AND {schema.quote(column)} NOT NULL"
-        is_added = column not in ("name", "state", "moves")
+        is_added = column not in ("name", "state", "moves", "paths")
         if is_added and db.execute(is_set, [values, name]).fetchone():
             return (
                 f"your column {column!r} has values for states that would lose their rows; "
@@ -97,11 +110,12 @@ def put_distances(
             )
     db.execute(f"DELETE {stale}", [values, name])
     db.executemany(
-        """INSERT INTO saved_distances (name, state, moves) VALUES (?, ?, ?)
-           ON CONFLICT (name, state) DO UPDATE SET moves = excluded.moves""",
+        """INSERT INTO saved_distances (name, state, moves, paths) VALUES (?, ?, ?, ?)
+           ON CONFLICT (name, state) DO UPDATE SET moves = ?3, paths = ?4""",
         ((name, *row) for row in rows),
     )
-    return _list(db, DISTANCES + name, {"targets" if ends.backward else "sources": ends.texts})
+    details = {"targets" if ends.backward else "sources": ends.texts, **ends.conditions}
+    return _list(db, DISTANCES + name, details)
 
 
 def drop_distances(db: sqlite3.Connection, name: str) -> None:
@@ -115,8 +129,8 @@ def empty(db: sqlite3.Connection) -> None:
             db.execute(f"DELETE FROM {table}")
 
 
-def _states_of(rows: list[tuple[int, int]]) -> str:
-    return json.dumps([state for state, _ in rows])
+def _states_of(rows: Iterable[tuple[object, ...]]) -> str:
+    return json.dumps([row[0] for row in rows])
 
 
 def _listed(execute: Execute, table: str, glob: str) -> list[tuple[str, str]]:
@@ -148,7 +162,7 @@ def _create(db: sqlite3.Connection, table: str) -> str | None:
     return None
 
 
-def _list(db: sqlite3.Connection, name: str, details: dict[str, list[str]]) -> str | None:
+def _list(db: sqlite3.Connection, name: str, details: Mapping[str, object]) -> str | None:
     written = db.execute(
         """INSERT INTO analyses (name, details) VALUES (?1, ?2)
            ON CONFLICT (name) DO UPDATE SET details = ?2""",
@@ -160,6 +174,7 @@ def _list(db: sqlite3.Connection, name: str, details: dict[str, list[str]]) -> s
 def _ends(details: str) -> Ends:
     try:
         backward = "targets" in (keys := json.loads(details))
-        return Ends(list(map(str, keys["targets" if backward else "sources"])), backward)
+        texts = list(map(str, keys["targets" if backward else "sources"]))
+        return Ends(texts, backward, {key: keys[key] for key in ("only", "avoid") if key in keys})
     except (KeyError, TypeError, ValueError):
-        return Ends([], False)
+        return Ends([], False, {})
