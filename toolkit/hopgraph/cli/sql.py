@@ -38,7 +38,7 @@ def sql(
     """Run one read-only SQL statement.
 
     SQL is the statement itself, a file that holds it, or - for standard input. It may call
-    state_id(text), position(id), board(position) and distance(a, b).
+    state_id(text), position(id), board(position), distance(a, b) and path(a, b).
 
     \b
     Examples:
@@ -109,7 +109,7 @@ def _list_queries(form: str) -> None:
         return
     for each in every:
         usage = [f"-p {name} POS" for name in each.required]
-        usage += [f"[-p {name} N]" for name in each.optional]
+        usage += [f"[-p {n} {'POS' if n in queries.POSITIONS else 'N'}]" for n in each.optional]
         click.echo(" ".join([click.style(each.name, bold=True), *usage]) + f"\n    {each.summary}")
 
 

@@ -1,4 +1,4 @@
-"""Distances for a long run of questions that may share an end, as the rows of a SQL query do.
+"""Distances and paths for many questions that may share an end, as the rows of a SQL query do.
 
 One question is best answered by one search. But a ball around an end, which holds the breadth-first
 distance of every state near it, answers all questions between that end and a state inside. How
@@ -20,9 +20,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hopgraph.errors import HopgraphError, within_memory
+from hopgraph.search import engine
 from hopgraph.search.budget import Budget
 from hopgraph.search.plain_wave import PlainWave
 from hopgraph.search.solver import Solver
+from hopgraph.space.path import Path
 from hopgraph.space.space import Space
 
 if TYPE_CHECKING:
@@ -48,23 +50,61 @@ class DistanceCache:
         self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
         self._spent = OrderedDict[_End, int]()  # by end, the least recently used first
         self._balls: dict[_End, _IndexedBall] = {}
+        self._latest: dict[tuple[int, int], list[int]] = {}  # a row may ask for both answers
 
     def distance(self, start: int, goal: int) -> int | None:
         """None if there is no path. An id that is no state's is an InputError."""
+        if known := self._look_up(start, goal):
+            moves = known[1]
+        else:
+            moves = len(self._search(start, goal)) - 1
+        return None if moves < 0 else moves
+
+    def path(self, start: int, goal: int) -> Path:
+        """It is empty if there is none."""
+        end, moves = self._look_up(start, goal) or (None, 0)
+        if moves < 0:
+            states = []
+        elif end == (goal, self._rules.directed) and self._goals_have_balls:
+            states = self._descent(self._balls[end], start, backward=False)
+        elif end and self._goals_have_balls:  # and so the space has predecessors
+            states = self._descent(self._balls[end], goal, backward=True)[::-1]
+        else:
+            states = self._search(start, goal)
+        return Path.to(self._rules.goal(self._rules.from_id(goal)), states)
+
+    def _ends(self, start: int, goal: int) -> dict[_End, int]:
+        """The ends that may have a ball, each with the state at the other end."""
         ends = {(goal, self._rules.directed): start} if self._goals_have_balls else {}
-        ends |= {(start, False): goal} if self._starts_have_balls else {}
-        for centre, other in ends.items():
+        return ends | ({(start, False): goal} if self._starts_have_balls else {})
+
+    def _look_up(self, start: int, goal: int) -> tuple[_End, int] | None:
+        """An end whose ball has the answer, and the moves, which are -1 if there is no path."""
+        for centre, other in self._ends(start, goal).items():
             if ball := self._balls.get(centre):
                 self._spent.move_to_end(centre)
                 if (moves := ball.depth_of(other)) >= 0:
-                    return moves
+                    return centre, moves
                 if ball.is_whole:
                     self._rules.from_id(other)  # raises if this is no state id
-                    return None
-        origin, end = map(self._rules.from_id, (start, goal))
-        found = self._solver.between(origin, self._rules.goal(end))
-        self._pay(list(ends)[::-1], found.visited + _SEARCH_OVERHEAD)
-        return len(found.path) - 1 if found.path else None
+                    return centre, -1
+        return None
+
+    def _search(self, start: int, goal: int) -> list[int]:
+        if (start, goal) not in self._latest:
+            origin, end = map(self._rules.from_id, (start, goal))
+            found = self._solver.between(origin, self._rules.goal(end))
+            self._latest = {(start, goal): found.path}
+            self._pay(list(self._ends(start, goal))[::-1], found.visited + _SEARCH_OVERHEAD)
+        return self._latest[start, goal]
+
+    def _descent(self, ball: _IndexedBall, state: int, backward: bool) -> list[int]:
+        """The way from a state to the ball's centre, by a neighbour in each nearer layer."""
+        path = [state]
+        for depth in reversed(range(ball.depth_of(state))):
+            ((_, around),) = engine.successors(self._rules, path[-1:], backward)
+            path.append(next(each for each in around if ball.depth_of(each) == depth))
+        return path
 
     def _pay(self, ends: list[_End], cost: int) -> None:
         """Charge a search to both its ends, and grow the ball of the one that has cost more."""

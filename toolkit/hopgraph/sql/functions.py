@@ -1,10 +1,11 @@
-"""The SQL functions: state_id(text), position(id), board(position) and distance(a, b)."""
+"""The SQL functions: state_id(text), position(id), board(position), distance(a, b), path(a, b)."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from hopgraph.errors import BudgetError, HopgraphError, InputError
 from hopgraph.notation.patterns import is_pattern
@@ -14,6 +15,8 @@ from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Position
 from hopgraph.sql.distance_cache import DistanceCache
 
+T = TypeVar("T")
+
 _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
 
 
@@ -21,7 +24,8 @@ class Functions:
     """The functions for one connection.
 
     The game is read when a function first needs it. The `budget` bounds and stops the searches of
-    distance(). SQLite reports only that a function failed, so the latest error is kept in `error`.
+    distance() and path(). SQLite reports only that a function failed, so the latest error is kept
+    in `error`.
     """
 
     def __init__(self, read_puzzle: Callable[[], Puzzle], budget: Budget | None = None) -> None:
@@ -39,6 +43,7 @@ class Functions:
             (self.position, 1),
             (self.board, 1),
             (self.distance, 2),
+            (self.path, 2),
             (self.hopgraph_is_won, 1),
         ):
             connection.create_function(function.__name__, arity, partial(self._counted, function))
@@ -67,10 +72,20 @@ class Functions:
 
     def distance(self, start: object, goal: object) -> int | None:
         """The fewest moves in the puzzle, whatever is stored, or null if there is no path."""
+        return self.search(self._distances.distance, start, goal)
+
+    def path(self, start: object, goal: object) -> str | None:
+        """The positions along a shortest path as a JSON array, or null if there is no path."""
+        found = self.search(self._distances.path, start, goal)
+        texts = list(map(str, found))
+        return json.dumps(texts, ensure_ascii=False, separators=(",", ":")) if found else None
+
+    def search(self, ask: Callable[[int, int], T], start: object, goal: object) -> T:
+        """Ask about the state ids of two ends. All the work that may take long happens here."""
         first = start if isinstance(start, int) else self._id_of_text(str(start))
         second = goal if isinstance(goal, int) else self._id_of_text(str(goal))
         try:
-            return self._distances.distance(first, second)
+            return ask(first, second)
         except InputError as error:
             raise InputError(f"{error}; {self._in_quotes}") from None
         except BudgetError as error:

@@ -8,12 +8,14 @@ from typing import Any
 
 from hopgraph.errors import InputError
 from hopgraph.model.moves import MOVE_KINDS
+from hopgraph.space.space import Position
 from hopgraph.store import trust
 from hopgraph.store.reader import Info, Store
 
 _PACKAGE = Path(__file__).parents[1]
-_POSITIONS = ("position", "start", "goal")
-"""The parameters that hold a position. They are required; all others are optional numbers."""
+_REQUIRED = ("position", "start", "goal")
+POSITIONS = (*_REQUIRED, "to")
+"""The parameters that hold a position. All others are numbers."""
 
 
 class MissingParameter(InputError):
@@ -51,9 +53,18 @@ class Query:
         """Whether it measures from the seeds, which its header declares as `-- Needs: seeds`."""
         return "-- Needs: seeds" in self.sql.splitlines()
 
-    def objection(self, info: Info) -> str | None:
+    def objection(self, info: Info, to: Position | None = None) -> str | None:
         """The error message, if the database lacks what a `-- Needs:` line of the header names."""
+        goal = info.rules.goal(to) if to else info.puzzle and info.puzzle.goal
+        is_ball = not info.directed and (
+            not goal or (goal.is_exact and not goal.ends_freely and {*goal} == {*info.seeds})
+        )
         unmet = {
+            "an end": not (goal or info.seeds)
+            and "this database has no goal and no seeds; give a position as the parameter `to`",
+            "every shortest path": bool(info.rim and not is_ball)
+            and "the database holds only part of the puzzle; build it with --radius none"
+            + ("" if info.directed else ", or with the goal as its only seed"),
             "a board": not info.rules.model and f"this is {info.rules}",
             "seeds": not info.seeds and "the database has none; add one with `build --seed`",
             "a goal": info.directed  # in an undirected graph no move loses, so none is needed
@@ -70,31 +81,34 @@ class Query:
 
     @property
     def required(self) -> list[str]:
-        return [name for name in self.parameters if name in _POSITIONS]
+        return [name for name in self.parameters if name in _REQUIRED]
 
     @property
     def optional(self) -> list[str]:
-        return [name for name in self.parameters if name not in _POSITIONS]
+        return [name for name in self.parameters if name not in _REQUIRED]
 
     def bind(self, store: Store, given: Mapping[str, Any]) -> dict[str, Any]:
         """Check the parameters, so that a mistake is an error instead of an empty result."""
         with store.snapshot():
             trust.require_sound(store)
-            if objection := self.objection(store.info):
+            to = given.get("to") if "to" in self.parameters else None
+            end = None if to is None else store.puzzle.read_position(to)
+            if objection := self.objection(store.info, end):
                 raise InputError(objection)
         for name in given.keys() - self.parameters.keys():
             takes = ", ".join(self.parameters) or "none"
             raise InputError(f"{self.name} has no parameter {name!r}; it takes {takes}")
         bound = dict.fromkeys(self.parameters) | dict(given)
         for name, value in bound.items():
-            if name in _POSITIONS:
-                if value is None:
+            if value is None:
+                if name in _REQUIRED:
                     raise MissingParameter(self.name, name)
+            elif name in POSITIONS:
                 with store.snapshot():
                     position = store.puzzle.read_position(value)
                     store.require_held(position)
                 bound[name] = str(position)
-            elif value is not None and not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):
+            elif not re.fullmatch(r"[0-9]{1,18}", str(value).strip()):
                 raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
         return bound
 
