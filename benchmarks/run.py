@@ -17,6 +17,7 @@ import hopgraph
 import labelling
 import puzzles
 import release
+import routes
 from bench import SAMPLE, Bench, Row
 
 _RELEASE = "9e2e722"
@@ -26,6 +27,7 @@ _TABLES = {
     "hard": hard.COMPARISONS,
     "drawn": drawn.COMPARISONS,
     "labelling": labelling.COMPARISONS,
+    "routes": routes.COMPARISONS,
     "long": hard.LONG,
     "release": release.COMPARISONS,
 }

@@ -1,5 +1,6 @@
 """Files in the released formats: read as they are, and upgraded whole by the first write."""
 
+import json
 import sqlite3
 import subprocess
 import sys
@@ -131,6 +132,30 @@ def test_saved_rows_move_to_their_tables_with_the_users_columns_and_views(run, t
     run("hubs", db, "--by", "pagerank", "--recompute")
     assert select(db, "select * from by_view") == [("home", 0), ("home", 1)]
     assert select(db, "select * from by_table") == [("mine",), ("mine",)]
+    assert select(db, "select paths from saved_distances") == [(1,), (1,)]
+    assert run("verify", db).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "write", [["hubs", "--by", "pagerank", "--recompute"], ["build", "--repair"]]
+)
+@pytest.mark.parametrize(("way", "key"), [("source", "sources"), ("to", "targets")])
+def test_the_upgrade_counts_the_paths_of_saved_distances(run, tmp_path, write, way, key):
+    with StateGraph.open(db := restored(tmp_path, 3)) as old:
+        whole = old.to_networkx()
+        around = whole.predecessors if way == "source" else whole.successors
+        ends = max((list(around(each)) for each in whole), key=len)  # which share a neighbour
+        found = old.distances(**{way: ends})
+    rows = [(s, n) for s, n in zip(found.ids, found.depths, strict=True) if n >= 0]
+    execute(
+        db,
+        f"""insert into analyses values ('distances:first', '{json.dumps({key: ends})}');
+            insert into hopgraph_distances
+            values {", ".join(f"('first', {state}, {moves})" for state, moves in rows)}""",
+    )
+    assert run("verify", db).exit_code == 0
+    run(write[0], db, *write[1:])
+    assert select(db, "select max(paths) > 1 from saved_distances") == [(1,)]
     assert run("verify", db).exit_code == 0
 
 

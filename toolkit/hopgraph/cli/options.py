@@ -85,6 +85,12 @@ collection = stack(
 )
 
 
+conditions = stack(
+    click.option("--only", metavar="SQL", help="Use only the moves that meet this condition."),
+    click.option("--avoid", metavar="SQL", help="Enter no state that meets this condition."),
+)
+
+
 def require_starts(jobs: int | None, scheduler: str | None) -> None:
     """Refuse the flags that need --starts. Call it when --starts was not given."""
     if jobs is not None or scheduler is not None:

@@ -7,9 +7,9 @@ import click
 import hopgraph
 from hopgraph import Goal, Paths, Solution, pictures
 from hopgraph.cli import options, output, targets
+from hopgraph.cli.solutions import path_title
 from hopgraph.pictures import prefix
 from hopgraph.space.puzzle import Puzzle
-from hopgraph.wording import plural
 
 
 def option(what: str) -> options.Decorator:
@@ -25,8 +25,7 @@ def check(file: Path | None, *inputs: Path | str | None, animated: bool = False)
 
 
 def solution(found: Solution, goal: Goal, puzzle: Puzzle, file: Path) -> None:
-    where = " by stored edges" if found.scope == "stored" else ""
-    title = f"A shortest path of {plural(found.moves or 0, 'move')}{where}"
+    title = path_title(found)
     _path(found.path, goal, puzzle, file, prefix(puzzle.stated) + title, [])
 
 

@@ -1,11 +1,13 @@
 """Formats 1 to 3, which earlier releases wrote. No other module knows how they differ from ours.
 
 All three lack the tables in `_NEW_TABLES` and the triggers of `guard`, and keep saved distances and
-components in tables of other names, behind views. Format 1, for identical pieces that step and
-jump, also lacks `edges.move_kind`, and the columns `piece`, `kind` and `mark` of `pieces`.
+components in tables of other names, behind views and without `paths`. Format 1, for identical
+pieces that step and jump, also lacks `edges.move_kind`, and the columns `piece`, `kind` and `mark`
+of `pieces`.
 """
 
 import sqlite3
+from collections import Counter
 
 from hopgraph.errors import HopgraphError
 from hopgraph.space.space import Space
@@ -84,6 +86,31 @@ def _upgrade(db: sqlite3.Connection, rules: Space, version: int) -> None:
                 f"""DELETE FROM {name} AS saved
                     WHERE {_LISTED_AS[name]} NOT IN (SELECT name FROM analyses)"""
             )
+            if name == "saved_distances":
+                _add_paths(db)
+
+
+def _add_paths(db: sqlite3.Connection) -> None:
+    """Count the shortest paths of the saved distances, by the edges from each layer to the next."""
+    if "paths" in schema.present_columns(db, "saved_distances"):
+        raise _in_the_way("column hopgraph_distances.paths")
+    db.execute("ALTER TABLE saved_distances ADD COLUMN paths")
+    if not {"source", "target"} <= set(schema.present_columns(db, "edges")):
+        return  # a repair then drops the distances
+    for name, ends in saved_rows.distance_ends(db.execute).items():
+        near, far = ("target", "source") if ends.backward else ("source", "target")
+        first = "SELECT state FROM saved_distances WHERE name = ? AND moves = 0"
+        counts = Counter(state for (state,) in db.execute(first, [name]))
+        onward = f"""SELECT a.state, b.state FROM saved_distances AS a
+                     CROSS JOIN edges ON edges.{near} = a.state
+                     CROSS JOIN saved_distances AS b ON b.name = a.name AND b.state = edges.{far}
+                     WHERE a.name = ? AND b.moves = a.moves + 1 ORDER BY a.moves"""
+        for earlier, later in db.execute(onward, [name]):
+            counts[later] += counts[earlier]
+        db.executemany(
+            "UPDATE saved_distances SET paths = ? WHERE name = ? AND state = ?",
+            ((saved_rows.exactly(count), name, state) for state, count in sorted(counts.items())),
+        )
 
 
 def _in_the_way(what: str) -> HopgraphError:

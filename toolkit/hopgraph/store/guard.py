@@ -66,7 +66,7 @@ def _on_results(db: sqlite3.Connection) -> Iterator[str]:
         "centralities": (["state", "twin_of"], with_scores),
         "components": (["state", "component"], f"SELECT '{saved_rows.COMPONENTS}'"),
         "saved_distances": (
-            ["name", "state", "moves"],
+            ["name", "state", "moves", "paths"],
             f"SELECT '{saved_rows.DISTANCES}' || ROW.name",
         ),
     }

@@ -331,7 +331,7 @@ def _read_info(store: Store) -> Info:
         raise files.damaged(store.path, f"unreadable meta or seeds table: {error}") from None
     limit = None if radius == NO_RADIUS else radius
     ends = saved_rows.distance_ends(store.execute)
-    saved = {name: TO * each.backward + " or ".join(each.texts) for name, each in ends.items()}
+    saved = {name: TO * each.backward + each.text for name, each in ends.items()}
     extras = puzzle, saved, saved_rows.has_components(store.execute)
     return Info(rules, seeds, limit, states, edges, rim, version, radius is None, *extras)
 

@@ -140,10 +140,5 @@ def show_given_rows(connection: sqlite3.Connection, rules: Space, given: Sequenc
     connection.execute(f"CREATE VIEW moves AS\n-- Every row of the list of edges.\n{selects}")
 
 
-def ids_where(condition: str) -> str:
-    """The statement for a user's condition on `states`. The line break ends any comment."""
-    return f"SELECT id FROM main.states WHERE ({condition.rstrip().rstrip(';')}\n)"
-
-
 def quote(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'

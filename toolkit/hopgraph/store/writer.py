@@ -128,8 +128,10 @@ def _drop_outdated(
         return [[str(puzzle.start)], puzzle.to_dict()["goal"]] if puzzle else []
 
     edited, kept = guard.edited(db.execute), ends(new)[: 1 if has_other_goal else 2]
-    for name, (texts, _) in saved_rows.distance_ends(db.execute).items():
-        if (texts in ends(old) and texts not in kept) or saved_rows.DISTANCES + name in edited:
+    for name, (texts, _, conditions) in saved_rows.distance_ends(db.execute).items():
+        is_gone = texts in ends(old) and texts not in kept
+        # A condition may read columns that this build has changed, such as a list's weights.
+        if is_gone or conditions or saved_rows.DISTANCES + name in edited:
             saved_rows.drop_distances(db, name)
     if saved_rows.COMPONENTS in edited and saved_rows.is_ours(db.execute, "components"):
         db.execute("DELETE FROM components")

@@ -1,7 +1,7 @@
 """Running SQL for a visit: read-only, with hopgraph's functions, and within a time budget."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any
@@ -11,7 +11,7 @@ from datasette.database import QueryInterrupted
 from hopgraph import BudgetError, InputError
 from hopgraph.search.budget import Budget
 from hopgraph.sql import queries
-from hopgraph.sql.functions import Functions
+from hopgraph.sql.functions import Functions, T
 from hopgraph.store import files, formats
 from hopgraph.store.reader import puzzle_in
 from hopgraph.web.budgets import Deadline
@@ -41,17 +41,17 @@ class OutOfTime(QueryInterrupted, sqlite3.OperationalError):  # type: ignore[mis
 
 
 class _BudgetedFunctions(Functions):
-    """SQLite cannot interrupt a function, so distance() checks the deadline itself."""
+    """SQLite cannot interrupt a function, so a search checks the deadline itself."""
 
     def __init__(self, visit: Visit, deadline: Deadline) -> None:
         budget = Budget(visit.budgets.search_states, stop=visit.stop)
         super().__init__(lambda: puzzle_in(visit.info), budget)
         self._visit, self._deadline = visit, deadline
 
-    def distance(self, start: object, goal: object) -> int | None:
+    def search(self, ask: Callable[[int, int], T], start: object, goal: object) -> T:
         self._deadline.check("the statement")
         with self._visit.searching():
-            return super().distance(start, goal)
+            return super().search(ask, start, goal)
 
 
 def connection_of(visit: Visit) -> sqlite3.Connection:
