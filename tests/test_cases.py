@@ -9,10 +9,9 @@ import pytest
 
 import faulty_solver
 import naive
-from hopgraph import Rules
-from hopgraph.contest import generate
-from hopgraph.contest.case import input_text
-from hopgraph.contest.finder import Finder
+from hopgraph import Puzzle, Rules
+from hopgraph.contest.problem import Problem
+from hopgraph.contest.solitaire.mix import SolitaireFinder
 from support import error_of, run_process
 
 FAULT_FOR = {
@@ -52,32 +51,40 @@ def squares(cells):
     return [divmod(cell, 8) for cell in cells]
 
 
+def finder(rules, limit=8, seed=0):
+    return SolitaireFinder(Problem(Puzzle.of(rules), limit=limit), seed)
+
+
+def input_text(cases):
+    return Problem(Puzzle.of(Rules())).input_text(cases, "eof")
+
+
 @pytest.fixture(scope="module")
 def mix():
-    return generate.mix(Finder(Rules(), 0, 10**7), 8, 200)
+    return finder(Rules()).mix(200)
 
 
 def test_the_default_is_the_mix(run, mix, monkeypatch):
-    def made_already(finder, limit, wanted):
-        assert (finder.rules, limit, wanted) == (Rules(), 8, 200)
-        assert finder.random.random() == Finder(Rules(), 0, 10**7).random.random()
+    def made_already(asked, wanted):
+        assert (asked.problem.space, asked.problem.limit, wanted) == (Rules(), 8, 200)
+        assert asked.random.random() == finder(Rules()).random.random()
         return mix
 
-    monkeypatch.setattr(generate, "mix", made_already)
-    assert run("cases").stdout == input_text(mix, Rules(), "eof")
+    monkeypatch.setattr(SolitaireFinder, "mix", made_already)
+    assert run("cases").stdout == input_text(mix)
 
 
 def test_the_mix_has_every_distance_and_most_at_the_limit(mix):
     tally = Counter(case.moves for case in mix)
     assert sorted(tally) == list(range(11))
     assert min(tally[8], tally[9]) >= 60
-    assert len(set(pairs_in(input_text(mix, Rules(), "eof")))) == 200
+    assert len(set(pairs_in(input_text(mix)))) == 200
 
 
 @pytest.mark.parametrize("moves", range(11))
 def test_the_distances_in_the_mix_are_exact(mix, moves):
     case = next(case for case in mix if case.moves == moves)
-    ((start, goal),) = pairs_in(input_text([case], Rules(), "eof"))
+    ((start, goal),) = pairs_in(input_text([case]))
     assert classic_distance(start, goal, (moves + 1) // 2) == moves
 
 
@@ -97,7 +104,7 @@ def test_the_mix_has_cases_that_flip_under_each_misreading(mix, name, checked):
     [(Rules("7x7", 3), 1), *(pytest.param(Rules(), n, marks=pytest.mark.slow) for n in (1, 2, 3))],
 )
 def test_a_short_mix_still_has_one_of_everything(rules, seed):
-    short = generate.mix(Finder(rules, seed, 10**7), 8, 30)
+    short = finder(rules, seed=seed).mix(30)
     assert {case.moves for case in short} == set(range(11))
     assert {case.purpose for case in short} == {
         *("", "corners", "edges", "clusters", "largest searches", "last state within the limit"),
@@ -123,9 +130,9 @@ def test_the_mix_has_shapes(mix, shape, fits):
 WAYS = list(permutations([(0, 1), (1, 0), (0, -1), (-1, 0)]))
 
 
-@pytest.mark.parametrize("sorts", [True, False])
+@pytest.mark.parametrize("sorts", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_the_mix_has_the_first_and_last_state_past_the_limit_in_every_move_order(sorts):
-    cases = generate.mix(Finder(Rules("8x8", 3), 0, 10**7), 4, 200)
+    cases = finder(Rules("8x8", 3), limit=4).mix(200)
     goals = {(case.start, frozenset(squares(case.goal))) for case in cases if case.moves == 5}
     starts = {case.start for case in cases if case.purpose == "first state past the limit"}
     assert len(starts) == 2
@@ -137,7 +144,7 @@ def test_the_mix_has_the_first_and_last_state_past_the_limit_in_every_move_order
 
 
 def test_the_mix_has_the_case_that_breaks_a_published_solution(mix):
-    assert ("1 1 1 2 2 1 2 2", "2 2 2 3 2 7 2 8") in pairs_in(input_text(mix, Rules(), "eof"))
+    assert ("1 1 1 2 2 1 2 2", "2 2 2 3 2 7 2 8") in pairs_in(input_text(mix))
 
 
 @pytest.mark.parametrize("ways", WAYS[::5])
@@ -188,22 +195,16 @@ def test_pieces_are_shuffled(mix):
     assert len({tuple(sorted(range(4), key=case.start.__getitem__)) for case in mix}) == 24
 
 
+SEEDED = "cases", "--board", "6x6", "--pieces", 3, "--max-moves", 4, "--count", 40, "--random-seed"
+
+
+def test_the_seed_decides_the_cases(run):
+    assert run(*SEEDED, 5).stdout == run(*SEEDED, 5).stdout != run(*SEEDED, 6).stdout
+
+
+@pytest.mark.slow
 def test_the_seed_decides_the_cases_in_any_process(run):
-    request = (
-        "cases",
-        "--board",
-        "6x6",
-        "--pieces",
-        3,
-        "--max-moves",
-        4,
-        "--count",
-        40,
-        "--random-seed",
-    )
-    first = run(*request, 5).stdout
-    assert run_process(*request, 5).stdout == first
-    assert run(*request, 6).stdout != first
+    assert run_process(*SEEDED, 5).stdout == run(*SEEDED, 5).stdout != ""
 
 
 @pytest.mark.parametrize(
@@ -234,10 +235,12 @@ def test_distances_and_answers_under_other_rules(run, tmp_path, rows, pieces, di
     ]
 
 
-@pytest.mark.parametrize("rows", [2, pytest.param(3, marks=pytest.mark.slow)])
-def test_every_pair_of_a_small_puzzle_can_be_had_and_no_more(run, rows):
-    distances = all_distances(naive.Puzzle(["...."] * rows, 2))
-    request = "cases", "--board", f"{rows}x4", "--pieces", 2
+@pytest.mark.parametrize(
+    ("rows", "cols"), [(2, 3), *(pytest.param(rows, 4, marks=pytest.mark.slow) for rows in (2, 3))]
+)
+def test_every_pair_of_a_small_puzzle_can_be_had_and_no_more(run, rows, cols):
+    distances = all_distances(naive.Puzzle(["." * cols] * rows, 2))
+    request = "cases", "--board", f"{rows}x{cols}", "--pieces", 2
     for moves, total in Counter(distances.values()).items():
         found = pairs_in(run(*request, "--moves", moves, "--count", total).stdout)
         assert sorted(found) == sorted(pair for pair in distances if distances[pair] == moves)
@@ -270,7 +273,7 @@ def test_a_full_board_has_one_case(run):
     assert pairs_in(run("cases", "--board", "2x2", "--count", 1).stdout) == [
         ("1 1 1 2 2 1 2 2", "1 1 1 2 2 1 2 2")
     ]
-    assert "only 1 case " in error_of(run("cases", "--board", "2x2"))
+    assert "only 1 case " in error_of(run("cases", "--board", "2x2", "--count", 2))
 
 
 def test_running_out_of_budget_is_not_called_impossible(run):

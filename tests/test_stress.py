@@ -18,7 +18,8 @@ import pytest
 
 import faulty_solver
 import naive
-from hopgraph.contest import generate, process
+from hopgraph.contest import process
+from hopgraph.contest.solitaire.mix import SolitaireFinder
 from support import HOPGRAPH, G, S, assert_replays, error_of, needs_posix
 
 SOLVER = [sys.executable, "-IS", faulty_solver.__file__]
@@ -40,20 +41,21 @@ def scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True, scope="module")
 def shared_mixes():
     """Make each mix once. A later test gets its cases, and a Finder in the state that it left."""
-    made, make = {}, generate.mix
+    made, make = {}, SolitaireFinder.mix
 
-    def mix(finder, limit, wanted):
-        key = finder.rules, str(finder.random.bit_generator.state), limit, wanted
+    def mix(finder, wanted):
+        problem = finder.problem
+        key = problem.space, str(finder.random.bit_generator.state), problem.limit, wanted
         if key not in made:
-            cases = make(finder, limit, wanted)
-            state = {k: v for k, v in vars(finder).items() if k not in ("rules", "model")}
+            cases = make(finder, wanted)
+            state = {k: v for k, v in vars(finder).items() if k not in ("problem", "model")}
             made[key] = pickle.dumps((cases, state))
         cases, state = pickle.loads(made[key])
         vars(finder).update(state)
         return cases
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(generate, "mix", mix)
+        patch.setattr(SolitaireFinder, "mix", mix)
         yield
 
 
@@ -120,7 +122,7 @@ def survivors():
 @pytest.mark.parametrize(
     ("fault", "layout"), [("none", "eof"), ("reads-count", "count"), ("reads-one", "single")]
 )
-def test_a_correct_program_passes(stress, fault, layout):
+def test_a_correct_program_passes(simulated, stress, fault, layout):
     result = stress(fault, "--format", layout, "--count", 30, "--json")
     report = json.loads(result.stdout)
     assert (result.exit_code, report["ok"], report["failure"]) == (0, True, None)
@@ -130,7 +132,7 @@ def test_a_correct_program_passes(stress, fault, layout):
     assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize("limit", [8, "none"])
+@pytest.mark.parametrize("limit", [pytest.param(8, marks=pytest.mark.slow), "none"])
 @needs_posix("awk")
 def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
     Path("board").write_text("..#..\n" * 2)
@@ -142,10 +144,9 @@ def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
     assert run(*rerun[1:]).exit_code == 1
 
 
-@needs_posix("awk")
-def test_without_a_limit_yes_means_connected(run):
+def test_without_a_limit_yes_means_connected(simulated, run):
     rules = "--board", "4x4", "--pieces", 2, "--max-moves", "none", "--count", 30
-    assert run("stress", *rules, "--", "awk", 'NR % 2 { print "YES" }').exit_code == 0
+    assert run("stress", *rules, "--", *SOLVER, "none", 4, 2, 99).exit_code == 0
     result = run("stress", *rules, "--json", "--", *SOLVER, "none", 4, 2, 3)
     assert json.loads(result.stdout)["failure"]["moves"] == 4
 
@@ -163,7 +164,7 @@ def test_the_time_is_reported_for_each_case(run, monkeypatch):
     assert json.loads(apart.stdout)["seconds_per_case"] == 2
 
 
-def test_a_folder_of_single_cases_is_read(run, stress):
+def test_a_folder_of_single_cases_is_read(simulated, run, stress):
     run("cases", *SMALL, "--count", 6, "--format", "single", "--out", "poj")
     assert stress("reads-one", "--input", "poj").stdout.startswith("OK: all 6 answers")
     assert stress("reads-one", "--input", "poj", "--format", "eof").exit_code == 1
@@ -295,7 +296,7 @@ def test_advice_on_running_a_program(run, program, advice):
     assert advice in error_of(run("stress", *given(f"{S} {G}"), "--", program))
 
 
-def test_the_report(stress):
+def test_the_report(simulated, stress):
     result = stress("limit-less", *given(ELSEWHERE + "1 1 3 3 5 5\n1 5 3 3 5 5\n"))
     report, rerun = result.stdout.split("To run it again:\n")
     assert report.startswith(
@@ -318,7 +319,12 @@ def test_the_report(stress):
 
 
 @pytest.mark.parametrize(
-    ("fault", "layout"), [("chains", "eof"), ("stale", "eof"), ("crashes", "single")]
+    ("fault", "layout"),
+    [
+        ("chains", "eof"),
+        ("stale", "eof"),
+        pytest.param("crashes", "single", marks=pytest.mark.slow),
+    ],
 )
 @needs_posix("the shell's quoting")
 def test_the_rerun_command_fails_the_same_way(request, run, failure_of, fault, layout):

@@ -12,6 +12,7 @@ from hopgraph.cli.output import note
 from hopgraph.grid.rules import position_at
 from hopgraph.model.board import Cells
 from hopgraph.notation import text
+from hopgraph.space.space import State
 from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
@@ -24,9 +25,13 @@ def opened(file: Path) -> tuple[Any, str]:
     return context, name_of(file)
 
 
-def cases_in(file: Path, rules: Rules) -> Iterator[list[Cells]]:
-    """Batches of start, goal, start, goal..., read as a contest solution would read them."""
-    return _read(file, rules, per_case=2, as_contest=True)
+def cases_in(file: Path, puzzle: Puzzle, **how: bool) -> Iterator[list[State]]:
+    """Batches of a contest's cases, read as a solution would read them."""
+    from hopgraph.inputs.cases import read_cases
+
+    context, name = opened(file)
+    with context as stream:
+        yield from read_cases(stream, name, puzzle, note, **how)
 
 
 def positions_in(

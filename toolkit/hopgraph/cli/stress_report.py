@@ -13,13 +13,13 @@ from hopgraph.cli.boards import print_path
 from hopgraph.cli.output import printable, say
 from hopgraph.cli.rule_flags import RuleFlags
 from hopgraph.cli.tables import print_rows
-from hopgraph.contest.case import SECONDS_PER_CASE, input_text
-from hopgraph.contest.disconnected import DISCONNECTED
+from hopgraph.contest.answers import expected
+from hopgraph.contest.case import DISCONNECTED
+from hopgraph.contest.problem import SECONDS_PER_CASE, Problem
 from hopgraph.contest.program import TOO_FEW_LINES, Program
 from hopgraph.contest.stress import Failure, Report
 from hopgraph.errors import HopgraphError
 from hopgraph.model.board import ROW_END
-from hopgraph.space.space import CONTEST_MOVES
 from hopgraph.wording import command_line, plural
 from hopgraph.writing import write_text
 
@@ -39,12 +39,12 @@ def show(report: Report, program: Program, flags: RuleFlags, save: Path | None, 
         figures = {"by_distance": by_distance, "seconds_per_case": report.seconds_per_case}
         output.print_json({**totals, **figures, "failure": facts})
     elif report.failure and facts:
-        _print_failure(report, report.failure, facts, program.limit)
+        _print_failure(report, report.failure, facts, program.problem)
     else:
         total = len(report.cases)
         right = "the answer is right" if total == 1 else f"all {total:,} answers are right"
         say(f"OK: {right}.", bold=True, fg="green")
-        _print_figures(report)
+        _print_figures(report, program.problem)
         if covered:
             say()
             print_rows(["also covered", "cases"], sorted(covered.items()), "text")
@@ -54,7 +54,7 @@ def _facts(
     failure: Failure, program: Program, flags: RuleFlags, save: Path | None
 ) -> dict[str, Any]:
     run = failure.smallest
-    text = input_text(run.cases, program.rules, program.layout)
+    text = program.problem.input_text(run.cases, program.layout)
     file = _save(text, save)
     return {
         "kind": run.fault,
@@ -62,7 +62,7 @@ def _facts(
         "moves": len(failure.path) - 1 if failure.path else run.cases[-1].moves,
         "input": text,
         "file": file and str(file),
-        "expected": [program.expected(case) for case in run.cases],
+        "expected": [expected(program.problem, case) for case in run.cases],
         "actual": [line[:200] for line in run.lines[: len(run.cases) + _LINES_SHOWN]],
         "stderr": run.stderr,
         "path": [str(position) for position in failure.path],
@@ -75,13 +75,19 @@ def _facts(
 
 def _rerun(program: Program, flags: RuleFlags, file: Path | None) -> str:
     """The command that runs the program on the saved input, on one line for pasting."""
-    settings = flags.given() | {"input": file or "-"}
+    problem, settings = program.problem, flags.given() | {"input": file or "-"}
     if flags.board and "\n" in flags.board:
-        settings["board"] = ROW_END.join(program.rules.board.marks)
+        settings["board"] = ROW_END.join(problem.space.require_model("--board").board.marks)
+    if problem.puzzle.goal:
+        settings["case"] = "pair" if problem.has_pairs else "start"
+    if problem.answer != "verdict":
+        settings["answer"] = problem.answer
+    if problem.notation:
+        settings["notation"] = problem.notation
     if program.layout != "eof":
         settings["format"] = program.layout
-    if flags.puzzle or program.limit != CONTEST_MOVES:  # a puzzle has a default limit of its own
-        settings["max-moves"] = "none" if program.limit is None else program.limit
+    if problem.limit != problem.puzzle.contest_limit():
+        settings["max-moves"] = "none" if problem.limit is None else problem.limit
     if program.seconds_per_case != SECONDS_PER_CASE:
         settings["timeout"] = program.seconds_per_case
     words = ["hopgraph", "stress"]
@@ -104,21 +110,22 @@ def _save(text: str, chosen: Path | None) -> Path | None:
 
 
 def _holds(path: Path, text: str) -> bool:
-    return (
-        path.is_file() and path.stat().st_size == len(text) and path.read_bytes() == text.encode()
-    )
+    data = text.encode()
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def _print_failure(
-    report: Report, failure: Failure, facts: dict[str, Any], limit: int | None
+    report: Report, failure: Failure, facts: dict[str, Any], problem: Problem
 ) -> None:
     cases = len(failure.smallest.cases)
     detail = f" ({facts['detail']})" if facts["detail"] else ""
     say(f"FAILED: {facts['kind']}{detail}", bold=True, fg="red")
     if facts["moves"] is not None:
-        apart = f"{plural(facts['moves'], 'move')} apart"
-    elif failure.smallest.cases[-1].purpose == DISCONNECTED or limit is None:
-        apart = "disconnected"
+        apart = plural(facts["moves"], "move") + (
+            " apart" if problem.has_pairs else " from the goal"
+        )
+    elif failure.smallest.cases[-1].purpose == DISCONNECTED or problem.limit is None:
+        apart = "disconnected" if problem.has_pairs else "cut off from the goal"
     else:
         apart = "beyond the limit"
     if cases == 1:
@@ -131,8 +138,8 @@ def _print_failure(
     _print_lines("actual", facts["actual"], from_top=len(failure.smallest.lines) > cases)
     _print_lines("stderr", facts["stderr"].splitlines())
     if failure.path:
-        print_path(failure.path)
-    _print_figures(report)
+        print_path(failure.path, problem.goal)
+    _print_figures(report, problem)
     say()
     for clue in _clues(failure):
         say(clue)
@@ -145,7 +152,7 @@ def _print_lines(label: str, lines: list[str], from_top: bool = False) -> None:
     if len(lines) > _LINES_SHOWN:
         lines = [*lines[:_LINES_SHOWN], "..."] if from_top else ["...", *lines[-_LINES_SHOWN:]]
     for line in lines or ["(nothing)"]:
-        click.echo(click.style(f"{label:10}", bold=True) + printable(line))
+        click.echo(click.style(f"{label:10}", bold=True) + printable(line or "(a blank line)"))
         label = ""
 
 
@@ -174,11 +181,12 @@ def _clues(failure: Failure) -> list[str]:
     return clues
 
 
-def _print_figures(report: Report) -> None:
+def _print_figures(report: Report, problem: Problem) -> None:
+    beyond = "none" if problem.limit is None else "more"
     if report.by_distance:
         say()
         rows = [
-            ("more" if moves is None else moves, *tally)
+            (beyond if moves is None else moves, *tally)
             for moves, tally in report.by_distance.items()
         ]
         print_rows(["moves", "right", "wrong"], rows, "text")

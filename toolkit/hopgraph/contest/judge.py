@@ -1,37 +1,82 @@
-"""Contest input in, verdicts out."""
+"""Contest input in, answers out. A batch has the positions of whole cases, in the input's order."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
+from hopgraph.contest.answers import NO_PATH, line_for
+from hopgraph.contest.case import BEYOND_LIMIT, Case
+from hopgraph.contest.problem import Problem
 from hopgraph.errors import BudgetError, within_memory
-from hopgraph.model.board import Cells
 from hopgraph.model.model import Model
-from hopgraph.model.target import Target
 from hopgraph.search import engine
-from hopgraph.search.budget import Budget
-from hopgraph.search.solver import Solver
+from hopgraph.space.path import Path
+from hopgraph.space.space import State
+
+Batches = Iterable[list[State]]
 
 _MOVES_PER_CASE = 10_000  # about what a search looks at for one of the contest's cases
+_VISITED_BEFORE_CHARTING = 200_000
 
 
-def judge(
-    batches: Iterable[list[Cells]], model: Model, max_moves: int | None, max_states: int
-) -> Iterator[list[bool]]:
-    """Yield lists of verdicts as soon as they are known. A batch is start, goal, start, goal..."""
-    for batch in batches:
-        done = 0
-        if engine.prefers_plain(len(batch) // 2 * _MOVES_PER_CASE):
-            solver = Solver("auto", max_moves, Budget(max_states))
-            ids = [model.encode(model.in_order(cells)) for cells in batch]
-            with suppress(BudgetError):  # the compiled search prunes, so it may still succeed
-                for start, goal in zip(ids[::2], ids[1::2], strict=True):
-                    yield [bool(solver.find(start, Target.of_state(model, goal)).path)]
-                    done += 2
-        if done < len(batch):
-            from hopgraph.search.bulk import count_moves
-            from hopgraph.search.expansion import ids_of
+def judge(problem: Problem, batches: Batches) -> Iterator[list[str]]:
+    """Yield lists of answers as soon as they are known."""
+    if problem.answer != "path":
+        for run in _distances(problem, batches, problem.limit):
+            yield [line_for(problem.answer, moves) for moves in run]
+        return
+    solver = problem.solver(problem.limit)
+    for case in chain.from_iterable(map(problem.cut, batches)):
+        start, goal = problem.ends(*case)
+        path = Path.to(goal, solver.between(start, goal).path)
+        yield [path.to_text(problem.notation) if path else NO_PATH]
 
-            cases = ids_of(model, batch[done:]).reshape(-1, 2)
-            with within_memory("the search"):
-                for moves in count_moves(model, cases, max_moves, max_states):
-                    yield (moves >= 0).tolist()
+
+def measured(problem: Problem, written: list[State]) -> list[Case]:
+    """The cases of one batch, with their distances."""
+    farthest = None if problem.limit is None else problem.limit + BEYOND_LIMIT
+    distances = chain.from_iterable(_distances(problem, [written], farthest))
+    return [
+        Case(start, goal, moves if moves >= 0 else None)
+        for (start, goal), moves in zip(problem.cut(written), distances, strict=True)
+    ]
+
+
+def _distances(problem: Problem, batches: Batches, limit: int | None) -> Iterator[list[int]]:
+    """Runs of the fewest moves, with -1 where no path is within the limit."""
+    if problem.has_pairs and (model := problem.space.model):
+        for batch in batches:
+            yield from _in_bulk(problem, model, batch, limit)
+        return
+    solver, visited, chart = problem.solver(limit), 0, None
+    for case in chain.from_iterable(map(problem.cut, batches)):
+        start, goal = problem.ends(*case)
+        # Many searches for one goal repeat each other's work, so then one serves them all.
+        if chart is None and problem.goal and visited > _VISITED_BEFORE_CHARTING:
+            from hopgraph.contest.chart import Charter
+
+            chart = Charter(problem, problem.puzzle.start).chart(goal)
+        if chart is None or (moves := chart.moves(start.id)) is None:
+            found = solver.between(start, goal)
+            moves, visited = len(found.path) - 1, visited + found.visited
+        yield [moves if limit is None or moves <= limit else -1]
+
+
+def _in_bulk(
+    problem: Problem, model: Model, batch: list[State], limit: int | None
+) -> Iterator[list[int]]:
+    done = 0
+    if engine.prefers_plain(len(batch) // 2 * _MOVES_PER_CASE):
+        solver = problem.solver(limit)
+        with suppress(BudgetError):  # the compiled search prunes, so it may still succeed
+            for case in problem.cut(batch):
+                yield [len(solver.between(*problem.ends(*case)).path) - 1]
+                done += 2
+    if done < len(batch):
+        from hopgraph.search.bulk import count_moves
+        from hopgraph.search.expansion import ids_of
+
+        cases = ids_of(model, batch[done:]).reshape(-1, 2)
+        with within_memory("the search"):
+            for moves in count_moves(model, cases, limit, problem.budget):
+                yield moves.tolist()

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hopgraph.contest import process
-from hopgraph.contest.case import Case, input_text, verdict
-from hopgraph.grid.rules import Rules
-from hopgraph.wording import plural, quoted
+from hopgraph.contest.answers import WRONG, WRONG_ANSWER, fault_in
+from hopgraph.contest.case import Case
+from hopgraph.contest.problem import Problem
+from hopgraph.wording import plural
 
-WRONG_ANSWER, TIME_OUT, CRASH, TOO_FEW_LINES = "wrong answer", "time-out", "crash", "too few lines"
+TIME_OUT, CRASH, TOO_FEW_LINES, FLOOD = "time-out", "crash", "too few lines", "endless output"
 _SLACK = 5  # investigate a run that is over this many times slower than usual
 _WINDOWS_CRASHES = {
     0xC0000005: "access violation",
@@ -29,23 +30,24 @@ class Run:
     seconds: float
     fault: str | None = None
     detail: str = ""
+    wrong: Sequence[int] = ()  # the places of the wrong answers; `fault` is the first one's
 
     @property
     def is_answered(self) -> bool:
-        """Whether there is a YES or NO for each case, right or wrong."""
-        return self.fault in (None, WRONG_ANSWER)
+        """Whether there is an answer for each case, right or wrong."""
+        return self.symptom in (None, WRONG_ANSWER)
+
+    @property
+    def symptom(self) -> str | None:
+        """The fault, with all wrong paths alike: one bug may give each kind, on different cases."""
+        return WRONG_ANSWER if self.fault in WRONG else self.fault
 
 
 class Program:
     def __init__(
-        self,
-        command: Sequence[str],
-        rules: Rules,
-        limit: int | None,
-        layout: str,
-        seconds_per_case: float,
+        self, command: Sequence[str], problem: Problem, layout: str, seconds_per_case: float
     ) -> None:
-        self.command, self.rules, self.limit, self.layout = command, rules, limit, layout
+        self.command, self.problem, self.layout = command, problem, layout
         self.seconds_per_case = seconds_per_case
         self.pace = 0.0  # seconds a case, in its latest run that ended by itself
 
@@ -64,13 +66,6 @@ class Program:
             apart = self._run_apart(cases)
             return self._run_ever_more(cases) if apart.is_answered else apart
         return run
-
-    def wrong_places(self, run: Run) -> list[int]:
-        answers = zip(run.cases, run.lines, strict=True)
-        return [at for at, (case, line) in enumerate(answers) if line != self.expected(case)]
-
-    def expected(self, case: Case) -> str:
-        return verdict(case.is_within(self.limit))
 
     def _run_apart(self, cases: Sequence[Case]) -> Run:
         lines, seconds = [], 0.0
@@ -97,14 +92,18 @@ class Program:
 
     def _run_together(self, cases: Sequence[Case], seconds: float) -> Run:
         most_output = 100_000 + 1000 * len(cases)
-        text = input_text(cases, self.rules, self.layout)
+        are_paths = self.problem.answer == "path"
+        if are_paths:
+            most_output += 4_000_000 + 100 * sum(case.moves or 0 for case in cases)
+        text = self.problem.input_text(cases, self.layout)
         ended = process.run(self.command, text, seconds, most_output)
-        lines = [line.strip() for line in ended.stdout.rstrip().splitlines()]
+        lines = [line.strip() for line in ended.stdout.splitlines()]
+        # Blank lines at the end are ignored, but a path of no moves is one.
+        while len(lines) > len(cases) * are_paths and not lines[-1]:
+            lines.pop()
         run = Run(cases, lines, ended.stderr, ended.seconds)
         if ended.flooded:
-            return replace(
-                run, fault="endless output", detail=f"stopped after {most_output:,} bytes"
-            )
+            return replace(run, fault=FLOOD, detail=f"stopped after {most_output:,} bytes")
         if ended.timed_out:
             return replace(run, fault=TIME_OUT, detail=f"still running after {seconds:.3g} s")
         self.pace = ended.seconds / len(cases)
@@ -117,15 +116,16 @@ class Program:
         return self._marked(run)
 
     def _marked(self, run: Run) -> Run:
-        for line in run.lines:
-            if line.upper() in ("YES", "NO") and not line.isupper():
-                detail = f"{line!r} must be written {line.upper()!r}"
-                return replace(run, fault="wrong letter case", detail=detail)
-            if line not in ("YES", "NO"):
-                return replace(
-                    run, fault="not a verdict", detail=f"{quoted(line)} is neither YES nor NO"
-                )
-        return replace(run, fault=WRONG_ANSWER) if self.wrong_places(run) else run
+        faults = {}
+        for at, (case, line) in enumerate(zip(run.cases, run.lines, strict=True)):
+            if fault := fault_in(self.problem, case, line):
+                if fault.kind not in WRONG:
+                    return replace(run, fault=fault.kind, detail=fault.detail)
+                faults[at] = fault
+        if not faults:
+            return run
+        first = faults[min(faults)]
+        return replace(run, fault=first.kind, detail=first.detail, wrong=list(faults))
 
 
 def _describe(status: int) -> str:

@@ -1,20 +1,16 @@
 """Testing a program against the exact answers, and gathering clues about its fault."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from hopgraph.contest.case import BEYOND_LIMIT, Case
+from hopgraph.contest.answers import WRONG_ANSWER
+from hopgraph.contest.case import Case
 from hopgraph.contest.finder import Finder
-from hopgraph.contest.misreadings import Misreading, misreadings
-from hopgraph.contest.program import CRASH, WRONG_ANSWER, Program, Run
+from hopgraph.contest.program import CRASH, Program, Run
 from hopgraph.contest.shrink import shortest_path, shrink
-from hopgraph.model.board import Cells
 from hopgraph.progress import Progress
-from hopgraph.search.expansion import ids_of
 from hopgraph.space.path import Path
 
 _FIRST_FEW = 8
-_SHUFFLES = 8
 _MOST_TO_EXPLAIN = 300
 
 
@@ -33,45 +29,34 @@ class Failure:
 class Report:
     cases: list[Case]
     by_distance: dict[int | None, tuple[int, int]]  # right and wrong answers
-    seconds_per_case: float | None  # None unless every case of a run got a verdict
+    seconds_per_case: float | None  # None unless every case of a run got an answer
     failure: Failure | None
-
-
-def measured(finder: Finder, ends: Sequence[Cells], limit: int | None) -> list[Case]:
-    """Cases with their distances, from positions in the order start, goal, start, goal..."""
-    ids = ids_of(finder.model, ends)
-    farthest = None if limit is None else limit + BEYOND_LIMIT
-    moves = finder.measure(ids[::2], ids[1::2], farthest).tolist()
-    return [
-        Case(start, goal, distance if distance >= 0 else None)
-        for start, goal, distance in zip(ends[::2], ends[1::2], moves, strict=True)
-    ]
 
 
 def stress(program: Program, finder: Finder, cases: list[Case], progress: Progress) -> Report:
     progress("Running the program", 0, None)
     run = _first_run(program, cases)
-    by_distance = _by_distance(program, run) if run.is_answered else {}
+    by_distance = _by_distance(run) if run.is_answered else {}
     pace = run.seconds / len(run.cases) if run.is_answered else None
     if run.fault is None:
         return Report(cases, by_distance, pace, None)
 
     progress("Looking for a smaller case", 0, None)
     smallest = shrink(program, finder, run)
-    path = shortest_path(program.rules, smallest.cases[-1], finder.max_states)
+    path = shortest_path(program.problem, smallest.cases[-1])
     progress("Looking for the cause", 0, None)
     repeats = program.run(smallest.cases).fault == smallest.fault
     passes_as = _other_layout(program, smallest, cases) if repeats else None
     order = None
-    if repeats and len(smallest.cases) == 1 and smallest.fault in (WRONG_ANSWER, CRASH):
-        order = _depends_on_order(program, finder, smallest, path)
-    answers = _answers(program, run) if run.is_answered else []
-    explanations = [
-        reading.name
-        for reading in misreadings(program.rules, program.limit)
-        if answers and all(_gives(reading, program.limit, *answer) for answer in answers)
-    ]
-    failure = Failure(smallest, path, repeats, passes_as, order, explanations, len(answers))
+    if repeats and len(smallest.cases) == 1 and smallest.symptom in (WRONG_ANSWER, CRASH):
+        others = finder.reorderings(smallest.cases[0], path)
+        order = (
+            any(program.run([c]).symptom != smallest.symptom for c in others) if others else None
+        )
+    verdicts = _verdicts(run) if run.is_answered and program.problem.answer == "verdict" else []
+    names = finder.explanations(verdicts) if verdicts else None
+    explained = 0 if names is None else len(verdicts)
+    failure = Failure(smallest, path, repeats, passes_as, order, names or [], explained)
     return Report(cases, by_distance, pace, failure)
 
 
@@ -86,11 +71,12 @@ def _first_run(program: Program, cases: list[Case]) -> Run:
     return next((run for run in reversed(runs) if run.fault), runs[-1])
 
 
-def _by_distance(program: Program, run: Run) -> dict[int | None, tuple[int, int]]:
+def _by_distance(run: Run) -> dict[int | None, tuple[int, int]]:
     tally: dict[int | None, tuple[int, int]] = {}
-    for case, line in zip(run.cases, run.lines, strict=True):
+    places = set(run.wrong)
+    for at, case in enumerate(run.cases):
         right, wrong = tally.get(case.moves, (0, 0))
-        is_right = line == program.expected(case)
+        is_right = at not in places
         tally[case.moves] = right + is_right, wrong + (not is_right)
     return dict(sorted(tally.items(), key=lambda item: (item[0] is None, item[0])))
 
@@ -100,37 +86,12 @@ def _other_layout(program: Program, failing: Run, cases: list[Case]) -> str | No
     if failing.is_answered:
         return None
     layout = "eof" if program.layout == "count" else "count"
-    other = Program(program.command, program.rules, program.limit, layout, program.seconds_per_case)
+    other = Program(program.command, program.problem, layout, program.seconds_per_case)
     trials = failing.cases, cases[:_FIRST_FEW]
     return layout if all(other.run(trial).fault is None for trial in trials) else None
 
 
-def _depends_on_order(program: Program, finder: Finder, failing: Run, path: Path) -> bool:
-    """Try the pieces sorted, shuffled, and with each goal cell written in its own piece's place."""
-    (case,) = failing.cases
-    orders = [(tuple(sorted(case.start)), tuple(sorted(case.goal)))]
-    for _ in range(_SHUFFLES):
-        start, goal = finder.random.permuted([case.start, case.goal], axis=1).tolist()
-        orders.append((tuple(start), tuple(goal)))
-    if path:
-        pieces, cell_at = list(case.start), program.rules.board.cells
-        for move in path.moves:
-            pieces[pieces.index(cell_at[move.route[0]])] = cell_at[move.route[-1]]
-        orders.append((case.start, tuple(pieces)))
-    return any(
-        program.run([replace(case, start=start, goal=goal)]).fault != failing.fault
-        for start, goal in orders
-    )
-
-
-def _answers(program: Program, run: Run) -> list[tuple[Case, bool]]:
+def _verdicts(run: Run) -> list[tuple[Case, bool]]:
     """The program's verdicts, the wrong ones first: they rule out most misreadings at once."""
-    wrong = program.wrong_places(run)
-    places = list(dict.fromkeys([*wrong[: _MOST_TO_EXPLAIN // 2], *range(len(run.cases))]))
+    places = list(dict.fromkeys([*run.wrong[: _MOST_TO_EXPLAIN // 2], *range(len(run.cases))]))
     return [(run.cases[at], run.lines[at] == "YES") for at in places[:_MOST_TO_EXPLAIN]]
-
-
-def _gives(reading: Misreading, limit: int | None, case: Case, answer: bool) -> bool:
-    """Whether the misreading gives this answer. A lenient one keeps a YES; a strict one a NO."""
-    truth = case.is_within(limit)
-    return answer == (truth if truth == reading.lenient else reading.says_yes(case))

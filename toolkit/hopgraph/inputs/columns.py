@@ -7,11 +7,12 @@ from hopgraph.inputs.json_values import Value, as_text, fields_of
 from hopgraph.inputs.lines import Entry, Record
 from hopgraph.wording import quoted
 
-Wanted = Literal["pairs", "positions", "levels"]
+Wanted = Literal["pairs", "positions", "starts", "levels"]
 
 _NEEDED: dict[Wanted, str] = {
     "pairs": "start and goal",
     "positions": "position, state_id, or start and goal",
+    "starts": "start, position or state_id",
     "levels": "start, position, board, grid, puzzle or level",
 }
 _LEVELS = "start", "position", "board", "grid", "puzzle", "level"
@@ -20,6 +21,7 @@ _PAIRS = ("start", "goal"), ("source", "target")
 _CHOICES: dict[Wanted, tuple[tuple[str, ...], ...]] = {
     "pairs": _PAIRS,
     "positions": (_SINGLES[0], *_PAIRS, *_SINGLES[1:]),
+    "starts": (_SINGLES[0], *_PAIRS, ("start",), *_SINGLES[1:]),  # pairs, to refuse them
     "levels": (*((name,) for name in _LEVELS), *_SINGLES[1:]),
 }
 # Any table may use these names. They hold positions only beside a column that hopgraph writes.

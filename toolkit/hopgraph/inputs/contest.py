@@ -7,12 +7,16 @@ from itertools import chain
 
 from hopgraph.errors import InputError
 from hopgraph.grid.rules import Rules
+from hopgraph.inputs.columns import Wanted
 from hopgraph.inputs.lines import Line, Lines
 from hopgraph.model.board import Cells
 from hopgraph.notation import coordinates
 from hopgraph.wording import plural, quoted
 
 HALF_A_CASE = "half a case: this start has no goal"
+NOT_ONE_START = (
+    "each case is one start, for the puzzle's goal; for starts and goals, add --case pair"
+)
 _NEEDS_A_HEADER = "a table with other columns needs a header with position, or start and goal"
 _LONG_KEY = 8
 _LARGEST_COORDINATE = 99  # a number up to this is reported as a square off the board
@@ -20,14 +24,14 @@ _LINES_AT_ONCE = 128
 
 
 def batches(
-    lines: Lines, rules: Rules, per_case: int, as_contest: bool, note: Callable[[str], None]
+    lines: Lines, rules: Rules, wanted: Wanted, as_contest: bool, note: Callable[[str], None]
 ) -> Iterator[list[Cells]]:
     """Whole cases as they arrive. Those before a fault are yielded before it is raised.
 
     Lines that all suit another number of pieces are refused. But `as_contest`, lines of one piece
     or of several whole positions are read, as a contest solution would read them.
     """
-    stream = _Stream(lines, rules, per_case, as_contest)
+    stream = _Stream(lines, rules, wanted, as_contest)
     try:
         for arrived in lines.batches():
             for at in range(0, len(arrived), _LINES_AT_ONCE):
@@ -50,8 +54,9 @@ class _Stream:
     positions. Only the line ends can show this, so no case is answered before they agree with it.
     """
 
-    def __init__(self, lines: Lines, rules: Rules, per_case: int, as_contest: bool) -> None:
-        self.error, self.per_case, self.as_contest = lines.error, per_case, as_contest
+    def __init__(self, lines: Lines, rules: Rules, wanted: Wanted, as_contest: bool) -> None:
+        self.error, self.wanted, self.as_contest = lines.error, wanted, as_contest
+        self.per_case = 2 if wanted == "pairs" else 1
         self.rules, self.board, self.pieces = rules, rules.board, rules.pieces
         self.size = 2 * self.pieces  # the numbers in a position
         self.data_lines = 0
@@ -197,9 +202,16 @@ class _Stream:
 
     def _is_refused(self) -> bool:
         width = self._odd_width()
-        return width > 0 and not (self.as_contest and (width == 2 or width % self.size == 0))
+        may_read_on = self.as_contest and (width == 2 or width % self.size == 0)
+        return width > 0 and (self._has_goals() or not may_read_on)
+
+    def _has_goals(self) -> bool:
+        """Whether each line is a pair, where a contest's cases are single starts."""
+        return self.wanted == "starts" and self._odd_width() == 2 * self.size
 
     def other_width(self) -> str:
+        if self._has_goals():
+            return NOT_ONE_START
         if not (pieces := self._odd_width() // 2):
             return ""
         as_case = f", and if it is one case, --pieces {pieces // 2}"

@@ -38,7 +38,7 @@ def entries_in(
         skip(titles)
         return _table(lines, shapes, wanted)
     if _XML.match(line) or _is_sokoban(lines, shapes):
-        if wanted == "pairs" or not shapes.cast:
+        if wanted in ("pairs", "starts") or not shapes.cast:
             problem = "Sokoban levels are read by `solve --puzzle sokoban --starts`"
             raise lines.error(next(lines)[0], problem)
         above = [text for _, text in heading]

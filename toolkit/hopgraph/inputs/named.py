@@ -24,8 +24,10 @@ def entries_in(lines: Lines, wanted: Wanted) -> Iterator[Entry]:
         yield from (columns.entry_in(each, chosen) for each in tables.records(lines, _says_nothing))
     else:
         for number, line in lines:
-            if not _says_nothing(line):
-                yield _pair(number, line) if wanted == "pairs" else Entry(number, [line.strip()])
+            if _says_nothing(line):
+                continue
+            is_pair = wanted == "pairs" or (wanted == "starts" and "\t" in line.strip())
+            yield _pair(number, line) if is_pair else Entry(number, [line.strip()])
 
 
 def _says_nothing(line: str) -> bool:

@@ -3,10 +3,12 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 from hopgraph.errors import InputError
 from hopgraph.grid.rules import Rules
 from hopgraph.inputs import contest, kinds, named
+from hopgraph.inputs.columns import Wanted
 from hopgraph.inputs.lines import Entry, Lines
 from hopgraph.inputs.shapes import Shapes
 from hopgraph.model.board import Cells
@@ -17,6 +19,7 @@ from hopgraph.space.space import Position
 from hopgraph.wording import quoted
 
 _LARGEST_BATCH = 20_000
+_WANTED: dict[int, Wanted] = {1: "positions", 2: "pairs"}
 
 
 def read_positions(
@@ -26,11 +29,29 @@ def read_positions(
     note: Callable[[str], None],
     *,
     per_case: int,
+    **how: Any,
+) -> Iterator[list[Cells]]:
+    """`cells_in` a stream, for cases of one position or of two."""
+    return cells_in(Lines(stream, source), rules, note, _WANTED[per_case], **how)
+
+
+def read_states(
+    stream: io.BufferedIOBase, source: str, puzzle: Puzzle, per_case: int
+) -> Iterator[list[Position]]:
+    return states_in(Lines(stream, source), puzzle, _WANTED[per_case])
+
+
+def cells_in(
+    lines: Lines,
+    rules: Rules,
+    note: Callable[[str], None],
+    wanted: Wanted,
+    *,
     as_contest: bool = False,
     rules_from: Callable[[str], Rules] | None = None,
     check: Callable[[str], object] | None = None,
 ) -> Iterator[list[Cells]]:
-    """Batches of whole cases of `per_case` positions each, as soon as they have arrived.
+    """Batches of whole cases, as soon as they have arrived.
 
     Pieces keep the order in which they were written. The cases on the lines before a fault are
     yielded before its InputError is raised. For `as_contest`, see `contest.batches`.
@@ -39,11 +60,11 @@ def read_positions(
     by. It is not called for a contest stream, which does not show where a position ends. Nor is
     `check`, which may refuse the text of any position.
     """
-    lines = Lines(stream, source)
+    per_case = 2 if wanted == "pairs" else 1
     shapes = Shapes(rules, any_size=bool(rules_from), among_names=False)
-    entries = kinds.entries_in(lines, shapes, "pairs" if per_case == 2 else "positions", note)
+    entries = kinds.entries_in(lines, shapes, wanted, note)
     if entries is None:
-        yield from contest.batches(lines, rules, per_case, as_contest, note)
+        yield from contest.batches(lines, rules, wanted, as_contest, note)
         return
     batch: list[Cells] = []
     unpaired = 0  # the line of a start that waits for its goal
@@ -54,9 +75,11 @@ def read_positions(
                     rules, rules_from = rules_from(entry.texts[0]), None
                 if unpaired and len(entry.texts) > 1:
                     break
-                batch += _positions_in(entry, rules, per_case, bool(unpaired))
+                cells = _positions_in(entry, rules, per_case, bool(unpaired))
+                _require_one_start(entry, wanted)
                 if check:
                     check(entry.texts[0])
+                batch += cells
             except InputError as error:
                 raise lines.error(entry.line, error) from None
             unpaired = entry.line if len(batch) % per_case else 0
@@ -71,19 +94,24 @@ def read_positions(
     yield from filter(None, [batch])
 
 
-def read_states(
-    stream: io.BufferedIOBase, source: str, puzzle: Puzzle, per_case: int
-) -> Iterator[list[Position]]:
+def states_in(lines: Lines, puzzle: Puzzle, wanted: Wanted) -> Iterator[list[Position]]:
     """The same for a space without a board, a case at a time."""
-    lines = Lines(stream, source)
-    for entry in named.entries_in(lines, "pairs" if per_case == 2 else "positions"):
+    for entry in named.entries_in(lines, wanted):
         try:
-            if entry.fault or len(entry.texts) < per_case:
+            if entry.fault or (wanted == "pairs" and len(entry.texts) < 2):
                 raise InputError(entry.fault or contest.HALF_A_CASE)
+            _require_one_start(entry, wanted)
             case = list(map(puzzle.read_position, entry.texts))
         except InputError as error:
             raise lines.error(entry.line, error) from None
         yield case
+
+
+def _require_one_start(entry: Entry, wanted: Wanted) -> None:
+    """A goal must not be answered as one more start."""
+    has_goal = len(entry.texts) > 1 or entry.goal or entry.name.lower().rstrip(":") == "goal"
+    if wanted == "starts" and has_goal:
+        raise InputError(contest.NOT_ONE_START)
 
 
 def _positions_in(entry: Entry, rules: Rules, per_case: int, is_goal: bool) -> list[Cells]:

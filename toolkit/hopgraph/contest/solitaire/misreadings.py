@@ -7,10 +7,9 @@ from itertools import product
 
 from hopgraph.contest.case import Case
 from hopgraph.errors import BudgetError
-from hopgraph.grid.rules import Rules
 from hopgraph.model import moves
 from hopgraph.model.board import STONE, Board, Cells, Square
-from hopgraph.model.directions import steps_of
+from hopgraph.model.model import Model
 from hopgraph.search import plain
 
 _MAX_STATES = 100_000
@@ -51,9 +50,9 @@ class Misreading:
             return None
 
 
-def misreadings(rules: Rules, limit: int | None) -> list[Misreading]:
+def misreadings(model: Model, limit: int | None) -> list[Misreading]:
     """The misreadings that are possible under these rules."""
-    right = by_the_rules(rules, rules.jumps)
+    right = by_the_rules(model, model.jumps)
 
     def plus(name: str, extra: Targets) -> Misreading:
         return Misreading(
@@ -61,18 +60,18 @@ def misreadings(rules: Rules, limit: int | None) -> list[Misreading]:
         )
 
     found = [Misreading("pieces told apart", right, limit, lenient=False, labelled=True)]
-    if rules.jumps != "none":
+    if model.jumps != "none":
         found += [
-            plus("a leap over two pieces", _along(rules, "oo.")),
-            plus("a jump over nothing", _along(rules, "..")),
-            Misreading("no jumps", by_the_rules(rules, "none"), limit, lenient=False),
+            plus("a leap over two pieces", _along(model, "oo.")),
+            plus("a jump over nothing", _along(model, "..")),
+            Misreading("no jumps", by_the_rules(model, "none"), limit, lenient=False),
         ]
-    if rules.jumps == "single":
-        found.append(plus("chained jumps", by_the_rules(rules, "chain")))
-    patterns = (".",) if rules.jumps == "none" else (".", "o.")
+    if model.jumps == "single":
+        found.append(plus("chained jumps", by_the_rules(model, "chain")))
+    patterns = (".",) if model.jumps == "none" else (".", "o.")
     found += [
-        plus("wrapping round an edge", _along(rules, *patterns, wrap=_round_the_back)),
-        plus("wrapping into the next row", _along(rules, *patterns, wrap=_into_the_next_row)),
+        plus("wrapping round an edge", _along(model, *patterns, wrap=_round_the_back)),
+        plus("wrapping into the next row", _along(model, *patterns, wrap=_into_the_next_row)),
     ]
     if limit is not None:
         found.append(Misreading(f"a limit of {limit + 1}", right, limit + 1, lenient=True))
@@ -82,20 +81,20 @@ def misreadings(rules: Rules, limit: int | None) -> list[Misreading]:
 
 
 @lru_cache(maxsize=8)
-def by_the_rules(rules: Rules, jumps: str) -> Targets:
-    rays = moves.rays(rules.board, steps_of(rules.directions), jumps)
+def by_the_rules(model: Model, jumps: str) -> Targets:
+    rays = moves.rays(model.board, model.offsets, jumps)
     return lambda pieces, cell: [*moves.hops(rays, jumps == "chain", pieces, cell)]
 
 
 def _along(
-    rules: Rules, *patterns: str, wrap: Callable[[Board, int, int], Square] | None = None
+    model: Model, *patterns: str, wrap: Callable[[Board, int, int], Square] | None = None
 ) -> Targets:
     """Moves to the end of a straight line that matches a pattern: `o` occupied, `.` empty."""
-    board = rules.board
+    board = model.board
 
     def lines_from(row: int, col: int) -> Iterator[tuple[int, int, int]]:
         """Masks of the cells that must be full and of those that must be empty, and the landing."""
-        for (down, right), pattern in product(steps_of(rules.directions), patterns):
+        for (down, right), pattern in product(model.offsets, patterns):
             squares = [(row + n * down, col + n * right) for n in range(1, len(pattern) + 1)]
             squares = [wrap(board, *square) for square in squares] if wrap else squares
             masks = dict.fromkeys("o.", 0)

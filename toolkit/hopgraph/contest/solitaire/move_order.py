@@ -6,8 +6,7 @@ from itertools import pairwise, permutations, product
 import numpy as np
 
 from hopgraph.arrays import Array, locate
-from hopgraph.grid.rules import Rules
-from hopgraph.model.directions import steps_of
+from hopgraph.model.model import Model
 from hopgraph.search.expansion import batches, cells_and_images, expand
 
 _MOST_DIRECTION_ORDERS = 24  # all that four directions have
@@ -23,9 +22,9 @@ class MoveOrder:
     pieces_outermost: bool
 
 
-def usual_orders(rules: Rules, random: np.random.Generator) -> list[MoveOrder]:
+def usual_orders(model: Model, random: np.random.Generator) -> list[MoveOrder]:
     """The move orders to try. Most solutions loop over the pieces outermost, so those are first."""
-    orders = list(permutations(steps_of(rules.directions)))
+    orders = list(permutations(model.offsets))
     chosen = random.permutation(len(orders))[:_MOST_DIRECTION_ORDERS]
     return [
         MoveOrder(orders[at], sorts_pieces, pieces_outermost)
@@ -48,9 +47,9 @@ class _Moves:
 class Replay:
     """Works out a search's queue order from its layers. The start's pieces must be sorted."""
 
-    def __init__(self, rules: Rules, layers: list[Array]) -> None:
-        self._rules, self._layers = rules, layers
-        self._moves = [_moves_between(rules, *pair) for pair in pairwise(layers)]
+    def __init__(self, model: Model, layers: list[Array]) -> None:
+        self._model, self._layers = model, layers
+        self._moves = [_moves_between(model, *pair) for pair in pairwise(layers)]
 
     def first_and_last(self, order: MoveOrder) -> tuple[int, int]:
         """The first and the last state of the outermost layer to join the queue.
@@ -58,12 +57,12 @@ class Replay:
         A state joins by the earliest move that leads to it. Moves are ordered by their source's
         place in the queue, and then by the loops over pieces and directions.
         """
-        pieces, ways = self._rules.pieces, len(order.directions) + 1
+        pieces, ways = self._model.pieces, len(order.directions) + 1
         # A chain of jumps may head where no single move does; it then comes last.
         way_of = np.full(len(_COMPASS), ways - 1, np.int16)
         for index, direction in enumerate(order.directions):
             way_of[_COMPASS.index(tuple(np.sign(direction)))] = index
-        start, _ = cells_and_images(self._rules.model, self._layers[0])
+        start, _ = cells_and_images(self._model, self._layers[0])
         cells = start.T  # a row for each piece
         place = np.zeros(1, np.int64)
         for moves in self._moves:
@@ -88,16 +87,16 @@ class Replay:
         return int(outermost[place.argmin()]), int(outermost[place.argmax()])
 
 
-def _moves_between(rules: Rules, before: Array, after: Array) -> _Moves:
-    parts = (expand(rules.model, part)[1] for part in batches(rules.model, before))
+def _moves_between(model: Model, before: Array, after: Array) -> _Moves:
+    parts = (expand(model, part)[1] for part in batches(model, before))
     rows = np.concatenate([part[locate(after, part[:, 1]) >= 0] for part in parts])
     sources, targets, origins, landings, _ = rows[np.argsort(rows[:, 1])].T
-    squares = np.array(rules.board.squares)
+    squares = np.array(model.board.squares)
     down, right = np.sign(squares[landings] - squares[origins]).T
     sources, origins = locate(before, sources), origins.astype(np.uint16)
     return _Moves(
         sources,
-        _movers(cells_and_images(rules.model, before)[0].T, sources, origins),
+        _movers(cells_and_images(model, before)[0].T, sources, origins),
         origins,
         landings,
         3 * (down + 1) + right + 1,

@@ -10,30 +10,29 @@ from dataclasses import replace
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.contest.case import Case
-from hopgraph.contest.finder import Finder
-from hopgraph.contest.misreadings import by_the_rules
-from hopgraph.grid.rules import Rules
+from hopgraph.contest.case import DISCONNECTED, Case
+from hopgraph.contest.solitaire.misreadings import by_the_rules
+from hopgraph.contest.solitaire.pairs import PairFinder
+from hopgraph.model.model import Model
 from hopgraph.search.expansion import cells_and_images, ids_of
 
-DISCONNECTED = "disconnected"
 _ROUNDS = 12
 _LEAST_GUESSES, _MOST_GUESSES = 500, 100_000
 
 
-def disconnected(finder: Finder, wanted: int) -> list[Case]:
+def disconnected(finder: PairFinder, wanted: int) -> list[Case]:
     """Up to `wanted` cases. About half differ in one piece only, and so look close."""
-    rules, random = finder.rules, finder.random
-    region = _regions(rules)
+    model, random = finder.model, finder.random
+    region = _regions(model)
     cases: list[Case] = []
     idle_rounds = 0
     while region.any() and len(cases) < wanted and idle_rounds < _ROUNDS:
         guesses = min(max(2 * wanted, _LEAST_GUESSES), _MOST_GUESSES)
-        starts = cells_and_images(finder.model, random.integers(rules.states, size=guesses))[0]
-        goals = cells_and_images(finder.model, random.integers(rules.states, size=guesses))[0]
+        starts = cells_and_images(finder.model, random.integers(model.id_limit, size=guesses))[0]
+        goals = cells_and_images(finder.model, random.integers(model.id_limit, size=guesses))[0]
         close = np.flatnonzero(random.random(guesses) < 0.5)
         goals[close] = starts[close]
-        pieces = random.integers(rules.pieces, size=len(close))
+        pieces = random.integers(model.pieces, size=len(close))
         goals[close, pieces] = random.integers(len(region), size=len(close))
         is_legal = np.diff(np.sort(goals)).all(axis=1)
         is_apart = (np.sort(region[starts]) != np.sort(region[goals])).any(axis=1)
@@ -46,10 +45,10 @@ def disconnected(finder: Finder, wanted: int) -> list[Case]:
     return [replace(case, purpose=DISCONNECTED) for case in cases]
 
 
-def _regions(rules: Rules) -> Array:
+def _regions(model: Model) -> Array:
     """Label each cell with the lowest cell of its region."""
-    targets = by_the_rules(rules, rules.jumps)
-    region = np.full(len(rules.board.squares), -1)
+    targets = by_the_rules(model, model.jumps)
+    region = np.full(len(model.board.squares), -1)
     for first in range(len(region)):
         queue = [first]
         for cell in queue:

@@ -1,7 +1,7 @@
-"""Sets of test cases: at chosen distances, or the mix that a careful problem setter would write."""
+"""The mix that a careful setter of Solitaire would write, and clues to a program's fault."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, takewhile, zip_longest
@@ -10,33 +10,64 @@ import numpy as np
 
 from hopgraph.arrays import Array
 from hopgraph.contest.case import BEYOND_LIMIT, Case
-from hopgraph.contest.disconnected import disconnected
-from hopgraph.contest.extremes import extremes, farthest
-from hopgraph.contest.finder import FARTHEST_GUESS, Finder
-from hopgraph.contest.misreadings import Misreading, by_the_rules, misreadings
-from hopgraph.errors import BudgetError, InputError
+from hopgraph.contest.solitaire.disconnected import disconnected
+from hopgraph.contest.solitaire.extremes import extremes, farthest
+from hopgraph.contest.solitaire.misreadings import Misreading, by_the_rules, misreadings
+from hopgraph.contest.solitaire.pairs import FARTHEST_GUESS, PairFinder
 from hopgraph.model.board import Cells
 from hopgraph.search.expansion import ids_of
-from hopgraph.wording import plural
+from hopgraph.space.path import Path
 
 SHAPES = ("corners", "edges", "clusters")
 _ROUNDS = 12  # attempts to find cases of a special kind, before settling for fewer
+_SHUFFLES = 8
 
 
-def at_distances(finder: Finder, distances: range, wanted: int) -> list[Case]:
-    """Cases spread evenly over the distances, as far as each has enough, in random order."""
-    cases = _spread(finder, distances, wanted)
-    if len(cases) < wanted:
-        span = f"{distances[0]} to " * (len(distances) > 1) + plural(distances[-1], "move")
-        raise _shortfall(finder, len(cases), wanted, f" {span} apart")
-    return _shuffled(finder, cases)
+class SolitaireFinder(PairFinder):
+    @property
+    def reach(self) -> int:
+        return _reach_of_mix(self.problem.limit)
+
+    def mix(self, wanted: int) -> list[Case]:
+        return _mix(self, self.problem.limit, wanted)
+
+    def samples(self, moves: int, count: int) -> list[Case]:
+        each = max(1, count // (2 * len(SHAPES)))
+        cases = self.at(moves, len(SHAPES) * each)
+        for shape in SHAPES:
+            cases += _shaped(self, shape, range(moves, moves + 1), each)
+        return cases
+
+    def reorderings(self, case: Case, path: Path) -> list[Case]:
+        """The pieces sorted, shuffled, and with each goal cell written in its own piece's place."""
+        orders = [(tuple(sorted(case.start)), tuple(sorted(case.goal)))]
+        for _ in range(_SHUFFLES):
+            start, goal = self.random.permuted([case.start, case.goal], axis=1).tolist()
+            orders.append((tuple(start), tuple(goal)))
+        if path:
+            pieces, cell_at = list(case.start), self.model.board.cells
+            for move in path.moves:
+                pieces[pieces.index(cell_at[move.route[0]])] = cell_at[move.route[-1]]
+            orders.append((case.start, tuple(pieces)))
+        return [replace(case, start=start, goal=goal) for start, goal in orders]
+
+    def explanations(self, verdicts: Sequence[tuple[Case, bool]]) -> list[str]:
+        limit = self.problem.limit
+
+        def gives(reading: Misreading, case: Case, says_yes: bool) -> bool:
+            """A lenient misreading keeps a YES, and a strict one a NO."""
+            truth = case.is_within(limit)
+            return says_yes == (truth if truth == reading.lenient else reading.says_yes(case))
+
+        readings = misreadings(self.model, limit)
+        return [each.name for each in readings if all(gives(each, *said) for said in verdicts)]
 
 
-def mix(finder: Finder, limit: int | None, wanted: int) -> list[Case]:
+def _mix(finder: PairFinder, limit: int | None, wanted: int) -> list[Case]:
     """Up to `wanted` cases: each distance to the limit plus 2, traps, and the rest at the limit."""
     each = max(1, min(wanted // 50, 25))
     # The extreme cases are particular pairs, so they are set aside before any are drawn at random.
-    special = [farthest(finder, each)] if limit is None else extremes(finder, limit)
+    special = farthest(finder, each) if limit is None else extremes(finder, limit)
     taken = list(chain(*special))
 
     def at(moves: int) -> list[Case]:
@@ -49,9 +80,9 @@ def mix(finder: Finder, limit: int | None, wanted: int) -> list[Case]:
     # Both verdicts come first, so that even a mix of two has them.
     groups = [*groups[hardest : hardest + 2], apart, *groups[:hardest], *groups[hardest + 2 :]]
     if hardest == limit:
-        readings = misreadings(finder.rules, limit)
+        readings = misreadings(finder.model, limit)
         groups += [_flipping(finder, reading, hardest, each) for reading in readings]
-    groups += [shaped(finder, shape, range(hardest, hardest + 2), 2 * each) for shape in SHAPES]
+    groups += [_shaped(finder, shape, range(hardest, hardest + 2), 2 * each) for shape in SHAPES]
     # Take from the groups in turn, so that even a short mix has one case of each kind.
     dealt = dict.fromkeys(chain(*zip_longest(*groups, *special)))
     cases = [case for case in dealt if case][:wanted]
@@ -61,27 +92,18 @@ def mix(finder: Finder, limit: int | None, wanted: int) -> list[Case]:
         # Most traps are one move past the limit, so first add as many cases at the limit.
         tally = Counter(case.moves for case in cases)
         behind = min(tally[hardest + 1] - tally[hardest], wanted - len(cases))
-        cases += _spread(finder, range(hardest, hardest + 1), behind)
-        cases += _spread(finder, range(hardest, hardest + 2), wanted - len(cases))
-    cases += _spread(finder, range(longest + 1), wanted - len(cases))
+        cases += finder.spread(range(hardest, hardest + 1), behind)
+        cases += finder.spread(range(hardest, hardest + 2), wanted - len(cases))
+    cases += finder.spread(range(longest + 1), wanted - len(cases))
     cases += disconnected(finder, wanted - len(cases))
-    return _shuffled(finder, cases)
-
-
-def full_mix(finder: Finder, limit: int | None, wanted: int) -> list[Case]:
-    cases = mix(finder, limit, wanted)
-    if len(cases) < wanted:
-        reach = _reach_of_mix(limit)
-        found = sum(case.is_within(reach) for case in cases)
-        raise _shortfall(finder, found, wanted, f" within {reach} moves")
-    return cases
+    return finder.shuffled(cases)
 
 
 def _reach_of_mix(limit: int | None) -> int:
     return FARTHEST_GUESS if limit is None else limit + BEYOND_LIMIT
 
 
-def shaped(finder: Finder, shape: str, distances: range, wanted: int) -> list[Case]:
+def _shaped(finder: PairFinder, shape: str, distances: range, wanted: int) -> list[Case]:
     """Up to `wanted` cases with one end in the corners, on the edges or packed together."""
     cases: list[Case] = []
     for _ in range(_ROUNDS):
@@ -95,35 +117,16 @@ def shaped(finder: Finder, shape: str, distances: range, wanted: int) -> list[Ca
     return [replace(case, purpose=shape) for case in cases]
 
 
-def _fitting(finder: Finder, ends: Array, distances: range, most: int) -> list[Case]:
+def _fitting(finder: PairFinder, ends: Array, distances: range, most: int) -> list[Case]:
     """Cases from those rows of (start, goal) that are a suitable distance apart."""
     moves = finder.measure(ends[:, 0], ends[:, 1], distances[-1])
     fit = np.flatnonzero(moves >= distances[0])[:most]
     return finder.take([(start, goal) for start, goal in ends[fit].tolist()], moves[fit].tolist())
 
 
-def _spread(finder: Finder, distances: range, wanted: int) -> list[Case]:
-    """Equal shares for the distances. Where one has too few pairs, the others make up for it."""
-    cases: list[Case] = []
-    # The range may be huge. Only the first distances receive cases, so skip the rest.
-    live = list(distances[: max(wanted, 0) + finder.handed_out])
-    while live and len(cases) < wanted:
-        share, extra = divmod(wanted - len(cases), len(live))
-        quotas = {moves: share + (index < extra) for index, moves in enumerate(live)}
-        # Random walks that end too near supply the shorter distances, so the longest go first.
-        # Past FARTHEST_GUESS the shortest go first, as one with no pair rules out all longer ones.
-        for moves in sorted(live, key=lambda m: -m if m <= FARTHEST_GUESS else m):
-            found = finder.at(moves, quotas[moves]) if quotas[moves] else []
-            cases += found
-            if len(found) < quotas[moves]:
-                del quotas[moves]
-        live = [moves for moves in quotas if moves < finder.out_of_reach]
-    return cases
-
-
-def _place(finder: Finder, shape: str) -> Cells:
+def _place(finder: PairFinder, shape: str) -> Cells:
     """The pieces on the cells that suit the shape best, give or take some chance."""
-    board, random = finder.rules.board, finder.random
+    board, random = finder.model.board, finder.random
     squares = np.array(board.squares)
     to_edges = np.minimum(squares - 1, np.array([board.rows, board.cols]) - squares)
     if shape == "corners":
@@ -133,10 +136,10 @@ def _place(finder: Finder, shape: str) -> Cells:
     else:
         to_centre = np.abs(squares - random.choice(squares)).sum(axis=1)
         unfit = to_centre + 1.5 * random.random(len(squares))
-    return tuple(np.argsort(unfit)[: finder.rules.pieces].tolist())
+    return tuple(np.argsort(unfit)[: finder.model.pieces].tolist())
 
 
-def _flipping(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
+def _flipping(finder: PairFinder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
     """Up to `wanted` cases that a program with this misreading gets wrong."""
     if reading.limit is not None and reading.limit != limit:
         cases = finder.at(max(limit, reading.limit), wanted)
@@ -147,14 +150,14 @@ def _flipping(finder: Finder, reading: Misreading, limit: int, wanted: int) -> l
     return [replace(case, purpose=f"flips under {reading.name}") for case in cases]
 
 
-def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
+def _wrong_yes(finder: PairFinder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
     """Cases that a lenient misreading answers YES, though they are beyond the limit.
 
     A walk under the misread rules gives the YES, so only the true distance needs a search.
     """
     cases: list[Case] = []
     beyond = range(limit + 1, limit + BEYOND_LIMIT + 1)
-    legal = replace(reading, targets=by_the_rules(finder.rules, finder.rules.jumps))
+    legal = replace(reading, targets=by_the_rules(finder.model, finder.model.jumps))
 
     @cache  # on a small board, the walks pass the same few positions again and again
     def moves_from(here: Cells) -> dict[Cells, bool]:
@@ -170,7 +173,7 @@ def _wrong_yes(finder: Finder, reading: Misreading, limit: int, wanted: int) -> 
     return cases
 
 
-def _wrong_no(finder: Finder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
+def _wrong_no(finder: PairFinder, reading: Misreading, limit: int, wanted: int) -> list[Case]:
     """Try cases exactly at the limit. With no move to spare, a stricter reading often fails."""
     cases: list[Case] = []
     candidates = finder.at(limit, _ROUNDS * (wanted + 2))
@@ -187,7 +190,7 @@ def _wrong_no(finder: Finder, reading: Misreading, limit: int, wanted: int) -> l
 
 
 def _misread_walk(
-    finder: Finder, moves_from: Callable[[Cells], dict[Cells, bool]], limit: int
+    finder: PairFinder, moves_from: Callable[[Cells], dict[Cells, bool]], limit: int
 ) -> tuple[Cells, Cells]:
     """The ends of a walk as long as the limit, which makes an illegal move whenever it can.
 
@@ -203,18 +206,3 @@ def _misread_walk(
             there = choices[finder.random.integers(len(choices))]
             here, left = there, left | set(here) - set(there)
     return start, here
-
-
-def _shuffled(finder: Finder, cases: list[Case]) -> list[Case]:
-    return [cases[at] for at in finder.random.permutation(len(cases))]
-
-
-def _shortfall(finder: Finder, found: int, wanted: int, where: str) -> Exception:
-    if finder.gave_up:
-        return BudgetError(
-            f"gave up with {found:,} of {wanted:,} cases{where}; "
-            "lower --count or --moves, or raise --max-states"
-        )
-    if found:
-        return InputError(f"the puzzle has only {plural(found, 'case')}{where}; lower --count")
-    return InputError(f"no two positions are{where} with {finder.rules}")
