@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 import classic
+import contests
 import drawn
 import hard
 import hopgraph
@@ -23,7 +24,7 @@ from bench import SAMPLE, Bench, Row
 _RELEASE = "9e2e722"
 _TABLES = {
     "classic": classic.COMPARISONS,
-    "puzzles": puzzles.COMPARISONS,
+    "puzzles": [*puzzles.COMPARISONS, *contests.COMPARISONS],
     "hard": hard.COMPARISONS,
     "drawn": drawn.COMPARISONS,
     "labelling": labelling.COMPARISONS,

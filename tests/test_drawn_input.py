@@ -46,7 +46,8 @@ def answers(result):
 )
 def test_one_move_however_it_is_laid_out(run, puzzle, text):
     assert answers(run("solve", "--puzzle", puzzle, "--pairs", "-", "--json", input=text)) == [1]
-    assert run("judge", "--puzzle", puzzle, "--max-moves", 1, input=text).stdout == "YES\n"
+    flags = "--puzzle", puzzle, "--case", "pair", "--max-moves", 1
+    assert run("judge", *flags, input=text).stdout == "YES\n"
 
 
 @pytest.mark.parametrize(

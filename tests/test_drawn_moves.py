@@ -303,7 +303,7 @@ def test_judge_and_explain(run):
     cases = f"{start} {middle}\n{middle} {start}\n"
     for name in "plain", "compiled":
         with using(name):
-            done = run("judge", "--puzzle", "toads-and-frogs", input=cases)
+            done = run("judge", "--puzzle", "toads-and-frogs", "--case", "pair", input=cases)
         assert done.stdout == "YES\nNO\n"
     found = json.loads(run("solve", "--puzzle", "peg-triangle", "--explain", "--json").stdout)
     assert {trace["moves"] for trace in found["explain"].values()} == {13}

@@ -26,7 +26,8 @@ def test_the_player_walks_to_the_goal_after_the_last_push(run, file):
     assert "Then, for free: (1,2) to " in found.stdout
     assert found.stderr == ""
     assert json.loads(run("solve", "--puzzle", file, "--json").stdout)["path"][-1] == WALK["goal"]
-    assert run("judge", "--puzzle", file, input="PB../....\n..B./P...\n").stdout == "YES\n"
+    pair = "PB../....\n..B./P...\n"
+    assert run("judge", "--puzzle", file, "--case", "pair", input=pair).stdout == "YES\n"
     assert len(run("solve", "--puzzle", file, "--notation", "lurd").stdout.strip()) == 3
 
 

@@ -71,11 +71,8 @@ def _flag_names() -> list[str]:
     return [each.name for each in fields(RuleFlags) if each.init]
 
 
-def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
-    """Add the rules' flags, and pass them on as one RuleFlags named `flags`.
-
-    `for_contests` hides from the help those flags and values that `cases` and `stress` refuse.
-    """
+def rule_flags(command: Command) -> Command:
+    """Add the rules' flags, and pass them on as one RuleFlags named `flags`."""
 
     @wraps(command)
     def with_flags(**options: Any) -> None:
@@ -99,7 +96,6 @@ def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
         click.option(
             "--directions",
             type=click.Choice(list(directions.NAMED)),
-            metavar="[4|6|8]" if for_contests else None,
             help="6: Chinese checkers; 8: Halma.  [default: 4]",
         ),
         click.option(
@@ -108,13 +104,11 @@ def rule_flags(command: Command, *, for_contests: bool = False) -> Command:
         click.option(
             "--slides",
             type=click.Choice(SLIDES),
-            hidden=for_contests,
             help="Steps in one move.  [default: step]",
         ),
         click.option(
             "--labelled",
             is_flag=True,
-            hidden=for_contests,
             help="Tell the pieces apart, in the order written.",
         ),
     )(with_flags)
