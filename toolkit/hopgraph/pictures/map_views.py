@@ -33,7 +33,8 @@ _SHADES = 64
 _COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0, 0.92, _SHADES)))
 _PATH, _BAND, _GOAL, _UNREACHED = "#e4400f", "#ffc9a3", "#c2188f", "#c3c7cd"
 _MOST_DOTS, _MOST_VECTOR_EDGES, _MOST_NUMBERED_CELLS = 5_000, 60_000, 18
-_LOST_DOT = "#8d939c"
+_LOST_DOT, _APART = "#8d939c", "#d9b98a"
+_LOST, _NO_VALUE = -2, -1  # the shades of a lost state, and of any other that has no path
 _MOST_ARROWS = 1_500
 _MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
 _WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
@@ -65,8 +66,8 @@ def layout(
     is_skewed = not is_whole and np.median(values) < low + (high - low) / 10
     high = high if high > low else low + 1
     norm = PowerNorm(0.3, low, high) if is_skewed else Normalize(low, high)
-    shades = np.where(values < 0, -1, (norm(values) * _SHADES).astype(int).clip(0, _SHADES - 1))
-    shades[found.lost] = -1
+    shades = (norm(values) * _SHADES).astype(int).clip(0, _SHADES - 1)
+    shades = np.where(found.lost, _LOST, np.where(values < 0, _NO_VALUE, shades))
     is_layered = found.info.directed and bool((np.diff(places[edges, 1]) > 0).all())
     if is_layered and not hubs.is_asked_for:
         hubs = Marked("", hubs.vertices[:0])
@@ -74,7 +75,7 @@ def layout(
         axes = figure.add_axes(box(figure, MARGIN, HEADING, _WIDTH - _SIDE - 0.6, _HEIGHT - 1.1))
         axes.set_axis_off()
         if len(places) <= diagram.MOST_BOARDS:
-            colours = [_UNREACHED if shade < 0 else _COLOURS(shade) for shade in shades.tolist()]
+            colours = list(map(_colour, shades.tolist()))
             boards = diagram.Diagram(figure, axes, found, places, is_layered)
             boards.join(edges)
             if not is_layered:
@@ -92,12 +93,16 @@ def layout(
             _graph(axes, places, edges, shades)
             _marks(axes, found, places, edges, hubs)
             _arrows(axes, found, places, edges, places.max() / 250)
-        if shades.min() < 0:
-            lost, others = int(found.lost.sum()), (shades < 0).sum() > found.lost.sum()
-            words = [f"{plural(lost, 'lost state')}"] * bool(lost) + ["no path"] * bool(others)
-            axes.plot([], [], "o-", color=_UNREACHED, ms=4, label=", or ".join(words))
+        none = "no stored path" if found.info.rim else "no path"
+        for shade, label in (_LOST, plural(found.lost.sum(), "lost state")), (_NO_VALUE, none):
+            if shade in shades:
+                axes.plot([], [], "o-", color=_colour(shade), ms=4, label=label)
         bar = key(axes, ScalarMappable(norm, _COLOURS), shading.label)
         bar.locator = MaxNLocator(3 if is_skewed else 5, integer=is_whole)
+
+
+def _colour(shade: int) -> Any:
+    return {_LOST: _UNREACHED, _NO_VALUE: _APART}.get(shade) or _COLOURS(shade)
 
 
 def distances(found: Survey, file: Path) -> None:
@@ -171,12 +176,13 @@ def _graph(axes: Axes, places: Array, edges: Array, shades: Array, thinning: flo
     width, dot = width * thinning, min(dot / thinning, 9)
     has_dot = np.ones(size, bool)
     has_dot[edges] = size <= _MOST_DOTS  # in a large graph, only isolated states get a dot
-    edge_shades = np.where(shades[edges].min(axis=1) < 0, -1, shades[edges].sum(axis=1) // 2)
+    least = shades[edges].min(axis=1)
+    edge_shades = np.where(least < 0, least, shades[edges].sum(axis=1) // 2)
     for shade in np.union1d(shades, edge_shades).tolist():
         style: dict[str, Any] = {"rasterized": len(edges) > _MOST_VECTOR_EDGES}
-        style["color"] = _UNREACHED if shade < 0 else _COLOURS(shade)
+        style["color"] = _colour(shade)
         axes.plot(*_lines(places, edges[edge_shades == shade]), lw=width, zorder=2, **style)
-        style["color"] = _LOST_DOT if shade < 0 and thinning < 1 else style["color"]
+        style["color"] = _LOST_DOT if shade == _LOST and thinning < 1 else style["color"]
         axes.plot(*places[has_dot & (shades == shade)].T, "o", ms=dot, mew=0, zorder=3, **style)
 
 
