@@ -3,10 +3,12 @@
 import signal
 import threading
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import ClassVar
 
 import httpx
 import jinja2
+import networkx
 import numpy as np
 import pytest
 
@@ -14,12 +16,14 @@ import naive
 from hopgraph import StateGraph
 from hopgraph.web import server
 from hopgraph.web.budgets import Budgets
+from hopgraph.web.served import Served
 from hopgraph.web.site import Site
 from support import S, rules_of
 
 CORNER, FAR_CORNER = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
 NEAR = "4 4 4 5 5 4 5 5"  # one move from S, and six from G
 KNIGHTS = naive.Drawn("b.b/.../w.w", directions="knight")
+GOAL = "w.w/.../b.b"
 OBSTACLES = naive.Puzzle(("..#.", ".*..", "...."), 2, 8, "chain")
 MARKUP = "<img src=x onerror=alert(1)>"
 ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) "
@@ -52,7 +56,7 @@ class SharedTemplates(jinja2.BytecodeCache):
 
 
 def site_of(path, **budgets):
-    site = Site(path, Budgets(**budgets))
+    site = Site(Served.of(path) if isinstance(path, Path) else path, Budgets(**budgets))
     site.jinja_env.bytecode_cache = SharedTemplates()
     return site
 
@@ -102,9 +106,15 @@ def build(path, puzzle):
     return path
 
 
-def built(folder, puzzle, radius="none"):
-    StateGraph.build(folder / "puzzle.db", puzzle=puzzle, radius=radius).close()
+def built(folder, puzzle, radius="none", replace=False):
+    StateGraph.build(folder / "puzzle.db", puzzle=puzzle, radius=radius, replace=replace).close()
     return folder / "puzzle.db"
+
+
+def graph_db(folder, edges, directed=False):
+    graph = (networkx.DiGraph if directed else networkx.Graph)(list(edges))
+    StateGraph.from_graph(folder / "graph.db", graph).close()
+    return folder / "graph.db"
 
 
 def array(client, name, kind="<f4"):

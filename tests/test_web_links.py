@@ -45,6 +45,14 @@ def test_the_export_links_hold_every_row_on_any_page(serve, small_db, address, s
     assert table(client.get(link_in(page, "CSV")).text) == [whole["columns"], *rows]
 
 
+def test_a_querys_links_save_it_as_a_file(client):
+    page = client.ask("/db", sql="select 1 as one")
+    for text, name in ("a CSV file", "db.csv"), ("a JSON file", "db.json"):
+        reply = client.get(link_in(page, text))
+        assert reply.headers["content-disposition"] == f'attachment; filename="{name}"'
+        assert "one" in reply.text
+
+
 def test_whole_json_agrees_with_datasettes_and_the_released_addresses_stay(client):
     for shape in "object", "array":
         paged = client.ask("/db/cells.json", _shape=shape, _size=100)

@@ -121,7 +121,7 @@ class Tour:
         assert eventually(lambda: text in self.run(read)), self.run(read)
         assert self.run("return document.body.dataset.fault") is None
 
-    def drag(self, board, *squares):
+    def drag(self, board, *squares, by="mouse"):
         first, last = (
             self.run(
                 f"const board = $('#{board} .board'); board.scrollIntoView({{block: 'nearest'}});"
@@ -131,13 +131,15 @@ class Tour:
             for row, col in squares
         )
         down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        mouse = {"type": "pointer", "id": "mouse", "actions": [first, down, last, up]}
-        self.send("PerformActions", actions=[mouse])
+        pointer = {"type": "pointer", "id": by, "parameters": {"pointerType": by}}
+        self.send("PerformActions", actions=[pointer | {"actions": [first, down, last, up]}])
 
 
 @pytest.mark.parametrize("browser", [webkit, firefox])
-def test_a_tour(browser, serve, tmp_path):
-    home = str(serve(built(tmp_path, Puzzle.load("klotski"), radius=6)).base_url)
+def test_a_tour(browser, serve, run, tmp_path):
+    db = built(tmp_path, Puzzle.load("klotski"), radius=6)
+    assert run("map", db, tmp_path / "map.html").exit_code == 0
+    home = str(serve(db).base_url)
     with browser(tmp_path) as send:
         tour = Tour(send, home)
         tour.open("/")
@@ -154,12 +156,12 @@ def test_a_tour(browser, serve, tmp_path):
             "for (const key of ']'.repeat(80) + '['.repeat(75))"
             " document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
         )
-        tour.sees("#start h2", "After move 5 of 81")
+        tour.sees("#start h2", "After 5 moves")
         tour.sees("#around-note", "76 to go")
 
         tour.open("/?start=BCDF/BCDF/GHEE/AA.I/AA.J")
         tour.sees("#around-note", "1 to go")
-        tour.drag("start", (4.5, 1.5), (4.5, 2.5))
+        tour.drag("start", (4.5, 1.5), (4.5, 2.5), by="touch")
         tour.sees("#verdict h1", "Solved in 1 move")
 
         tour.open("/-/map")
@@ -181,3 +183,18 @@ def test_a_tour(browser, serve, tmp_path):
         tour.sees("#hubs", "Best first")
         tour.open("/db/states")
         tour.sees("td svg", "A")
+        tour.open("/db/pieces?_facet=row&_sort_desc=col")
+        counted = tour.run("return $('.facet-info li').lastChild.textContent.trim()")
+        tour.open(tour.run("return $('.facet-info li a').href"))
+        tour.sees("main h3", f"{counted} rows")
+        tour.open(tour.run("return [...document.links].find(a => a.text == 'Next page').href"))
+        tour.sees("td svg", "A")
+        tour.open("/db?sql=select+1+where+0")
+        tour.sees(".zero-results", "0 results")
+
+        tour.open((tmp_path / "map.html").as_uri())
+        tour.sees("#here .facts", "the start")
+        tour.drag("here", (4, 2), (5, 2))
+        tour.sees("#here .facts", "1 move from the start")
+        tour.run("history.back()")
+        tour.sees("#here .facts", "the start, ")

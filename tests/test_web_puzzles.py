@@ -11,7 +11,7 @@ import pytest
 import naive
 from hopgraph import Puzzle, StateGraph
 from hopgraph.progress import silent
-from hopgraph.web import first_look
+from hopgraph.web import served
 from serving import KNIGHTS, Client, built, client, serve, servers  # noqa: F401
 from support import HOPGRAPH, G, S, error_of, puzzle_of
 
@@ -96,11 +96,11 @@ def test_tables_draw_blocks_and_count_their_squares(serve, tmp_path):
 
 
 def test_a_large_puzzle_gets_a_region(monkeypatch):
-    monkeypatch.setattr(first_look, "MOST_WHOLE", 5000)
-    monkeypatch.setattr(first_look, "MOST_AROUND", 1000)
+    monkeypatch.setattr(served, "MOST_WHOLE", 5000)
+    monkeypatch.setattr(served, "MOST_AROUND", 1000)
     puzzle = Puzzle.load("solitaire")
     with (
-        first_look.temporary_database("s", puzzle, silent) as path,
+        served.temporary("s", puzzle, silent) as (path, *_),
         StateGraph.open(path) as graph,
     ):
         assert (graph.info().radius, graph.info().states) == (3, 866)
@@ -135,5 +135,5 @@ def test_a_puzzle_is_served_quietly_and_its_database_goes_with_the_server(tmp_pa
 
 
 def test_serve_takes_a_database_or_rules(run, small_db):
-    assert "--puzzle klotski" in error_of(run("serve"))
+    assert "no such database" in error_of(run("serve", "missing.db"))
     assert "its own rules" in error_of(run("serve", small_db, "--puzzle", "klotski"))

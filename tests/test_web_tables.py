@@ -5,12 +5,15 @@ import io
 import re
 import sqlite3
 from contextlib import closing
+from itertools import product
+from pathlib import Path
 
 import pytest
 
-from hopgraph import StateGraph
+import naive
+from hopgraph import Puzzle, StateGraph
 from hopgraph.sql import queries
-from serving import ENDLESS, MARKUP, OBSTACLES, build, client, serve, servers  # noqa: F401
+from serving import ENDLESS, MARKUP, OBSTACLES, build, built, client, serve, servers  # noqa: F401
 from support import S
 
 # ruff: noqa: F811 (the imported fixtures are used by their names)
@@ -122,8 +125,7 @@ def test_a_users_table_keeps_its_address_and_the_query_moves_aside(serve, small_
 
 def test_queries_that_need_seeds_say_so(serve, small_db, tmp_path):
     client = serve(build(tmp_path / "all.db", OBSTACLES))
-    names = [name for name, query in queries.every().items() if query.needs_seeds]
-    assert "path_to_seed" in names
+    names = ["depth_distribution", "path_to_seed", "shortest_path_count"]
     warned = [n for n in queries.every() if "database has none" in client.get(f"/db/{n}").text]
     assert warned == names
     assert "database has none" not in serve(small_db).ask("/db/path_to_seed")
@@ -155,3 +157,92 @@ def test_keys_that_are_state_ids_are_drawn(serve, small_db):
     assert re.findall(r'class="position" href="([^"]+)"', seeds) == ["/?start=4+4+4+5+5+4+6+5"]
     assert 'href="/db/seeds/142701"' in seeds
     assert client.ask("/db/centralities", _size=3).count('class="position"') == 6
+
+
+def walk(client, address):
+    """The rows of every page, and the count that the first page gives."""
+    page = client.get(address).json()
+    rows, count = page["rows"], page["filtered_table_rows_count"]
+    while page["next_url"]:
+        page = client.get(page["next_url"]).json()
+        rows += page["rows"]
+    return rows, count
+
+
+@pytest.mark.parametrize("name", ["edges", "states", "moves", "notes"])
+def test_every_row_is_on_one_page_under_any_sort(serve, tmp_path, name):
+    db = build(tmp_path / "g.db", naive.Puzzle(("...", "..."), 2))
+    write(db, "CREATE TABLE notes (n); INSERT INTO notes SELECT nullif(degree, 3) FROM states")
+    client = serve(db)
+    whole = client.ask(f"/db/{name}.json", _size="max")
+    size, expected = len(whole["rows"]) // 3, sorted(whole["rows"], key=str)
+    for column, order in product(whole["columns"], ["_sort", "_sort_desc"]):
+        rows, count = walk(client, f"/db/{name}.json?{order}={column}&_size={size}")
+        assert (sorted(rows, key=str), count) == (expected, len(expected))
+        values = [row[whole["columns"].index(column)] for row in rows]
+        values = [value for value in values if value is not None]
+        assert values == sorted(values, reverse=order == "_sort_desc")
+
+
+def test_a_filtered_table_that_is_read_backwards_loses_no_row(client):
+    rows, count = walk(client, "/db/edges.json?source=142701&_sort_desc=source&_size=5")
+    assert len({tuple(row) for row in rows}) == len(rows) == count == 16
+    assert "_next" in client.ask("/db/edges.json", 400, _next="@x")["error"]
+
+
+def facets_agree(client, name, columns):
+    for column in columns:
+        first = client.ask(f"/db/{name}.json", _facet=column, _facet_size=2, _size=1)
+        facets = first["facet_results"][column]["results"]
+        later = client.get(first["next_url"]).json()["facet_results"][column]["results"]
+        assert facets and [each["count"] for each in later] == [each["count"] for each in facets]
+        every = client.rows(f"select count({column}) from {name}")[0][0]
+        for facet in facets:
+            count = "filtered_table_rows_count"
+            assert client.get(facet["toggle_url"]).json()[count] == facet["count"]
+            others = client.ask(f"/db/{name}.json", _size=1, **{f"{column}__not": facet["value"]})
+            assert others[count] == every - facet["count"]
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_each_facet_gives_its_count_in_every_format(serve, tmp_path, version):
+    if version == 4:
+        built(tmp_path, Puzzle("11./2.3", pieces="blocks"), radius=1)
+    else:
+        script = Path(__file__).with_name("data") / f"format-{version}.sql"
+        write(tmp_path / "puzzle.db", script.read_text())
+    client = serve(tmp_path / "puzzle.db")
+    facets_agree(client, "pieces", client.ask("/db/pieces.json")["columns"][1:])
+
+
+def test_numbers_are_found_in_columns_of_no_type_and_text_stays_text(serve, small_db):
+    write(small_db, "CREATE TABLE t (v); INSERT INTO t VALUES (7), (7), (-1.5), ('007'), ('=A1')")
+    client = serve(small_db)
+    facets_agree(client, "t", ["v"])
+    for key, value, found in [
+        ("v", "007", ["007"]),
+        ("v__in", "-1.5,007", [-1.5, "007"]),
+        ("v__lt", "0.5", [-1.5]),
+    ]:
+        assert [row[1] for row in client.ask("/db/t.json", **{key: value})["rows"]] == found
+    assert table(client.ask("/db/t.csv", v="7"))[1:] == [["1", "7"], ["2", "7"]]
+    assert table(client.ask("/db/t.csv"))[-1] == ["5", "'=A1"]
+
+
+def test_saved_results_and_symmetry_classes_take_positions_and_show_boards(serve, small_db):
+    with StateGraph.open(small_db) as graph:
+        graph.distances(S, save="near")
+        graph.components()
+        images = {str(each) for each in graph.rules.position(S).images()}
+    client = serve(small_db)
+    for name in "saved_distances", "components":
+        assert client.ask(f"/db/{name}.json", state=S, _shape="array")[0]["state"] == 142701
+        assert client.ask(f"/db/{name}", state=S).count('class="position"') == 1
+    held = {text for (text,) in client.rows("select position from states")}
+    found = client.ask("/db/states.json", symmetry_class=S)["rows"]
+    assert {row[1] for row in found} == images & held != {S}
+
+
+@pytest.mark.parametrize("address", ["/db/edges?source__in=[1,", "/db/cells?row__notin=[[1]]"])
+def test_a_list_that_is_none_is_explained(client, address):
+    assert "takes a list" in client.get(address).text

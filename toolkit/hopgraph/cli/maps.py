@@ -8,6 +8,7 @@ import click
 from hopgraph import StateGraph
 from hopgraph.cli import options, output
 from hopgraph.cli.output import say
+from hopgraph.errors import require_extra
 from hopgraph.graph.map import MAP_COLOURS, MAP_VIEWS
 from hopgraph.wording import plural
 
@@ -37,7 +38,7 @@ from hopgraph.wording import plural
 @click.option("--recompute", is_flag=True, help="Replace the saved layout.")
 @options.formats()
 def map_(db: Path, file: Path, form: str, **how: Any) -> None:
-    """Draw the whole stored graph, as a PNG, SVG or PDF.
+    """Draw the whole stored graph, as a PNG, SVG or PDF, or as an HTML page to play on.
 
     The layout view shows its shape, and is saved in the database. The distances view counts the
     states by their moves from the start and to the goal, and suits a graph of any size.
@@ -45,11 +46,19 @@ def map_(db: Path, file: Path, form: str, **how: Any) -> None:
     \b
     Examples:
       hopgraph map db/klotski.db klotski.png
+      hopgraph map db/klotski.db klotski.html
       hopgraph map db/klotski.db klotski.svg --by goal
       hopgraph map db/sample.db sample.png --goal "2 4 3 3 3 6 4 6"
     """
-    with StateGraph.open(db) as graph, output.progress() as progress:
-        found = graph.map(file, progress=progress, **how)
+    with output.progress() as progress:
+        if file.suffix.lower() in (".html", ".htm"):
+            require_extra("web", "jinja2")
+            from hopgraph.web import offline
+
+            found = offline.write(db, file, progress, **how)
+        else:
+            with StateGraph.open(db) as graph:
+                found = graph.map(file, progress=progress, **how)
     if form == "json":
         output.print_json(found.to_dict())
     else:

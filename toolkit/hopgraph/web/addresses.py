@@ -1,8 +1,11 @@
 """URLs for Datasette's pages, replacing those that would truncate a result or lose a value."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
+
+from datasette.utils.asgi import Request
 
 from hopgraph import InputError
 from hopgraph.store.reader import puzzle_in
@@ -19,6 +22,13 @@ def unpaged(address: str, **more: str) -> str:
     return f"{path}?{urlencode([*pairs, *more.items()])}".removesuffix("?")
 
 
+def with_query(request: Any, change: Callable[[str, str], str | None]) -> Any:
+    """The request with each parameter's value changed. None leaves a parameter out."""
+    given = parse_qsl(request.query_string, keep_blank_values=True)
+    pairs = [(key, new) for key, value in given if (new := change(key, value)) is not None]
+    return Request({**request.scope, "query_string": urlencode(pairs).encode()}, request.receive)
+
+
 def facets(request: Any, columns: list[dict[str, Any]]) -> dict[str, str]:
     """For each column that has no facet yet, the address that adds one."""
     keys = [column["name"] for column in columns if column["is_pk"]]
@@ -33,4 +43,4 @@ def editor(sql: str, parameters: dict[str, str]) -> str:
     for name in next(each.required for each in named_queries().values() if each.sql == sql):
         with suppress(InputError):
             values[name] = str(puzzle.read_position(values[name]))
-    return f"/db?{urlencode({'sql': sql, **values})}"
+    return f"{current.get().root}db?{urlencode({'sql': sql, **values})}"

@@ -1,11 +1,24 @@
 """The JSON routes about positions, goals and paths. Each takes a visit and its parameters."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 from typing import Any
 
-from hopgraph import BudgetError, Goal, Move, Path, Position, Solution, paths, solve, solve_many
+from hopgraph import (
+    BudgetError,
+    Goal,
+    Info,
+    Move,
+    Path,
+    Position,
+    Solution,
+    paths,
+    solve,
+    solve_many,
+)
+from hopgraph.space.scene import Scene
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.parameters import (
@@ -28,6 +41,9 @@ _STORED_SEARCH_STATES = 30_000
 # Proving that a move loses takes a search of all that it leads to, for each such move.
 _LOSS_STATES = 200_000
 
+_MOST_LINKED = 200  # moves; the links among more would need too many states expanded
+_MOST_FOUND = 12
+
 
 def mark_of(before: int, after: int | None) -> str:
     """A move's mark, from the distances to the goal before and after it.
@@ -42,28 +58,60 @@ def mark_of(before: int, after: int | None) -> str:
 def position(visit: Visit, arguments: Arguments) -> Json:
     """A position, its legal moves, and which of their results are one move from each other."""
     here = read_position(visit.info, arguments, "position")
-    picture = here.require_scene()
-    names = scenes.names_for(picture, arguments.get("marks", ""))
-    moves = here.rules.moves(here)
-    index = {move.result: number for number, move in enumerate(moves)}
-    links = {
-        (min(number, other), max(number, other))
-        for number, move in enumerate(moves)
-        for onward in here.rules.moves(move.result)
-        if (other := index.get(onward.result)) is not None
-    }
-    return {
-        "position": str(here),
-        "id": str(here.id),  # JavaScript would round a large number
-        **_held_and_depth(visit, here),
-        "scene": scenes.of_scene(picture, names),
-        "moves": [
-            {**_move(move, names), "scene": scenes.of_scene(after, names)}
-            for move in moves
-            for after in Path((here, move.result)).scenes()[1:]
-        ],
-        "links": sorted(links),
-    }
+    with blaming("position"), visit.store.snapshot():
+        names = scenes.names_for(here.scene, arguments.get("marks", ""))
+        moves = here.rules.moves(here)
+        index = {move.result.state: number for number, move in enumerate(moves)}
+        links = {
+            (min(number, other), max(number, other))
+            for number, move in enumerate(moves if len(moves) <= _MOST_LINKED else ())
+            for onward in here.rules.moves(move.result)
+            if (other := index.get(onward.result.state)) is not None
+        }
+        row = _row(visit, here)
+        return {
+            "position": str(here),
+            # JavaScript would round a large number. A row number exists only for a held state.
+            "id": str(here.id) if row or here.rules.model else None,
+            **_held_and_depth(row),
+            "missing": max(row[3] - len(moves), 0) if row else 0,
+            "goal": goal_drawn(visit.info, arguments["position"]),
+            "scene": scenes.of_position(here, names),
+            "moves": [
+                _move(move, number, names) | {"scene": _scene_after(here, move, names)}
+                for number, move in enumerate(moves)
+            ],
+            "links": sorted(links),
+        }
+
+
+def game(visit: Visit, arguments: Arguments) -> Json:
+    """The `moves` from a `position`, each by its place among the legal ones, as far as they go."""
+    stops, given = [read_position(visit.info, arguments, "position")], arguments.get("moves", "")
+    indexes: list[int] = []
+    fault = None
+    with blaming("position"), visit.store.snapshot():
+        for word in given.split(".") if given else ():
+            legal = stops[-1].rules.moves(stops[-1])
+            if not re.fullmatch("[0-9]{1,9}", word) or int(word) >= len(legal):
+                fault = f"move {len(stops)} in the address is not legal, so the game stops there"
+                break
+            indexes.append(int(word))
+            stops.append(legal[int(word)].result)
+        return path_keys(Path(stops), arguments.get("marks", ""), indexes) | {"fault": fault}
+
+
+def find(visit: Visit, arguments: Arguments) -> Json:
+    """Some held states whose text has this `name` in it, the nearest matches first."""
+    sql = f"""SELECT position FROM states WHERE instr(lower(position), lower(?1))
+              ORDER BY position != ?1, length(position), position LIMIT {_MOST_FOUND}"""
+    return {"positions": [text for (text,) in visit.store.fetch(sql, arguments.get("name", ""))]}
+
+
+def goal_drawn(info: Info, start: str) -> str | None:
+    """The goal that the text of a start brings with it, as a Sokoban level does."""
+    drawn = info.rules.goal_in(start)
+    return None if drawn is None else goal_text(info, info.rules.goal(drawn))
 
 
 def goal(visit: Visit, arguments: Arguments) -> Json:
@@ -74,7 +122,7 @@ def goal(visit: Visit, arguments: Arguments) -> Json:
         "goal": goal_text(visit.info, target),
         "parts": len(target.texts),
         "scenes": scenes.of_goal(target, arguments.get("marks", "")),
-        **(_held_and_depth(visit, only) if only else {"held": None, "depth": None}),
+        **(_held_and_depth(_row(visit, only)) if only else {"held": None, "depth": None}),
     }
 
 
@@ -112,15 +160,20 @@ def path(visit: Visit, arguments: Arguments) -> Json:
     }
 
 
-def path_keys(way: Path, marks: str) -> Json:
+def path_keys(way: Path, marks: str, indexes: list[int] | None = None) -> Json:
     """The keys from which a page steps through a path. `marks` are those of its first position."""
-    pictures = way.scenes()
+    if indexes is None:
+        indexes = [
+            [move.result.state for move in here.rules.moves(here)].index(after.state)
+            for here, after in pairwise(way.stops)
+        ]
+    pictures: list[Scene | None] = [*way.scenes()] or [None] * len(way)
     names = scenes.names_for(pictures[0], marks) if way else {}
     return {
         "moves": len(way) - 1 if way else None,
         "path": list(map(str, way)),
-        "steps": [_move(move, names) for move in way.moves],
-        "scenes": [scenes.of_scene(picture, names) for picture in pictures],
+        "steps": [_move(*each, names) for each in zip(way.moves, indexes, strict=True)],
+        "scenes": [scenes.of_position(a, names, b) for a, b in zip(way, pictures, strict=True)],
     }
 
 
@@ -173,10 +226,14 @@ def _is_proved_lost(visit: Visit, here: Position, target: Goal) -> bool:
         return False
 
 
-def _held_and_depth(visit: Visit, here: Position) -> Json:
+def _row(visit: Visit, here: Position) -> Any:
+    """A state's id, position, depth and degree, if it is held."""
     with visit.store.snapshot():
-        stored = visit.store.states_among([here.id]).fetchone()
-    return {"held": stored is not None, "depth": stored[2] if stored else None}
+        return visit.store.states_among([here.id]).fetchone()
+
+
+def _held_and_depth(row: Any) -> Json:
+    return {"held": row is not None, "depth": row[2] if row else None}
 
 
 def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) -> Solution:
@@ -189,5 +246,11 @@ def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) 
         return solve(start, target, max_moves=max_moves, **bounds)
 
 
-def _move(move: Move, names: Names) -> Json:
-    return replace(move, mark=move.mark and names.get(move.mark, move.mark)).to_dict()
+def _move(move: Move, index: int, names: Names) -> Json:
+    named = replace(move, mark=move.mark and names.get(move.mark, move.mark))
+    return named.to_dict() | {"index": index}
+
+
+def _scene_after(here: Position, move: Move, names: Names) -> Json:
+    shown = Path((here, move.result)).last_move()[1] if move.route else None
+    return scenes.of_position(move.result, names, shown)

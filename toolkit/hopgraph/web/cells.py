@@ -7,9 +7,8 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from hopgraph import InputError, Position
-from hopgraph.notation.grids import SCENERY
 from hopgraph.space import svg
-from hopgraph.space.space import Space
+from hopgraph.space.scene import Scene
 from hopgraph.store.reader import puzzle_in
 from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.visit import current
@@ -20,20 +19,12 @@ _LEAST_PIXELS = 72
 _PIXELS_A_SQUARE = 8, 16  # for identical pieces, and for pieces that need room for a mark
 
 
-def render(rules: Space, value: object, table: str | None, column: str) -> Markup | None:
+def render(value: object, table: str | None, column: str) -> Markup | None:
     """The cell's HTML, or None to leave it to Datasette."""
-    try:
-        if isinstance(value, str) and (_PAIRS.fullmatch(value) or _is_drawn(rules, value, "/")):
-            position = rules.position(value)
-        elif isinstance(value, int) and column in ID_COLUMNS.get(table or "", ()):
-            position = rules.from_id(value)
-        elif isinstance(value, str) and _is_drawn(rules, value.replace(" ", ""), "\n"):
-            return Markup('<pre class="drawing">{}</pre>').format(value)
-        else:
-            return None
-    except InputError:
-        return None
-    return _link(position, Markup("<span>{}</span>").format(value))
+    if isinstance(value, str) and _fits(current.get().example, value.replace(" ", ""), "\n"):
+        return Markup('<pre class="drawing">{}</pre>').format(value)
+    position = _position_in(value, table, column)
+    return _link(position, value) if position else None
 
 
 def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
@@ -41,35 +32,51 @@ def draw_keys(table: str, rows: Any) -> list[list[dict[str, Any]]]:
 
     Datasette makes a primary key a link to its row, and offers that cell to no plugin.
     """
-    rules = current.get().info.rules
 
     def drawn(cell: dict[str, Any]) -> dict[str, Any]:
-        if cell["value_type"] != "pk" or cell["column"] not in ID_COLUMNS.get(table, ()):
-            return cell
-        try:
-            return {**cell, "value": _link(rules.from_id(int(cell["raw"]))) + cell["value"]}
-        except ValueError:
-            return cell
+        key = str(cell["raw"]) if cell["value_type"] == "pk" else ""
+        position = key.isdecimal() and _position_in(int(key), table, cell["column"])
+        return {**cell, "value": _link(position) + cell["value"]} if position else cell
 
     return [list(map(drawn, row)) for row in rows]
 
 
-def _is_drawn(rules: Space, text: str, separator: str) -> bool:
-    """Whether the text is a drawing of this board, with `separator` between its rows."""
-    model = rules.require_model("the explorer")
-    marks, rows = {*SCENERY, *model.marks}, text.split(separator, model.board.rows)
-    return len(rows) == model.board.rows and all(
-        len(row) == model.board.cols and marks.issuperset(row) for row in rows
-    )
+def _position_in(value: object, table: str | None, column: str) -> Position | None:
+    visit = current.get()
+    rules = visit.info.rules
+    try:
+        if isinstance(value, int) and column in ID_COLUMNS.get(table or "", ()):
+            return rules.from_id(value)
+        if not isinstance(value, str):
+            return None
+        if _PAIRS.fullmatch(value) or column == "position" or _fits(visit.example, value, "/"):
+            if rules.model:
+                return rules.position(value)
+            # Any text may be a name, so only one that is held is taken for a state.
+            for (state,) in visit.store.fetch("SELECT id FROM states WHERE position = ?", value):
+                return rules.from_id(state)
+    except InputError:
+        pass
+    return None
 
 
-def _link(position: Position, caption: str = "") -> Markup:
-    scene = position.require_scene()
-    board = scene.board
-    side = max(
-        _LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * max(board.rows, board.cols)
-    )
-    picture = Markup(svg.svg(scene, puzzle_in(current.get().info).look()))
-    return Markup('<a title="{}" style="--side:{}px" class="position" href="/?{}">{}{}</a>').format(
-        str(position), side, urlencode({"start": str(position)}), picture, caption
-    )
+def _fits(example: Scene | None, text: str, separator: str) -> bool:
+    """Whether the text has the shape of the board, with `separator` between its rows."""
+    if example is None or (separator == "\n" and example.board.rows == 1):
+        return False
+    rows = text.split(separator, example.board.rows)
+    return list(map(len, rows)) == [example.board.cols] * example.board.rows
+
+
+def _link(position: Position, value: object = None) -> Markup:
+    """A link with the position's board, or else its text, and then the cell's own value."""
+    visit, text, side = current.get(), str(position), 0
+    picture = Markup("<b>{}</b>").format(text) if text != value else Markup()
+    if scene := position.scene:
+        longer = max(scene.board.rows, scene.board.cols)
+        side = max(_LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * longer)
+        picture = Markup(svg.svg(scene, puzzle_in(visit.info).look()))
+    caption = "" if value is None else Markup("<span>{}</span>").format(value)
+    return Markup(
+        '<a title="{}" style="--side:{}px" class="position" href="{}?{}">{}{}</a>'
+    ).format(text, side, visit.root, urlencode({"start": text}), picture, caption)

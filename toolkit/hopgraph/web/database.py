@@ -2,14 +2,13 @@
 
 import sqlite3
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from datasette.database import Database, Results
 
 from hopgraph import Info, InputError
 from hopgraph.store.reader import row_counts
-from hopgraph.web import statements
+from hopgraph.web import paging, statements
 from hopgraph.web.visit import Visit, current
 
 T = TypeVar("T")
@@ -19,18 +18,15 @@ _BARE_SHAPES = ("array", "arrayfirst", "object")
 
 
 class GraphDatabase(Database):  # type: ignore[misc]
-    def __init__(self, datasette: Any, file: Path) -> None:
-        # Datasette only shows the path, and cannot show one that is not valid Unicode.
-        super().__init__(datasette, path=file.name.encode(errors="replace").decode())
-        self.file = file.absolute()
+    """Datasette only shows its `path`. The file is the one that the current visit is for."""
 
     @property
     def size(self) -> int:
-        return self.file.stat().st_size
+        return current.get().file.stat().st_size
 
     @property
     def mtime_ns(self) -> int:
-        return self.file.stat().st_mtime_ns
+        return current.get().file.stat().st_mtime_ns
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
         raise InputError("the explorer is read-only")  # only Datasette's writer calls this
@@ -48,7 +44,7 @@ class GraphDatabase(Database):  # type: ignore[misc]
         log_sql_errors: bool = True,
     ) -> Any:
         """Datasette sets `truncate` for a page's main query, and not for counts or facets."""
-        visit = current.get()
+        visit, sql = current.get(), paging.mend.get()(sql, params, truncate)
         seconds = min(visit.budgets.sql_seconds, (custom_time_limit or float("inf")) / 1000)
         if not truncate:
             return await visit.run(_fetch, sql, params, seconds, None)

@@ -23,8 +23,18 @@ def ends(info: Info) -> tuple[Position, Goal]:
     return start, rules.goal(_wander(start))
 
 
+def example(info: Info) -> Position:
+    """A position that shows what all of them share."""
+    return (
+        info.puzzle.start
+        if info.puzzle
+        else next(iter(info.seeds), None) or some_position(info.rules)
+    )
+
+
 def some_position(rules: Space) -> Position:
-    model = rules.require_model("the explorer")
+    if not (model := rules.model):
+        return rules.from_id(0)
     first = model.id_limit // 2 if model.are_identical else model.id_of(next(arrangements(model)))
     return rules.from_id(first)
 

@@ -23,12 +23,13 @@ from datasette.utils import (
     validate_sql_select,
 )
 from datasette.utils.asgi import Request, Response
-from datasette.views.table import TableView
 
 from hopgraph import BudgetError, InputError
 from hopgraph.errors import require_choice
 from hopgraph.web import statements
+from hopgraph.web.paging import Table
 from hopgraph.web.visit import Visit, current
+from hopgraph.wording import as_cell
 
 _ROWS_AT_ONCE = 100
 _BYTES_AT_ONCE = 1 << 20
@@ -54,11 +55,11 @@ async def download(datasette: Any, request: Any, send: Any) -> Any:
     elif query := await datasette.get_canned_query(datasette.graph.name, tilde_decode(name), None):
         sql = query["sql"]
     else:
-        page = await TableView(datasette).data(_for_no_rows(request))
+        page = await Table(datasette).data(_for_no_rows(request))
         if isinstance(page, Response):
             # Datasette redirects the parameters of its filter form. Ask again with the original
             # request, so that the new address does not carry our `_size=0`.
-            return await TableView(datasette).data(request)
+            return await Table(datasette).data(request)
         sql, params = await _table_statement(page[0], request.args)
         keys = page[0]["primary_keys"]
     visit = current.get()
@@ -132,10 +133,10 @@ def _csv(cursor: sqlite3.Cursor, args: Any) -> Iterator[str]:
         return text.getvalue()
 
     if args.get("_header") != "off":
-        yield lines([[column[0] for column in cursor.description]])
+        yield lines([[as_cell(column[0]) for column in cursor.description]])
     while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-        if bytes in set(map(type, chain.from_iterable(rows))):
-            rows = [[v.hex() if isinstance(v, bytes) else v for v in row] for row in rows]
+        if {bytes, str} & set(map(type, chain.from_iterable(rows))):
+            rows = [[v.hex() if isinstance(v, bytes) else as_cell(v) for v in row] for row in rows]
         yield lines(rows)
 
 

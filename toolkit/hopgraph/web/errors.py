@@ -11,6 +11,7 @@ from datasette.views.base import DatasetteError
 from hopgraph import BudgetError, HopgraphError, InputError
 from hopgraph.web.answers import path_keys
 from hopgraph.web.statements import OutOfTime
+from hopgraph.web.visit import current
 
 
 async def respond(datasette: Any, request: Any, error: Exception, status: int | None = None) -> Any:
@@ -26,7 +27,8 @@ async def respond(datasette: Any, request: Any, error: Exception, status: int | 
         if isinstance(error, BudgetError) and error.path:
             way = path_keys(error.path, request.args.get("marks", ""))
             body["seen"] = {"at_least": error.at_least, **way}
-        return Response.json({**body, "field": getattr(error, "field", None)}, status=status)
+        body["field"] = getattr(error, "field", None)
+        return Response.json(body, status=status, headers=current.get().headers())
     template, context = "error.html", {"status": status, "error": message}
     if request.path == "/db" and request.args.get("sql"):
         template, context = "query.html", context | await _editor(datasette.graph, request.args)

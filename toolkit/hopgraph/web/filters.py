@@ -1,66 +1,82 @@
-"""Filters on our tables, in which a state may be written as a position in any notation."""
+"""Filters on tables. In ours, a state may be written as a position in any notation."""
 
 import json
 import re
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
-
-from datasette.utils.asgi import Request
 
 from hopgraph import InputError
 from hopgraph.notation.coordinates import id_hint
 from hopgraph.space.puzzle import Puzzle
+from hopgraph.store.reader import puzzle_in
 from hopgraph.store.schema import ID_COLUMNS
+from hopgraph.web.addresses import with_query
+from hopgraph.web.visit import Visit
+from hopgraph.wording import quoted
 
-STATE_COLUMNS = {**ID_COLUMNS, "states": ("id", "position", "symmetry_class")}
-
+_STATE_COLUMNS = {**ID_COLUMNS, "states": ("id", "position", "symmetry_class")}
 _OF_ONE, _OF_SEVERAL = ("", "exact", "not"), ("in", "notin")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
 
 
-def as_stored(request: Any, puzzle: Puzzle) -> Any:
+def as_stored(visit: Visit, request: Any) -> Any:
     """The request, with each state in a filter written as its column stores it.
 
     A value that names no state matches no row. `scope["unread"]` says why, for the page.
     """
-    pairs, unread = [], []
-    for key, value in parse_qsl(request.query_string, keep_blank_values=True):
+    puzzle, unread = puzzle_in(visit.info), []
+
+    def stored(key: str, value: str) -> str:
         column, _, operator = key.partition("__")
-        if column in STATE_COLUMNS[request.url_vars["table"]]:
+        items = _listed(column, value) if operator in _OF_SEVERAL else None
+        if column in _STATE_COLUMNS.get(request.url_vars["table"], ()):
             try:
                 if operator in _OF_ONE:
-                    value = _one(value, column, puzzle)
-                elif operator in _OF_SEVERAL:
-                    value = _several(value, column, puzzle)
+                    return _one(value, column, puzzle)
+                if operator in _OF_SEVERAL:
+                    return json.dumps(_several(value, items, column, puzzle))
             except InputError as error:
-                if id_hint(value, puzzle.rules.require_model("the explorer").id_limit):
+                if (model := puzzle.rules.model) and id_hint(value, model.id_limit):
                     raise
                 unread.append(f"The filter on {column} names no state: {error}")
-        pairs.append((key, value))
-    scope = {**request.scope, "query_string": urlencode(pairs).encode(), "unread": unread}
-    return Request(scope, request.receive)
+        return value
+
+    request = with_query(request, stored)
+    request.scope["unread"] = unread
+    return request
+
+
+def _listed(column: str, text: str) -> list[Any] | None:
+    """Datasette's list is JSON if it begins with a bracket. Otherwise commas part its items."""
+    if not text.startswith("["):
+        return None
+    with suppress(ValueError, RecursionError):
+        items: list[Any] = json.loads(text)
+        if not any(isinstance(item, list | dict) for item in items):
+            return items
+    raise InputError(
+        f"the filter on {column} takes a list, and {quoted(text)} is none; "
+        'write it as 1, 2, 3 or as [1, "two"]'
+    )
 
 
 def _one(text: str, column: str, puzzle: Puzzle) -> str:
     if column == "position":
         return str(puzzle.read_position(text))
-    if (
-        re.fullmatch(r"\s*[0-9]{1,19}\s*", text)
-        and int(text) < puzzle.rules.require_model("the explorer").id_limit
-    ):
+    model = puzzle.rules.model
+    if re.fullmatch(r"\s*[0-9]{1,19}\s*", text) and (not model or int(text) < model.id_limit):
         return text
-    return str(puzzle.read_position(text).id)
+    position = puzzle.read_position(text)
+    return str((position.images()[0] if column == "symmetry_class" else position).id)
 
 
-def _several(text: str, column: str, puzzle: Puzzle) -> str:
-    """Datasette's list is JSON, or has commas between its items. A position may have commas too."""
-    if text.startswith("["):
-        return json.dumps([_one(str(item), column, puzzle) for item in json.loads(text)])
+def _several(text: str, items: list[Any] | None, column: str, puzzle: Puzzle) -> list[str]:
+    """A position may have commas too, so the whole text may be one item."""
+    if items is not None:
+        return [_one(str(item), column, puzzle) for item in items]
     try:
-        items = _COMMA_OUTSIDE_BRACKETS.split(text)
-        return json.dumps([_one(item.strip(), column, puzzle) for item in items])
+        return [_one(item.strip(), column, puzzle) for item in _COMMA_OUTSIDE_BRACKETS.split(text)]
     except InputError:
         with suppress(InputError):
-            return json.dumps([_one(text, column, puzzle)])
+            return [_one(text, column, puzzle)]
         raise

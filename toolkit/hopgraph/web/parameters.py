@@ -42,10 +42,12 @@ def read_goal(info: Info, arguments: Arguments) -> Goal:
 
 
 def goal_text(info: Info, goal: Goal) -> str:
-    """A goal's text for an address. If the puzzle's own is too long, it is the word "goal"."""
+    """A goal's text for an address. If the puzzle's own cannot go there, it is the word "goal"."""
     text = str(goal)
-    is_too_long = len(text) > _LONGEST_GOAL
-    return "goal" if is_too_long and info.puzzle and goal == info.puzzle.goal else text
+    if info.puzzle and goal == info.puzzle.goal:
+        is_read = goal.only or len(goal.rules.alternatives(text)) == len(goal.parts)
+        return text if is_read and len(text) <= _LONGEST_GOAL else "goal"
+    return text
 
 
 def read_number(

@@ -5,6 +5,7 @@ from typing import Any
 
 from datasette import hookimpl
 
+from hopgraph import Info
 from hopgraph.sql.queries import Query
 from hopgraph.web import cells, errors, views
 from hopgraph.web.database import GraphDatabase
@@ -26,14 +27,12 @@ async def canned_queries(datasette: Any, database: str) -> Any:
     for name, query in named_queries().items():
         while name in taken:
             name += "_query"
-        canned[name] = _canned(query, lacks_seeds=query.needs_seeds and not info.seeds)
+        canned[name] = _canned(query, info)
     return canned
 
 
 def render_cell(value: object, column: str, table: str | None, datasette: Any) -> Any:
-    if not _is_ours(datasette):
-        return None
-    return cells.render(current.get().info.rules, value, table, column)
+    return cells.render(value, table, column) if _is_ours(datasette) else None
 
 
 def handle_exception(
@@ -55,7 +54,7 @@ def _is_ours(datasette: Any) -> bool:
     return isinstance(getattr(datasette, "graph", None), GraphDatabase)
 
 
-def _canned(query: Query, lacks_seeds: bool) -> dict[str, Any]:
+def _canned(query: Query, info: Info) -> dict[str, Any]:
     parameters = "".join(f" {name}: {about}." for name, about in query.parameters.items())
     return {
         "sql": query.sql,
@@ -63,5 +62,6 @@ def _canned(query: Query, lacks_seeds: bool) -> dict[str, Any]:
         "description": parameters.strip(),
         "params": list(query.parameters),
         "hide_sql": True,
-        "lacks_seeds": lacks_seeds,  # for pages/query.html
+        "objection": query.objection(info),  # these two are for pages/query.html
+        "needs_no_parameter": not query.required,
     }

@@ -3,14 +3,13 @@
 import json
 from typing import Any
 
-from hopgraph import Goal, InputError, Position
-from hopgraph.model.board import STONE, WALL, marks_in
+from hopgraph import Goal, Info, InputError, Move, Position
+from hopgraph.model.board import OPEN, STONE, WALL, Board, Square, marks_in
 from hopgraph.model.directions import NAMED
 from hopgraph.notation.grids import ANYTHING
-from hopgraph.notation.patterns import is_pattern
-from hopgraph.space.scene import Piece, Scene, squares_drawn
-from hopgraph.space.space import Space
-from hopgraph.web.defaults import some_position
+from hopgraph.space.scene import Effects, Piece, Scene, squares_drawn
+from hopgraph.space.space import Condition, Space
+from hopgraph.web.defaults import example
 
 Json = dict[str, Any]
 Names = dict[str, str]
@@ -20,28 +19,90 @@ _MOST_PARTS = 100
 """The most parts that are drawn of a goal that is a list."""
 
 
-def terrain(rules: Space) -> Json:
-    """All that the positions of a puzzle share: the board, and each kind's places.
+_CARD = Board((OPEN * 3,) * 2)
+"""Where a space has no scenes, a state's text is written on a card of this shape."""
 
-    `steers` says whether the arrow keys make moves, and `player` is the kind that they move.
-    """
-    model = rules.require_model("the explorer")
-    board, scene = model.board, some_position(rules).require_scene()
-    marks, drawn = marks_in(board.marks), squares_drawn(board, scene.is_hexagonal)
-    kinds = [{"places": [board.squares[cell] for cell in anchors]} for anchors in model.anchors]
+_MOVES_SAMPLED = 200
+
+
+def setup(info: Info) -> Json:
+    """What the scripts of every page know of the puzzle."""
+    goal, facts = info.puzzle.goal if info.puzzle else None, info.to_dict()
     return {
-        "rows": board.rows,
-        "cols": board.cols,
+        # As text, since Jinja would sort the keys.
+        "puzzle": json.dumps([facts["rules"], facts.get("puzzle")]),
+        "has_goal": goal is not None,
+        "terrain": terrain(example(info)),
+        "look": of_look(info.rules, goal),
+    }
+
+
+def terrain(position: Position) -> Json:
+    """All that a position shares with the others: the board, and how it is played.
+
+    Pieces are `dragged` if moves have routes, and otherwise a move is chosen by its name. `steers`
+    says whether the arrow keys make moves, and `player` is the kind that they move.
+    """
+    rules, drawn = position.rules, position.scene
+    scene, moves = drawn or Scene(_CARD, (), False), _moves_near(position) if drawn else []
+    is_dragged = any(move.route for move in moves) if moves else bool(drawn and rules.model)
+    return {
+        **_of_board(scene),
+        "hexagonal": scene.is_hexagonal,
+        "identical": scene.are_identical,
+        "discs": scene.has_discs,
+        "directed": rules.directed,
+        "drawn": drawn is not None,
+        "dragged": is_dragged,
+        **(_handling(rules, scene, moves) if is_dragged else {}),
+    }
+
+
+def _moves_near(position: Position) -> list[Move]:
+    moves = position.rules.moves(position)
+    for move in moves:  # which grows as it goes
+        if position.rules.model or len(moves) >= _MOVES_SAMPLED:
+            break
+        moves += position.rules.moves(move.result)
+    return moves
+
+
+def _handling(rules: Space, scene: Scene, moves: list[Move]) -> Json:
+    """Each kind's places, and the arrow keys' use. Without a model, some moves must show them."""
+    if model := rules.model:
+        places = [[model.board.squares[cell] for cell in anchors] for anchors in model.anchors]
+        steers = model.flips is not None and set(model.offsets) <= set(NAMED[4])
+        player = model.player
+    else:
+        examples = {piece.kind: piece for piece in scene.pieces}
+        kinds = range(len(rules.look().paints))
+        places = [_places_for(examples.get(kind), scene.board) for kind in kinds]
+        steers = all(move.effects and _is_straight(move.route) for move in moves)
+        movers = {move.mark for move in moves}
+        own = [piece.kind for piece in scene.pieces if piece.mark in movers]
+        walks = any(move.effects and move.effects.walk for move in moves)
+        player = own[0] if steers and len(own) == 1 and not walks else None
+    return {"kinds": [{"places": each} for each in places], "steers": steers, "player": player}
+
+
+def _is_straight(route: tuple[Square, ...]) -> bool:
+    return route[0][0] == route[-1][0] or route[0][1] == route[-1][1]
+
+
+def _places_for(piece: Piece | None, board: Board) -> list[Square]:
+    squares, free = piece.squares if piece else ((0, 0),), set(board.squares)
+    shape = [(row - squares[0][0], col - squares[0][1]) for row, col in squares]
+    return [(r, c) for r, c in board.squares if all((r + a, c + b) in free for a, b in shape)]
+
+
+def _of_board(scene: Scene) -> Json:
+    marks, drawn = marks_in(scene.board.marks), squares_drawn(scene.board, scene.is_hexagonal)
+    return {
+        "rows": scene.board.rows,
+        "cols": scene.board.cols,
         "walls": [square for square in drawn if marks[square] == WALL],
         "omitted": sorted(marks.keys() - set(drawn)),
         "stones": [square for square in marks if marks[square] == STONE],
-        "hexagonal": scene.is_hexagonal,
-        "identical": scene.are_identical,
-        "directed": model.directed,
-        "steers": model.flips is not None and set(model.offsets) <= set(NAMED[4]),
-        "player": model.player,
-        "discs": scene.has_discs,
-        "kinds": kinds,
     }
 
 
@@ -58,40 +119,56 @@ def of_scene(picture: Scene, names: Names | None = None) -> Json:
     pieces = (
         each._replace(mark=(names or {}).get(each.mark, each.mark)) for each in picture.pieces
     )
-    effects = {
-        "pushed": picture.pushed,
-        "taken": list(map(_of_piece, picture.taken)),
-        "walk": picture.walk,
-    }
-    found = {"pieces": list(map(_of_piece, pieces)), "route": picture.route}
-    return found | {name: each for name, each in effects.items() if each}
+    effects = of_effects(Effects(picture.pushed, picture.taken, picture.walk))
+    return {"pieces": list(map(of_piece, pieces)), "route": picture.route, **effects}
 
 
-def of_position(position: Position) -> Json:
-    return of_scene(position.require_scene())
+def of_effects(effects: Effects | None) -> Json:
+    found = effects._asdict() | {"taken": list(map(of_piece, effects.taken))} if effects else {}
+    return {name: each for name, each in found.items() if each}
+
+
+def of_position(position: Position, names: Names | None = None, shown: Scene | None = None) -> Json:
+    """A position's scene, or the one `shown` after a move to it, or else a card with its text.
+
+    Without a model each state may draw a board of its own, so the scene has that too.
+    """
+    if not (picture := shown or position.scene):
+        return _of_text(str(position))
+    found = of_scene(picture, names)
+    return found if position.rules.model else found | {"board": _of_board(picture)}
 
 
 def of_goal(goal: Goal, marks: str = "") -> list[Json]:
     """A scene for each part of a goal. A pattern's scene lists its `?` squares as `anything`."""
-    rules, found = goal.rules, []
-    for part, text in enumerate(goal.texts[:_MOST_PARTS]):
-        if is_pattern(text):
-            picture, anything = rules.pattern_scene(text)
-            more: Json = {"anything": anything} | ({"count": text} if "=" in text else {})
-        else:
-            picture, more = rules.position(text).require_scene(), {}
-        look = of_look(rules, goal, part)
-        found.append({**of_scene(picture, names_for(picture, marks)), **more, "look": look})
-    return found
+
+    def of_part(part: Position | Condition) -> Json:
+        if isinstance(part, Position):
+            return of_position(part, names_for(part.scene, marks))
+        try:
+            picture, anything = goal.rules.pattern_scene(part.text)
+        except InputError:
+            return _of_text("the puzzle's own goal")
+        more = {"anything": anything} | ({"count": part.text} if "=" in part.text else {})
+        return of_scene(picture, names_for(picture, marks)) | more
+
+    return [
+        of_part(part) | {"look": of_look(goal.rules, goal, index)}
+        for index, part in enumerate(goal.parts[:_MOST_PARTS])
+    ]
 
 
-def names_for(picture: Scene, marks: str) -> Names:
+def _of_text(text: str) -> Json:
+    return {"pieces": [], "route": [], "text": text}
+
+
+def names_for(picture: Scene | None, marks: str) -> Names:
     """What to call each piece, so that in reading order the pieces have these marks.
 
     The canonical text reassigns the marks of interchangeable blocks after a move, which would look
     like a swap on the page. Marks that do not suit the pieces' kinds are ignored.
     """
-    pieces = sorted(picture.pieces, key=lambda piece: piece.squares[0])
+    pieces = sorted(picture.pieces if picture else (), key=lambda piece: piece.squares[0])
     given = [(piece.kind, mark) for piece, mark in zip(pieces, marks, strict=False)]
     if sorted(given) != sorted((piece.kind, piece.mark) for piece in pieces):
         return {}
@@ -109,5 +186,5 @@ def drawing_of(rules: Space, text: str) -> str:
     return rules.drawing(marks)
 
 
-def _of_piece(piece: Piece) -> Json:
+def of_piece(piece: Piece) -> Json:
     return {"mark": piece.mark, "kind": piece.kind, "squares": piece.squares, "moved": piece.moved}

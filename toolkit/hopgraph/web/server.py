@@ -7,13 +7,13 @@ import sqlite3
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from pathlib import Path
 from types import FrameType
 
 import uvicorn
 
 from hopgraph.errors import HopgraphError, InputError
 from hopgraph.web.hosts import Hosts
+from hopgraph.web.served import Served
 from hopgraph.web.site import Site
 
 _SECONDS_TO_FINISH = 2
@@ -56,12 +56,15 @@ class Server(uvicorn.Server):
 
 
 def run(
-    db: Path, listener: socket.socket, names: Iterable[str], announce: Callable[[], object]
+    served: Served | None,
+    listener: socket.socket,
+    names: Iterable[str],
+    announce: Callable[[], object],
 ) -> None:
     """Serve until Ctrl-C, also under these host names. `announce` is called once all is ready."""
     # Datasette drops its other facets' coroutines when one facet fails, as `_facet=nosuch` does.
     warnings.filterwarnings("ignore", "coroutine .* was never awaited")
-    with closing(Site(db)) as site, suppress(KeyboardInterrupt):
+    with closing(Site(served)) as site, suppress(KeyboardInterrupt):
         server = Server(site, Hosts.of(listener, names))
         announce()
         server.run([listener])

@@ -1,4 +1,4 @@
-"""Datasette, set up to serve one hopgraph database."""
+"""Datasette, set up to serve one hopgraph database, or the gallery."""
 
 import asyncio
 from pathlib import Path
@@ -6,15 +6,17 @@ from typing import Any
 
 from datasette.app import Datasette
 from datasette.plugins import pm
-from datasette.utils.asgi import Request
+from datasette.utils.asgi import Request, Response
 
 from hopgraph import InputError, __version__
-from hopgraph.web import addresses, cells, errors, plugin
+from hopgraph.web import addresses, cells, errors, gallery, plugin
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.database import GraphDatabase
 from hopgraph.web.maps import Maps
 from hopgraph.web.overview import Overview
-from hopgraph.web.visit import Visit, Workers
+from hopgraph.web.served import Served
+from hopgraph.web.visit import Visit, Workers, current
+from hopgraph.web.words import how_to_play
 
 # Datasette adds a plugin's `templates` and `static` folders to every instance in the process, so
 # ours have other names.
@@ -29,29 +31,41 @@ _SETTINGS = {
 
 
 class Site(Datasette):  # type: ignore[misc]
-    """`Site(path).app()` is the ASGI application. Close the site when it has stopped."""
+    """`Site(served).app()` is the ASGI application. Close the site when it has stopped.
 
-    def __init__(self, path: Path, budgets: Budgets | None = None) -> None:
+    With nothing to serve, it has a `gallery`, and each request's path says which puzzle it is for.
+    """
+
+    def __init__(self, served: Served | None, budgets: Budgets | None = None) -> None:
         if not pm.is_registered(plugin):
             pm.register(plugin)
         super().__init__(
             template_dir=_PAGES, static_mounts=[("-/assets", _ASSETS)], settings=_SETTINGS
         )
-        self.graph = GraphDatabase(self, path)
+        self.served, self.gallery = served, None if served else gallery.Gallery()
+        self.graph = GraphDatabase(self, path=served.name if served else "puzzle.db")
         self.workers = Workers(budgets or Budgets())
         self.overview, self.maps = Overview(), Maps()
         self.remove_database("_memory")
         self.add_database(self.graph, route="db")
         self.jinja_env.globals.update(
-            file_name=self.graph.path,
+            visit=current.get,
+            has_gallery=bool(self.gallery),
+            how_to_play=how_to_play,
             hopgraph_version=__version__,
             draw_keys=cells.draw_keys,
             addresses=addresses,
         )
 
+    def setting(self, key: str) -> Any:
+        visit = current.get(None)
+        return visit.root if visit and key == "base_url" else super().setting(key)
+
     def close(self) -> None:
         self.workers.close()
         self.executor.shutdown()
+        if self.gallery:
+            self.gallery.close()
 
     def app(self) -> Any:
         """Datasette's application, with each request made a Visit."""
@@ -62,20 +76,56 @@ class Site(Datasette):  # type: ignore[misc]
                 await datasette(scope, receive, send)
                 return
             request = Request(scope, receive)
-            if request.method not in ("GET", "HEAD"):
-                await self.invoke_startup()
-                refusal = InputError("the explorer is read-only")
-                await (await errors.respond(self, request, refusal, 405)).asgi_send(send)
-                return
-            visit = Visit(self.graph.file, self.workers, request)
-            watcher = asyncio.create_task(_stop_when_client_leaves(visit))
-            try:
-                with visit:
-                    await datasette(scope, receive, send)
-            finally:
-                watcher.cancel()
+            visit = Visit(self.served, self.workers, request)
+            with visit:
+                if request.method not in ("GET", "HEAD"):
+                    await (await self._posted(visit)).asgi_send(send)
+                    return
+                watcher = asyncio.create_task(_stop_when_client_leaves(visit))
+                try:
+                    if refusal := await self._choose_puzzle(visit):
+                        await refusal.asgi_send(send)
+                    else:
+                        await datasette(scope, receive, send)
+                finally:
+                    watcher.cancel()
 
         return application
+
+    async def _choose_puzzle(self, visit: Visit) -> Any:
+        """Take a puzzle of the gallery off the front of the path. Returns any refusal."""
+        scope = visit.request.scope
+        if not (self.gallery and (root := gallery.ROOT.match(scope["path"]))):
+            return None
+        try:
+            visit.served = await visit.run(self.gallery.served, root)
+        except Exception as error:
+            return await self._refuse(visit, error)
+        visit.root = root[0]
+        scope["path"] = scope["path"][root.end() - 1 :]
+        scope["raw_path"] = b"/" + scope["raw_path"].split(b"/", 3)[-1]
+        return None
+
+    async def _posted(self, visit: Visit) -> Any:
+        """A collection is too long for an address, so it is posted. It is read, and not kept."""
+        request, content, has_more = visit.request, bytearray(), True
+        if not (self.gallery and (request.method, request.path) == ("POST", "/-/levels.json")):
+            return await self._refuse(visit, InputError("the explorer is read-only"), 405)
+        try:
+            while has_more:
+                message = await request.receive()
+                content += message.get("body", b"")
+                has_more = message.get("more_body", False)
+                if len(content) > gallery.MOST_BYTES:
+                    raise InputError(f"a collection may have at most {gallery.MOST_BYTES:,} bytes")
+            arguments = {name: request.args[name] for name in request.args}
+            return Response.json(await visit.run(gallery.levels, arguments, bytes(content)))
+        except Exception as error:
+            return await self._refuse(visit, error)
+
+    async def _refuse(self, visit: Visit, error: Exception, status: int | None = None) -> Any:
+        await self.invoke_startup()
+        return await errors.respond(self, visit.request, error, status)
 
 
 async def _stop_when_client_leaves(visit: Visit) -> None:

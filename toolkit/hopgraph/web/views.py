@@ -1,25 +1,24 @@
-"""The explorer's routes: three pages, their JSON, and the Datasette routes that we replace."""
+"""The explorer's routes: its pages, their JSON, and the Datasette routes that we replace."""
 
-import json
 from collections.abc import Awaitable, Callable
 from functools import lru_cache, partial
 from typing import Any
+from urllib.parse import urlencode
 
 from datasette.utils.asgi import Response
 from datasette.views.database import DatabaseView
-from datasette.views.table import TableView
 
-from hopgraph import BudgetError, Info
+from hopgraph import BudgetError, InputError
 from hopgraph.model.arrangements import count
-from hopgraph.space.space import Space
+from hopgraph.model.model import Model
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.store.reader import puzzle_in
-from hopgraph.web import answers, defaults, filters, scenes
+from hopgraph.web import answers, defaults, filters, gallery, scenes
 from hopgraph.web.downloads import download, is_download
 from hopgraph.web.maps import Maps
 from hopgraph.web.overview import Overview
-from hopgraph.web.parameters import Arguments, FieldError, goal_text, read_goal, read_position
-from hopgraph.web.stamps import stamp
+from hopgraph.web.paging import Table
+from hopgraph.web.parameters import Arguments, goal_text, read_goal, read_position
 from hopgraph.web.visit import Visit, current
 
 View = Callable[..., Awaitable[Any]]
@@ -29,10 +28,19 @@ _POLICY = {"Content-Security-Policy": "default-src 'self'; base-uri 'none'"}
 _MOST_SEEDS = 24
 
 
-async def explorer_page(datasette: Any, request: Any) -> Any:
-    info, arguments = await _info(), _arguments(request)
+async def first_page(datasette: Any, request: Any) -> Any:
+    visit = current.get()
+    if visit.served:
+        return await _page("explorer", _explorer)(datasette, request)
+    context = {"page": "gallery", "setup": {"root": "/"}, "tiles": await visit.run(gallery.tiles)}
+    html = await datasette.render_template("gallery.html", context, request)
+    return Response.html(html, headers=dict(_POLICY))
+
+
+def _explorer(visit: Visit) -> scenes.Json:
+    info = visit.info
     (start, goal), limit = defaults.ends(info), puzzle_in(info).limit()
-    setup = {
+    return {
         "defaults": {
             "start": str(start),
             "goal": goal_text(info, goal),
@@ -40,57 +48,67 @@ async def explorer_page(datasette: Any, request: Any) -> Any:
         },
         "scenes": {"start": scenes.of_position(start), "goal": scenes.of_goal(goal)[0]},
     }
-    status = 200
-    try:
-        read_position(info, {"start": str(start), **arguments}, "start")
-        read_goal(info, {"goal": str(start), **arguments})
-    except FieldError:
-        status = 400  # the page still loads, and shows the message beside the field
-    return await _page(datasette, request, "explorer", info, setup, status)
 
 
-async def overview_page(datasette: Any, request: Any) -> Any:
-    info = await _info()
-    setup = {
+def _overview(visit: Visit) -> scenes.Json:
+    info = visit.info
+    return {
         "seeds": [answers.state_keys(seed) for seed in info.seeds[:_MOST_SEEDS]],
         "measures": MEASURES,
         "has_contest_limit": info.rules.contest_limit is not None,
-        "arrangements": await current.get().run(lambda _: _arrangements(info.rules)),
+        "arrangements": info.rules.model and _arrangements(info.rules.model),
     }
-    return await _page(datasette, request, "overview", info, setup)
 
 
-async def map_page(datasette: Any, request: Any) -> Any:
-    return await _page(datasette, request, "map", await _info(), {})
+def _page(name: str, own_setup: Callable[[Visit], scenes.Json] = lambda _: {}) -> View:
+    def prepare(visit: Visit, arguments: Arguments) -> tuple[int, dict[str, str], scenes.Json]:
+        """The status, any ends that the address should have instead, and the scripts' setup."""
+        info, status, ends = visit.info, 200, {}
+        try:
+            if "goal" in arguments:
+                read_goal(info, arguments)
+            if "start" in arguments:
+                start = read_position(info, arguments, "start")
+                if "goal" not in arguments and (
+                    drawn := answers.goal_drawn(info, arguments["start"])
+                ):
+                    ends = {"start": str(start), "goal": drawn}
+        except InputError:
+            status = 400  # the page still loads, and shows the message
+        facts = {"root": visit.root, "stamp": visit.stamp}
+        return status, ends, scenes.setup(info) | facts | own_setup(visit)
+
+    async def view(datasette: Any, request: Any) -> Any:
+        visit, arguments = current.get(), _arguments(request)
+        status, ends, setup = await visit.run(prepare, arguments)
+        if ends:
+            return Response.redirect(f"?{urlencode(arguments | ends)}")
+        context = {"page": name, "info": visit.info, "setup": setup}
+        html = await datasette.render_template(f"{name}.html", context, request)
+        return Response.html(html, status=status, headers=dict(_POLICY))
+
+    return view
 
 
 async def map_array(datasette: Any, request: Any) -> Any:
-    values = await current.get().run(datasette.maps.array, _arguments(request))
-    return Response(values, headers=_stamped(), content_type="application/octet-stream")
+    visit = current.get()
+    values = await visit.run(datasette.maps.array, _arguments(request))
+    return Response(values, headers=visit.headers(), content_type="application/octet-stream")
 
 
 async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
-    """Datasette's own views, except that we write downloads and read positions in filters."""
-    table = request.url_vars.get("table")
-    if table in filters.STATE_COLUMNS:
-        request = filters.as_stored(request, puzzle_in(await _info()))
+    """Datasette's own views, except that we write downloads, and mend filters and paging."""
+    if table := request.url_vars.get("table"):
+        request = await current.get().run(filters.as_stored, request)
     if is_download(request):
         return await download(datasette, request, send)
-    return await (TableView if table else DatabaseView)(datasette).dispatch_request(request)
-
-
-def _stamped() -> dict[str, str]:
-    """The header by which an open page learns that the file has changed.
-
-    Take it after the answer, so that a change made during the work is noticed too.
-    """
-    return {"Hopgraph-Stamp": stamp(current.get().file)}
+    return await (Table if table else DatabaseView)(datasette).dispatch_request(request)
 
 
 def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
     async def view(request: Any) -> Any:
         found = await current.get().run(answer, _arguments(request))
-        return Response.json(found, headers=_stamped())
+        return Response.json(found, headers=current.get().headers())
 
     return view
 
@@ -105,21 +123,23 @@ def _cached_json(owner: str, method: Callable[[Any, Visit, Arguments], scenes.Js
 
 
 ROUTES: list[tuple[str, View]] = [
-    (r"/$", explorer_page),
-    (r"/-/overview$", overview_page),
-    (r"/-/map$", map_page),
+    (r"/$", first_page),
+    (r"/-/overview$", _page("overview", _overview)),
+    (r"/-/map$", _page("map")),
     (r"/-/map\.json$", _cached_json("maps", Maps.summary)),
     (r"/-/map/cell\.json$", _cached_json("maps", Maps.cell)),
     (r"/-/map/position\.json$", _cached_json("maps", Maps.position)),
     (r"/-/map/array\.bin$", map_array),
     (r"/-/info\.json$", _json(lambda visit, _: visit.info.to_dict())),
     (r"/-/position\.json$", _json(answers.position)),
+    (r"/-/game\.json$", _json(answers.game)),
+    (r"/-/find\.json$", _json(answers.find)),
     (r"/-/path\.json$", _json(answers.path)),
     (r"/-/paths\.json$", _json(answers.all_paths)),
     (r"/-/goal\.json$", _json(answers.goal)),
     (r"/-/state\.json$", _json(answers.state)),
     (r"/-/text\.json$", _json(answers.text)),
-    (r"/-/marks\.json$", _json(answers.marks)),
+    (r"/-/marks\.json$", _cached_json("maps", Maps.marks)),
     (r"/-/distances\.json$", _cached_json("overview", Overview.distances)),
     (r"/-/hubs\.json$", _cached_json("overview", Overview.hubs)),
     (r"/(?P<database>db)/(?P<table>[^/.]+)(\.(?P<format>\w+))?$", table_or_query),
@@ -131,30 +151,9 @@ def _arguments(request: Any) -> dict[str, str]:
     return {name: request.args[name] for name in request.args}
 
 
-async def _info() -> Info:
-    info: Info = await current.get().run(lambda visit: visit.info)
-    return info
-
-
 @lru_cache(maxsize=4)
-def _arrangements(rules: Space) -> str | None:
+def _arrangements(model: Model) -> str | None:
     try:
-        return f"{count(rules.require_model('the explorer')):,}"
+        return f"{count(model):,}"
     except BudgetError:  # some blocks have too many to count
         return None
-
-
-async def _page(
-    datasette: Any, request: Any, name: str, info: Info, setup: scenes.Json, status: int = 200
-) -> Any:
-    setup = {
-        "rules": json.dumps(info.rules.to_dict()),  # as text, since Jinja would sort the keys
-        "has_goal": bool(info.puzzle and info.puzzle.goal),
-        "stamp": current.get().stamp,
-        "terrain": scenes.terrain(info.rules),
-        "look": scenes.of_look(info.rules, info.puzzle.goal if info.puzzle else None),
-        **setup,
-    }
-    context = {"page": name, "info": info, "setup": setup}
-    html = await datasette.render_template(f"{name}.html", context, request)
-    return Response.html(html, status=status, headers=dict(_POLICY))

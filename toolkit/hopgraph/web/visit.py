@@ -9,16 +9,19 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hopgraph import BudgetError, Info, StateGraph
+from hopgraph import BudgetError, HopgraphError, Info, InputError, StateGraph
 from hopgraph.errors import Stopped
+from hopgraph.space.scene import Scene
 from hopgraph.store.reader import Store
+from hopgraph.web import defaults
 from hopgraph.web.budgets import Budgets, Busy
+from hopgraph.web.served import Served
 from hopgraph.web.stamps import stamp
 from hopgraph.wording import plural
 
@@ -63,8 +66,9 @@ class Workers:
 class Visit:
     """One request's view of the file. As a context manager, it is `current` until it ends."""
 
-    def __init__(self, file: Path, workers: Workers, request: Any) -> None:
-        self.file, self.request, self.budgets = file, request, workers.budgets
+    def __init__(self, served: Served | None, workers: Workers, request: Any) -> None:
+        self.served, self.request, self.budgets = served, request, workers.budgets
+        self.root = "/"  # the path under which the puzzle has its pages
         self.stop = threading.Event()  # set when nobody waits for the answer any longer
         self.opened = ExitStack()  # what to close when the request ends
         self.connection: sqlite3.Connection | None = None  # opened by the first statement
@@ -93,19 +97,42 @@ class Visit:
 
         return await self._workers.run(guarded)
 
-    @cached_property
-    def graph(self) -> StateGraph:
-        return self.opened.enter_context(StateGraph.open(self.file))
+    @property
+    def file(self) -> Path:
+        if self.served is None:
+            raise InputError("no puzzle is chosen; the first page lists them")
+        return self.served.file
 
     @cached_property
+    def graph(self) -> StateGraph:
+        graph = self.opened.enter_context(StateGraph.open(self.file))
+        if self.served and self.served.code and self.served.identity == graph._store.identity:
+            graph._store.attach(self.served.code)
+        return graph
+
+    @property
     def store(self) -> Store:
-        return self.opened.enter_context(closing(Store(self.file)))
+        """The graph's own, since a state that is not held has its number only in one handle."""
+        return self.graph._store
 
     @cached_property
     def info(self) -> Info:
         self.stamp = stamp(self.file)
         with self.store.snapshot():
             return self.store.info
+
+    @cached_property
+    def example(self) -> Scene | None:
+        return defaults.example(self.info).scene
+
+    def headers(self) -> dict[str, str]:
+        """The header by which an open page learns that the file has changed.
+
+        Take it after the answer, so that a change made during the work is noticed too.
+        """
+        with suppress(HopgraphError):
+            return {"Hopgraph-Stamp": stamp(self.file)}
+        return {}
 
     def search(self, work: Callable[..., T], *arguments: Any, **options: Any) -> T:
         """Call a search with the explorer's budget.

@@ -21,7 +21,7 @@ import { anchorOf, isIdle, optionFor, optionsFor, pieceAt, placed, squaresAt } f
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const DRAG_PIXELS = 5;
 const MARK_RADIUS = 0.3;
-const { kinds, walls, stones, omitted, identical, steers, player } = setup.terrain;
+const { kinds, walls, stones, omitted, identical, discs, steers, player } = setup.terrain;
 
 const nameOf = (piece) => (identical || !piece ? "That piece" : piece.mark);
 
@@ -43,6 +43,7 @@ export class Board {
   #scene = null;
   #moves = null; // of that position, once they are known
   #marks = {};
+  #isPartial = false; // whether there are legal moves besides those
   #wishes = []; // made in play before the moves were known, and drawn as if they were legal
   #pieces = []; // those drawn, each with its `element`
   #selected = null;
@@ -51,14 +52,13 @@ export class Board {
   #playing = false;
 
   /**
-   * `onMove` gets each legal move with the position and the scene before it, and `onEdit` each
-   * scene that is set up. `onTouch` is called when the user starts on either. `hint` follows the
-   * message for an illegal move.
+   * `onMove` gets each legal move, and `onEdit` each scene that is set up. `onTouch` is called
+   * when the user starts on either. `hint` follows the message for an illegal move.
    */
   constructor(root, { onMove, onEdit, onTouch, hint = "" }) {
     Object.assign(this, { root, onMove, onEdit, onTouch, hint });
     this.refusal = $(".refusal", root.parentElement);
-    this.layers = { under: svg("g"), pieces: svg("g"), goal: svg("g"), targets: svg("g") };
+    this.layers = { under: svg("g"), goal: svg("g"), pieces: svg("g"), targets: svg("g") };
     this.playing = Boolean(onMove);
     this.ring = svg("path", { class: "cursor", d: cells([[0, 0]]) });
     const { viewBox, elements } = numberedBoard();
@@ -111,14 +111,20 @@ export class Board {
   }
 
   /** The legal moves of a position, and their marks by result. */
-  offer(position, moves, marks) {
+  offer(position, moves, marks, isPartial) {
     if (position !== this.#position) return; // the board has moved on
-    [this.#moves, this.#marks] = [moves, marks];
+    [this.#moves, this.#marks, this.#isPartial] = [moves, marks, isPartial];
     this.#settle();
   }
 
+  /** Do something once the wishes that are waiting have been settled. */
+  later(action) {
+    if (this.#wishes.length) this.#wishes.push({ action });
+    else action();
+  }
+
   #wish(wish) {
-    if (isIdle(wish)) return;
+    if (isIdle(wish, this.#playing)) return;
     this.onTouch();
     this.refusal.textContent = "";
     if (this.#playing) {
@@ -138,17 +144,22 @@ export class Board {
 
   /** Grant or refuse the oldest wish, if the legal moves are known. */
   #settle() {
-    const [position, scene] = [this.#position, this.#scene];
+    while (this.#wishes[0]?.action) {
+      const [{ action }, ...rest] = this.#wishes;
+      action();
+      this.#wishes = rest; // which showing another position has cleared
+    }
+    const scene = this.#scene;
     const wish = this.#moves && this.#wishes.shift();
     const { move, to } = (wish && optionFor(wish, scene, this.#moves)) || {};
     if (move) {
       [this.#position, this.#scene, this.#moves] = [move.result, move.scene, null];
-    } else if (wish) {
+    } else if (wish && !wish.only) {
       const name = nameOf(pieceAt(scene.pieces, wish.from));
-      this.refusal.textContent = wish.way
-        ? `${name} cannot move that way.`
-        : `${name} cannot move there: that is not a legal move. ${this.hint}`;
-      this.#wishes = this.#wishes.filter(({ way }) => way); // later drags assumed that it was legal
+      const cause = this.#isPartial ? " on this map." : `: that is not a legal move. ${this.hint}`;
+      this.refusal.textContent = `${name} cannot move ${wish.way ? "that way." : `there${cause}`}`;
+      // Later drags assumed that it was legal.
+      this.#wishes = this.#wishes.filter(({ to, cover }) => !to && !cover);
     }
     const wasLifted = this.#selected;
     this.#arrange();
@@ -156,9 +167,9 @@ export class Board {
       this.#cursor = to;
       this.#select(wasLifted && this.#at(to));
     }
-    if (move) this.onMove(move, position, scene);
-    else if (wish?.way) this.#settle();
-    else if (wish && !this.#press) this.#select(this.#at(wish.from)); // which shows its legal moves
+    if (move) this.onMove(move);
+    else if (wish && !wish.way && !this.#press) this.#select(this.#at(wish.from)); // to show its moves
+    if (wish && this.#wishes.length) this.#settle();
   }
 
   /** Pieces keep their elements, so that those that move glide. */
@@ -208,12 +219,12 @@ export class Board {
 
   /**
    * The lifted piece's moves, each with the `spot` of its mark. That is where the move takes the
-   * piece's letter or, during a drag, the point that is held. So a drop on a mark makes its move.
+   * piece's letter or, if a drag has lifted it, the point that is held. So a mark never shifts.
    */
   #offered() {
     const piece = this.#selected;
     if (!piece || !this.#playing || !this.#moves) return [];
-    const grip = this.#press?.dragging ? this.#press.grip : middleOf(piece);
+    const grip = this.#press?.dragging && !this.#press.wasLifted ? this.#press.grip : middleOf(piece);
     return optionsFor(this.#moves, anchorOf(piece)).map((option) => ({
       ...option,
       spot: plus(option.to, grip),
@@ -260,12 +271,19 @@ export class Board {
       piece?.squares.length > 1 && among(piece.squares, square)
         ? minus(point, anchorOf(piece))
         : [0, 0];
-    this.#press = { square, piece, grip, x: event.clientX, y: event.clientY };
+    const wasLifted = piece === this.#selected;
+    this.#press = { square, piece, grip, wasLifted, x: event.clientX, y: event.clientY };
     this.root.setPointerCapture(event.pointerId);
   }
 
-  /** Where the anchor of the dragged piece is. */
+  #markedAt(place) {
+    return this.#offered().find(({ spot }) => apart(spot, place) < MARK_RADIUS + 0.05);
+  }
+
+  /** Where the anchor of the dragged piece is. With the pointer on a mark, it is where that leads. */
   #dragged(event) {
+    const marked = this.#markedAt(this.#point(event));
+    if (marked) return marked.to;
     const { piece, grip } = this.#press;
     const wanted = minus(this.#point(event), grip);
     return piece.squares.length > 1 ? withinReach(piece, wanted) : wanted;
@@ -294,7 +312,12 @@ export class Board {
       return this.#wish({ from: anchorOf(press.piece), to: place });
     }
     if (!same(nearestSquare(place), press.square)) return;
-    const marked = this.#offered().find(({ spot }) => apart(spot, place) < MARK_RADIUS + 0.05);
+    const marked = this.#markedAt(place);
+    const areTiles = !discs && this.#pieces.every(({ squares }) => squares.length === 1);
+    if (!marked && areTiles && this.#playing && press.piece && !press.wasLifted) {
+      this.#cursor = press.square;
+      return this.#wish({ from: anchorOf(press.piece), only: true });
+    }
     if (!marked) return this.#choose(press.square);
     this.#cursor = marked.to;
     this.#wish({ from: anchorOf(this.#selected), to: marked.to });
@@ -336,6 +359,11 @@ export class Board {
   /** Take the keyboard focus, if the arrow keys play this puzzle. */
   invite() {
     if (this.#playing && steers && player !== null) this.root.focus({ preventScroll: true });
+  }
+
+  /** Take an arrow key that was pressed elsewhere in the page, if it moves a piece. */
+  steer(event) {
+    if (this.#steered()) this.#key(event);
   }
 
   #key(event) {

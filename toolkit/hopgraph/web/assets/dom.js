@@ -21,7 +21,7 @@ export const circle = ([x, y], r) =>
 
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const address = (parameters) => `/?${new URLSearchParams(parameters)}`;
+export const address = (parameters) => `${setup.root}?${new URLSearchParams(parameters)}`;
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** Make a pager's buttons call `onTurn` with -1 or 1. Returns a function that labels or hides it. */

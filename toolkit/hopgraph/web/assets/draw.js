@@ -1,14 +1,15 @@
 // Pictures of the server's scenes. A scene has `pieces`, each with a mark, a kind and its squares,
 // of which the first is its anchor; and the `route` of the piece that has just moved. A drawn move
 // may add what it `pushed`, what was `taken`, and the `walk` of free moves before it. The scene of
-// a pattern also has the squares that may hold `anything`.
+// a pattern also has the squares that may hold `anything`. Where pieces are not dragged, a scene
+// may have a `board` of its own, or only the state's `text`.
 
 import { circle, clamp, setup, svg } from "./dom.js";
-import { TWO_BY_TWO, among, boxAround, cells, cols, everySquare, hexagonal } from "./lattice.js";
-import { minus, plus, pointOf, rows, wholeBoard } from "./lattice.js";
+import { TWO_BY_TWO, among, boxAround, cells, cols, hexagonal } from "./lattice.js";
+import { minus, plus, pointOf, rows, squaresOf, wholeBoard } from "./lattice.js";
 
 export const SIGNS = { closer: "▼", level: "=", farther: "▲", loses: "✕" };
-const { walls, stones, identical, discs } = setup.terrain;
+const { identical, discs, dragged } = setup.terrain;
 
 const FONT_PIXELS = 16; // of all text on a board, before it is scaled
 
@@ -40,28 +41,67 @@ export function label(text, point, size, attributes = {}) {
 export const shiftsOf = ({ route, pushed = [] }) =>
   route.length ? [[route[0], route.at(-1)], ...pushed] : [];
 
-/** A move's two ends, for a caption. */
-export const endsOf = ({ route }) => `${route[0]} → ${route.at(-1)}`;
+/** A move's two ends, for a caption, if it has a route. */
+export const endsOf = ({ route }) => (route.length ? `${route[0]} → ${route.at(-1)}` : "");
+
+/** The moves, each with its `mark`. If there are more than `most`, the closer ones come first. */
+export function byMark(moves, marks, most) {
+  const markOf = ({ result }) => (Object.hasOwn(marks, result) ? marks[result] : undefined);
+  const marked = moves.map((move) => ({ ...move, mark: markOf(move) }));
+  const rank = ({ mark }) => [...Object.keys(SIGNS), undefined].indexOf(mark);
+  return moves.length > most ? marked.sort((a, b) => rank(a) - rank(b)) : marked;
+}
+
+const inReadingOrder = ({ pieces }) =>
+  [...pieces].sort(({ squares: [a] }, { squares: [b] }) => a[0] - b[0] || a[1] - b[1]);
 
 /** The pieces' marks in reading order. Given these, position.json keeps each block's mark. */
-export const marksOf = ({ pieces }) =>
-  [...pieces]
-    .sort(({ squares: [a] }, { squares: [b] }) => a[0] - b[0] || a[1] - b[1])
+export const marksOf = (scene) =>
+  inReadingOrder(scene)
     .map(({ mark }) => mark)
     .join("");
 
-const outlines = {
-  ground: cells(everySquare),
-  ...(hexagonal
-    ? { lattice: cells(everySquare) }
-    : { shade: cells(everySquare.filter(([row, col]) => (row + col) % 2)) }),
-  wall: cells(walls),
-  stone: stones.map((at) => `M${pointOf(at)}m0-.38l.38 .38-.38 .38-.38-.38z`).join(""),
-};
-if (!hexagonal) outlines.ground = `M.5 .5h${wholeBoard.width}v${wholeBoard.height}H.5z`; // seamless
+/** The scene whose `marksOf` are these, or with none the scene as it is. */
+export function named(scene, marks) {
+  const [order, letters] = [inReadingOrder(scene), [...marks]];
+  const renamed = (piece) => ({ ...piece, mark: letters[order.indexOf(piece)] ?? piece.mark });
+  return { ...scene, pieces: scene.pieces.map(renamed) };
+}
 
-const ground = () =>
+function outlinesOf(board) {
+  const squares = squaresOf(board);
+  return {
+    ground: hexagonal ? cells(squares) : `M.5 .5h${board.cols}v${board.rows}H.5z`, // seamless
+    ...(hexagonal
+      ? { lattice: cells(squares) }
+      : { shade: cells(squares.filter(([row, col]) => (row + col) % 2)) }),
+    wall: cells(board.walls),
+    stone: board.stones.map((at) => `M${pointOf(at)}m0-.38l.38 .38-.38 .38-.38-.38z`).join(""),
+  };
+}
+
+const usualOutlines = outlinesOf(setup.terrain);
+const ownBoard = (scene) => !dragged && scene.board;
+
+const ground = (outlines = usualOutlines) =>
   svg("g", {}, ...Object.entries(outlines).map(([name, d]) => svg("path", { class: name, d })));
+
+const LONGEST_CARD = 96; // characters
+
+/** A state's text, as large as fits on a card three wide and two high. */
+function card(text) {
+  const letters = [...text];
+  if (letters.length > LONGEST_CARD) letters.splice(LONGEST_CARD - 1, Infinity, "…");
+  const across = Math.max(12, Math.ceil(Math.sqrt(3.4 * letters.length)));
+  const lines = letters.join("").match(new RegExp(`.{1,${across}}(?=\\s|$)|.{1,${across}}`, "gsu")) ?? [];
+  const longest = Math.max(7, ...lines.map((line) => line.replace(/[^\0-\u2e7f]/gu, "..").length));
+  const size = Math.min(4.4 / longest, 1.5 / lines.length);
+  const at = (index) => [2, 1.5 + 1.2 * size * (index - (lines.length - 1) / 2)];
+  return [
+    ground({ ground: usualOutlines.ground }),
+    ...lines.map((line, index) => label(line, at(index), size, { class: "name" })),
+  ];
+}
 
 /** The empty board with its row and column numbers, and the `viewBox` that holds them. */
 export function numberedBoard() {
@@ -207,13 +247,16 @@ function around(squares) {
  * enough to read: the whole board, a box around the pieces of all the scenes, a box around its own
  * pieces, or a box around its move.
  */
-export function crops(scenes) {
+export function crops(scenes, mostSide = MOST_SIDE) {
   const used = ({ pieces, route }) => [...pieces.flatMap(({ squares }) => squares), ...route];
-  const shared = [wholeBoard, around(scenes.flatMap(used))];
+  const all = scenes.flatMap(used);
+  const shared = all.length ? [wholeBoard, around(all)] : [wholeBoard];
   return scenes.map((scene) => {
+    const board = ownBoard(scene);
+    if (board) return { ...scene, crop: { x: 0.5, y: 0.5, width: board.cols, height: board.rows } };
     const own = [used(scene), scene.route].filter((squares) => isLarge && squares.length);
     const choices = [...shared, ...own.map(around)];
-    return { ...scene, crop: choices.find((crop) => sideOf(crop) <= MOST_SIDE) ?? choices.at(-1) };
+    return { ...scene, crop: choices.find((crop) => sideOf(crop) <= mostSide) ?? choices.at(-1) };
   });
 }
 
@@ -228,9 +271,12 @@ export function thumbnail(scene, attributes = {}) {
   });
   // The inner picture is clipped to the crop, even where the outer one is wider.
   const inner = { viewBox: `${x} ${y} ${width} ${height}`, width, height };
+  const floor = ground(ownBoard(scene) ? outlinesOf(scene.board) : usualOutlines);
+  const parts =
+    "text" in scene ? card(scene.text) : [floor, ...underlay(scene), ...goalPlaces(places), ...pieces];
   return svg(
     "svg",
     { class: "thumbnail", viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, ...attributes },
-    svg("svg", inner, ground(), ...underlay(scene), ...pieces, ...goalPlaces(places)),
+    svg("svg", inner, ...parts),
   );
 }

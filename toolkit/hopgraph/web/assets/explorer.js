@@ -1,78 +1,56 @@
 // The first page. All that it shows follows from the parameters in its address. A change goes into
 // the address once it is known to be valid. Until then, what the user types is a draft in its field.
-// A legal move makes its result the start, and the history's state keeps the game that led there.
 
-import { Board } from "./board.js";
 import { $, address, count, pager, setup } from "./dom.js";
 import { adopt, marksOf } from "./draw.js";
 import { Field } from "./field.js";
-import { afterMove, beforeMove, movesIn, onUndo } from "./game.js";
-import { inAddress, inState, record } from "./history.js";
+import { stepsOf } from "./game.js";
+import { amend, inAddress, inState, onArrival, record } from "./history.js";
+import { latest } from "./latest.js";
 import { Neighbourhood } from "./neighbourhood.js";
-import { Player } from "./player.js";
-import { ask, latest, reload, rulesHaveChanged } from "./requests.js";
+import { Play, boardIn } from "./play.js";
+import { ask } from "./requests.js";
+import { outdateStrip, showStrip } from "./strip.js";
+import { suggestIn } from "./suggest.js";
 import { carry } from "./tabs.js";
-import { announce, announceAnswer, announceRefusal, countPaths } from "./verdict.js";
-import { ranOutOfBudget, search } from "./verdict.js";
+import { OVER_BUDGET, announce, announceAnswer, announceRefusal } from "./verdict.js";
+import { countPaths, search } from "./verdict.js";
 
 const ENDS = ["start", "goal"];
-const MARKS = { start: "marks", goal: "goalMarks" }; // the keys, in the history's state
 const BAD_LIMIT = "Write a whole number, or nothing for no limit.";
 
-const boards = {};
 const fields = {};
-const editors = {};
-let drawn = null; // the parameters that the page was last drawn from
-let ends = null; // their start and goal in canonical text, once the server has read both
-let found = null; // a path between them, or the answer that there is none
-let goalRead = null; // the goal as the server has read it, from goal.json
-let hasFailed = false; // whether the server failed to read the ends
+let goal = null; // as the server has read it, from goal.json, and the text that was `asked`
 let part = 0; // which of the goal's scenes is drawn
+let found = null; // the last search's answer, and the position that it was `from`
+let deciding = null; // resolves when the verdict is given
+let fewest = null; // the `moves` that the goal is `from` the game's beginning
 
-// The address and the history
+// The address
 
-const parameters = () => ({ ...setup.defaults, step: 0, ...inAddress() });
+const parameters = () => ({ ...setup.defaults, ...inAddress() });
 
-function addressOf({ start, goal, limit, step }) {
-  const unusual = { ...(limit !== setup.defaults.limit && { limit }), ...(+step && { step }) };
-  return address({ start, goal, ...unusual });
-}
-
-/** The parameters after a change. New ends have a new path, which starts at its first step. */
-function parametersAfter(change) {
-  const now = { ...parameters(), ...ends };
-  const anew = "start" in change || (change.goal ?? now.goal) !== now.goal;
-  return { ...now, ...(anew && { step: 0 }), ...change };
-}
-
-/** The game in the history's state. It began at `origin`, and `fewest` is the best from there. */
-function gameNow() {
-  const { stepping, ...game } = inState();
-  return game;
-}
-
-/**
- * Make a change one entry in the history, unless it leaves everything as it was. Unless a `game` is
- * given, a new start or goal ends the one in progress.
- */
-function commit(change, game) {
-  const { marks, goalMarks } = gameNow();
-  const kept = { ...(!change.start && { marks }), ...(!change.goal && { goalMarks }) };
-  const state = { ...(change.start || change.goal ? kept : gameNow()), ...game };
-  const next = addressOf(parametersAfter(change));
-  if (next !== addressOf(parametersAfter({}))) record(next, state);
-  refresh();
-}
-
-/** Stepping along the path adds one entry to the history, which later steps replace. */
-function commitStep(step) {
-  record(
-    addressOf(parametersAfter({ step })),
-    { ...inState(), stepping: true },
-    inState().stepping,
+/** The address leaves out the puzzle's own, so that it follows a database that is replaced. */
+const unusual = (given) =>
+  Object.fromEntries(
+    Object.entries(given).map(([name, text]) => [name, text === setup.defaults[name] ? null : text]),
   );
-  drawn = parameters();
-  showStep(step);
+
+/** A new start or goal begins a new game, from the position on the board. A limit does not. */
+function commit(change, marks = {}) {
+  const { start, goal: aim, limit } = parameters();
+  const now = { start: game.here?.result ?? start, goal: goal?.goal ?? aim, limit };
+  const isSame = (name) => (change[name] ?? now[name]) === now[name];
+  if (goal && game.here && ENDS.every(isSame) && !(change.start && game.moves)) {
+    amend(unusual({ limit: change.limit ?? limit }));
+    return showLimit(), (deciding = decide());
+  }
+  const kept = {
+    marks: change.start ? undefined : game.here && marksOf(game.here.scene),
+    goalMarks: change.goal ? undefined : inState().goalMarks,
+  };
+  record(unusual({ ...now, ...change }), { ...kept, ...marks });
+  refresh();
 }
 
 // What the user does
@@ -84,141 +62,157 @@ function readLimit(text) {
 }
 
 const drafts = () =>
-  Object.fromEntries(
-    Object.entries(fields).flatMap(([name, { draft }]) => (draft === null ? [] : [[name, draft]])),
-  );
+  Object.entries(fields).flatMap(([name, { draft }]) => (draft === null ? [] : [[name, draft]]));
 
-/** A draft as `{text}` for the address, or as `{error}`. */
+/** A draft's canonical `text`, or an `error`. A start may also bring the `goal` that it draws. */
 async function readDraft(name, draft, signal) {
-  if (name === "limit") {
+  if (name === "limit")
     return readLimit(draft) === undefined ? { error: BAD_LIMIT } : { text: draft.trim() };
-  }
-  return readEnd(name, draft, signal);
-}
-
-/** What the server knows of a start or a goal, with its canonical `text`. */
-async function readEnd(name, text, signal, marks = "") {
   const route = name === "start" ? "position" : "goal";
-  const read = await ask(route, { [route]: text, marks }, signal);
+  const read = await ask(route, { [route]: draft }, signal);
   return { ...read, text: read[route] };
-}
-
-/** Load the page afresh if the database now has other rules. Drafts go into its address. */
-async function followRules(signal) {
-  if (!(await rulesHaveChanged(signal))) return;
-  const kept = new URLSearchParams({ ...inAddress(), ...drafts() });
-  record(String(kept) ? `/?${kept}` : "/", {}, true);
-  await reload();
 }
 
 /** Take all the drafts, or none if one is invalid. `adjust` makes the change from their texts. */
 const submit = latest(async (signal, adjust = (change) => change) => {
-  const typed = Object.entries(drafts());
-  const [read] = await Promise.all([
-    Promise.all(typed.map(([name, draft]) => readDraft(name, draft, signal))),
-    followRules(signal),
-  ]);
+  const typed = drafts();
+  const read = await Promise.all(typed.map(([name, draft]) => readDraft(name, draft, signal)));
   typed.forEach(([name, draft], index) => {
     if (fields[name].draft === draft) fields[name].complain(read[index].error ?? "");
   });
   if (read.some(({ error }) => error)) return;
-  typed.forEach(([name, draft], index) => fields[name].accept(draft, read[index].text));
-  commit(adjust(Object.fromEntries(typed.map(([name], index) => [name, read[index].text]))));
+  const change = {};
+  typed.forEach(([name, draft], index) => {
+    fields[name].accept(draft, read[index].text);
+    if (read[index].goal) change.goal ??= read[index].goal;
+    change[name] = read[index].text;
+  });
+  commit(adjust(change));
 });
 
-/** A position made on a board, or reached by a move, needs no check. It replaces its own draft. */
-function setEnd(name, position, game) {
-  submit.abort();
-  fields[name].discard();
-  commit({ [name]: position }, game);
-}
-
-/** Make a legal move from the position drawn. Any steps along the path to there count as moves. */
-function play(move, position, scene) {
-  const fewest = found?.at_least === undefined ? found?.moves : null;
-  let game = { origin: parameters().start, ...(!movesIn(gameNow()) && { fewest }), ...gameNow() };
-  for (let step = 0; step < player.step; step++)
-    game = afterMove(game, found.path[step], found.scenes[step], { scene });
-  setEnd("start", move.result, afterMove(game, position, scene, move));
-}
-
-function undo() {
-  if (movesIn(gameNow())) setEnd("start", ...beforeMove(gameNow()));
-}
-
 /** A handler for scenes that are set up on a board. It asks the server for each scene's text. */
-function editor(name) {
-  return latest(async (signal, scene) => {
-    drawEnds.abort(); // or its answer would put the piece back
-    const within = name === "goal" && goalRead ? { goal: goalRead.goal, part } : {};
+const editor = (name) =>
+  latest(async (signal, scene) => {
+    refresh.abort(); // or its answer would put the piece back
+    const within = name === "goal" && goal ? { goal: goal.goal, part } : {};
     const { text, error } = await ask("text", { scene: JSON.stringify(scene), ...within }, signal);
-    if (!error) return setEnd(name, text, { [MARKS[name]]: marksOf(scene) });
-    boards[name].restore();
-    if (!ends) await drawEnds();
-    fields[name].complain(error);
+    if (error) {
+      (name === "goal" ? goalBoard : play.board).restore();
+      await refresh();
+      return fields[name].complain(error);
+    }
+    submit.abort();
+    fields[name].discard();
+    commit({ [name]: text }, { [name === "goal" ? "goalMarks" : "marks"]: marksOf(scene) });
+  });
+
+function setMode(mode) {
+  for (const button of $("#modes")?.children ?? [])
+    button.setAttribute("aria-pressed", button.value === mode);
+  play.board.playing = mode === "play";
+}
+
+// The verdict, and the path
+
+/** The last search's answer, from the board's position on, if that lies on its path. */
+function fromHere() {
+  const { result, scene } = game.here;
+  if (!found?.steps?.length) return found?.from === result ? found : null;
+  const at = found.path.indexOf(result);
+  if (at < 0 || marksOf(found.scenes[at]) !== marksOf(scene)) return null;
+  const proved = "at_least" in found && { at_least: Math.max(0, found.at_least - at) };
+  return { ...found, ...proved, moves: found.moves - at, ahead: found.ahead.slice(at) };
+}
+
+function showSteps() {
+  const { ahead = [], at_least } = fromHere() ?? {};
+  const path = at_least === undefined ? "shortest path" : "shortest path seen";
+  const played = ahead.length ? `Moves played, then a ${path}` : "Moves played";
+  $("#path h2").textContent = game.moves ? played : `S${path.slice(1)}`;
+  showStrip([...game.trail, ...ahead], game.moves, (step) => {
+    play.pause();
+    if (step <= game.moves) game.undo(step);
+    else play.make(ahead.slice(0, step - game.moves), game.here.result, true);
   });
 }
 
-function setMode(mode) {
-  for (const button of $("#modes").children)
-    button.setAttribute("aria-pressed", button.value === mode);
-  boards.start.playing = mode === "play";
+/** Give the verdict for the limit in the address, and search only if no path is known yet. */
+const decide = latest(async (signal) => {
+  const [limit, position] = [readLimit(parameters().limit), game.here.result];
+  if (found?.error || (found && !fromHere()) || !goal) found = null;
+  countPaths.abort();
+  $("#paths").textContent = "";
+  showSteps();
+  if (!goal || limit === undefined) return announce("unknown", "Check the marked field");
+  const ends = { start: position, goal: goal.goal };
+  if (!found) {
+    const answer = await search({ ...ends, marks: marksOf(game.here.scene) }, limit, game, signal);
+    found = { ...answer, from: position, ahead: answer.steps ? stepsOf(answer) : [] };
+    showSteps();
+  }
+  const answer = fromHere();
+  const isShortest = !answer.error && answer.at_least === undefined;
+  const beginning = { start: game.trail[0].result, goal: goal.goal };
+  if (isShortest && !game.moves) fewest = { from: beginning.start, moves: answer.moves };
+  if (isShortest && answer.moves) countPaths(ends, answer.moves);
+  const known = () => (fewest?.from === beginning.start ? fewest.moves : null);
+  announceAnswer(answer, limit, game, known());
+  if (answer.moves !== 0 || !game.moves || known() !== null) return;
+  // The game came from a link, so nothing has been asked about its beginning.
+  const { moves = null } = await ask("path", beginning, signal);
+  fewest = { from: beginning.start, moves };
+  announceAnswer(answer, limit, game, moves);
+});
+
+async function onward() {
+  for (let waited; waited !== deciding; ) await (waited = deciding);
+  const { ahead = [], error, moves } = fromHere() ?? { error: "check the marked field" };
+  if (ahead.length) return { move: ahead[0], isLast: ahead.length === 1 };
+  if (error) return { why: `No path is known: ${error}` };
+  return { why: moves === 0 ? "This is the goal." : "No path leads from here to the goal." };
 }
 
 // Drawing
 
-function facts({ held, depth }) {
-  if (held === null) return "";
+function facts({ held, depth, error }) {
+  if (error || held === null) return "";
   if (!held) return "not in the database";
   if (depth === null) return "in the database";
   return depth ? `${count(depth, "move")} from a seed` : "a seed";
 }
 
-/** Draw the moves from the start board's position at once, and again when their marks arrive. */
-const lookAround = latest(async (signal, position, scene, known) => {
+/** Draw the moves from the board's position at once, and again when their marks arrive. */
+async function look(signal, offer) {
+  const { result: position, scene } = game.here;
   neighbourhood.outdate();
-  const [here] = known
-    ? [known]
-    : await Promise.all([
-        ask("position", { position, marks: marksOf(scene) }, signal),
-        followRules(signal),
-      ]);
-  if (here.error) return neighbourhood.clear(known ? "" : here.error); // `drawEnds` shows its own
+  const here = await ask("position", { position, marks: marksOf(scene) }, signal);
+  $("#start .facts").textContent = facts(here);
+  if (here.error) return offer(here), neighbourhood.clear(here.error);
   const draw = (marks, remark) => {
-    boards.start.offer(here.position, here.moves, marks);
+    offer({ ...here, marks });
     return neighbourhood.show(here, marks, remark, signal);
   };
-  $("#start .facts").textContent = facts(here);
   await draw({}, "");
-  if (!ends) return;
-  // The marks begin with the same search as the verdict, and would run out of budget again.
-  if ((await ranOutOfBudget()) && position === ends?.start)
-    return draw({}, "; unmarked, as the search ran out of budget");
+  await deciding; // whose search the marks would slow down, and would repeat if it has failed
   signal.throwIfAborted();
-  const answer = await ask("marks", { position, goal: ends.goal }, signal);
+  if (!goal) return;
+  if (found?.status === OVER_BUDGET) return draw({}, "; unmarked, as the search ran out of budget");
+  const answer = await ask("marks", { position, goal: goal.goal }, signal);
   if (answer.error) await draw({}, `; unmarked, as ${answer.error}`);
   else if (answer.distance === null) await draw({}, "; none leads to the goal");
   else await draw(answer.marks, `; ${answer.distance} to go`);
-});
-
-/** Say what the first board shows, and let the links to the other pages follow it. */
-function showProgress() {
-  const [game, { step }] = [gameNow(), player];
-  const played = movesIn(game) ? `After ${count(movesIn(game), "move")}` : "Start";
-  $("#start h2").textContent = step ? `After move ${step} of ${found.moves}` : played;
-  $("#undo").setAttribute("aria-disabled", !movesIn(game));
-  if (!ends) return;
-  const [start, position] = [game.origin ?? ends.start, step ? found.path[step] : ends.start];
-  $("#restart").setAttribute("aria-disabled", start === position);
-  const isUsual = setup.has_goal && ends.goal === setup.defaults.goal;
-  carry({ start, goal: !isUsual && ends.goal, position: position !== start && position });
 }
 
-function showStep(step) {
-  showProgress();
-  boards.start.show(found.path[step], found.scenes[step]);
-  fields.start.show(found.path[step]);
-  lookAround(found.path[step], found.scenes[step]);
+/** The start in canonical text, if the game began there. */
+const startNow = () => (inAddress().position ? parameters().start : game.trail[0].result);
+
+function onChange() {
+  const { moves = null, position = null } = inAddress();
+  $("#start h2").textContent = game.moves ? `After ${count(game.moves, "move")}` : "Start";
+  fields.start.show(game.here.result);
+  const isUsual = !goal || (setup.has_goal && goal.goal === setup.defaults.goal);
+  carry({ start: startNow(), goal: !isUsual && goal.goal, position, moves });
+  deciding = decide();
 }
 
 /** A goal such as `o=1`. */
@@ -230,138 +224,78 @@ function countInWords(text) {
 
 /** Draw one part of the goal. A goal that is a list has several. */
 function showGoal(wanted) {
-  const { goal, scenes, parts } = goalRead;
+  const { scenes, parts } = goal;
   part = (wanted + scenes.length) % scenes.length;
   adopt(scenes[part].look);
-  boards.goal.show(goal, scenes[part]);
-  boards.start.aim(scenes[part]);
+  outdateStrip(game.trail);
+  goalBoard.show(goal.goal, scenes[part]);
+  play.board.aim(scenes[part]);
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
   labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
-  const pattern = scenes[part].count
-    ? countInWords(scenes[part].count)
-    : "a pattern: ? is anything";
-  $("#goal .facts").textContent = scenes[part].anything ? pattern : facts(goalRead);
+  const pattern = scenes[part].count ? countInWords(scenes[part].count) : "a pattern: ? is anything";
+  $("#goal .facts").textContent = scenes[part].anything ? pattern : facts(goal);
 }
 
-/** Bring the player to the step in the address. */
-function showPath() {
-  const before = player.step;
-  player.load(found, Number.parseInt(parameters().step, 10) || 0);
-  $("#path").inert = false;
-  if (player.step !== before) showStep(player.step);
+function showLimit() {
+  const { limit } = parameters();
+  fields.limit.show(limit, readLimit(limit) === undefined ? BAD_LIMIT : "");
 }
 
-/** Give the verdict for the limit in the address, and search only if no path is known yet. */
-const decide = latest(async (signal) => {
-  const limit = readLimit(parameters().limit);
-  if (limit === undefined) {
-    if (!found) player.load(null);
-    return announce("unknown", "Check the marked field");
+/** If a link's end is invalid, draw the default, so that moving a piece sets a valid one. */
+function refuse(name, board, { error, field }) {
+  fields[name].show((name === "start" && inAddress().position) || parameters()[name], error);
+  if (!board.root.dataset.position) {
+    board.show(setup.defaults[name], setup.scenes[name]);
+    if (name === "start" && field) setMode("set-up");
   }
-  if (!found) {
-    found = await search({ ...ends, marks: gameNow().marks ?? "" }, limit, signal);
-    if (!found) return player.load(null);
-    const isShortest = found.at_least === undefined;
-    $("#path h2").textContent = isShortest ? "Shortest path" : "Shortest path seen";
-    if (isShortest && found.moves) countPaths(ends, found.moves);
-    showPath();
-  }
-  announceAnswer(found, limit, gameNow());
-});
+  if (field) announce("unknown", "Check the marked field");
+  else announce("unknown", "No answer", error);
+}
 
-const drawEnds = latest(async (signal) => {
+/** Bring the page to its address. */
+const refresh = latest(async (signal) => {
   const wanted = parameters();
-  ends = found = null;
-  hasFailed = false;
-  decide.abort();
-  lookAround.abort();
-  countPaths.abort();
-  $("#paths").textContent = "";
-  player.reset();
-  $("#path").inert = true;
-  neighbourhood.outdate();
-  showProgress();
-  announce("waiting", "Searching…");
-  for (const name of ENDS) fields[name].show(wanted[name]);
-  const [read] = await Promise.all([
-    Promise.all(ENDS.map((name) => readEnd(name, wanted[name], signal, gameNow()[MARKS[name]]))),
-    followRules(signal),
-  ]);
-  ENDS.forEach((name, index) => {
-    const { error, field, text } = read[index];
-    fields[name].show(text ?? wanted[name], field ? error : "");
-    $(`#${name} .facts`).textContent = error ? "" : facts(read[index]);
-    // A link had an invalid position. Draw the default, so that moving a piece sets a valid one.
-    if (error && !boards[name].root.dataset.position) {
-      boards[name].show(setup.defaults[name], setup.scenes[name]);
-      if (name === "start") setMode("set-up");
-    }
-  });
-  if (!read[0].error) boards.start.show(read[0].text, read[0].scene);
-  goalRead = read[1].error ? null : read[1];
-  if (goalRead) showGoal(part);
-  else labelParts("");
-  $("#swap").disabled = goalRead?.held === null; // a pattern or a list cannot be a start
-  const failed = read.find(({ error }) => error);
-  hasFailed = Boolean(failed && !failed.field);
-  if (failed) {
-    if (read[0].error) boards.start.restore();
-    player.load(null);
-    if (failed.field) announce("unknown", "Check the marked field");
-    else announceAnswer(failed);
-  } else {
-    ends = { start: read[0].text, goal: read[1].text };
-    showProgress();
-    decide();
+  showLimit();
+  if (![goal?.asked, goal?.goal].includes(wanted.goal)) {
+    decide.abort();
+    announce("waiting", "Searching…");
+    const read = await ask("goal", { goal: wanted.goal, marks: inState().goalMarks ?? "" }, signal);
+    found = fewest = null;
+    goal = read.error ? null : { ...read, asked: wanted.goal };
+    $("#swap").disabled = goal?.held === null; // a pattern or a list cannot be a start
+    if (goal) showGoal(part), fields.goal.show(goal.goal);
+    else labelParts(""), refuse("goal", goalBoard, read);
   }
-  lookAround(read[0].text, read[0].scene, read[0]);
+  const answer = await play.resume(wanted.start, signal);
+  if (answer.error) decide.abort(), refuse("start", play.board, answer);
 });
 
-/** Redraw only what differs from the address, so that a click or a drag elsewhere goes on. */
-function refresh() {
-  const [before, now] = [drawn, (drawn = parameters())];
-  fields.limit.show(now.limit, readLimit(now.limit) === undefined ? BAD_LIMIT : "");
-  if (!ends || ENDS.some((name) => now[name] !== ends[name] && now[name] !== before[name])) {
-    drawEnds();
-  } else {
-    showProgress();
-    if (found && +now.step !== +before.step) showPath();
-    if (!found || now.limit !== before.limit) decide();
-  }
-}
-
-const player = new Player(commitStep);
-const pause = () => player.pause();
-const showRefusals = () =>
-  announceRefusal(
-    Object.entries(fields)
-      .flatMap(([name, { refusal }]) =>
-        refusal ? [`The ${name} has not changed: ${refusal}`] : [],
-      )
-      .join(" "),
-  );
+const editors = { start: editor("start"), goal: editor("goal") };
+const play = new Play($("#start"), { start: startNow, onChange, look, onward, onEdit: editors.start });
+const { game } = play;
+const pause = () => play.pause();
+const goalBoard = boardIn($("#goal .board"), { onEdit: editors.goal, onTouch: pause });
 const labelParts = pager($("#goal .pager"), (turn) => showGoal(part + turn));
 const neighbourhood = new Neighbourhood({
-  linkTo: (start) => addressOf({ ...parameters(), start, step: 0 }),
-  onWalk: (move, { position, scene }) => play(move, position, scene),
+  linkTo: (start) => address({ start, goal: parameters().goal }),
+  onWalk: (move, { position }) => play.make([move], position),
   onTouch: pause,
 });
+
+function showRefusals() {
+  const refused = Object.entries(fields).filter(([, { refusal }]) => refusal);
+  announceRefusal(refused.map(([name, { refusal }]) => `The ${name} has not changed: ${refusal}`).join(" "));
+}
+
 for (const name of ENDS) {
-  // While stepping, the start field holds the position drawn, and Set makes that the start.
-  const onward = (change) =>
-    name === "start" && player.step ? { start: found.path[player.step], ...change } : change;
-  editors[name] = editor(name);
-  boards[name] = new Board($(`#${name} .board`), {
-    onEdit: editors[name],
-    onTouch: () => (hasFailed ? drawEnds() : pause()),
-    ...(name === "start" && { onMove: play, hint: "To put it anywhere, choose Set up." }),
-  });
-  fields[name] = new Field($(`#${name} input`), () => submit(onward), showRefusals);
-  $(`#${name} input`).addEventListener("focus", pause);
-  $(`#${name} form`).onsubmit = (event) => {
-    event.preventDefault();
-    submit(onward);
-  };
+  // The start field holds the position on the board, and Set makes that the start.
+  const own = () => (name === "start" && game.here ? { start: game.here.result } : {});
+  const set = () => submit((change) => ({ ...own(), ...change }));
+  const input = $(`#${name} input`);
+  fields[name] = new Field(input, set, showRefusals);
+  if (!setup.terrain.drawn) suggestIn(input);
+  input.addEventListener("focus", pause);
+  $(`#${name} form`).onsubmit = (event) => (event.preventDefault(), set());
 }
 fields.limit = new Field($("#limit"), () => submit(), showRefusals);
 $("#limit").onblur = () => {
@@ -372,28 +306,15 @@ $("#limit").onblur = () => {
   commit({ limit: draft.trim() });
 };
 $("#swap").onclick = () =>
-  submit((change) => {
-    const { start, goal } = parametersAfter(change);
-    return { ...change, start: goal, goal: start };
-  });
-for (const button of $("#modes").children) button.onclick = () => setMode(button.value);
-onUndo(undo);
-$("#start .game").addEventListener("click", () => boards.start.invite());
-boards.start.invite();
-$("#restart").onclick = () => setEnd("start", gameNow().origin ?? parameters().start);
-addEventListener("popstate", () => {
-  // A walk that has returned to its first step leaves two equal entries. Back skips the second.
-  const unchanged = addressOf(parameters()) === addressOf(drawn);
-  if (unchanged && !inState().stepping) history.back();
+  submit(({ start = game.here?.result, goal: aim = goal?.goal, ...rest }) =>
+    start && aim ? { ...rest, start: aim, goal: start } : rest,
+  );
+for (const button of $("#modes")?.children ?? []) button.onclick = () => setMode(button.value);
+onArrival(() => {
   submit.abort();
   for (const name of ENDS) editors[name].abort();
   for (const field of Object.values(fields)) field.discard();
   refresh();
 });
-addEventListener("focus", () => followRules());
-// The map's link has the start of its game, and the position that was on its board.
-if (inAddress().position) {
-  const { position, start } = parameters();
-  record(addressOf({ ...parameters(), start: position }), { origin: start }, true);
-}
+addEventListener("outdated", () => amend(Object.fromEntries(drafts())));
 refresh();

@@ -1,32 +1,83 @@
-// A game is the legal moves made since a position was set. It is the state of a history entry, so
-// Back and a reload keep it. `marks` are the blocks' own letters, and `trail` has the position and
-// the marks from before each move.
+// The one history of moves. The address, Back, Undo, Restart, the list of moves and the score all
+// read it. In the address, `position` is where the game began, and `moves` has each move's place
+// among the legal ones. The history's state has the blocks' own letters at that beginning.
 
-import { $, count } from "./dom.js";
+import { count } from "./dom.js";
 import { marksOf } from "./draw.js";
+import { amend, inAddress, inState, record } from "./history.js";
+import { ask } from "./requests.js";
 
-export const movesIn = ({ trail = [] }) => trail.length;
+/** The moves of a path from the server, each with the scene after it. */
+export const stepsOf = ({ steps, scenes }) =>
+  steps.map((step, index) => ({ ...step, scene: scenes[index + 1] }));
 
-/** The game after a move from a position, which has this scene. */
-export const afterMove = (game, position, scene, move) => ({
-  ...game,
-  trail: [...(game.trail ?? []), [position, marksOf(scene)]],
-  marks: marksOf(move.scene),
-});
+const wordsOf = (steps) => steps.map(({ index }) => index).join(".");
 
-/** The position and the game from before the last move. */
-export function beforeMove(game) {
-  const [position, marks] = game.trail.at(-1);
-  return [position, { ...game, trail: game.trail.slice(0, -1), marks }];
-}
+export class Game {
+  /** Where the game began, and then each move. Each has its `result` and that position's `scene`. */
+  trail = [];
+  #asked = null; // the text that the beginning was read from
 
-export const winInWords = (game) => `Solved in ${count(movesIn(game), "move")}`;
+  constructor(onChange) {
+    this.onChange = onChange;
+  }
 
-/** Call `undo` for the Undo button, for U and for Ctrl-Z. */
-export function onUndo(undo) {
-  $("#undo").onclick = undo;
-  document.addEventListener("keydown", (event) => {
-    if (event.target.matches("input:not([type=checkbox]), select") || event.altKey) return;
-    if (event.key.toLowerCase() === (event.ctrlKey || event.metaKey ? "z" : "u")) undo();
-  });
+  get moves() {
+    return this.trail.length - 1;
+  }
+
+  get here() {
+    return this.trail.at(-1);
+  }
+
+  /**
+   * Take the game in the address, which without a `position` begins at `start`. Returns the
+   * server's answer, if it had to be asked. After an `error`, the game is as it was.
+   */
+  async resume(start, signal) {
+    const [{ position = start, moves = "" }, entry] = [inAddress(), inState()];
+    const length = moves ? moves.split(".").length : 0;
+    let answer = {};
+    const isKnown =
+      [this.#asked, this.trail[0]?.result].includes(position) &&
+      wordsOf(this.trail.slice(1, 1 + length)) === moves &&
+      [undefined, marksOf(this.trail[0].scene)].includes(entry.marks);
+    if (isKnown) {
+      this.trail.length = 1 + length;
+    } else {
+      answer = await ask("game", { position, moves, marks: entry.marks ?? "" }, signal);
+      if (answer.error || inState().serial !== entry.serial) return answer; // or a move was made
+      this.trail = [{ result: answer.path[0], scene: answer.scenes[0] }, ...stepsOf(answer)];
+      this.#asked = position;
+    }
+    const kept = answer.fault ? { moves: wordsOf(this.trail.slice(1)) || null } : {};
+    amend(kept, { game: entry.game ?? Math.random(), moves: this.moves });
+    this.onChange();
+    return answer;
+  }
+
+  /** Make legal moves. A run of those that follow a path is one entry in the history. */
+  make(moves, areGuided = false) {
+    this.trail.push(...moves);
+    this.#record({ areGuided }, areGuided && inState().areGuided);
+  }
+
+  /** Take moves back, until so many are left. */
+  undo(left = this.moves - 1) {
+    if (left < 0 || left >= this.moves) return;
+    this.trail.length = 1 + left;
+    this.#record({ areGuided: false }, true);
+  }
+
+  /** The headline and the remark for a win. `fewest` is null if it is not known. */
+  score(fewest) {
+    const best = this.moves === fewest ? "No solution is shorter." : `The fewest is ${fewest}.`;
+    return [`Solved in ${count(this.moves, "move")}`, fewest === null ? "" : best];
+  }
+
+  #record(state, replace) {
+    const game = { position: this.trail[0].result, moves: wordsOf(this.trail.slice(1)) || null };
+    record({ ...inAddress(), ...game }, { ...inState(), ...state, moves: this.moves }, replace);
+    this.onChange();
+  }
 }

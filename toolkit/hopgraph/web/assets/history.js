@@ -4,33 +4,55 @@
 
 const RETRY_MILLISECONDS = 1000;
 
-let waiting = null;
+const present = () => ({ url: new URL(location), state: history.state ?? {} });
+const listeners = [];
+let entry = present();
+let waiting = null; // "pushState" or "replaceState", until the browser has taken `entry`
 let timer = null;
 
-export const inAddress = () => Object.fromEntries((waiting?.url ?? new URL(location)).searchParams);
-export const inState = () => waiting?.state ?? history.state ?? {};
+export const inAddress = () => Object.fromEntries(entry.url.searchParams);
+export const inState = () => entry.state;
 
-/** Add an entry, or with `replace` change the present one. */
-export function record(address, state = {}, replace = false) {
-  waiting = {
-    url: new URL(address, location),
-    state,
-    replace: replace && (waiting?.replace ?? true),
-  };
+/** Call `listener` when Back or Forward has arrived at another entry. */
+export const onArrival = (listener) => listeners.push(listener);
+
+/** Add an entry with these parameters, or `replace` the present one. Null ones are left out. */
+export function record(parameters, state = {}, replace = false) {
+  const url = new URL(entry.url);
+  url.search = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value !== null));
+  entry = { url, state: { ...state, serial: (entry.state.serial ?? 0) + !replace } };
+  waiting = replace ? (waiting ?? "replaceState") : "pushState";
   send();
 }
+
+/** Change some of the present entry's parameters. */
+export const amend = (change, state = {}) =>
+  record({ ...inAddress(), ...change }, { ...inState(), ...state }, true);
 
 function send() {
   clearTimeout(timer);
   if (!waiting) return;
-  const { url, state, replace } = waiting;
   try {
-    history[replace ? "replaceState" : "pushState"](state, "", url);
-    if (location.href === url.href) waiting = null; // Chromium refuses without an error
+    history[waiting](entry.state, "", entry.url);
+    if (location.href === entry.url.href) waiting = null; // Chromium refuses without an error
   } catch (error) {
     if (error.name !== "SecurityError") throw error;
   }
   timer = setTimeout(send, RETRY_MILLISECONDS);
 }
 
-addEventListener("popstate", () => (waiting = null));
+// Undo rewrites only the present entry, so the earlier ones of that game may still hold the moves
+// that it took back. Back must never make a move: it overwrites such an entry, and goes on.
+addEventListener("popstate", () => {
+  const [left, { game, moves, serial }] = [entry, present().state];
+  waiting = null;
+  if (game && game === left.state.game && serial < left.state.serial && moves >= left.state.moves) {
+    entry = { url: left.url, state: { ...left.state, serial } };
+    waiting = "replaceState";
+    send();
+    history.back();
+  } else {
+    entry = present();
+    for (const listener of listeners) listener();
+  }
+});

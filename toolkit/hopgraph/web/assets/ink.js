@@ -41,6 +41,7 @@ const SYMBOLS = {
   cross: { d: "M-12 0h8m8 0h8M0-12v8m0 8v8", stroke: "text", width: 1.5, halo: true },
   meeting: { d: "M-7-7h14v14h-14z", stroke: "band", width: 3, halo: true },
   nowhere: { d: circle([0, 0], 5), fill: "nowhere" },
+  apart: { d: circle([0, 0], 5), fill: "apart" },
   path: { d: "M-9 0h18", stroke: "text", width: 2 },
   band: { d: "M-9 0h18", stroke: "band", width: 6 },
   forward: { d: "M-8-8h16v16h-16z", fill: "forward", stroke: "accent", width: 1 },

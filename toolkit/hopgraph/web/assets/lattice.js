@@ -32,10 +32,13 @@ export function nearestSquare(place) {
   return around.reduce((best, each) => (apart(each, place) < apart(best, place) ? each : best));
 }
 
-export const everySquare = Array.from({ length: rows * cols }, (_, index) => [
-  Math.floor(index / cols) + 1,
-  (index % cols) + 1,
-]).filter((square) => !among(setup.terrain.omitted, square));
+export const squaresOf = ({ rows, cols, omitted }) =>
+  Array.from({ length: rows * cols }, (_, index) => [
+    Math.floor(index / cols) + 1,
+    (index % cols) + 1,
+  ]).filter((square) => !among(omitted, square));
+
+export const everySquare = squaresOf(setup.terrain);
 
 const rounded = (point) => point.map((value) => +value.toFixed(3));
 

@@ -14,14 +14,19 @@ const LEAST_LAYER_PIXELS = 15; // for a label on each
 const BATCH = 500; // lines or dots in one path
 const GOALS_MARKED_APART = 12; // more than these are drawn small
 
+const [LOST, APART, FIRST_SHADE] = [0, 1, 2]; // levels; a state is apart if it has no value
+
 /** The indexes below `length`, grouped by their level. */
 function grouped(length, levelOf) {
-  const groups = Array.from({ length: SHADES + 1 }, () => []);
+  const groups = Array.from({ length: FIRST_SHADE + SHADES }, () => []);
   for (let index = 0; index < length; index++) groups[levelOf(index)].push(index);
   return groups;
 }
 
-const colourOf = (level) => (level ? shade((level - 1) / (SHADES - 1)) : ink("nowhere"));
+const colourOf = (level) =>
+  level < FIRST_SHADE
+    ? ink(level === LOST ? "nowhere" : "apart")
+    : shade((level - FIRST_SHADE) / (SHADES - 1));
 
 export class LayoutView {
   /** Which of the symbols are drawn. */
@@ -121,18 +126,18 @@ export class LayoutView {
 
   /** The vertex of a state id, which comes as text since a Number would round it; or -1. */
   vertexOf(id) {
-    return this.ids.indexOf(BigInt(id));
+    return id === null ? -1 : this.ids.indexOf(BigInt(id));
   }
 
-  /** Colour by these values. Level 0 is for a state that has none, or is lost. */
+  /** Colour by these values. */
   colour(name, values) {
     const scale = scaleOf(values, !DISTANCES.includes(name));
     this.colouring = { name, values, scale };
     const levels = Uint8Array.from(values, (value, vertex) =>
-      value >= 0 && !this.lost?.[vertex] ? 1 + scale.level(value) : 0,
+      this.lost?.[vertex] ? LOST : value >= 0 ? FIRST_SHADE + scale.level(value) : APART,
     );
     this.#levels = levels;
-    this.hasGaps = levels.some((level, vertex) => !level && !this.lost?.[vertex]);
+    this.hasGaps = levels.includes(APART);
     const { edges } = this;
     this.#dots = grouped(levels.length, (vertex) => levels[vertex]);
     this.#lines = grouped(edges.length / 2, (n) =>

@@ -3,10 +3,10 @@
 import { $, count, html, number, setup } from "./dom.js";
 import { key, shade } from "./ink.js";
 import { DISTANCES, LayoutView, MOST_EDGES_DRAWN } from "./layout-view.js";
-import { goalName } from "./map-words.js";
+import { goalName, noPath } from "./map-words.js";
 
 /** The elements of a scale's legend. */
-function rampOf({ least, most, logarithmic }, unit, hasGaps = false) {
+function rampOf({ least, most, logarithmic }, unit, gaps = "") {
   const bar = html("i", { class: "ramp" });
   const stops = Array.from({ length: 9 }, (_, stop) => shade(stop / 8));
   bar.style.background = `linear-gradient(to right, ${stops})`;
@@ -20,7 +20,7 @@ function rampOf({ least, most, logarithmic }, unit, hasGaps = false) {
     least > most
       ? []
       : [html("span", {}, figure(least)), bar, html("span", {}, `${figure(most)} ${units}`)];
-  return [...ramp, ...(hasGaps ? [key("nowhere"), "no path"] : [])];
+  return [...ramp, ...(gaps ? [key("apart"), gaps] : [])];
 }
 
 const entry = (symbol, text) => html("span", {}, key(symbol), text);
@@ -42,8 +42,9 @@ function ofLayout(view, { moves, counts, hubs, hubs_by, edges, lost, goal_is_far
     0,
   );
   const { scale, name } = view.colouring;
+  const gaps = { from_start: `${noPath} from the start`, to_goal: `${noPath} to the ${goalName}` };
   return {
-    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : "", view.hasGaps),
+    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : "", view.hasGaps && (gaps[name] ?? "no score")),
     keys: [
       entry("start", "start"),
       view.goals.length &&
@@ -84,8 +85,8 @@ function ofDistances(view, { counts, states, moves, why_no_layout }) {
     remarks: [
       halves &&
         `A search from both ends covers the two shaded strips. They meet ${count(halves.forward.depth, "move")} from the start and ${halves.backward.depth} from the ${goalName}, in ${count(halves.meeting, "state")}. From the start alone, ${count(halves.oneSided, "state")} lie within ${count(moves, "move")}.`,
-      view.lowest < 0 && `The row ∞ has the states with no path to the ${goalName}.`,
-      apart && `Not counted: ${count(apart, "state")} that the start cannot reach.`,
+      view.lowest < 0 && `The row ∞ has the states with ${noPath} to the ${goalName}.`,
+      apart && `Not counted: ${count(apart, "state")} with ${noPath} from the start.`,
       why_no_layout && `There is no graph view, as ${why_no_layout}.`,
     ],
   };

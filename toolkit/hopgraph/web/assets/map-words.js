@@ -3,11 +3,11 @@
 import { count, number } from "./dom.js";
 
 export let goalName = "goal";
-let none = "no path";
+export let noPath = "no path";
 
 /** Call this first, with the answer of map.json. */
 export function nameTheGoal({ goal_is_farthest, scope }) {
-  none = scope === "stored" ? "no stored path" : "no path";
+  noPath = scope === "stored" ? "no stored path" : "no path";
   goalName = goal_is_farthest ? "farthest state" : "goal";
 }
 
@@ -16,7 +16,7 @@ export function distancesInWords(fromStart, toGoal, isLost = false) {
   const first = fromStart ? `${count(fromStart, "move")} from the start` : "the start";
   const second = toGoal ? `${number(toGoal)} to the ${goalName}` : `at the ${goalName}`;
   return [
-    fromStart < 0 ? `${none} from the start` : first,
-    isLost ? "lost: no path leads to the goal" : toGoal < 0 ? `${none} to the ${goalName}` : second,
+    fromStart < 0 ? `${noPath} from the start` : first,
+    isLost ? "lost: no path leads to the goal" : toGoal < 0 ? `${noPath} to the ${goalName}` : second,
   ];
 }

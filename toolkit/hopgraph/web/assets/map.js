@@ -2,16 +2,18 @@
 // colouring and the position on the board as they change.
 
 import { DistanceView } from "./distance-view.js";
-import { $, count, html, number } from "./dom.js";
+import { $, count, html, number, setup } from "./dom.js";
 import { adopt, crops, thumbnail } from "./draw.js";
-import { inAddress, inState, record } from "./history.js";
+import { amend, inAddress, onArrival } from "./history.js";
 import { darkness, stamper } from "./ink.js";
+import { latest } from "./latest.js";
 import { DISTANCES, LayoutView } from "./layout-view.js";
 import { clearLegend, showLegend } from "./legend.js";
-import { MapBoard } from "./map-board.js";
 import { showBoards } from "./map-boards.js";
+import { MapGuide } from "./map-guide.js";
 import { distancesInWords, goalName, nameTheGoal } from "./map-words.js";
-import { ask, askBytes, followFile, latest } from "./requests.js";
+import { ask, askArray } from "./requests.js";
+import { suggestIn } from "./suggest.js";
 import { Viewport } from "./viewport.js";
 
 const ARRAYS = { ids: BigInt64Array, edges: Uint32Array }; // any other is a Float32Array
@@ -24,11 +26,7 @@ const views = {};
 let view = null; // the one in sight
 let pointed = null; // its vertex or cell under the pointer
 let boardSide = 0; // in pixels, if boards are drawn in place of the dots
-let summary, board;
-
-function remember(change) {
-  record(`?${new URLSearchParams({ ...inAddress(), ...change })}`, inState(), true);
-}
+let summary, guide;
 
 /** Show a message above the map, which stays usable. With `retry`, a button calls that. */
 function fail(message, retry) {
@@ -45,9 +43,9 @@ const clearFailure = () => ($("#trouble").hidden = true);
 
 /** One of the layout's arrays. A failure is an Error with the server's message. */
 async function array(name, signal) {
-  const { bytes, error } = await askBytes("map/array", { ...ends, name }, signal);
+  const { values, error } = await askArray(ARRAYS[name] ?? Float32Array, { ...ends, name }, signal);
   if (error) throw new Error(error);
-  return new (ARRAYS[name] ?? Float32Array)(bytes);
+  return values;
 }
 
 async function loadLayout(signal) {
@@ -100,11 +98,11 @@ function redraw() {
 
 function paint(context) {
   const layout = view && view === views.layout ? view : null;
-  boardSide = showBoards(layout, layout && board.here && layout.vertexOf(board.here.id));
+  boardSide = showBoards(layout, layout && guide.here && layout.vertexOf(guide.here.id));
   if (!view) return;
   view.paint(context);
   if (pointed !== null && view === views.layout) stamper(context, "pointed")(view.pointOf(pointed));
-  const marker = board.here && view.locate(board.here);
+  const marker = guide.here && view.locate(guide.here);
   if (marker) view.mark(context, marker);
   canvas.dataset.marker = marker?.map(Math.round) ?? "";
   view.frame?.(context);
@@ -166,7 +164,7 @@ const listCell = latest(async (signal, cell, offset) => {
   const tiles = crops(states.map(({ scene }) => scene)).map((scene, index) => {
     const { position } = states[index];
     const button = html("button", { title: position, "aria-label": position }, thumbnail(scene));
-    button.onclick = () => board.go(position);
+    button.onclick = () => guide.play.begin(position);
     return button;
   });
   $("#cell .gallery")[offset ? "append" : "replaceChildren"](...tiles);
@@ -177,7 +175,7 @@ const listCell = latest(async (signal, cell, offset) => {
   if (offset) return;
   $("#cell .strip").scrollLeft = 0;
   $("#cell").scrollIntoView({ block: "nearest" });
-  board.go(states[0].position);
+  guide.play.begin(states[0].position);
 });
 
 const pick = latest(async (signal, at, reach) => {
@@ -187,11 +185,11 @@ const pick = latest(async (signal, at, reach) => {
   const { position, error } = await stateAt(item, signal);
   if (error) return fail(error, () => pick(at, reach));
   clearFailure();
-  board.go(position);
+  guide.play.begin(position);
 });
 
 function followBoard() {
-  const marker = view?.locate(board.here);
+  const marker = guide.here && view?.locate(guide.here);
   if (marker) viewport.reveal(marker);
   viewport.repaint();
 }
@@ -209,7 +207,7 @@ async function open() {
   summary = await summarise();
   if (summary.error) return fail(summary.error, open);
   nameTheGoal(summary);
-  adopt(summary.look);
+  if (summary.target) adopt(summary.target.look);
   const { states, edges, moves, lost, measures, why_no_layout } = summary;
   const way =
     moves === null
@@ -222,26 +220,29 @@ async function open() {
     $("#stand-in").textContent =
       `${summary.why_farthest}. A state farthest from the start stands in.`;
   $("#cell h2").textContent = "Click a cell for its boards.";
-  const asked = inAddress();
+  const asked = { colour: setup.colour, ...inAddress() };
   const colours = [...DISTANCES, ...measures];
   const titles = { from_start: "from the start", to_goal: `to the ${goalName}` };
   $("#colour").append(...colours.map((value) => html("option", { value }, titles[value] ?? value)));
   if (colours.includes(asked.colour)) $("#colour").value = asked.colour;
-  $("#colour").onchange = () => (remember({ colour: $("#colour").value }), show("layout"));
+  $("#colour").onchange = () => (amend({ colour: $("#colour").value }), show("layout"));
   const offered = why_no_layout ? ["distances"] : ["layout", "distances"];
   for (const button of $("#views").children) {
     button.disabled = !offered.includes(button.value);
-    button.onclick = () => (clearFailure(), remember({ view: button.value }), show(button.value));
+    button.onclick = () => (clearFailure(), amend({ view: button.value }), show(button.value));
   }
   views.distances = new DistanceView(viewport, summary);
-  board = new MapBoard(ends, summary, followBoard);
+  guide = new MapGuide(ends, summary, followBoard);
   show(offered.includes(asked.view) ? asked.view : summary.view);
   // Back changes the position, and leaves the view and the colouring as they are.
-  addEventListener("popstate", () => {
-    remember({ view: $("#views [aria-pressed=true]").value, colour: $("#colour").value });
-    board.resume();
+  onArrival(() => {
+    amend({ view: $("#views [aria-pressed=true]").value, colour: $("#colour").value });
+    guide.resume();
   });
-  board.resume();
+  guide.resume();
+  if (!$("#find")) return;
+  suggestIn($("#find input"));
+  $("#find").onsubmit = (event) => (event.preventDefault(), guide.play.begin($("#find input").value));
 }
 
 const viewport = new Viewport(canvas, { onPaint: paint, onPoint: point, onPick: pick });
@@ -250,5 +251,4 @@ $("#out").onclick = () => viewport.zoom(1 / 2);
 $("#fit").onclick = () => viewport.fit();
 darkness.addEventListener("change", redraw);
 $("#dismiss").onclick = clearFailure;
-followFile();
 open();

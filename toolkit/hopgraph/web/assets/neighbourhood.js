@@ -1,12 +1,11 @@
 // A position and those one move away, as a graph of small boards.
 
 import { $, count, pager, svg } from "./dom.js";
-import { SIGNS, crops, endsOf, isLarge, label, thumbnail } from "./draw.js";
+import { SIGNS, byMark, crops, endsOf, isLarge, label, thumbnail } from "./draw.js";
 
 const MOST_ON_A_PAGE = 20; // more boards would be too small to read
 const HALF = 196; // of the picture's side
 const ONE_RING = 14; // more boards than this alternate between two rings
-const ORDER = ["closer", "level", "farther", "loses"];
 
 /** The box, centred on the origin, that a cropped board fills if its longer side is `side`. */
 function boxFor({ width: across, height: down }, side) {
@@ -67,7 +66,9 @@ function drawRing(root, here, shown, linkTo) {
   );
   const results = shown.map(({ scene }) => scene);
   const [middle, ...scenes] = crops([here.scene, ...results]);
-  const nodes = shown.map(({ index, mark, result, text, route }, turn) => {
+  const nodes = shown.map(({ index, mark, result, text, route, kind }, turn) => {
+    // A cropped board does not show where its move is, nor does any picture show a move's name.
+    const caption = route.length ? isLarge && endsOf({ route }) : kind;
     const title = mark ? `${text}: ${mark}` : text;
     const box = boxFor(scenes[turn].crop, side);
     const sign = svg(
@@ -90,8 +91,7 @@ function drawRing(root, here, shown, linkTo) {
         { transform: `translate(${places.get(index).join(" ")})` },
         svg("title", {}, title),
         ...framed(scenes[turn], box),
-        // A cropped board does not show where its move is.
-        ...(isLarge ? [label(endsOf({ route }), [0, 6 - box.y], 7.5, { class: "caption" })] : []),
+        ...(caption ? [label(caption, [0, 8 - box.y], route.length ? 7.5 : 11, { class: "caption" })] : []),
         ...(mark ? [sign] : []),
       ),
     );
@@ -144,11 +144,8 @@ export class Neighbourhood {
     signal.throwIfAborted();
     const page = here === this.#here ? this.#page : 0;
     this.#here = here;
-    this.#moves = here.moves.map((move, index) => ({ ...move, index, mark: marks[move.result] }));
     // Boards keep their places when the marks arrive, unless a closer one could be on a later page.
-    if (this.#moves.length > MOST_ON_A_PAGE) {
-      this.#moves.sort((a, b) => ORDER.indexOf(a.mark) - ORDER.indexOf(b.mark));
-    }
+    this.#moves = byMark(here.moves, marks, MOST_ON_A_PAGE);
     this.#draw(page);
     this.#graph.classList.remove("stale");
     $("#around-note").textContent = count(here.moves.length, "legal move") + remark;

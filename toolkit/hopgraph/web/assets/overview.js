@@ -3,10 +3,16 @@
 import { distribution } from "./chart.js";
 import { $, address, count, html, number, setup } from "./dom.js";
 import { crops, thumbnail } from "./draw.js";
-import { inAddress, record } from "./history.js";
-import { ask, followFile, latest } from "./requests.js";
+import { inAddress, onArrival, record } from "./history.js";
+import { latest } from "./latest.js";
+import { ask } from "./requests.js";
+import { kept } from "./tabs.js";
 
-followFile();
+// The figures arrive after the page has loaded, too late for the browser to restore its place.
+const [{ type }] = performance.getEntriesByType("navigation");
+let place = type === "navigate" ? null : kept("place in the overview");
+addEventListener("pagehide", () => kept("place in the overview", place ?? scrollY));
+for (const name of ["pointerdown", "wheel", "keydown"]) addEventListener(name, () => (place = null));
 
 const note = (...parts) => html("p", { class: "note" }, ...parts);
 const score = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });
@@ -32,16 +38,12 @@ function tags({ exact, sample, scope }) {
 
 /** Fill a section with `draw(figure)`, or with the reason why there is no figure. */
 async function load(section, route, parameters, draw, signal) {
-  const place = $(".figure", section);
-  place.replaceChildren(note("Reading…"));
+  const fill = (...parts) => $(".figure", section).replaceChildren(...parts);
+  fill(note("Reading…"));
   const figure = await ask(route, parameters, signal);
-  if (figure.error) {
-    place.replaceChildren(html("p", { class: "error" }, figure.error));
-  } else if (figure.available) {
-    place.replaceChildren(tags(figure), ...(await draw(figure, signal)));
-  } else {
-    place.replaceChildren(note(figure.reason), html("pre", {}, figure.command));
-  }
+  if (figure.error) fill(html("p", { class: "error" }, figure.error));
+  else if (figure.available) fill(tags(figure), ...(await draw(figure, signal)));
+  else fill(note(figure.reason), html("pre", {}, figure.command));
 }
 
 function loadDistances(section, kind, noun) {
@@ -101,13 +103,13 @@ for (const by of setup.measures) {
   const button = html("button", {}, by);
   button.onclick = () => {
     if (button.getAttribute("aria-pressed") !== "true") {
-      record(`?${new URLSearchParams({ by })}`);
+      record({ by });
     }
     showHubs();
   };
   $("#hubs .controls").append(button);
 }
-addEventListener("popstate", () => showHubs());
+onArrival(showHubs);
 
 const charts = [loadDistances($("#pairs"), "pairs", "pair")];
 if (setup.seeds.length) {
@@ -117,4 +119,6 @@ if (setup.seeds.length) {
 if ($("#to-goal")) charts.push(loadDistances($("#to-goal"), "goal", "state"));
 // The server reads one figure at a time, and the hubs take the longest.
 await Promise.all(charts);
-showHubs();
+await showHubs();
+if (place) scrollTo(0, place);
+place = null;

@@ -1,31 +1,19 @@
-// Asking the server, and dropping the answers that nobody waits for any longer.
+// Asking the server. When the database changes, the page is loaded afresh, so that old and new
+// figures never mix. In a page that needs no server, offline.js takes this module's place.
 
 import { setup } from "./dom.js";
+import { amend } from "./history.js";
 
 const NO_SERVER = "the server does not answer; is `hopgraph serve` still running?";
-
-let followsFile = false;
-
-/** Never resolves, so that nothing more is drawn on the old page. */
-export function reload() {
-  location.reload();
-  return new Promise(() => {});
-}
-
-/** Load the page afresh when the database has changed, so that old and new figures never mix. */
-export function followFile() {
-  followsFile = true;
-  addEventListener("focus", () => ask("info", {}));
-}
 
 /** The route's JSON. A failure is `{error, status}`; only an abort throws. */
 export const ask = (route, parameters, signal) =>
   request(`${route}.json`, parameters, signal, (response) => response.json());
 
-/** As `ask`, for a binary route, whose answer is `{bytes}`. */
-export const askBytes = (route, parameters, signal) =>
-  request(`${route}.bin`, parameters, signal, async (response) =>
-    response.ok ? { bytes: await response.arrayBuffer() } : response.json(),
+/** As `ask`, for one of the map's arrays. The answer is `{values}`, of this typed array. */
+export const askArray = (Type, parameters, signal) =>
+  request("map/array.bin", parameters, signal, async (response) =>
+    response.ok ? { values: new Type(await response.arrayBuffer()) } : response.json(),
   );
 
 async function request(file, parameters, signal, read) {
@@ -33,33 +21,24 @@ async function request(file, parameters, signal, read) {
   // that is aborted just afterwards, so a burst of keys would fill the server with them.
   await new Promise((resolve) => setTimeout(resolve));
   try {
-    const response = await fetch(`/-/${file}?${new URLSearchParams(parameters)}`, { signal });
+    const url = `${setup.root}-/${file}?${new URLSearchParams(parameters)}`;
+    const response = await fetch(url, { signal });
     const stamp = response.headers.get("Hopgraph-Stamp") ?? setup.stamp;
-    return await (followsFile && stamp !== setup.stamp ? reload() : read(response));
+    return await (stamp === setup.stamp ? read(response) : reload());
   } catch {
     signal?.throwIfAborted();
     return { error: NO_SERVER };
   }
 }
 
-/** Whether a build has replaced the database with one of other rules since the page was loaded. */
-export async function rulesHaveChanged(signal) {
-  const { rules } = await ask("info", {}, signal);
-  return Boolean(rules) && JSON.stringify(rules) !== JSON.stringify(JSON.parse(setup.rules));
+/** A game goes on only if the puzzle is the same. This never resolves, so nothing more is drawn. */
+async function reload() {
+  const { rules, puzzle = null } = await (await fetch(`${setup.root}-/info.json`)).json();
+  if (JSON.stringify([rules, puzzle]) !== JSON.stringify(JSON.parse(setup.puzzle)))
+    amend({ position: null, moves: null });
+  dispatchEvent(new Event("outdated"));
+  location.reload();
+  return new Promise(() => {});
 }
 
-/** Wrap an async task so that each call aborts the one before. The task gets the signal first. */
-export function latest(task) {
-  let controller;
-  const run = async (...values) => {
-    run.abort();
-    const { signal } = (controller = new AbortController());
-    try {
-      await task(signal, ...values);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
-  };
-  run.abort = () => controller?.abort();
-  return run;
-}
+addEventListener("focus", () => ask("info", {}));

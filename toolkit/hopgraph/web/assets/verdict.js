@@ -1,13 +1,11 @@
 // The answer at the top of the first page: asking for it, and putting it into words.
 
-import { $, count } from "./dom.js";
-import { movesIn, winInWords } from "./game.js";
-import { ask, latest } from "./requests.js";
+import { $, count, setup } from "./dom.js";
+import { latest } from "./latest.js";
+import { ask } from "./requests.js";
 
-const OVER_BUDGET = 422;
+export const OVER_BUDGET = 422;
 const MOST_DIGITS = 21; // a longer count of paths is rounded
-
-let searching = null; // the newest search, which resolves to whether it ran out of budget
 
 export function announce(tone, headline, note = "") {
   $("#verdict").className = tone;
@@ -31,11 +29,11 @@ function howManyPaths(digits) {
 }
 
 /** The search ran out of budget. It saw a path of `moves`, and proved that `at_least` are needed. */
-function announceUnproved({ moves, at_least }, limit) {
+function announceUnproved({ moves, at_least }, limit, played) {
   const range = `The fewest is from ${at_least} to ${moves}; settling it is beyond the explorer's budget.`;
-  if (limit === null || moves <= limit)
+  if (limit === null || played + moves <= limit)
     announce("yes", `Reachable in ${count(moves, "move")} or fewer`, range);
-  else if (limit < at_least) announce("no", `Not within ${count(limit, "move")}`, range);
+  else if (limit < played + at_least) announce("no", `Not within ${count(limit, "move")}`, range);
   else announce("unknown", "No answer", range);
 }
 
@@ -45,64 +43,54 @@ export function announceRefusal(message) {
   $(".summary").classList.toggle("outdated", Boolean(message));
 }
 
-function announceWin(game, limit) {
-  const [moves, { fewest }] = [movesIn(game), game];
-  const best = moves === fewest ? "No solution is shorter." : `The fewest is ${fewest}.`;
-  const late = limit !== null && moves > limit ? ` That is over the limit of ${limit}.` : "";
-  announce("won", winInWords(game), `${fewest ? best : "Every move was legal."}${late}`);
-}
-
-/** Announce an answer from path.json, for a limit or null, in the game that led to its start. */
-export function announceAnswer(answer, limit, game = {}) {
-  if (answer.error) return announce("unknown", "No answer", answer.error);
-  if (answer.at_least !== undefined) return announceUnproved(answer, limit);
+/**
+ * Announce an answer from `search`. The limit, which may be null, also counts the game's moves.
+ * `fewest` is the best from the game's beginning, if that is known.
+ */
+export function announceAnswer(answer, limit, game, fewest) {
+  const [{ moves, error }, played] = [answer, game.moves];
+  if (answer.isBeyond && error) {
+    const beyond = "Whether there is a longer path is beyond the explorer's budget.";
+    const note = answer.status === OVER_BUDGET ? beyond : error;
+    return announce("no", `Not within ${count(limit, "move")}`, note);
+  }
+  if (error) return announce("unknown", "No answer", error);
+  if (moves === 0 && played) {
+    const [headline, remark] = game.score(fewest);
+    const late = limit !== null && played > limit ? ` That is over the limit of ${limit}.` : "";
+    return announce("won", headline, `${remark || "Every move was legal."}${late}`);
+  }
+  if (answer.at_least !== undefined) return announceUnproved(answer, limit, played);
   const visited = `The search visited ${count(answer.visited, "state")}.`;
-  if (answer.reason === "disconnected" && game.fewest && movesIn(game)) {
+  const note = played ? `${played} played and ${moves} to go: ${played + moves} in all.` : visited;
+  if (moves === null && played && setup.terrain.directed) {
     announce("no", "Lost: no path leads to the goal now", "Undo takes a move back.");
-  } else if (answer.reason === "disconnected") {
+  } else if (moves === null) {
     announce("no", "No path, however long", visited);
-  } else if (limit !== null && answer.moves > limit) {
-    announce("no", `Not within ${count(limit, "move")}: it takes ${answer.moves}`, visited);
-  } else if (answer.moves === 0 && movesIn(game)) {
-    announceWin(game, limit);
-  } else if (answer.moves === 0) {
+  } else if (limit !== null && played + moves > limit) {
+    announce("no", `Not within ${count(limit, "move")}: it takes ${played + moves}`, note);
+  } else if (moves === 0) {
     announce("yes", "The start is the goal", "No move was played to get here.");
   } else {
-    announce("yes", `Reachable in ${count(answer.moves, "move")}`, visited);
+    announce("yes", `Reachable in ${count(moves, "move")}`, note);
   }
 }
 
 /**
- * The answer from path.json, or the best path seen; or null, once the failure has been announced.
- * The search within the limit comes first, since it is small. Only then is a longer path sought.
+ * The answer from path.json, or the best path that it saw. The search within the limit comes first,
+ * since it is small. Only then is a longer path sought, and the answer says that it `isBeyond`.
  */
-export async function search(question, limit, signal) {
+export async function search(question, limit, game, signal) {
   announce("waiting", "Searching…");
-  const asked = withinOrBeyond(question, limit, signal);
-  searching = asked.then(({ status }) => status === OVER_BUDGET).catch(() => false);
-  const answer = await asked;
-  if (answer.seen || !answer.error) return answer.seen ?? answer;
-  if (answer.headline) {
-    const beyond = "Whether there is a longer path is beyond the explorer's budget.";
-    announce("no", answer.headline, answer.status === OVER_BUDGET ? beyond : answer.error);
-  } else {
-    announceAnswer(answer, limit);
+  const left = limit === null ? "" : Math.max(0, limit - game.moves);
+  let answer = await ask("path", { ...question, max_moves: left }, signal);
+  if (answer.reason === "too far") {
+    announce("no", `Not within ${count(limit, "move")}`, "Looking for a longer path…");
+    answer = { ...(await ask("path", question, signal)), isBeyond: true };
+    if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, left + 1);
   }
-  return null;
+  return answer.seen ? { ...answer.seen, status: answer.status } : answer;
 }
-
-async function withinOrBeyond(question, limit, signal) {
-  const first = await ask("path", { ...question, max_moves: limit ?? "" }, signal);
-  if (first.reason !== "too far") return first;
-  const headline = `Not within ${count(limit, "move")}`;
-  announce("no", headline, "Looking for a longer path…");
-  const answer = await ask("path", question, signal);
-  if (answer.seen) answer.seen.at_least = Math.max(answer.seen.at_least, limit + 1);
-  return { ...answer, headline };
-}
-
-/** Wait for the search, which others would slow down, and say whether it ran out of budget. */
-export const ranOutOfBudget = () => searching;
 
 export const countPaths = latest(async (signal, ends, moves) => {
   const note = $("#paths");

@@ -3,12 +3,14 @@
 //   `to`     the place, with fractions, to which the anchor was dragged
 //   `cover`  a square that the piece is to cover
 //   `way`    the direction of an arrow key
+//   `only`   true, for a click on a tile, which asks for its move if it has just one
 
 import { setup } from "./dom.js";
 import { shiftsOf } from "./draw.js";
 import { among, apart, minus, nearestSquare, plus, same } from "./lattice.js";
 
 const NEAR = 0.75; // a drop this near to a legal place counts, in squares
+const NUDGE = 0.25; // where a move is a direction, a drag this long gives it
 
 export const anchorOf = (piece) => piece.squares[0];
 export const squaresAt = (piece, anchor) =>
@@ -38,13 +40,26 @@ function best(options, { from, to: dropped, cover, way }, piece) {
 /** The `move` that grants a wish, and where it takes the piece `to`; or undefined. */
 export function optionFor(wish, scene, moves) {
   const piece = pieceAt(scene.pieces, wish.from);
-  return piece && best(optionsFor(moves, wish.from), wish, piece);
+  const options = piece ? optionsFor(moves, wish.from) : [];
+  if (wish.only) return options.length === 1 ? options[0] : undefined;
+  const way = wayOf(wish);
+  const beyond = ({ to }) => apart(to, wish.from) > apart(wish.to, wish.from);
+  return best(options, wish, piece) ?? (way && best(options.filter(beyond), { ...wish, to: null, way }));
+}
+
+/** The direction of a drag along a row or a column, in a puzzle whose moves are directions. */
+function wayOf({ from, to }) {
+  if (!to || !setup.terrain.steers) return undefined;
+  const shift = minus(to, from);
+  const length = Math.max(...shift.map(Math.abs));
+  const way = shift.map((part) => (Math.abs(part) > length / 2 ? Math.sign(part) : 0));
+  return length > NUDGE ? way : undefined;
 }
 
 /** The scene with the wish granted, whatever the rules of moving; or undefined if there is no room. */
 export function placed(wish, scene) {
-  const piece = pieceAt(scene.pieces, wish.from);
-  if (!piece || wish.way) return undefined;
+  const piece = (wish.to || wish.cover) && pieceAt(scene.pieces, wish.from);
+  if (!piece) return undefined;
   const isFree = (anchor) =>
     squaresAt(piece, anchor).every((square) => (pieceAt(scene.pieces, square) ?? piece) === piece);
   const places = setup.terrain.kinds[piece.kind].places.filter(isFree).map((to) => ({ to }));
@@ -61,5 +76,6 @@ export function placed(wish, scene) {
   return { pieces, route: [], anything };
 }
 
-/** Whether a drag ended where it began. */
-export const isIdle = ({ from, to }) => Boolean(to) && same(nearestSquare(to), from);
+/** Whether a drag ended where it began. In play, a short one may still give a direction. */
+export const isIdle = (wish, isPlaying) =>
+  Boolean(wish.to) && same(nearestSquare(wish.to), wish.from) && !(isPlaying && wayOf(wish));

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from browsing import (  # noqa: F401
+from browsing import (
     DESKTOP,
     PHONE,
     asked,
+    centre,
     drag,
-    front,
     go,
     hold_back,
     link,
@@ -23,8 +23,6 @@ from browsing import (  # noqa: F401
     says,
     shows,
     spot,
-    tab,
-    visit,
 )
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, solve
 from hopgraph.search.solver import with_proof
@@ -32,29 +30,11 @@ from hopgraph.web import answers
 from serving import CORNER, FAR_CORNER, KNIGHTS, NEAR, built
 from support import G, S, puzzle_of
 from test_web_directed import case
-from test_web_map import CELLS, GOAL
+from test_web_map import CELLS
 from test_web_puzzles import BLOCKS, CARS, IN_CORNER
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
-
 
 KEYS = {"u": "ArrowUp", "d": "ArrowDown", "l": "ArrowLeft", "r": "ArrowRight"}
 JAM = Puzzle("...B/AA.B/..../....", "????/??AA/????/????", pieces="vehicles", slides="straight")
-
-
-@pytest.fixture
-def klotski(tmp_path):
-    return built(tmp_path, Puzzle.load("klotski"), radius=2)
-
-
-@pytest.fixture
-def knights(tmp_path):
-    return built(tmp_path, puzzle_of(KNIGHTS, goal=GOAL))
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def piece(page, board, mark):
@@ -139,6 +119,7 @@ def test_quick_drags_all_count_and_blocks_keep_their_letters(visit, klotski, add
         is_at(page, board, "H", 4, 2)
 
 
+@pytest.mark.slow
 def test_small_boards_name_their_move(visit, tmp_path):
     StateGraph.build(tmp_path / "go.db", ["9 9"], radius=0, rules=Rules("19x19", 1)).close()
     page = visit(link(start="9 9", goal="9 11"), tmp_path / "go.db")
@@ -157,7 +138,7 @@ def test_a_history_that_refuses_updates_loses_no_step(visit):
         page.keyboard.press(key)
     expect(page.locator("#around-note")).to_contain_text("4 to go")
     page.evaluate("delete history.pushState, delete history.replaceState")
-    page.wait_for_url(re.compile("step=3"))
+    page.wait_for_url(re.compile(r"moves=\d+\.\d+\.\d+$"))
 
 
 def test_a_burst_of_steps_asks_only_about_the_last(visit):
@@ -176,7 +157,7 @@ def test_a_burst_of_steps_asks_only_about_the_last(visit):
         }"""
     )
     expect(page.locator("#around-note")).to_contain_text("4 to go")
-    assert page.evaluate("sent") == ["/-/position.json", "/-/info.json", "/-/marks.json"]
+    assert sorted(page.evaluate("sent")) == ["/-/marks.json", "/-/paths.json", "/-/position.json"]
 
 
 def test_a_step_whose_moves_cannot_be_fetched_says_why(visit):
@@ -197,6 +178,7 @@ def test_the_marks_do_not_repeat_a_search_that_ran_out_of_budget(visit, tab):
     assert not seen
 
 
+@pytest.mark.slow
 def test_on_a_phone_messages_are_in_sight_and_nothing_overflows(visit, tmp_path):
     page = visit(size=PHONE)
     says(page, "Reachable in 7 moves")
@@ -215,6 +197,7 @@ def test_on_a_phone_messages_are_in_sight_and_nothing_overflows(visit, tmp_path)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+@pytest.mark.slow
 def test_the_map_never_calls_a_stand_in_the_goal(visit, tmp_path):
     page = visit("/-/map", built(tmp_path, Puzzle("12/3.", "21/3.")))
     expect(page.locator("#stand-in")).to_contain_text("goal is out of reach")
@@ -232,6 +215,7 @@ def test_the_map_never_calls_a_stand_in_the_goal(visit, tmp_path):
     says(page, "No path, however long")
 
 
+@pytest.mark.slow
 def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
     goal = "4 4 4 5 5 5 5 6"
     page = visit(link(start=S, goal=goal))
@@ -241,10 +225,10 @@ def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
     page.get_by_role("link", name="Overview").click()
     page.get_by_role("link", name="Map").click()
     shows(page, "here", NEAR)
-    assert asked(page) == {"start": S, "goal": goal, "position": NEAR}
+    assert (asked(page)["start"], asked(page)["goal"]) == (S, goal)
     expect(page.locator("#here .goal-place")).to_have_count(4)
     drag(page, "here", (5, 4), (5, 6))
-    expect(page.locator("#won")).to_have_text("Solved in 1 move")
+    expect(page.locator("#won")).to_have_text("Solved in 2 moves.")
     page.go_back()
     shows(page, "here", NEAR)
     page.get_by_role("link", name="Explorer", exact=True).click()
@@ -257,6 +241,7 @@ def test_the_question_travels_and_back_undoes_a_move_on_the_map(visit):
     expect(page.locator("#here .facts")).to_contain_text("off the map")
 
 
+@pytest.mark.slow
 def test_black_and_white_knights_are_black_and_white(visit, knights):
     page = visit(db=knights)
     says(page, "Reachable in 16 moves")
@@ -264,6 +249,7 @@ def test_black_and_white_knights_are_black_and_white(visit, knights):
     assert max(black) < 60 < 240 < min(white)
 
 
+@pytest.mark.slow
 def test_the_map_outlives_a_failed_request_and_a_resize(visit, knights):
     page = visit("/-/map", knights, size=(1200, 800))
     start = marker(page)
@@ -294,6 +280,7 @@ def test_an_open_page_never_mixes_figures_from_before_and_after_a_build(
 
 
 @pytest.mark.parametrize("size", [PHONE, DESKTOP])
+@pytest.mark.slow
 def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights, size):
     page = visit("/-/map", knights, size=size)
     expect(page.locator("#colour")).to_be_in_viewport(ratio=1)
@@ -310,6 +297,7 @@ def test_the_meeting_a_cells_boards_and_the_colours_are_in_sight(visit, knights,
 # Each family of puzzles
 
 
+@pytest.mark.slow
 def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
     page = visit(db=built(tmp_path, puzzle_of(BLOCKS, goal=IN_CORNER, max_moves=1, title="<b>Box")))
     moves = min(n for at, n in BLOCKS.depths(BLOCKS.start).items() if re.search("AA/..AA$", at))
@@ -332,6 +320,7 @@ def test_blocks_are_dragged_whole_towards_the_puzzles_pattern(visit, tmp_path):
     expect(page.locator("#hubs .tile").first.locator(".piece")).to_have_count(4)
 
 
+@pytest.mark.slow
 def test_a_vehicle_keeps_to_its_line_and_a_list_shows_each_goal(visit, tmp_path):
     goals = ["??AA/????/????/????", "????/????/????/??CC"]
     page = visit(db=built(tmp_path, puzzle_of(CARS, goal=goals)))
@@ -365,6 +354,7 @@ def test_six_directions_lie_on_a_hexagonal_lattice(visit, tmp_path):
     says(page, "Reachable in 1 move")
 
 
+@pytest.mark.slow
 def test_the_small_boards_of_chinese_checkers_show_every_piece(visit, tmp_path):
     rows = "/........." * 7
     puzzle = Puzzle(f"o........{rows}/........o", f".o.......{rows}/........o", directions=6)
@@ -381,6 +371,7 @@ def test_the_small_boards_of_chinese_checkers_show_every_piece(visit, tmp_path):
     assert inside == [True] * 4 * 2
 
 
+@pytest.mark.slow
 def test_a_count_of_paths_above_2_to_the_53_is_exact(visit, tmp_path):
     """Two pieces cross a room each, by 8 steps down and 8 to the right, in any order."""
     rooms = ["." * 9 + "#" + "." * 9] * 8
@@ -400,8 +391,8 @@ def test_a_search_out_of_budget_shows_the_path_that_it_saw(visit, small_db, monk
     says(page, "Reachable in 7 moves or fewer")
     expect(page.locator("#verdict p")).to_contain_text("from 5 to 7")
     expect(page.locator("#path h2")).to_have_text("Shortest path seen")
-    page.locator("#steps button").last.click()
-    shows(page, "start", G)
+    page.locator("#steps button").nth(3).click()
+    says(page, "Reachable in 4 moves or fewer")
     for limit, headline in ("6", "No answer"), ("4", "Not within 4 moves"):
         page.fill("#limit", limit)
         page.keyboard.press("Enter")
@@ -409,6 +400,7 @@ def test_a_search_out_of_budget_shows_the_path_that_it_saw(visit, small_db, monk
 
 
 @pytest.mark.parametrize(("directions", "is_shown"), [(4, True), ("knight", False)])
+@pytest.mark.slow
 def test_the_overview_shows_the_contests_limit_only_for_its_family(
     visit, tmp_path, directions, is_shown
 ):
@@ -418,6 +410,7 @@ def test_the_overview_shows_the_contests_limit_only_for_its_family(
     expect(page.locator("#depths dd").last).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_long_list_of_counts_is_folded(visit, tmp_path):
     corridor = ["o" + "." * 18, "#" * 18 + ".", "." * 19, "." + "#" * 18, "." + "#" * 18]
     page = visit("/-/overview", built(tmp_path, Puzzle("/".join(corridor))))
@@ -430,6 +423,7 @@ def test_a_long_list_of_counts_is_folded(visit, tmp_path):
 # Drawn moves
 
 
+@pytest.mark.slow
 def test_sokoban_is_played_on_its_map_by_the_arrow_keys(visit, tmp_path):
     page = visit("/-/map", built(tmp_path, Puzzle.load("sokoban")))
     expect(page.locator("#totals")).to_contain_text("1,492 lost")
@@ -448,13 +442,14 @@ def test_sokoban_is_played_on_its_map_by_the_arrow_keys(visit, tmp_path):
     for key in "drruulldldrrdru":  # the first is into a wall, and the rest solve it
         page.keyboard.press(KEYS[key])
     release()
-    expect(page.locator("#won")).to_have_text("Solved in 15 moves")
+    expect(page.locator("#won")).to_contain_text("Solved in 15 moves")
     expect(page.locator("canvas")).to_have_attribute("data-arrows", "false")
     for _ in range(4):
         page.click("#in")
     expect(page.locator("canvas")).to_have_attribute("data-arrows", "true")
 
 
+@pytest.mark.slow
 def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
     page = visit(db=built(tmp_path, case("room")[0]))
     says(page, "Reachable in 6 moves")
@@ -476,6 +471,7 @@ def test_a_box_is_pushed_by_dragging_it_or_the_player(visit, tmp_path):
     says(page, "Solved in 3 moves")
 
 
+@pytest.mark.slow
 def test_pegs_are_jumped_and_a_small_map_shows_its_boards(visit, tmp_path):
     puzzle = Puzzle("oo.o../......", "o=1", moves={"jump": "oo. > ..o"})
     page = visit(db=built(tmp_path, puzzle), size=PHONE)

@@ -10,12 +10,20 @@ import pytest
 from playwright.sync_api import expect
 
 import naive
-from browsing import asked, front, go, hold_back, link, says, shows, spot, tab, visit  # noqa: F401
-from hopgraph import Rules, StateGraph
-from serving import CORNER, FAR_CORNER, MARKUP, NEAR, OBSTACLES, build
+from browsing import (
+    PHONE,
+    asked,
+    go,
+    hold_back,
+    link,
+    played,
+    says,
+    shows,
+    spot,
+)
+from hopgraph import Puzzle, Rules, StateGraph
+from serving import CORNER, FAR_CORNER, MARKUP, NEAR, OBSTACLES, build, built
 from support import G, S, rules_of
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 OFF_THE_BOARD = "4 4 4 5 5 4 6 9"
 
@@ -28,7 +36,7 @@ def test_pieces_move_by_drag_click_and_keyboard_and_back_undoes_it(visit):
     page.mouse.move(*spot(page, "start", 5, 5), steps=3)
     page.mouse.up()
     says(page, "Reachable in 6 moves")
-    assert asked(page) == {"start": NEAR, "goal": G}
+    played(page, 1)
 
     page.mouse.click(*spot(page, "goal", 2, 4))
     page.mouse.click(*spot(page, "goal", 1, 1))
@@ -44,13 +52,14 @@ def test_pieces_move_by_drag_click_and_keyboard_and_back_undoes_it(visit):
     shows(page, "goal", G)
 
 
+@pytest.mark.slow
 def test_the_path_steps_plays_and_survives_a_reload(visit):
     page = visit()
     says(page, "Reachable in 7 moves")
     page.click("#next")
     for key in "]]][":
         page.keyboard.press(key)
-    expect(page.locator("#start h2")).to_have_text("After move 3 of 7")
+    played(page, 3)
     page.reload()
     expect(page.locator("#around-note")).to_contain_text("4 to go")
     page.locator("#steps button").nth(5).click()
@@ -77,7 +86,7 @@ def test_marks_and_the_neighbourhood_on_a_board_with_obstacles(visit, tmp_path):
 
 
 def test_a_bad_position_or_limit_is_explained_beside_its_field_as_text(visit):
-    page = visit(link(start=MARKUP, goal=G, step=MARKUP, limit="few"))
+    page = visit(link(start=MARKUP, goal=G, moves=MARKUP, limit="few"))
     expect(page.locator("#limit-error")).to_contain_text("whole number")
     expect(page.locator("#start-error")).to_contain_text("<img")
     expect(page.locator("#start input")).to_have_value(MARKUP)
@@ -101,6 +110,7 @@ def test_the_verdict_minds_the_limit_and_the_budget(visit):
     expect(page.locator("#verdict p")).to_contain_text("5,000 states")
 
 
+@pytest.mark.slow
 def test_the_overview_and_the_tables_lead_to_the_explorer(visit, small_db):
     page = visit("/-/overview")
     expect(page.locator("#depths .column")).to_have_count(4)
@@ -119,6 +129,7 @@ def test_the_overview_and_the_tables_lead_to_the_explorer(visit, small_db):
     shows(page, "start", "1 1 1 2 1 3 1 4")
 
 
+@pytest.mark.slow
 def test_a_phone_keeps_the_verdict_in_sight_takes_taps_and_never_scrolls_sideways(visit):
     page = visit(size=(360, 640), scheme="dark")
     says(page, "Reachable in 7 moves")
@@ -135,6 +146,7 @@ def test_a_phone_keeps_the_verdict_in_sight_takes_taps_and_never_scrolls_sideway
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_results_are_legible_on_a_phone_in_the_dark(visit):
     page = visit("/db/cells?_size=1", size=(360, 640), scheme="dark")
     ink, paper = page.locator("td.col-row").first.evaluate(
@@ -148,6 +160,7 @@ def test_results_are_legible_on_a_phone_in_the_dark(visit):
     assert min(ink) > 128 > 64 > max(paper)
 
 
+@pytest.mark.slow
 def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit, tab, tmp_path):
     start, goal = "1 1 1 2 2 1 2 2", "18 18 18 19 19 18 19 19"
     StateGraph.build(tmp_path / "go.db", [start], radius=0, rules=Rules("19x19")).close()
@@ -162,6 +175,7 @@ def test_a_large_board_gives_the_verdict_first_and_crops_its_small_boards(visit,
     assert min(widths) > 6
 
 
+@pytest.mark.slow
 def test_many_neighbours_are_legible_on_pages_with_the_closer_first(visit, tmp_path):
     puzzle, start = naive.Puzzle(pieces=8, directions=8), "2 2 2 5 2 7 4 4 5 2 5 7 7 3 7 6"
     neighbours = sorted(puzzle.neighbours(start))
@@ -185,6 +199,7 @@ def test_many_neighbours_are_legible_on_pages_with_the_closer_first(visit, tmp_p
     expect(page.locator("#around .pager span")).to_have_text(re.compile("^1 to "))
 
 
+@pytest.mark.slow
 def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):
     counts = [0, 2949, 108_000_000, 30_000_000_000, 44]  # pairs one move apart are the edges
     with StateGraph.open(small_db) as graph:
@@ -223,7 +238,7 @@ def test_facets_counts_and_csv(visit, request, db, degree, states, row):
     assert len(found) == 2
     expect(page.locator("main h3").first).to_contain_text(f"{sum(found):,} rows")
     go(page, "/db?" + urlencode({"sql": f"select id from states where degree = {degree}"}))
-    page.get_by_role("link", name="CSV").click()
+    page.get_by_role("link", name="CSV", exact=True).click()
     assert len(page.locator("pre").inner_text().split()) == 1 + states
 
 
@@ -277,12 +292,13 @@ def test_a_new_limit_leaves_drafts_alone_and_swallows_no_click(page):
     type_in(page, "#limit", "6")
     page.click("#next", delay=100)
     says(page, "Not within 6 moves: it takes 7")
-    expect(page.locator("#start h2")).to_have_text("After move 1 of 7")
+    played(page, 1)
     expect(page.locator("#start input")).to_have_value("4 4 4 5 5")
     page.press("#start input", "Escape")
     type_in(page, "#limit", "4")
     page.locator(".node.closer").first.click(delay=100)
-    says(page, "Not within 4 moves: it takes 5")
+    played(page, 2)
+    says(page, "Not within 4 moves: it takes 7")
 
 
 def test_a_slow_reply_leaves_typing_alone(page):
@@ -310,22 +326,23 @@ def test_marks_that_arrive_during_a_click_do_not_swallow_it(visit, tab):
     says(page, "Reachable in 6 moves")
 
 
-def test_an_invalid_draft_gets_its_message_and_changes_nothing_else(visit):
-    page = visit(link(step=3))
-    expect(page.locator("#start h2")).to_have_text("After move 3 of 7")
+def test_an_invalid_draft_gets_its_message_and_changes_nothing_else(page):
+    page.locator("#steps button").nth(3).click()
+    played(page, 3)
+    address = page.url
     drawn = page.locator("#start .board").get_attribute("data-position")
     expect(page.locator("#start input")).to_have_value(drawn)
     type_in(page, "#goal input", NEAR)
     type_in(page, "#start input", OFF_THE_BOARD)
     page.keyboard.press("Enter")
     expect(page.locator("#start-error")).to_contain_text("9")
-    says(page, "Reachable in 7 moves")
-    expect(page.locator("#start h2")).to_have_text("After move 3 of 7")
+    says(page, "Reachable in 4 moves")
+    played(page, 3)
     expect(page.locator("#steps li")).to_have_count(8)
     expect(page.locator("#start input")).to_have_value(OFF_THE_BOARD)
     expect(page.locator("#goal input")).to_have_value(NEAR)
     shows(page, "start", drawn)
-    assert asked(page) == {"step": "3"}
+    assert page.url == address
 
 
 def test_a_paste_replaces_the_text_and_is_one_entry_even_with_enter(page):
@@ -335,8 +352,7 @@ def test_a_paste_replaces_the_text_and_is_one_entry_even_with_enter(page):
     paste_in(page, "#goal input", "(5,5) (4,4)\n(4,5) (5,4)\n")
     page.keyboard.press("Enter")
     says(page, "Reachable in 1 move")
-    with page.expect_response("**/info.json*"):
-        page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
     expect(page.locator("#goal input")).to_have_value(NEAR)
     assert entries(page) == before + 1
     page.go_back()
@@ -349,12 +365,13 @@ def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page):
         says(page, "Reachable in 6 moves")
         for key in keys:
             page.keyboard.press(key)
+        played(page, 4 if keys == "]]]" else 1)
         if keys == "]]]":
             page.go_back()
             expect(page.locator("#start h2")).to_have_text("After 1 move")
             expect(page.locator("#start input")).to_have_value(NEAR)
             shows(page, "start", NEAR)
-        page.go_back()
+        page.evaluate("history.back()")
         says(page, "Reachable in 7 moves")
         shows(page, "start", S)
 
@@ -368,38 +385,43 @@ def test_a_double_click_on_a_neighbour_walks_once(page):
     page.locator(".node").first.hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
-    assert (asked(page)["start"], entries(page)) == (NEAR, before + 1)
+    shows(page, "start", NEAR)
+    assert entries(page) == before + 1
 
 
 def test_a_drag_pauses_play_and_counts(page):
     page.evaluate(  # Playwright's own false clock could not be removed from the shared tab
         """() => {
-          window.timers = [null];
-          window.setInterval = (tick) => timers.push(tick) - 1;
-          window.clearInterval = (id) => id && (timers[id] = null);
+          const [set, clear] = [setTimeout, clearTimeout];
+          window.held = new Set();
+          window.setTimeout = (tick, ms) => (ms === 600 ? held.add(tick) && tick : set(tick, ms));
+          window.clearTimeout = (id) => held.delete(id) || clear(id);
         }"""
     )
     page.get_by_role("button", name="Set up").click()
     page.click("#play")
+    played(page, 1)
+    assert page.evaluate("held.size") == 1
     drawn = page.locator("#start .board").get_attribute("data-position").split()
     page.mouse.move(*spot(page, "start", *map(int, drawn[:2])))
     page.mouse.down()
     page.mouse.move(*spot(page, "start", 1, 1), steps=3)
-    assert page.evaluate("timers.forEach(tick => tick?.()), timers.length") > 1
+    assert page.evaluate("held.size") == 0
     page.mouse.up()
     shows(page, "start", " ".join(["1", "1", *drawn[2:]]))
-    assert asked(page) == {"start": " ".join(["1", "1", *drawn[2:]]), "goal": G}
+    assert asked(page) == {"start": " ".join(["1", "1", *drawn[2:]])}
 
 
 def test_set_makes_the_step_the_start_and_swap_takes_drafts(page):
     page.click("#next")
     page.click("#start form button")
+    played(page, 0)
     says(page, "Reachable in 6 moves")
     start = asked(page)["start"]
     type_in(page, "#goal input", S)
     page.click("#swap")
     says(page, "Reachable in 1 move")
-    assert asked(page) == {"start": S, "goal": start}
+    assert asked(page) == {"goal": start}
 
 
 def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_path):
@@ -409,7 +431,7 @@ def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_pat
     page.keyboard.press("Enter")
     says(page, "Reachable in 1 move")
     expect(page.locator("#start .axis")).to_have_count(3 + 4)
-    for words in "a wall", "a stone", "both diagonals":
+    for words in "a wall", "a stone", "diagonals too":
         expect(page.locator("#rules")).to_contain_text(words)
 
 
@@ -425,3 +447,25 @@ def test_tab_goes_from_board_to_board_and_arrows_go_round_the_neighbours(page):
     last = page.locator(".node").last.get_attribute("data-position")
     page.keyboard.press("Enter")
     shows(page, "start", last)
+
+
+def test_an_empty_result_is_legible_in_the_dark_and_waits_for_its_parameters(visit):
+    page = visit("/db/states?depth=99", scheme="dark")
+    for address in None, "/db?sql=select+1+where+:n+>+'5'&n=1":
+        if address:
+            go(page, address)
+        expect(page.get_by_text("0 results")).to_have_css("background-color", "rgb(25, 31, 41)")
+        expect(page.get_by_text("0 results")).to_be_visible()
+    for address in "/db?sql=select+1+where+:n", "/db/legal_moves":
+        go(page, address)
+        expect(page.get_by_text("0 results")).to_be_hidden()
+
+
+def test_the_overview_says_that_a_graph_is_directed_and_keeps_its_place(visit, tmp_path):
+    page = visit("/-/overview", built(tmp_path, Puzzle.load("toads-and-frogs")), size=PHONE)
+    expect(page.locator("#direction")).to_contain_text("is directed")
+    page.locator("#hubs .tile").last.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    page.reload()
+    expect(page.locator("#hubs .tile").last).to_be_in_viewport()
+    assert page.evaluate("scrollY") == place > PHONE[1]
