@@ -7,7 +7,7 @@ from base64 import urlsafe_b64encode
 import pytest
 
 from hopgraph import Puzzle, sources
-from hopgraph.web import gallery, offline, scenes
+from hopgraph.web import gallery, offline
 from hopgraph.web.words import how_to_play
 from serving import Client, built, client, graph_db, serve, servers  # noqa: F401
 from support import error_of, served
@@ -115,19 +115,6 @@ def test_a_graph_is_marked_found_and_filtered_by_name(serve, tmp_path):
     assert client.ask("/-/find.json", name="7")["positions"] == ["7", "x7", "007"]
     assert [row[1] for row in client.ask("/db/states.json", position="7")["rows"]] == ["7"]
     assert len(client.ask("/db/edges.json", target="end")["rows"]) == 1
-
-
-@pytest.mark.parametrize("name", ["sokoban", "sokoban-pushes", "lunar-lockout", "klotski", "frogs"])
-def test_without_a_model_the_moves_show_how_a_board_is_handled(name):
-    start = Puzzle.load(name).start
-    rules = start.rules
-
-    class Bare:
-        model, look, directed = None, rules.look, rules.directed
-
-    moves = [move for first in rules.moves(start) for move in rules.moves(first.result)]
-    handling = scenes._handling(Bare, start.scene, moves)
-    assert handling == {key: scenes.terrain(start)[key] for key in handling}
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,8 @@ class Tour:
         assert eventually(lambda: text in self.run(read)), self.run(read)
         assert self.run("return document.body.dataset.fault") is None
 
-    def drag(self, board, *squares, by="mouse"):
+    def drag(self, board, *squares):
+        """By mouse. WebKitGTK's driver accepts a touch pointer, but delivers mouse events."""
         first, last = (
             self.run(
                 f"const board = $('#{board} .board'); board.scrollIntoView({{block: 'nearest'}});"
@@ -131,8 +132,8 @@ class Tour:
             for row, col in squares
         )
         down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        pointer = {"type": "pointer", "id": by, "parameters": {"pointerType": by}}
-        self.send("PerformActions", actions=[pointer | {"actions": [first, down, last, up]}])
+        mouse = {"type": "pointer", "id": "mouse", "actions": [first, down, last, up]}
+        self.send("PerformActions", actions=[mouse])
 
 
 @pytest.mark.parametrize("browser", [webkit, firefox])
@@ -161,7 +162,7 @@ def test_a_tour(browser, serve, run, tmp_path):
 
         tour.open("/?start=BCDF/BCDF/GHEE/AA.I/AA.J")
         tour.sees("#around-note", "1 to go")
-        tour.drag("start", (4.5, 1.5), (4.5, 2.5), by="touch")
+        tour.drag("start", (4.5, 1.5), (4.5, 2.5))
         tour.sees("#verdict h1", "Solved in 1 move")
 
         tour.open("/-/map")

@@ -185,8 +185,11 @@ def test_every_row_is_on_one_page_under_any_sort(serve, tmp_path, name):
 
 
 def test_a_filtered_table_that_is_read_backwards_loses_no_row(client):
-    rows, count = walk(client, "/db/edges.json?source=142701&_sort_desc=source&_size=5")
-    assert len({tuple(row) for row in rows}) == len(rows) == count == 16
+    sources = ",".join(
+        str(state) for (state,) in client.rows("select id from states where depth = 1")
+    )
+    rows, count = walk(client, f"/db/edges.json?source__in={sources}&_sort_desc=source")
+    assert len({tuple(row) for row in rows}) == len(rows) == count > 200
     assert "_next" in client.ask("/db/edges.json", 400, _next="@x")["error"]
 
 

@@ -438,7 +438,7 @@ def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_pat
 def test_tab_goes_from_board_to_board_and_arrows_go_round_the_neighbours(page):
     expect(page.locator("#around-note")).to_contain_text("7 to go")
     page.focus("#start .board")
-    for _ in range(7):  # past four buttons, the field and Set
+    for _ in range(9):  # past six buttons, the field and Set
         page.keyboard.press("Tab")
     expect(page.locator("#goal .board")).to_be_focused()
     for key in "Tab", "Tab", "Tab", "ArrowLeft":

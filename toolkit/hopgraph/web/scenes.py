@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from hopgraph import Goal, Info, InputError, Move, Position
-from hopgraph.model.board import OPEN, STONE, WALL, Board, Square, marks_in
+from hopgraph import Goal, Info, InputError, Position
+from hopgraph.model.board import OPEN, STONE, WALL, Board, marks_in
 from hopgraph.model.directions import NAMED
 from hopgraph.notation.grids import ANYTHING
 from hopgraph.space.scene import Effects, Piece, Scene, squares_drawn
@@ -22,8 +22,6 @@ _MOST_PARTS = 100
 _CARD = Board((OPEN * 3,) * 2)
 """Where a space has no scenes, a state's text is written on a card of this shape."""
 
-_MOVES_SAMPLED = 200
-
 
 def setup(info: Info) -> Json:
     """What the scripts of every page know of the puzzle."""
@@ -40,59 +38,30 @@ def setup(info: Info) -> Json:
 def terrain(position: Position) -> Json:
     """All that a position shares with the others: the board, and how it is played.
 
-    Pieces are `dragged` if moves have routes, and otherwise a move is chosen by its name. `steers`
-    says whether the arrow keys make moves, and `player` is the kind that they move.
+    Pieces are `dragged` if moves have routes and a model gives each kind's places. Otherwise moves
+    have buttons. `steers` says whether the arrow keys make moves, and `player` is the kind moved.
     """
     rules, drawn = position.rules, position.scene
-    scene, moves = drawn or Scene(_CARD, (), False), _moves_near(position) if drawn else []
-    is_dragged = any(move.route for move in moves) if moves else bool(drawn and rules.model)
-    return {
+    scene, model = drawn or Scene(_CARD, (), False), rules.model
+    found = {
         **_of_board(scene),
         "hexagonal": scene.is_hexagonal,
         "identical": scene.are_identical,
         "discs": scene.has_discs,
         "directed": rules.directed,
         "drawn": drawn is not None,
-        "dragged": is_dragged,
-        **(_handling(rules, scene, moves) if is_dragged else {}),
+        "dragged": False,
     }
-
-
-def _moves_near(position: Position) -> list[Move]:
-    moves = position.rules.moves(position)
-    for move in moves:  # which grows as it goes
-        if position.rules.model or len(moves) >= _MOVES_SAMPLED:
-            break
-        moves += position.rules.moves(move.result)
-    return moves
-
-
-def _handling(rules: Space, scene: Scene, moves: list[Move]) -> Json:
-    """Each kind's places, and the arrow keys' use. Without a model, some moves must show them."""
-    if model := rules.model:
-        places = [[model.board.squares[cell] for cell in anchors] for anchors in model.anchors]
-        steers = model.flips is not None and set(model.offsets) <= set(NAMED[4])
-        player = model.player
-    else:
-        examples = {piece.kind: piece for piece in scene.pieces}
-        kinds = range(len(rules.look().paints))
-        places = [_places_for(examples.get(kind), scene.board) for kind in kinds]
-        steers = all(move.effects and _is_straight(move.route) for move in moves)
-        movers = {move.mark for move in moves}
-        own = [piece.kind for piece in scene.pieces if piece.mark in movers]
-        walks = any(move.effects and move.effects.walk for move in moves)
-        player = own[0] if steers and len(own) == 1 and not walks else None
-    return {"kinds": [{"places": each} for each in places], "steers": steers, "player": player}
-
-
-def _is_straight(route: tuple[Square, ...]) -> bool:
-    return route[0][0] == route[-1][0] or route[0][1] == route[-1][1]
-
-
-def _places_for(piece: Piece | None, board: Board) -> list[Square]:
-    squares, free = piece.squares if piece else ((0, 0),), set(board.squares)
-    shape = [(row - squares[0][0], col - squares[0][1]) for row, col in squares]
-    return [(r, c) for r, c in board.squares if all((r + a, c + b) in free for a, b in shape)]
+    if not (drawn and model and all(move.route for move in rules.moves(position))):
+        return found
+    return found | {
+        "dragged": True,
+        "kinds": [
+            {"places": [model.board.squares[cell] for cell in each]} for each in model.anchors
+        ],
+        "steers": model.flips is not None and set(model.offsets) <= set(NAMED[4]),
+        "player": model.player,
+    }
 
 
 def _of_board(scene: Scene) -> Json:

@@ -224,7 +224,8 @@ export class Board {
   #offered() {
     const piece = this.#selected;
     if (!piece || !this.#playing || !this.#moves) return [];
-    const grip = this.#press?.dragging && !this.#press.wasLifted ? this.#press.grip : middleOf(piece);
+    const grip =
+      this.#press?.dragging && !this.#press.wasLifted ? this.#press.grip : middleOf(piece);
     return optionsFor(this.#moves, anchorOf(piece)).map((option) => ({
       ...option,
       spot: plus(option.to, grip),

@@ -93,7 +93,8 @@ function card(text) {
   const letters = [...text];
   if (letters.length > LONGEST_CARD) letters.splice(LONGEST_CARD - 1, Infinity, "…");
   const across = Math.max(12, Math.ceil(Math.sqrt(3.4 * letters.length)));
-  const lines = letters.join("").match(new RegExp(`.{1,${across}}(?=\\s|$)|.{1,${across}}`, "gsu")) ?? [];
+  const lines =
+    letters.join("").match(new RegExp(`.{1,${across}}(?=\\s|$)|.{1,${across}}`, "gsu")) ?? [];
   const longest = Math.max(7, ...lines.map((line) => line.replace(/[^\0-\u2e7f]/gu, "..").length));
   const size = Math.min(4.4 / longest, 1.5 / lines.length);
   const at = (index) => [2, 1.5 + 1.2 * size * (index - (lines.length - 1) / 2)];
@@ -273,7 +274,9 @@ export function thumbnail(scene, attributes = {}) {
   const inner = { viewBox: `${x} ${y} ${width} ${height}`, width, height };
   const floor = ground(ownBoard(scene) ? outlinesOf(scene.board) : usualOutlines);
   const parts =
-    "text" in scene ? card(scene.text) : [floor, ...underlay(scene), ...goalPlaces(places), ...pieces];
+    "text" in scene
+      ? card(scene.text)
+      : [floor, ...underlay(scene), ...goalPlaces(places), ...pieces];
   return svg(
     "svg",
     { class: "thumbnail", viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, ...attributes },

@@ -33,7 +33,10 @@ const parameters = () => ({ ...setup.defaults, ...inAddress() });
 /** The address leaves out the puzzle's own, so that it follows a database that is replaced. */
 const unusual = (given) =>
   Object.fromEntries(
-    Object.entries(given).map(([name, text]) => [name, text === setup.defaults[name] ? null : text]),
+    Object.entries(given).map(([name, text]) => [
+      name,
+      text === setup.defaults[name] ? null : text,
+    ]),
   );
 
 /** A new start or goal begins a new game, from the position on the board. A limit does not. */
@@ -43,7 +46,7 @@ function commit(change, marks = {}) {
   const isSame = (name) => (change[name] ?? now[name]) === now[name];
   if (goal && game.here && ENDS.every(isSame) && !(change.start && game.moves)) {
     amend(unusual({ limit: change.limit ?? limit }));
-    return showLimit(), (deciding = decide());
+    return (showLimit(), (deciding = decide()));
   }
   const kept = {
     marks: change.start ? undefined : game.here && marksOf(game.here.scene),
@@ -165,7 +168,7 @@ const decide = latest(async (signal) => {
 });
 
 async function onward() {
-  for (let waited; waited !== deciding; ) await (waited = deciding);
+  for (let waited; waited !== deciding;) await (waited = deciding);
   const { ahead = [], error, moves } = fromHere() ?? { error: "check the marked field" };
   if (ahead.length) return { move: ahead[0], isLast: ahead.length === 1 };
   if (error) return { why: `No path is known: ${error}` };
@@ -187,7 +190,7 @@ async function look(signal, offer) {
   neighbourhood.outdate();
   const here = await ask("position", { position, marks: marksOf(scene) }, signal);
   $("#start .facts").textContent = facts(here);
-  if (here.error) return offer(here), neighbourhood.clear(here.error);
+  if (here.error) return (offer(here), neighbourhood.clear(here.error));
   const draw = (marks, remark) => {
     offer({ ...here, marks });
     return neighbourhood.show(here, marks, remark, signal);
@@ -232,7 +235,9 @@ function showGoal(wanted) {
   play.board.aim(scenes[part]);
   const cut = scenes.length < parts ? ` (${scenes.length} drawn)` : "";
   labelParts(parts > 1 ? `${part + 1} of ${parts}${cut}; the nearest counts` : "");
-  const pattern = scenes[part].count ? countInWords(scenes[part].count) : "a pattern: ? is anything";
+  const pattern = scenes[part].count
+    ? countInWords(scenes[part].count)
+    : "a pattern: ? is anything";
   $("#goal .facts").textContent = scenes[part].anything ? pattern : facts(goal);
 }
 
@@ -263,15 +268,21 @@ const refresh = latest(async (signal) => {
     found = fewest = null;
     goal = read.error ? null : { ...read, asked: wanted.goal };
     $("#swap").disabled = goal?.held === null; // a pattern or a list cannot be a start
-    if (goal) showGoal(part), fields.goal.show(goal.goal);
-    else labelParts(""), refuse("goal", goalBoard, read);
+    if (goal) (showGoal(part), fields.goal.show(goal.goal));
+    else (labelParts(""), refuse("goal", goalBoard, read));
   }
   const answer = await play.resume(wanted.start, signal);
-  if (answer.error) decide.abort(), refuse("start", play.board, answer);
+  if (answer.error) (decide.abort(), refuse("start", play.board, answer));
 });
 
 const editors = { start: editor("start"), goal: editor("goal") };
-const play = new Play($("#start"), { start: startNow, onChange, look, onward, onEdit: editors.start });
+const play = new Play($("#start"), {
+  start: startNow,
+  onChange,
+  look,
+  onward,
+  onEdit: editors.start,
+});
 const { game } = play;
 const pause = () => play.pause();
 const goalBoard = boardIn($("#goal .board"), { onEdit: editors.goal, onTouch: pause });
@@ -284,7 +295,9 @@ const neighbourhood = new Neighbourhood({
 
 function showRefusals() {
   const refused = Object.entries(fields).filter(([, { refusal }]) => refusal);
-  announceRefusal(refused.map(([name, { refusal }]) => `The ${name} has not changed: ${refusal}`).join(" "));
+  announceRefusal(
+    refused.map(([name, { refusal }]) => `The ${name} has not changed: ${refusal}`).join(" "),
+  );
 }
 
 for (const name of ENDS) {

@@ -46,7 +46,8 @@ export class Game {
       this.trail.length = 1 + length;
     } else {
       answer = await ask("game", { position, moves, marks: entry.marks ?? "" }, signal);
-      if (answer.error || inState().serial !== entry.serial) return answer; // or a move was made
+      const now = { position: start, moves: "", ...inAddress() }; // the old game may have gone on
+      if (answer.error || now.position !== position || now.moves !== moves) return answer;
       this.trail = [{ result: answer.path[0], scene: answer.scenes[0] }, ...stepsOf(answer)];
       this.#asked = position;
     }

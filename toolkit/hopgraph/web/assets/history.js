@@ -19,7 +19,9 @@ export const onArrival = (listener) => listeners.push(listener);
 /** Add an entry with these parameters, or `replace` the present one. Null ones are left out. */
 export function record(parameters, state = {}, replace = false) {
   const url = new URL(entry.url);
-  url.search = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value !== null));
+  url.search = new URLSearchParams(
+    Object.entries(parameters).filter(([, value]) => value !== null),
+  );
   entry = { url, state: { ...state, serial: (entry.state.serial ?? 0) + !replace } };
   waiting = replace ? (waiting ?? "replaceState") : "pushState";
   send();

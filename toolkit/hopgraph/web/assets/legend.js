@@ -44,7 +44,11 @@ function ofLayout(view, { moves, counts, hubs, hubs_by, edges, lost, goal_is_far
   const { scale, name } = view.colouring;
   const gaps = { from_start: `${noPath} from the start`, to_goal: `${noPath} to the ${goalName}` };
   return {
-    ramp: rampOf(scale, DISTANCES.includes(name) ? "moves" : "", view.hasGaps && (gaps[name] ?? "no score")),
+    ramp: rampOf(
+      scale,
+      DISTANCES.includes(name) ? "moves" : "",
+      view.hasGaps && (gaps[name] ?? "no score"),
+    ),
     keys: [
       entry("start", "start"),
       view.goals.length &&

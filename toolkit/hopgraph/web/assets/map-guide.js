@@ -65,8 +65,12 @@ export class MapGuide {
     if (move) return { move, isLast: here.to_goal === 1 };
     if (here.error) return { why: `No path is known: ${here.error}` };
     if (here.to_goal === 0) return { why: `This is the ${goalName}.` };
-    const cause = here.held ? `${noPath} leads from here to the ${goalName}` : "this position is off the map";
-    return { why: `Nothing to play: ${here.lost ? "the game is lost" : cause}. Undo takes a move back.` };
+    const cause = here.held
+      ? `${noPath} leads from here to the ${goalName}`
+      : "this position is off the map";
+    return {
+      why: `Nothing to play: ${here.lost ? "the game is lost" : cause}. Undo takes a move back.`,
+    };
   }
 
   #describe({ error, held, from_start, to_goal, lost, position }) {

@@ -17,6 +17,10 @@ export function distancesInWords(fromStart, toGoal, isLost = false) {
   const second = toGoal ? `${number(toGoal)} to the ${goalName}` : `at the ${goalName}`;
   return [
     fromStart < 0 ? `${noPath} from the start` : first,
-    isLost ? "lost: no path leads to the goal" : toGoal < 0 ? `${noPath} to the ${goalName}` : second,
+    isLost
+      ? "lost: no path leads to the goal"
+      : toGoal < 0
+        ? `${noPath} to the ${goalName}`
+        : second,
   ];
 }

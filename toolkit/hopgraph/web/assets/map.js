@@ -242,7 +242,10 @@ async function open() {
   guide.resume();
   if (!$("#find")) return;
   suggestIn($("#find input"));
-  $("#find").onsubmit = (event) => (event.preventDefault(), guide.play.begin($("#find input").value));
+  $("#find").onsubmit = (event) => (
+    event.preventDefault(),
+    guide.play.begin($("#find input").value)
+  );
 }
 
 const viewport = new Viewport(canvas, { onPaint: paint, onPoint: point, onPick: pick });

@@ -91,7 +91,9 @@ function drawRing(root, here, shown, linkTo) {
         { transform: `translate(${places.get(index).join(" ")})` },
         svg("title", {}, title),
         ...framed(scenes[turn], box),
-        ...(caption ? [label(caption, [0, 8 - box.y], route.length ? 7.5 : 11, { class: "caption" })] : []),
+        ...(caption
+          ? [label(caption, [0, 8 - box.y], route.length ? 7.5 : 11, { class: "caption" })]
+          : []),
         ...(mark ? [sign] : []),
       ),
     );

@@ -33,11 +33,21 @@ function movesFrom(vertex, scene) {
     const lettered = after.pieces.map((piece) => {
       const moved = same(piece.squares[0], route.at(-1));
       const from = moved ? route[0] : piece.squares[0];
-      const old = scene.pieces.find((each) => each.kind === piece.kind && same(each.squares[0], from));
+      const old = scene.pieces.find(
+        (each) => each.kind === piece.kind && same(each.squares[0], from),
+      );
       return { ...piece, moved, mark: ((route.length && old) || piece).mark };
     });
     const shown = { ...after, pieces: lettered, route, ...effects };
-    return { index, target, kind, route, result, scene: shown, text: text ?? `${kind} -> ${result}` };
+    return {
+      index,
+      target,
+      kind,
+      route,
+      result,
+      scene: shown,
+      text: text ?? `${kind} -> ${result}`,
+    };
   });
 }
 
@@ -53,7 +63,9 @@ const routes = {
   state: ({ id }) => stateAt(byId.get(String(id))),
 
   find({ name }) {
-    const found = [...byText.keys()].filter((text) => text.toLowerCase().includes(name.toLowerCase()));
+    const found = [...byText.keys()].filter((text) =>
+      text.toLowerCase().includes(name.toLowerCase()),
+    );
     return { positions: found.sort((a, b) => a.length - b.length).slice(0, MOST_FOUND) };
   },
 

@@ -12,7 +12,8 @@ import { kept } from "./tabs.js";
 const [{ type }] = performance.getEntriesByType("navigation");
 let place = type === "navigate" ? null : kept("place in the overview");
 addEventListener("pagehide", () => kept("place in the overview", place ?? scrollY));
-for (const name of ["pointerdown", "wheel", "keydown"]) addEventListener(name, () => (place = null));
+for (const name of ["pointerdown", "wheel", "keydown"])
+  addEventListener(name, () => (place = null));
 
 const note = (...parts) => html("p", { class: "note" }, ...parts);
 const score = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });

@@ -14,10 +14,11 @@ const MOST_BUTTONS = 60;
 const TYPING = "input:not([type=checkbox]), textarea, select";
 
 const collator = new Intl.Collator("en", { numeric: true });
-const nameOf = ({ kind, result }) => kind || result;
+const nameOf = ({ kind, result, route, text }) => (route.length ? text : kind || result);
 
 /** What shows a scene of this puzzle. */
-export const boardIn = (root, options) => new (setup.terrain.dragged ? Board : Picture)(root, options);
+export const boardIn = (root, options) =>
+  new (setup.terrain.dragged ? Board : Picture)(root, options);
 
 export class Play {
   game = new Game(() => this.#show());
@@ -48,7 +49,12 @@ export class Play {
     const play = () => (this.#timer ? this.pause() : this.#play());
     const buttons = { undo, next, play, restart: inTurn(() => this.begin(guide.start())) };
     for (const [id, action] of Object.entries(buttons)) $(`#${id}`).onclick = action;
-    const keys = { u: undo, "[": inTurn(() => this.#after(() => this.game.undo())), "]": next, p: play };
+    const keys = {
+      u: undo,
+      "[": inTurn(() => this.#after(() => this.game.undo())),
+      "]": next,
+      p: play,
+    };
     document.addEventListener("keydown", (event) => {
       if (event.defaultPrevented || event.target.matches(TYPING) || !this.game.here) return;
       const key = event.key.toLowerCase();
@@ -63,7 +69,10 @@ export class Play {
       addEventListener(name, () => (byPointer = name === "pointerdown"), true);
     for (const name of ["click", "change"]) {
       addEventListener(name, ({ target }) => {
-        const isKept = name === "click" ? target.closest(`${TYPING}, label:has(select), .board`) : !target.matches("select");
+        const isKept =
+          name === "click"
+            ? target.closest(`${TYPING}, label:has(select), .board`)
+            : !target.matches("select");
         if (byPointer && !isKept) this.board.invite();
       });
     }
@@ -140,16 +149,17 @@ export class Play {
     }),
   );
 
-  /** A button for each move that has no route. They stay in place when their marks arrive. */
+  /** A button for each move, unless pieces are dragged. They stay in place when their marks arrive. */
   #list(position, moves, marks) {
     const list = $(".moves", this.root);
     const byName = (a, b) => collator.compare(nameOf(a), nameOf(b));
-    const named = byMark(moves.filter(({ route }) => !route.length).sort(byName), marks, MOST_BUTTONS);
+    const named = byMark(setup.terrain.dragged ? [] : [...moves].sort(byName), marks, MOST_BUTTONS);
     const shown = named.slice(0, MOST_BUTTONS);
     const hadFocus = list.contains(document.activeElement) || list.dataset.chosen;
     while (list.children.length > shown.length) list.lastChild.remove();
     shown.forEach(({ mark, ...move }, index) => {
-      const button = list.children[index] ?? list.appendChild(html("button", {}, html("i"), html("span")));
+      const button =
+        list.children[index] ?? list.appendChild(html("button", {}, html("i"), html("span")));
       button.className = mark ?? "unmarked";
       button.title = mark ? `${move.text}: ${mark}` : move.text;
       button.firstChild.textContent = SIGNS[mark] ?? "";
@@ -164,7 +174,9 @@ export class Play {
       (list.children[list.dataset.chosen] ?? list.firstChild)?.focus({ preventScroll: true });
     delete list.dataset.chosen;
     if (named.length > shown.length)
-      $(".missing", this.root).append(` These are the best ${shown.length} of ${count(named.length, "move")}.`);
+      $(".missing", this.root).append(
+        ` These are the best ${shown.length} of ${count(named.length, "move")}.`,
+      );
   }
 
   #after(action) {

@@ -31,11 +31,16 @@ function showLevel() {
   const levels = kept("collection")?.levels.filter(({ address }) => address) ?? [];
   const fits = ({ address }) => `${location.pathname}/`.startsWith(address.split("?")[0]);
   // A collection may hold one level twice, so look first at the place of the last link followed.
-  const at = fits(levels[kept("level")] ?? { address: "none" }) ? kept("level") : levels.findIndex(fits);
+  const at = fits(levels[kept("level")] ?? { address: "none" })
+    ? kept("level")
+    : levels.findIndex(fits);
   if (at < 0 || levels.length < 2 || !$("#levels")) return;
   const [before, label, after] = $("#levels").children;
   label.textContent = `${at + 1} of ${levels.length}${levels[at].name ? `: ${levels[at].name}` : ""}`;
-  for (const [link, to] of [[before, at - 1], [after, at + 1]]) {
+  for (const [link, to] of [
+    [before, at - 1],
+    [after, at + 1],
+  ]) {
     if (levels[to]) link.href = levels[to].address;
     link.onclick = () => void kept("level", to);
   }

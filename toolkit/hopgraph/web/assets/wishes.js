@@ -44,7 +44,9 @@ export function optionFor(wish, scene, moves) {
   if (wish.only) return options.length === 1 ? options[0] : undefined;
   const way = wayOf(wish);
   const beyond = ({ to }) => apart(to, wish.from) > apart(wish.to, wish.from);
-  return best(options, wish, piece) ?? (way && best(options.filter(beyond), { ...wish, to: null, way }));
+  return (
+    best(options, wish, piece) ?? (way && best(options.filter(beyond), { ...wish, to: null, way }))
+  );
 }
 
 /** The direction of a drag along a row or a column, in a puzzle whose moves are directions. */
