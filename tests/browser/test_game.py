@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browsing import centre, drag, go, has_marks, link, marker, played, says, shows, spot
+from browsing import centre, drag, go, has_marks, hold_back, link, marker, played, says, shows, spot
 from hopgraph import Puzzle
 from serving import built
 
@@ -167,3 +167,16 @@ def test_a_finger_drags_a_piece(visit, row):
         points = [dict(zip("xy", spot(page, "start", 1, col), strict=True))] if col else []
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     played(page, 1)
+
+
+@pytest.mark.parametrize(("address", "board"), [("/", "start"), ("/-/map", "here")])
+def test_the_buttons_wait_until_there_is_a_game(visit, tab, row, address, board):
+    release = hold_back(tab, "**/game.json*")
+    with tab.expect_request("**/game.json*"):
+        page = visit(address, row)
+    for button in "next", "play", "undo", "restart":
+        page.click(f"#{button}", force=True)
+    release()
+    shows(page, board, "1 1")
+    page.click("#next")
+    shows(page, board, "1 2")

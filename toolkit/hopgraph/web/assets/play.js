@@ -48,7 +48,8 @@ export class Play {
     const [undo, next] = [inTurn(() => this.game.undo()), inTurn(() => this.#advance())];
     const play = () => (this.#timer ? this.pause() : this.#play());
     const buttons = { undo, next, play, restart: inTurn(() => this.begin(guide.start())) };
-    for (const [id, action] of Object.entries(buttons)) $(`#${id}`).onclick = action;
+    for (const [id, action] of Object.entries(buttons))
+      $(`#${id}`).onclick = () => this.game.here && action();
     const keys = {
       u: undo,
       "[": inTurn(() => this.#after(() => this.game.undo())),
