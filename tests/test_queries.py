@@ -347,7 +347,7 @@ def test_the_list_names_every_query_within_80_columns(run):
 
 
 def test_the_queries_about_seeds_declare_it():
-    declared = [name for name in NAMES if queries.named(name).needs_seeds]
+    declared = [name for name in NAMES if "-- Needs: seeds" in queries.named(name).sql]
     assert declared == ["depth_distribution", "path_to_seed", "shortest_path_count"]
 
 

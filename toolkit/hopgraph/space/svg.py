@@ -44,10 +44,10 @@ def svg(scene: Scene, look: Look) -> str:
         shapes.append(
             f'<path d="{ways}" fill="none" stroke="{MOVED_COLOUR}" stroke-width=".16" {_ROUND}/>'
         )
+    shapes += (_place(scene, piece, look.paints[piece.kind]) for piece in look.places)
     shapes += (_piece(scene, piece, look.paints[piece.kind]) for piece in scene.pieces)
     if crosses := "".join(_line(scene, piece.squares) + _CROSS for piece in scene.taken):
         shapes.append(f'<path d="{crosses}" stroke="{TAKEN_COLOUR}" stroke-width=".1" {_ROUND}/>')
-    shapes += (_place(scene, piece, look.paints[piece.kind]) for piece in look.places)
     (left, top), (right, bottom) = _centre(scene, (1, 1)), _centre(scene, (board.rows, board.cols))
     reach, pixels = 0.5 + _MARGIN, _PIXELS[not scene.are_identical]
     width, height = right - left + 1, bottom - top + 1

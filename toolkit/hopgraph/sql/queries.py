@@ -48,11 +48,6 @@ class Query:
         """Each parameter's description."""
         return dict(re.findall(r"^--   :(\w+) +(.+)$", self.sql, re.MULTILINE))
 
-    @property
-    def needs_seeds(self) -> bool:
-        """Whether it measures from the seeds, which its header declares as `-- Needs: seeds`."""
-        return "-- Needs: seeds" in self.sql.splitlines()
-
     def objection(self, info: Info, to: Position | None = None) -> str | None:
         """The error message, if the database lacks what a `-- Needs:` line of the header names."""
         goal = info.rules.goal(to) if to else info.puzzle and info.puzzle.goal

@@ -26,6 +26,8 @@ ID_COLUMNS = {
     "hopgraph_goals": ("state",),
     "pieces": ("state",),
     "centralities": ("state", "twin_of"),
+    "saved_distances": ("state",),
+    "components": ("state",),
 }
 """The columns that hold state ids."""
 _NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # which joins no cell
