@@ -413,3 +413,55 @@ class Rewritten(Graph):
         if "=" in goal:
             return position.count(goal[0]) == int(goal[2:])
         return all(wanted in ("?", mark) for wanted, mark in zip(goal, position, strict=True))
+
+
+class Permuted(Graph):
+    """A puzzle whose moves permute, played on strings. A position is always a drawing.
+
+    `cycles` has a list of cycles for each name, and a cycle is a list of square numbers.
+    """
+
+    def __init__(self, start, cycles, inverses=False):
+        written = {
+            name: "".join(f"({' '.join(map(str, cycle))})" for cycle in own)
+            for name, own in cycles.items()
+        }
+        self.keys = {"start": start, "permutations": written, "inverses": inverses}
+        self.start, self.width, self.cycles = start, len(start.split("/")[0]), {}
+        for name, own in cycles.items():
+            self.cycles[name] = own
+            if inverses and any(len(cycle) > 2 for cycle in own):
+                self.cycles[name + "'"] = [cycle[::-1] for cycle in own]
+
+    def __repr__(self):
+        return f"Permuted(**{self.keys})"
+
+    def after(self, position, name):
+        before = position.replace("/", "")
+        marks = list(before)
+        for cycle in self.cycles[name]:
+            for square, onward in zip(cycle, cycle[1:] + cycle[:1], strict=True):
+                marks[onward - 1] = before[square - 1]
+        rows = range(0, len(marks), self.width)
+        return "/".join("".join(marks[first : first + self.width]) for first in rows)
+
+    def moves(self, position):
+        """For each successor, the first name that leads to it."""
+        found = {self.after(position, name): name for name in reversed(self.cycles)}
+        return {after: name for after, name in found.items() if after != position}
+
+    def neighbours(self, position):
+        return set(self.moves(position))
+
+    def id(self, position):
+        """The formula in docs/permutations.md."""
+        free, number, radix = [mark for mark in position if mark not in "/#*"], 0, 1
+        for mark in sorted(set(free) - {"."}):
+            places = [place for place, there in enumerate(free) if there == mark]
+            number += radix * sum(comb(place, i) for i, place in enumerate(places, 1))
+            radix *= comb(len(free), len(places))
+            free = [there for there in free if there != mark]
+        return number
+
+    def matches(self, position, goal):
+        return all(wanted in ("?", mark) for wanted, mark in zip(goal, position, strict=True))

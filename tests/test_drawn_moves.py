@@ -352,7 +352,6 @@ def test_a_board_may_be_64_wide():
         ({"goal": "o=1"}, "o. > .o", "no move changes that number"),
         ({"goal": "o=4"}, "oo. > ..o", "no position fits"),
         ({"goal": "z=1"}, "oo. > ..o", "one of the puzzle's marks: o"),
-        ({"start": "/".join(["oooooooo"] * 7 + ["ooooooo."])}, "oo. > ..o", "ids of 64 bits"),
     ],
 )
 def test_a_faulty_move_gets_one_line(run, tmp_path, keys, move, message):

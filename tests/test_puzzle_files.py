@@ -107,7 +107,7 @@ def test_a_printed_puzzle_reads_back_however_it_is_saved(run, tmp_path, name):
         ({"start": "ab?"}, "start: row 1, column 3: ? belongs in a goal's pattern"),
         ({"start": "..."}, "start: there is no piece"),
         ({"start": "12/30"}, 'start: no square is empty; if 0 stands for one, add empty = "0"'),
-        ({"start": "1234/5678/9ABC/DEFG/HIJ."}, "need state ids of 83 bits"),
+        ({"start": "/".join(["ab" * 16 + "."] * 32)}, "at most 1,000 pieces, not 1,024"),
         ({"start": "A.A", "pieces": "blocks"}, "row 1, column 3: this A does not touch"),
         ({"start": "AA/B.", "pieces": "vehicles"}, "row 2, column 1: B is no vehicle"),
         ({"start": "AA/..", "pieces": "vehicles", "goal": "../AA"}, "has left its own row"),

@@ -130,10 +130,9 @@ def test_rules_round_trip_through_plain_values(data, puzzle):
     assert again.position(position) == rules.position(position)
 
 
-def test_ids_must_fit_64_bits():
+def test_ids_are_ranks_while_those_fit_64_bits():
     assert Rules("9x9", 10).states == comb(81, 10)
-    with pytest.raises(InputError, match=r"2\^63 - 1\); the limit here is 10 pieces"):
-        Rules("19x19", 11)
+    assert [Rules("19x19", pieces).has_rank for pieces in (10, 11)] == [True, False]
 
 
 @pytest.mark.parametrize(

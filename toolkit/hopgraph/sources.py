@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import InputError
 from hopgraph.grid import implied
-from hopgraph.grid.files import source_text
+from hopgraph.grid.files import keys_in, source_text
 from hopgraph.grid.puzzle import GridPuzzle
 from hopgraph.grid.rules import Rules
+from hopgraph.model.registry import Numbered, Registry
 from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Goal, Position, Space
 from hopgraph.wording import quoted
 
 if TYPE_CHECKING:
     from hopgraph.functions.puzzle import FunctionPuzzle
+    from hopgraph.permutations.puzzle import PermutationPuzzle
 
 _BUILT_IN = Path(__file__).with_name("built_in")
 
@@ -38,8 +40,10 @@ def file_of(source: str | os.PathLike[str]) -> str | os.PathLike[str]:
 
 def load(source: str | os.PathLike[str]) -> Puzzle:
     path = file_of(source)
-    maker = _python() if Path(path).suffix.lower() == ".py" else GridPuzzle
-    return maker.from_file(path, str(source))
+    if Path(path).suffix.lower() == ".py":
+        return _python().from_file(path, str(source))
+    keys = keys_in(path, str(source))
+    return _drawn(keys).from_keys(keys, str(source))
 
 
 def text_of(source: str) -> str:
@@ -49,7 +53,15 @@ def text_of(source: str) -> str:
 
 def maker_for(keys: Mapping[str, Any]) -> type[Puzzle]:
     """The class that makes a puzzle from these arguments."""
-    return _python() if callable(keys.get("moves")) else GridPuzzle
+    return _python() if callable(keys.get("moves")) else _drawn(keys)
+
+
+def _drawn(keys: Mapping[str, Any]) -> type[GridPuzzle | PermutationPuzzle]:
+    if "permutations" not in keys:
+        return GridPuzzle
+    from hopgraph.permutations.puzzle import PermutationPuzzle
+
+    return PermutationPuzzle
 
 
 def _python() -> type[FunctionPuzzle]:
@@ -86,4 +98,12 @@ def rules_for(ends: Sequence[object], rules: Space | None) -> Space:
 
 def stored(rules: dict[str, Any], puzzle: dict[str, Any] | None) -> Puzzle:
     """What a database holds, from the `to_dict` of its rules and of its puzzle, if it has one."""
-    return GridPuzzle.stored(rules, puzzle)
+    if set(rules["board"]) - set("0123456789x.#*\n"):  # it would be taken for a file's name
+        raise ValueError(f"unknown board {rules['board']!r}")
+    return _drawn(rules).stored(rules, puzzle)
+
+
+def renumber(rules: Space, rows: Callable[[Space], Numbered]) -> None:
+    """Give a database's ids to the wide rules of a puzzle that `stored` has just made."""
+    model = rules.require_model("a key")
+    vars(rules)["model"] = model.numbered_by(Registry(rows(rules)))

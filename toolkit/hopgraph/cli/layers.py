@@ -14,7 +14,7 @@ from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.tables import print_bars, print_rows
 from hopgraph.cli.understood import print_rules
 from hopgraph.notation.patterns import alternatives
-from hopgraph.questions.layers import MAX_STATES
+from hopgraph.questions.layers import MAX_STATES, counted
 from hopgraph.space.space import Space
 from hopgraph.tabular import table_of
 from hopgraph.wording import plural
@@ -29,6 +29,7 @@ _MOST_UNFINISHED = 1000  # layers to show of a count that ran out; an endless sp
 @click.option("--to", multiple=True, metavar="GOAL", help="Count the moves needed to get here.")
 @options.number_or("--radius", "none", None, help="Stop at this distance.  [default: none]")
 @options.number_or("--show", "last", "last", help="List the positions of one layer.")
+@click.option("--quotient", is_flag=True, help="Count symmetry classes, not states.")
 @plot.option("the counts, as a PNG, SVG or PDF")
 @rule_flags
 @options.max_states(MAX_STATES, more=", or none in two bits a state")
@@ -53,6 +54,7 @@ def layers(
       hopgraph layers "4 4 4 5 5 4 6 5" --show last
       hopgraph layers "1 1 1 2 1 3 2 1 2 2" --board 9x9 --radius 6
       hopgraph layers --to goal --puzzle sokoban --show last
+      hopgraph layers --puzzle peg-solitaire --quotient --radius 10
     """
     if to and position + more and not (flags.puzzle and to == ("goal",)):
         raise InputError("--to takes the place of POSITION, unless that is a level for --to goal")
@@ -99,14 +101,14 @@ def _print_layers(found: Layers) -> None:
     lie = "lies" if sum(found.counts) == 1 else "lie"
     whole = "can reach" if found.backward else "can be reached from"
     extent = whole if found.complete else f"{lie} within {radius} of"
-    say(f"{plural(sum(found.counts), 'state')} {extent} {found.source}", bold=True)
+    say(f"{counted(found, sum(found.counts))} {extent} {found.source}", bold=True)
     rows = [(str(moves), f"{size:,}") for moves, size in enumerate(found.counts)]
-    print_bars(["moves", "states"], rows, found.counts)
+    print_bars(["moves", "classes" if found.quotient else "states"], rows, found.counts)
     if found.shown is None:
         return
     size = found.counts[found.shown]
     say()
-    say(f"{plural(size, 'state')} at {plural(found.shown, 'move')}", bold=True)
+    say(f"{counted(found, size)} at {plural(found.shown, 'move')}", bold=True)
     for each in found.positions():
         click.echo(output.printable(str(each)))
     if size <= _MOST_DRAWN:

@@ -9,6 +9,7 @@ import click
 from hopgraph.cli.inputs import refuse_file_name
 from hopgraph.cli.options import Command, number, stack
 from hopgraph.cli.output import note
+from hopgraph.errors import InputError
 from hopgraph.grid.implied import MovesUnstated, puzzle_for, remarks_on
 from hopgraph.grid.puzzle import GridPuzzle
 from hopgraph.grid.rules import JUMPS, SLIDES
@@ -41,8 +42,8 @@ class RuleFlags:
         """The puzzle that the flags, the start and any database state together."""
         given = self.given()
         named = Puzzle.load(given.pop("puzzle")) if self.puzzle is not None else None
-        if (chosen := named or stored) and not chosen.rules.model:
-            return _without_board(chosen, given)
+        if (chosen := named or stored) and not chosen.rules.takes_levels:
+            return _as_it_is(chosen, given)
         assert isinstance(named, GridPuzzle | None)
         refuse_file_name(start)
         try:
@@ -60,10 +61,11 @@ class RuleFlags:
         return puzzle
 
 
-def _without_board(puzzle: Puzzle, given: dict[str, Any]) -> Puzzle:
+def _as_it_is(puzzle: Puzzle, given: dict[str, Any]) -> Puzzle:
     """Any state can be a start here, so the puzzle need not become a level."""
     for name in given:
         puzzle.rules.require_model(f"--{name}")
+        raise InputError(f"this puzzle gives all its own moves and marks, so it takes no --{name}")
     return puzzle
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -15,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 from hopgraph.errors import InputError, faults_under, whole_or_none
 from hopgraph.grid import misdrawn
 from hopgraph.grid.alternatives import several
-from hopgraph.grid.files import keys_in
 from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.grid.rules import (
     Rules,
@@ -65,8 +63,8 @@ class GridPuzzle(Puzzle):
         self.goal  # noqa: B018 (a faulty goal is reported now)
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str], name: str) -> GridPuzzle:
-        keys = keys_in(path, name)
+    def from_keys(cls, keys: Keys, name: str) -> GridPuzzle:
+        """From what the file of this name says."""
         with faults_under(name):
             puzzle = cls._from_keys(keys)
             with faults_under("start"):
@@ -76,8 +74,6 @@ class GridPuzzle(Puzzle):
     @classmethod
     def stored(cls, rules: dict[str, Any], keys: dict[str, Any] | None) -> Puzzle:
         """What a database holds. Format 2 has a goal's pieces as `o`, even with `empty = "o"`."""
-        if set(rules["board"]) - set("0123456789x.#*\n"):  # it would be taken for a file's name
-            raise ValueError(f"unknown board {rules['board']!r}")
         if keys is None:
             return Puzzle.of(Rules(**rules))
         if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):
@@ -89,7 +85,7 @@ class GridPuzzle(Puzzle):
 
     @classmethod
     def _from_keys(cls, keys: Keys) -> GridPuzzle:
-        require_known(keys, list(inspect.signature(cls.__init__).parameters)[1:])
+        require_known(keys, [*inspect.signature(cls.__init__).parameters, "permutations"][1:])
         return cls(**keys)
 
     @cached_property

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from math import comb
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard, get_args
 
@@ -17,7 +16,7 @@ from hopgraph.errors import InputError, whole
 from hopgraph.grid import move_text, scenes
 from hopgraph.grid.alternatives import several
 from hopgraph.grid.moves import follow, moves_from
-from hopgraph.model import arrangements, directions as compass, ids
+from hopgraph.model import arrangements, directions as compass
 from hopgraph.model.board import CLASSIC, OPEN, ROW_END, Board, Cells, Square, marks_in
 from hopgraph.model.directions import Directions
 from hopgraph.model.kinds import PIECE, Kind, are_identical, identical, told_apart
@@ -47,8 +46,9 @@ from hopgraph.wording import plural
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
 
-CLASSIC_PIECES, MOST_PIECES = 4, 400
+CLASSIC_PIECES, MOST_PIECES = 4, 1000
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
+_BYTES_A_STATE, _BYTES_A_SLOT = 25, 11  # in a search, and for a wide state in a registry's index
 
 
 @dataclass(frozen=True, init=False)
@@ -72,6 +72,8 @@ class Rules(Space):
     slides: Slides
     kinds: tuple[Kind, ...]
     _drawn: DrawnMoves | None = None
+
+    takes_levels = True
 
     def __init__(
         self,
@@ -100,7 +102,7 @@ class Rules(Space):
                 f"{pieces} pieces do not fit on {plural(len(board.squares), 'open square')}"
             )
         if pieces > MOST_PIECES:
-            raise InputError(f"a puzzle has at most {MOST_PIECES} pieces, not {pieces:,}")
+            raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, not {pieces:,}")
         own = _kinds(pieces, labelled, kinds, jumps if not drawn else "none")
         if drawn:
             own, drawn = _under(drawn, own, jumps, slides, labelled)
@@ -113,7 +115,8 @@ class Rules(Space):
             kinds=identical(own[0].count) if are_identical(own) else own,
             _drawn=drawn,
         )
-        _require_ids(self.model)
+        if self.model.id_limit == 0:
+            raise InputError("the pieces do not fit on the board")
 
     @cached_property
     def states(self) -> int:
@@ -130,18 +133,31 @@ class Rules(Space):
             return value
         if is_integer(value):
             try:
-                return self.from_id(value)
+                return self._by_id(value)
             except InputError as error:
                 raise InputError(f"{error}; a packed key goes in quotes") from None
         text = text_under(self, value)
         if level := xsb_in(self, text):
             text = level.start
         if (state := coordinates.state_id(text)) is not None:
-            return self.from_id(state)
+            return self._by_id(state)
         try:
             return Position(self, positions.cells_in(text, self.model, self._spelling))
         except InputError as error:
-            raise InputError(f"{error}{coordinates.id_hint(text, self.model.id_limit)}") from None
+            raise InputError(f"{error}{coordinates.id_hint(text, self._lasting_ids)}") from None
+
+    def _by_id(self, state: int) -> Position:
+        """A wide state's id means something to the user only if it is a database's."""
+        if not self._lasting_ids:
+            raise InputError(
+                "these states are too many for 64-bit ids, so they have ids only in a database; "
+                "write the position out"
+            )
+        return self.from_id(state)
+
+    @property
+    def _lasting_ids(self) -> int:
+        return self.model.registry.row_count if self.model.is_wide else self.model.id_limit
 
     def goal(self, value: GoalLike) -> Goal:
         """Read a position, a pattern, or a list of them."""
@@ -165,15 +181,24 @@ class Rules(Space):
     def from_id(self, state: SupportsIndex) -> Position:
         """The position with this state id."""
         model = self.model
+        limit = model.registry.size if model.is_wide else model.id_limit
         try:
-            if 0 <= (number := operator.index(state)) < model.id_limit:
+            if 0 <= (number := operator.index(state)) < limit:
                 cells = model.decode(number)
                 if model.are_identical or not model.overlaps(cells):
                     return Position(self, cells)
                 raise InputError(f"{state!r} is no state id: its pieces would overlap")
         except TypeError:
             raise InputError(f"{state!r} is no state id, which is an integer") from None
-        raise InputError(f"{state!r} is no state id: they run from 0 to {model.id_limit - 1}")
+        last = (self._lasting_ids or limit) - 1
+        raise InputError(f"{state!r} is no state id: they run from 0 to {last}")
+
+    def budget(self, given: int | None, usual: int) -> int:
+        """The default stands for the same memory, however wide a state is."""
+        if given or not self.model.is_wide:
+            return given or usual
+        wide = _BYTES_A_STATE + _BYTES_A_SLOT + 8 * self.model.key_layout.words
+        return usual * _BYTES_A_STATE // wide
 
     def moves(self, position: PositionLike) -> list[Move]:
         """The legal moves from a position: one for each position that it can become."""
@@ -298,7 +323,8 @@ class Rules(Space):
         return f"{pieces} on {board}, {self.describe_moves()}"
 
     def __repr__(self) -> str:
-        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.to_dict().items())})"
+        arguments = (f"{name}={value!r}" for name, value in self.to_dict().items())
+        return f"{type(self).__name__}({', '.join(arguments)})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "model"}
@@ -432,22 +458,3 @@ def _under(
         )
         drawn = drawn._replace(drawings=tuple(drawings))
     return kinds, drawn
-
-
-def _require_ids(model: Model) -> None:
-    if model.id_limit == 0:
-        raise InputError("the pieces do not fit on the board")
-    if model.id_limit <= ids.MAX_ID:
-        return
-    cells, pieces = model.cells, model.pieces
-    if not model.are_identical:
-        raise InputError(
-            f"these {'' if model.varying else f'{pieces} '}pieces need state ids of "
-            f"{(model.id_limit - 1).bit_length()} bits, "
-            "and a signed 64-bit id has 63; use fewer pieces or kinds, or a smaller board"
-        )
-    most = next(k for k in range(cells) if comb(cells, k + 1) > ids.MAX_ID)
-    raise InputError(
-        f"{pieces} pieces on {cells} cells have more states than a signed 64-bit id can number "
-        f"(2^63 - 1); the limit here is {most} pieces, or else at least {cells - most}"
-    )

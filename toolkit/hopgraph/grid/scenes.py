@@ -15,6 +15,7 @@ from hopgraph.space.scene import Piece, Scene
 _BLUE, _GOLD, _GREEN, _PINK, _VIOLET, _RED, _SLATE, _OLIVE = PAINTS
 _BESIDE_RED = _BLUE, _GOLD, _GREEN, _VIOLET, _SLATE, _OLIVE
 _BLACK, _WHITE = Paint("#22262e", edge="#8a93a3"), Paint("#fbfaf5", "#22262e", "#8a93a3")
+_ORANGE = Paint("#c9601a")
 _BY_INITIAL = {
     "b": _BLUE,
     "g": _GREEN,
@@ -61,6 +62,8 @@ def _paints(model: Model, named: set[int]) -> tuple[Paint, ...]:
     initials = [kind.marks[0].lower() for kind in model.kinds if kind.style == "squares"]
     if len(kinds) > 1 and len(_BY_INITIAL.keys() & initials) == len(kinds):
         paints = _BY_INITIAL | ({"b": _BLACK} if "w" in initials else {})
+        if model.generators and "y" in initials:  # a cube's stickers, where no one piece moves
+            paints = _BY_INITIAL | {"o": _ORANGE}
         return tuple(paints[initial] for initial in initials)
     if len(kinds) > 1 and len(named) == 1:
         others = cycle(_BESIDE_RED)

@@ -1,11 +1,11 @@
 """The moves of many states at once."""
 
 import hopgraph.kernels.gapped
-import hopgraph.kernels.moves  # noqa: F401 (these implement the generators' functions)
+import hopgraph.kernels.wide  # noqa: F401 (these implement the generators' functions)
 from hopgraph.arrays import Array
 from hopgraph.kernels.bits import lowest_bit
 from hopgraph.kernels.estimates import Estimator, estimate
-from hopgraph.kernels.generators import describe, least_after, moves_from, target_of
+from hopgraph.kernels.generators import describe, inner, least_after, moves_from, target_of
 from hopgraph.kernels.jit import kernel, unsigned
 from hopgraph.kernels.numbering import SymmetryTable
 from hopgraph.kernels.tables import MoveGenerator
@@ -58,7 +58,7 @@ def list_targets(
         state, done = states[unsigned(done)], done + 1
         moves = moves_from(generator, state, 0)
         if estimator is not None:
-            estimate(estimator, generator, moves)
+            estimate(estimator, inner(generator), moves)
         for move in range(moves):
             if estimator is not None:
                 if scratch.targets[move] > limit:

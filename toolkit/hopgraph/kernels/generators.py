@@ -26,6 +26,11 @@ def image_after(
     raise NotImplementedError("only kernels call this")
 
 
+def inner(generator: MoveGenerator) -> MoveGenerator:
+    """The generator that lists the moves: this one, unless it only gives ids to wide states."""
+    raise NotImplementedError("only kernels call this")
+
+
 def describe(generator: MoveGenerator, move: int) -> tuple[int, int, int]:
-    """A listed move's origin, landing and kind."""
+    """A listed move's origin, landing and kind. The first two are -1 if no one piece makes it."""
     raise NotImplementedError("only kernels call this")

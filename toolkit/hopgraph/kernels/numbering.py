@@ -12,7 +12,7 @@ from hopgraph.model.model import Model
 class Numbering(NamedTuple):
     """See model.ids. The pieces of one kind are those from `first[piece]` up to `end[piece]`."""
 
-    weights: Array  # [piece, cell]
+    weights: Array  # [piece, cell]; a wide model has none
     lowest: Array  # [weight]: the cell of the first piece, whose weights are just 0, 1, 2...
     first: Array
     end: Array
@@ -32,7 +32,7 @@ class Scratch(NamedTuple):
 class SymmetryTable(NamedTuple):
     """Some of a model's symmetries, as arrays: see model.symmetry."""
 
-    anchors: Array  # [symmetry, piece, cell]; for drawn moves, [symmetry, 0, placement]
+    anchors: Array  # [symmetry, piece, cell]; for drawn moves and keys, [symmetry, 0, placement]
     first: Array  # [symmetry, piece]: the first piece of the kind that it becomes
     weights: Array  # [placement, symmetry] if an id is a sum with a weight for each; else empty
 
@@ -41,7 +41,7 @@ class SymmetryTable(NamedTuple):
 def numbering_for(model: Model) -> Numbering:
     spans = [model.spans[kind] for kind in model.kind_of]
     return Numbering(
-        np.array(model.weights, np.int64).reshape(-1, model.cells + 1),
+        np.array(() if model.is_wide else model.weights, np.int64).reshape(-1, model.cells + 1),
         np.array(model.anchors[0], np.uint16),
         np.array([span.start for span in spans], np.uint16),
         np.array([span.stop for span in spans], np.uint16),

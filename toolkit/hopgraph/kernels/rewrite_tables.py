@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -39,7 +40,7 @@ class Placements(NamedTuple):
     cells: int
     cell_of: Array  # [placement]
     piece_of: Array  # [placement]: the first piece of its kind, or -1 if the kind varies in number
-    weight_of: Array  # [placement]: what it adds to an id, if it is alone in its kind or varies
+    weight_of: Array  # [placement]: what it adds to a rank, if it is alone in its kind or varies
     offsets: Array  # [piece]: its kind's first placement
     varying: Array  # a row of (first placement, radix) for each kind that varies
 
@@ -55,6 +56,7 @@ class Rows(NamedTuple):
     is_backward: bool
     has_free: bool
     may_repeat: bool  # whether two runs of rows can have one result
+    is_hashed: bool  # whether the states are wide, so that the "ids" in `Lists` are only hashes
 
 
 class Lists(NamedTuple):
@@ -64,6 +66,7 @@ class Lists(NamedTuple):
     words: Array  # [list, entry, word]
     rows: Array  # [list, entry]: the row that led there
     slots: Array  # [list, slot, (stamp, id)]: a hash table, in which old stamps are empty slots
+    entries: Array  # [list, slot]: for a hash, the entry whose words tell if a state is the same
 
 
 class Rewriters(NamedTuple):
@@ -102,7 +105,7 @@ def rewriters_for(model: TableModel, patterns: Sequence[Pattern]) -> Rewriters:
     )
 
 
-def with_room(generator: Any, max_states: int, work: Callable[[Any], T]) -> T:
+def with_lists(generator: Any, max_states: int, work: Callable[[Any], T]) -> T:
     """`work(generator)`, done again with longer lists whenever free moves fill them.
 
     Free moves may pass through a state for each cell of the board at no cost, as one piece that
@@ -143,12 +146,15 @@ def as_words(model: Model, masks: Iterable[int]) -> Array:
 @lru_cache(maxsize=16)
 def _placements(model: TableModel) -> Placements:
     cells, kinds = model.cells, list(zip(model.kinds, model.radixes, model.spans, strict=True))
-    weights = [
-        radix << cell if kind.varies else radix * cell * (kind.count == 1)
-        for kind, radix, _ in kinds
-        for cell in range(cells)
-    ]
-    varying = [(kind * cells, model.radixes[kind]) for kind in model.varying]
+    if model.is_wide:  # Zobrist hashing: any sum of these is nearly sure to differ from any other
+        weights, varying = _hashes(len(kinds) * cells), []
+    else:
+        weights = [
+            radix << cell if kind.varies else radix * cell * (kind.count == 1)
+            for kind, radix, _ in kinds
+            for cell in range(cells)
+        ]
+        varying = [(kind * cells, model.radixes[kind]) for kind in model.varying]
     return Placements(
         cells,
         np.tile(np.arange(cells), len(kinds)),
@@ -157,6 +163,11 @@ def _placements(model: TableModel) -> Placements:
         np.array(model.kind_of, np.int64) * cells,
         np.array(varying, np.int64).reshape(-1, 2),
     )
+
+
+def _hashes(count: int) -> list[int]:
+    random = Random(0)
+    return [random.getrandbits(48) for _ in range(count)]
 
 
 @lru_cache(maxsize=16)
@@ -171,7 +182,8 @@ def _rows(model: TableModel) -> Rows:
     is_left = masks[row, WANT, bit >> 6] >> (bit & 63) & 1
     delta, reranks = np.zeros((2, len(masks)), np.int64)
     np.add.at(delta, row, table.weight_of[bit] * (1 - 2 * is_left))
-    reranks[row[np.repeat([kind.count > 1 for kind in model.kinds], model.cells)[bit]]] = 1
+    are_alike = [kind.count > 1 and not model.is_wide for kind in model.kinds]
+    reranks[row[np.repeat(are_alike, model.cells)[bit]]] = 1
 
     reverses = masks.copy()
     reverses[:, WANT] ^= masks[:, FLIP]
@@ -191,6 +203,7 @@ def _rows(model: TableModel) -> Rows:
         model.is_backward,
         bool(model.drawn.free),
         bool(model.drawn.free) or len({(r.flip, r.want & r.flip) for r in model.rows}) < len(masks),
+        model.is_wide,
     )
 
 
@@ -199,9 +212,11 @@ def _unpacked(words: Array) -> Array:
 
 
 def _lists(room: int, words: int) -> Lists:
+    slots = 1 << (room * 3 // 2).bit_length()
     return Lists(
         np.empty((2, room), np.int64),
         np.empty((2, room, words), np.int64),
         np.empty((2, room), np.uint32),
-        np.zeros((2, 1 << (room * 3 // 2).bit_length(), 2), np.int64),
+        np.zeros((2, slots, 2), np.int64),
+        np.empty((2, slots), np.uint32),
     )

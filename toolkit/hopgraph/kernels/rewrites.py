@@ -7,6 +7,7 @@ from hopgraph.kernels.generators import describe, least_after, moves_from, targe
 from hopgraph.kernels.ids import seek
 from hopgraph.kernels.jit import implements, inlined, kernel, unsigned
 from hopgraph.kernels.numbering import SymmetryTable
+from hopgraph.kernels.registry import are_same
 from hopgraph.kernels.rewrite_tables import (
     ALLOWANCE,
     CARE,
@@ -33,19 +34,25 @@ _MANY_MOVERS = 8  # in one word
 
 @implements(moves_from, Rewriters)
 def _rewrites(generator: Rewriters, state: int, side: int) -> int:
-    """List the RESULTS: free rows and then one other, or going backward, the other way round.
+    decode(generator, state, generator.lists.words[PASSED, 0])
+    return list_results(generator, state, side)
 
+
+@inlined
+def list_results(generator: Rewriters, state: int, side: int) -> int:
+    """List the RESULTS of the first position PASSED, and count them.
+
+    A move is free rows and then one other, or going backward, the other way round.
     If the lists fill or the allowance runs out, the STATUS says so, and no state has moves.
     """
     rows, lists, meter = generator.rows, generator.lists, generator.meter
     meter[STAMP] += 1
-    decode(generator, state, lists.words[PASSED, 0])
     lists.ids[PASSED, 0], passed, results = state, 1, 0
     side &= rows.is_directed
     free_stage = -1
     if rows.has_free:
         free_stage = side ^ rows.is_backward
-        _is_new(generator, PASSED, state)
+        _is_new(generator, PASSED, state, 0)
     for stage in range(1 + rows.has_free):
         is_free = stage == free_stage
         source, into = (stage, stage) if is_free else (PASSED, RESULTS)
@@ -83,7 +90,7 @@ def _apply(generator: Rewriters, phase: int, source: int, at: int, into: int, co
         target = (
             encode(generator, after) if rows.facts[row, RERANKS] else state + rows.facts[row, DELTA]
         )
-        if not rows.may_repeat or _is_new(generator, into, target):
+        if not rows.may_repeat or _is_new(generator, into, target, count):
             place = unsigned(into), unsigned(count)
             lists.ids[place], lists.rows[place], count = target, row, count + 1
     return count
@@ -120,25 +127,30 @@ def _meets(words: Array, masks: Array) -> bool:
 
 
 @inlined
-def _is_new(generator: Rewriters, into: int, state: int) -> bool:
-    """Enter a state in a list's hash table, and say whether it was absent."""
-    slots, stamp = generator.lists.slots[unsigned(into)], generator.meter[STAMP]
+def _is_new(generator: Rewriters, into: int, state: int, entry: int) -> bool:
+    """Enter a list's new entry in its hash table, and say whether that state was absent."""
+    lists, stamp = generator.lists, generator.meter[STAMP]
+    slots, words = lists.slots[unsigned(into)], lists.words[unsigned(into)]
     slot = (state * SPREAD) >> 64 - lowest_bit(len(slots)) & len(slots) - 1
     while slots[unsigned(slot), 0] == stamp:
-        if slots[unsigned(slot), 1] == state:
+        if slots[unsigned(slot), 1] == state and (
+            not generator.rows.is_hashed or are_same(words[entry], words[lists.entries[into, slot]])
+        ):
             return False
         slot = slot + 1 & len(slots) - 1
     slots[unsigned(slot), 0], slots[unsigned(slot), 1] = stamp, state
+    if generator.rows.is_hashed:
+        lists.entries[into, slot] = entry
     return True
 
 
 @inlined
 def _without(generator: Rewriters, count: int, state: int) -> int:
     """Take a state out of the RESULTS: a move that changes nothing is no move."""
-    ids, words, rows, _ = generator.lists
+    ids, words, rows, _, _ = generator.lists
     kept = 0
     for at in range(count):
-        if ids[RESULTS, at] != state:
+        if ids[RESULTS, at] != state or not are_same(words[RESULTS, at], words[PASSED, 0]):
             ids[RESULTS, kept], rows[RESULTS, kept] = ids[RESULTS, at], rows[RESULTS, at]
             for word in range(words.shape[2] if kept < at else 0):
                 words[RESULTS, kept, word] = words[RESULTS, at, word]
@@ -201,7 +213,7 @@ def _image(generator: Rewriters, symmetries: SymmetryTable, symmetry: int, words
     for word in range(len(words)):
         held = words[word]
         while held:
-            _put(spare, turned[unsigned(64 * word + lowest_bit(held))] + 0, 1)
+            put(spare, turned[unsigned(64 * word + lowest_bit(held))] + 0, 1)
             held &= held - 1
     return encode(generator, spare)
 
@@ -216,16 +228,16 @@ def decode(generator: Rewriters, state: int, words: Array) -> None:
         first, radix = placements.varying[kind, 0], placements.varying[kind, 1]
         mask = state // radix & (1 << placements.cells) - 1
         state -= mask * radix
-        _put(words, first, mask)
+        put(words, first, mask)
         if (first & 63) + placements.cells > 64:  # it goes on in the next word
-            _put(words, (first | 63) + 1, mask >> 64 - (first & 63))
+            put(words, (first | 63) + 1, mask >> 64 - (first & 63))
     for piece in range(len(cells) - 1, -1, -1):
         state = seek(generator.numbering, piece, state, cells)
-        _put(words, placements.offsets[unsigned(piece)] + cells[unsigned(piece)], 1)
+        put(words, placements.offsets[unsigned(piece)] + cells[unsigned(piece)], 1)
 
 
 @inlined
-def _put(words: Array, at: int, bits: int) -> None:
+def put(words: Array, at: int, bits: int) -> None:
     words[unsigned(at >> 6)] |= bits << (at & 63)
 
 
@@ -247,8 +259,13 @@ def encode(generator: Rewriters, words: Array) -> int:
 
 @inlined
 def fits_patterns(generator: Rewriters, state: int) -> bool:
-    words, patterns = generator.spare, generator.patterns
-    decode(generator, state, words)
+    decode(generator, state, generator.spare)
+    return words_fit(generator, generator.spare)
+
+
+@inlined
+def words_fit(generator: Rewriters, words: Array) -> bool:
+    patterns = generator.patterns
     for pattern in range(len(patterns)):
         wrong, total = 0, generator.totals[pattern]
         for word in range(len(words)):

@@ -1,15 +1,17 @@
 """Where a search gets the successors of a state: from the rules, or from stored adjacency."""
 
-import hopgraph.kernels.moves  # noqa: F401 (it implements the generators' functions)
 from hopgraph.arrays import Array, Digraph
 from hopgraph.kernels.generators import moves_from, target_of
 from hopgraph.kernels.ids import fits, unrank
 from hopgraph.kernels.jit import implements, unsigned
+from hopgraph.kernels.permutation_tables import Permuters
+from hopgraph.kernels.permuters import read_cells
 from hopgraph.kernels.pruning import Bounded, aim_at, prune
 from hopgraph.kernels.rewrite_tables import Rewriters
 from hopgraph.kernels.rewrites import fits_patterns
-from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders
+from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders, Wide
 from hopgraph.kernels.traverse import look_ahead, look_at_first
+from hopgraph.kernels.wide import key_fits
 
 Source = MoveGenerator | Bounded | Digraph
 
@@ -32,7 +34,7 @@ def first_fitting(source: Source, states: Array, first: int, end: int) -> int:
     raise NotImplementedError("only kernels call this")
 
 
-@implements(aim, Hoppers, Sliders, Rewriters, Digraph)
+@implements(aim, Hoppers, Sliders, Rewriters, Permuters, Wide, Digraph)
 def _no_aim(source: Source, start: int, goals: Array) -> None:
     pass
 
@@ -45,7 +47,7 @@ def _aim_bound(source: Bounded, start: int, goals: Array) -> None:
         aim_at(source, side, cells)
 
 
-@implements(successors, Hoppers, Sliders, Rewriters)
+@implements(successors, Hoppers, Sliders, Rewriters, Permuters, Wide)
 def _by_rules(source: MoveGenerator, frontier: Array, at: int, side: int, moves_left: int) -> Span:
     count = moves_from(source, frontier[at], side)
     for move in range(count):
@@ -85,6 +87,23 @@ def _by_patterns(source: Hoppers | Sliders, states: Array, first: int, end: int)
 def _by_placements(source: Rewriters, states: Array, first: int, end: int) -> int:
     for index in range(first, end if len(source.patterns) else first):
         if fits_patterns(source, states[index]):
+            return index
+    return -1
+
+
+@implements(first_fitting, Permuters)
+def _by_marks(source: Permuters, states: Array, first: int, end: int) -> int:
+    for index in range(first, end if len(source.patterns) else first):
+        read_cells(source, states[index])
+        if fits(source.patterns, source.scratch.cells):
+            return index
+    return -1
+
+
+@implements(first_fitting, Wide)
+def _by_keys(source: Wide, states: Array, first: int, end: int) -> int:
+    for index in range(first, end if len(source.inner.patterns) else first):
+        if key_fits(source.inner, source.fields, source.table.keys[states[index]]):
             return index
     return -1
 

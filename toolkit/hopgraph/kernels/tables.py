@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hopgraph.arrays import Array
+from hopgraph.kernels.key_arrays import Fields, turned_keys
 from hopgraph.kernels.numbering import (
     Numbering,
     Scratch,
@@ -18,6 +19,8 @@ from hopgraph.kernels.numbering import (
     scratch_for,
     unshared,
 )
+from hopgraph.kernels.permutation_tables import Permuters, permuters_for
+from hopgraph.kernels.registry import Table
 from hopgraph.kernels.rewrite_tables import Rewriters, rewriters_for, turned_placements
 from hopgraph.model.gapped import GappedModel
 from hopgraph.model.model import Model
@@ -68,15 +71,30 @@ class Gapped(NamedTuple):
     tile_ids: int
 
 
-MoveGenerator = Hoppers | Sliders | Rewriters | Gapped
+class Wide(NamedTuple):
+    """Another generator, whose states are keys in a registry: see model.registry."""
+
+    inner: Hoppers | Sliders | Rewriters | Permuters
+    numbering: Numbering  # this and the next are the inner one's
+    scratch: Scratch
+    fields: Fields
+    table: Table
+
+
+MoveGenerator = Hoppers | Sliders | Rewriters | Permuters | Gapped | Wide
 
 
 def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerator:
-    """A move generator for one thread. A search that uses it ends at the `patterns`."""
+    """A move generator for one thread. A search that uses it ends at the `patterns`.
+
+    Run it by `room.with_room`, which also makes it Wide if the model is.
+    """
     if isinstance(model, TableModel):
         return rewriters_for(model, patterns)
     scratch = scratch_for(model, model.most_moves + 1)  # a generator may write one entry ahead
     common = numbering_for(model), scratch, pattern_table(model, patterns)
+    if model.generators:
+        return permuters_for(model, *common)
     near, far = _rays(model)
     if isinstance(model, GappedModel):
         tiles = Hoppers(*common, near, far, False)
@@ -101,6 +119,8 @@ def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerat
 
 
 def symmetry_table(model: Model, symmetries: Sequence[Symmetry]) -> SymmetryTable:
+    if model.is_wide:
+        return turned_keys(model, symmetries)
     if isinstance(model, TableModel):
         return turned_placements(model, symmetries)
     anchors = [[symmetry.anchors[kind] for kind in model.kind_of] for symmetry in symmetries]

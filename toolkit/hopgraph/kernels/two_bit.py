@@ -6,7 +6,7 @@ Of a set of symmetric states only the least joins the frontier, and the others a
 """
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.bits import atomic_or, lowest_bit, prefetch
+from hopgraph.kernels.bits import atomic_or, count_bits, lowest_bit, prefetch
 from hopgraph.kernels.generators import image_after, moves_from, target_of
 from hopgraph.kernels.jit import inlined, kernel, unsigned
 from hopgraph.kernels.numbering import SymmetryTable
@@ -55,14 +55,15 @@ def retire(words: Array, status: int) -> None:
 
 @kernel
 def collect(words: Array, status: int, states: Array) -> int:
-    """List the frontier in ascending order, and count it."""
+    """List as much of the frontier as `states` has room for, ascending, and count all of it."""
     count = 0
     for word in range(len(words)):
         frontier = _having(words[word], status)
-        while frontier:
+        while frontier and count < len(states):
             states[count] = word * PER_WORD + (lowest_bit(frontier) >> 1)
             frontier &= frontier - 1
             count += 1
+        count += count_bits(frontier)
     return count
 
 

@@ -24,18 +24,24 @@ def arrangements(
         for later in reversed(range(pieces))
     ]
 
-    def fill(slot: int, first: int, placed: int, covered: int) -> Iterator[int]:
-        if slot == len(slots):
-            yield from _varied(model, placed, covered, forbidden, counted, total)
-            return
+    def fill(slot: int, first: int, placed: int, covered: int) -> Iterator[tuple[int, int, int]]:
         options, later = slots[slot]
         for at in range(first, len(options) - later):
             placement, footprint = options[at]
             if not footprint & covered:
                 after = at + 1 if later else 0  # pieces of one kind are placed in order
-                yield from fill(slot + 1, after, placed | placement, covered | footprint)
+                yield after, placed | placement, covered | footprint
 
-    return fill(0, 0, required, covered)
+    # Depth first, on a stack of our own: there may be more pieces than Python allows calls.
+    stack: list[Iterator[tuple[int, int, int]]] = [iter([(0, required, covered)])]
+    while stack:
+        for first, placed, covered in stack[-1]:
+            if len(stack) <= len(slots):
+                stack.append(fill(len(stack) - 1, first, placed, covered))
+                break
+            yield from _varied(model, placed, covered, forbidden, counted, total)
+        else:
+            stack.pop()
 
 
 def at_most(model: Model, required: int, forbidden: int, counted: int = 0, total: int = 0) -> int:

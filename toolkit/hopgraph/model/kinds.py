@@ -112,9 +112,11 @@ def identical(count: int) -> tuple[Kind, ...]:
 
 
 def told_apart(count: int) -> tuple[Kind, ...]:
-    """Single squares marked A, B, C and so on. Ids overflow long before the letters run out."""
+    """Single squares marked A, B, C and so on."""
     if count > len(_LABELS):
-        raise InputError(f"{count} labelled pieces have more states than a 64-bit id can number")
+        raise InputError(
+            f"{count} pieces are too many to label A to Z; draw each with its own mark"
+        )
     return tuple(map(Kind, _LABELS[:count]))
 
 

@@ -1,15 +1,19 @@
 """What rules compile to: ids, moves and symmetries. The engines know a puzzle only through this."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import comb
 from operator import mul
+from typing import Self
 
 from hopgraph.model import ids, moves
 from hopgraph.model.board import Board, Cells, Square
+from hopgraph.model.keys import KeyLayout
 from hopgraph.model.kinds import SINGLE_SQUARE, CountedCells, Kind, Offset, are_identical
 from hopgraph.model.moves import Routes
+from hopgraph.model.registry import Registry
 from hopgraph.model.symmetry import Symmetry, symmetries
 from hopgraph.model.table import Row
 
@@ -20,7 +24,10 @@ class Model:
     It has two more forms. Its id is what databases and kernels use. Its placements are a bit mask
     with one bit for each kind and anchor, in which plain Python can make a move by two XORs.
 
-    Here pieces step, slide and jump. `TableModel` has drawn moves in place of those.
+    An id is a rank, unless there are too many for 63 bits. The model is then *wide*, and its ids
+    are those that its `registry` has given out.
+
+    Here pieces step, slide and jump. `TableModel` and `PermutedModel` have other moves instead.
     """
 
     directed = False  # whether some move cannot be undone
@@ -31,6 +38,9 @@ class Model:
     fills_its_ids = True  # whether a search can reach a fair share of all ids
     clock: int | None = None  # a kind whose number tells a state's depth
     flips: Sequence[int] | None = None  # if the moves are a table: the placements that each toggles
+    generators: Sequence[Sequence[int]] = ()  # if the moves permute: where each takes each cell
+    orbits: Sequence[Sequence[int]] = ()  # and then the sets of cells that they mix
+    sums_weights = True  # whether a rank is the sum of `weights` at the pieces' cells
 
     def __init__(
         self,
@@ -57,12 +67,11 @@ class Model:
             [cell for cell, mask in enumerate(masks) if mask != self._blocked]
             for masks in self.footprints
         )
-        self.bases = [  # how many values each kind's digit of the id can take
-            1 << self.cells if kind.varies else comb(len(anchors), kind.count)
-            for kind, anchors in zip(kinds, self.anchors, strict=True)
-        ]
+        self.bases = self._bases()
         *self.radixes, self.id_limit = accumulate(self.bases, mul, initial=1)
-        self.are_identical = are_identical(self.kinds)  # then every id is a position
+        self.is_wide = self.id_limit > ids.MAX_ID
+        self.registry = Registry()  # stays empty unless the model is wide
+        self.are_identical = are_identical(self.kinds)  # then every rank is a position
         self.all_squares = all(kind.shape == SINGLE_SQUARE for kind in kinds)
         # A jump moves by an even offset, so a step can end on the same cell only if it does too.
         may_coincide = jumps != "none" and any(d % 2 == r % 2 == 0 for d, r in offsets)
@@ -73,6 +82,17 @@ class Model:
     def weights(self) -> ids.Weights:
         counts = (kind.count for kind in self.kinds)
         return ids.weights(self.cells, zip(counts, self.anchors, self.radixes, strict=True))
+
+    @cached_property
+    def key_layout(self) -> KeyLayout:
+        return KeyLayout(self.cells, self.kind_of, self.varying)
+
+    def numbered_by(self, registry: Registry) -> Self:
+        """The same wide puzzle, with the ids of another registry."""
+        model = copy.copy(self)
+        vars(model).pop("backward", None)
+        model.registry = registry
+        return model
 
     @property
     def backward(self) -> "Model":
@@ -142,13 +162,26 @@ class Model:
         return []
 
     def encode(self, cells: Cells) -> int:
+        return self.id_of(self.placements(cells)) if self.is_wide else self._rank(cells)
+
+    def decode(self, state: int) -> Cells:
+        return self.cells_of(self.placements_of(state)) if self.is_wide else self._unrank(state)
+
+    def _bases(self) -> list[int]:
+        """How many values each kind's digit of the rank can take."""
+        return [
+            1 << self.cells if kind.varies else comb(len(anchors), kind.count)
+            for kind, anchors in zip(self.kinds, self.anchors, strict=True)
+        ]
+
+    def _rank(self, cells: Cells) -> int:
         if not self.varying:
             return ids.rank(self.weights, cells)
         pieces = list(zip(self.kinds_in(cells), cells, strict=True))
         masks = sum(self.radixes[kind] << cell for kind, cell in pieces if kind in self.varying)
         return masks + ids.rank(self.weights, (c for kind, c in pieces if kind not in self.varying))
 
-    def decode(self, state: int) -> Cells:
+    def _unrank(self, state: int) -> Cells:
         if not self.varying:
             return ids.unrank(self.weights, state)
         placements = 0
@@ -220,10 +253,14 @@ class Model:
         return counted
 
     def id_of(self, placements: int) -> int:
-        return self.encode(self.cells_of(placements))
+        if self.is_wide:
+            return self.registry.id_of(self.key_layout.key_of(placements))
+        return self._rank(self.cells_of(placements))
 
     def placements_of(self, state: int) -> int:
-        return self.placements(self.decode(state))
+        if self.is_wide:
+            return self.key_layout.placements_of(self.registry.key_of(state))
+        return self.placements(self._unrank(state))
 
     def after_free_moves(self, starts: Iterable[int]) -> Iterator[int]:
         """These positions, and then breadth first all that free moves lead to."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,11 +12,14 @@ from typing import TYPE_CHECKING, Any, Literal
 from hopgraph import sources
 from hopgraph.errors import BudgetError, InputError, whole_or_none, within_memory
 from hopgraph.model.arrangements import count, exactly
+from hopgraph.model.model import Model
 from hopgraph.progress import Progress, silent
+from hopgraph.search.apart import Apart
 from hopgraph.search.budget import Budget
 from hopgraph.search.plain_wave import PlainWave
 from hopgraph.space.space import Goal, GoalLike, Position, Space
 from hopgraph.tabular import Table, Tabular
+from hopgraph.wording import plural
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
@@ -33,7 +37,8 @@ class Layers(Tabular):
     """`counts[n]` states are n moves from `source`. If `complete`, no state is any farther.
 
     With `backward`, they need n moves to get there. `source` is a Goal if there were several, or a
-    pattern. `ids` are the states of layer `shown`, if one was asked for.
+    pattern. `ids` are the states of layer `shown`, if one was asked for. In a `quotient`, symmetry
+    classes are counted, and each is shown by one of its states.
     """
 
     source: Position | Goal
@@ -44,6 +49,7 @@ class Layers(Tabular):
     scope: str = "puzzle"
     exact: bool = True
     backward: bool = False
+    quotient: bool = False
 
     def positions(self) -> Iterator[Position]:
         """The positions of layer `shown`."""
@@ -53,7 +59,7 @@ class Layers(Tabular):
 
     def _table(self) -> Table:
         if self.shown is None:
-            return ["moves", "states"], enumerate(self.counts)
+            return ["moves", "classes" if self.quotient else "states"], enumerate(self.counts)
         return ["moves", "position"], ((self.shown, str(each)) for each in self.positions())
 
     def to_dict(self) -> dict[str, Any]:
@@ -66,9 +72,18 @@ class Layers(Tabular):
             "complete": self.complete,
             "backward": self.backward,
         }
+        if self.quotient:
+            facts["quotient"] = True
         if self.shown is not None:
             facts |= {"shown": self.shown, "positions": [str(each) for each in self.positions()]}
         return facts
+
+
+def counted(found: Layers, number: int) -> str:
+    """A number of the states or classes that some layers count, in words."""
+    if found.quotient:
+        return f"{number:,} symmetry class{'es' * (number != 1)}"
+    return plural(number, "state")
 
 
 def layers(
@@ -78,6 +93,7 @@ def layers(
     to: GoalLike | None = None,
     radius: int | None = None,
     show: int | Literal["last"] | None = None,
+    quotient: bool = False,
     max_states: int | None = None,
     progress: Progress | None = None,
 ) -> Layers:
@@ -85,10 +101,13 @@ def layers(
 
     From several positions or a pattern, a state's distance is that from the nearest. In place of a
     source, `to` counts every arrangement of the pieces by the moves that it needs to get there.
-    Out of budget, the BudgetError has the `layers` that were finished.
+    `quotient` counts symmetry classes in place of states, each at the distance of its nearest
+    member. Out of budget, the BudgetError has the `layers` that were finished.
 
     >>> layers("4 4 4 5 5 4 6 5", radius=3).counts
     (1, 16, 134, 715)
+    >>> layers("1 1", radius=3, quotient=True).counts
+    (1, 1, 2, 2)
     """
     if (source is None) == (to is None):
         raise InputError("give either a position to measure from, or `to`")
@@ -102,41 +121,63 @@ def layers(
     if isinstance(show, int) and radius is not None and show > radius:
         raise InputError(f"layer {show} lies beyond the radius, {radius}")
 
-    model, origin = rules.model, ends.only or ends
+    model, origin = (
+        rules.require_model("`quotient`") if quotient else rules.model,
+        ends.only or ends,
+    )
     total = count(model) if model and model.all_squares else None  # blocks can take long to count
-    is_likely_whole = radius is None and model and model.are_identical and not model.directed
+    is_simple = model and model.are_identical and not (model.directed or model.is_wide)
     counts, ids, ended, done = list[int](), None, False, 0
+    how = {"backward": backward, "quotient": bool(quotient)}
+
+    def result(is_complete: bool) -> Layers:
+        shown = None if ids is None else int(show or 0)
+        return Layers(origin, tuple(counts), is_complete, shown, ids, "puzzle", True, **how)
+
     try:
-        with within_memory(_WORK), rules.faults_named():
-            wave = (_wave_from if model else _plain_wave_from)(ends, max_states, backward)
+        with within_memory(_WORK), rules.faults_named(), ExitStack() as stack:
+            wave: Wave | PlainWave
+            if model:
+                budget = Budget(_most_states(rules, max_states), _WORK)
+                apart = stack.enter_context(Apart(model, budget, with_symmetries=quotient))
+                wave = _wave_from(ends, apart.model, budget, **how)
+            else:
+                wave = _plain_wave_from(ends, max_states, backward)
+
+            def kept() -> Array:
+                from hopgraph.arrays import frozen
+
+                states = wave.leaders() if quotient else wave.states()
+                return frozen((apart.outer_set(states) if model else states).copy())
+
             while not ended:
-                counts.append(wave.size())
-                done += counts[-1]
-                progress("Counting states", done, total if is_likely_whole else None)
+                done += (size := wave.size())
+                counts.append(wave.orbit_count() if quotient else size)
+                progress("Counting states", done, total if is_simple and radius is None else None)
                 if show == wave.depth:
-                    ids = _kept(wave)
+                    ids = kept()
                 if radius == wave.depth:
                     break
                 ended = not wave.advance()
             if show == "last":
-                show, ids = wave.depth, _kept(wave)
+                show, ids = wave.depth, kept()
     except BudgetError as error:
-        shown = None if ids is None else int(show or 0)
         if counts:
-            error.layers = Layers(origin, tuple(counts), False, shown, ids, backward=backward)
+            error.layers = result(False)
         raise
     if show is not None and ids is None:
         raise InputError(f"there is no layer {show}: the last is {len(counts) - 1}")
-    return Layers(origin, tuple(counts), ended or done == total, show, ids, backward=backward)
+    return result(ended or done == total)
 
 
-def _kept(wave: Wave | PlainWave) -> Array:
-    from hopgraph.arrays import frozen
+def _most_states(rules: Space, given: int | None) -> int:
+    from hopgraph.search.wave import can_pack
 
-    return frozen(wave.states().copy())
+    is_free = given is None and rules.model and can_pack(rules.model)
+    return sys.maxsize if is_free else rules.budget(given, MAX_STATES)
 
 
-def _plain_wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave | PlainWave:
+def _plain_wave_from(ends: Goal, max_states: int | None, backward: bool) -> PlainWave:
     space = ends.rules
     if (steps := space.backward() if backward else space.steps) is None:
         raise InputError(
@@ -147,13 +188,13 @@ def _plain_wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave
     return PlainWave(space, steps, (each.state for each in ends), budget)
 
 
-def _wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave | PlainWave:
+def _wave_from(ends: Goal, model: Model, budget: Budget, backward: bool, quotient: bool) -> Wave:
+    """For a quotient it starts from the seeds' images too, so it may fold by all symmetries."""
     from hopgraph.search.expansion import ids_of
     from hopgraph.search.folding import keeping
-    from hopgraph.search.wave import Wave, can_pack
+    from hopgraph.search.wave import Wave
 
-    target = ends.target
-    model = target.model.backward if backward else target.model
+    target, model = ends.target, model.backward if backward else model
     too_many = InputError(
         f"over {_MOST_SOURCES:,} positions fit {ends}, so the layers cannot start from it"
     )
@@ -165,7 +206,5 @@ def _wave_from(ends: Goal, max_states: int | None, backward: bool) -> Wave | Pla
         raise too_many
     if not len(seeds):
         raise InputError(f"no position fits {ends}, so the layers cannot start from it")
-    if max_states is None:
-        max_states = sys.maxsize if can_pack(model) else MAX_STATES
-    budget = Budget(max_states, _WORK)
-    return Wave(model, seeds, budget, symmetries=keeping(model, seeds), may_pack=True)
+    symmetries = model.symmetries if quotient else keeping(model, seeds)
+    return Wave(model, seeds, budget, symmetries=symmetries, may_pack=True)

@@ -185,6 +185,6 @@ def paths_by(solver: Solver, origin: Position, target: Goal) -> tuple[Paths, int
         found = solver.between(origin, target)
         layers = layers_on_paths(target, found, solver.budget) if found.path else ()
         with within_memory("counting the paths"):
-            total = count_paths(origin.rules, layers, solver.budget) if layers else 0
+            total = count_paths(target.rules, layers, solver.budget) if layers else 0
     facts = total, found.reason, solver.max_moves, target, layers, found.proof, found.assumes
     return Paths(*facts), found.visited

@@ -17,6 +17,9 @@ from hopgraph.space.space import Goal, GoalLike, Position, PositionLike, Space
 if TYPE_CHECKING:
     from threading import Event
 
+# Few such puzzles can be solved at all, and the verdict on the moves should not wait minutes.
+_MOST_WIDE_STATES = 500_000
+
 
 @dataclass(frozen=True)
 class Replay:
@@ -82,8 +85,10 @@ def replay(
     >>> game.solved, game.played, game.fewest, game.first_waste
     (True, 4, 2, 2)
     """
-    solver = Solver.checked("auto", None, max_states, progress, stop)
     origin, end = ends_of(start, goal, rules)
+    if max_states is None and origin.rules.model and origin.rules.model.is_wide:
+        max_states = _MOST_WIDE_STATES
+    solver = Solver.checked("auto", None, max_states, progress, stop)
     stops, last, fault, solved, as_tiles = origin.rules.play(origin, end, _text_of(moves))
     found: dict[str, int | None] = {"remaining": 0} if end.arrival(stops[-1]) else {}
     try:

@@ -16,6 +16,7 @@ from hopgraph.errors import BudgetError, within_memory
 from hopgraph.model.model import Model
 from hopgraph.model.target import Target
 from hopgraph.search import engine, plain, uncompiled
+from hopgraph.search.apart import Apart
 from hopgraph.search.budget import Budget
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import SMALL_SEARCH, with_proof
@@ -50,10 +51,11 @@ def layers_on_paths(goal: Goal, found: plain.Found[int], budget: Budget) -> Path
     from hopgraph.search.informed import InformedSearch
 
     try:
-        with within_memory("the search"):
-            meeting = InformedSearch(start, target, moves, budget, moves).meeting()
+        with within_memory("the search"), Apart(target.model, budget) as apart:
+            meeting = InformedSearch(*apart.question(start, target), moves, budget, moves).meeting()
             assert meeting, "the path that was found is among them"
-            return [array("q", layer.astype("q").tobytes()) for layer in meeting.all_paths()]
+            on_paths = map(apart.outer_set, meeting.all_paths())
+            return [array("q", layer.astype("q").tobytes()) for layer in on_paths]
     except BudgetError as error:
         raise with_proof(error, moves, found.path) from None
 
@@ -77,12 +79,11 @@ def count_paths(space: Space, layers: PathLayers, budget: Budget) -> int:
 def _summed(
     model: Model, layer: Sequence[int], onward: Sequence[int], ways: list[int], budget: Budget
 ) -> list[int]:
-    """The same for a wide layer, on arrays. They hold Python's integers, which never overflow."""
+    """The same for a large layer, on arrays. They hold Python's integers, which never overflow."""
     import numpy as np
 
     from hopgraph.arrays import locate, offsets_of
-    from hopgraph.search.expansion import batches, expand
-    from hopgraph.threads import Pool
+    from hopgraph.search.expansion import batches, expand, mapper
 
     ids, counts = np.asarray(onward), np.array(ways, object)
 
@@ -94,8 +95,8 @@ def _summed(
         budget.heed_stop()
         return list(np.add.reduceat(counts[at[at >= 0]], starts))
 
-    with Pool() as pool:
-        return list(chain.from_iterable(pool.map(total, batches(model, np.asarray(layer)))))
+    with mapper(model, in_threads=True) as mapped:
+        return list(chain.from_iterable(mapped(total, batches(model, np.asarray(layer)))))
 
 
 def each_path(space: Space, layers: PathLayers) -> Iterator[list[int]]:

@@ -37,12 +37,14 @@ def count_moves(
     searcher_for = Searcher.by_rules if max_moves is None else Searcher.bounded
 
     def attempt(part: Array) -> Array:
-        if model.freely_changed:  # then many states fit each goal, and the kernel takes one
+        # With free moves many states fit each goal, and the kernel takes one. A search over wide
+        # states needs a registry of its own.
+        if model.freely_changed or model.is_wide:
             return np.full((len(part), 2), search.FULL)
         return searcher_for(model).try_each(part, max_moves, max_states, pool.stop)
 
     def search_at_length(start: int, goal: int) -> int:
-        if not (model.freely_changed or gains_from_bounds(model)):
+        if not (model.freely_changed or model.is_wide or gains_from_bounds(model)):
             with suppress(BudgetError):
                 return len(searcher_for(model).find(start, [goal], max_moves, budget).path) - 1
         solver = Solver("auto", max_moves, budget)

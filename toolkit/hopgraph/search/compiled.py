@@ -1,15 +1,16 @@
 """The compiled search from Python: its memory, its threads, and tracing its paths."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from hopgraph.arrays import Array, Digraph
 from hopgraph.errors import BudgetError
 from hopgraph.kernels import pruning, search
-from hopgraph.kernels.rewrite_tables import with_room
+from hopgraph.kernels.room import with_room
 from hopgraph.kernels.sources import Source
 from hopgraph.kernels.tables import generator_for
 from hopgraph.kernels.visited import VisitedSet, visited_set
@@ -29,8 +30,9 @@ _SECONDS_BETWEEN_REPORTS = 0.05
 class Searcher:
     """One thread's searches, over one source of successors. They reuse one visited set."""
 
-    def __init__(self, source: Source, size: int) -> None:
+    def __init__(self, source: Source, size: int, model: Model | None = None) -> None:
         self._source, self._size = source, size
+        self._with_room: Callable[..., Any] = partial(with_room, model, source)
         self._visited = visited_set(QUICK, size)
         self._never = np.zeros(1, bool)
         self.expanded = 0  # by the latest `find`
@@ -38,7 +40,7 @@ class Searcher:
     @classmethod
     def by_rules(cls, model: Model, patterns: Sequence[Pattern] = ()) -> "Searcher":
         """Over state ids. A search ends at the `patterns`, if it has no goals of its own."""
-        return cls(generator_for(model, patterns), model.id_limit)
+        return cls(generator_for(model, patterns), model.id_limit, model)
 
     @classmethod
     def bounded(cls, model: Model) -> "Searcher":
@@ -46,7 +48,7 @@ class Searcher:
 
         That is faster, but `visited` differs from the plain search's and every NO is "too far".
         """
-        return cls(pruning.bounded_where_it_helps(model), model.id_limit)
+        return cls(pruning.bounded_where_it_helps(model), model.id_limit, model)
 
     @classmethod
     def stored(cls, graph: Digraph) -> "Searcher":
@@ -73,15 +75,14 @@ class Searcher:
         visited = self._visited
         if not least <= QUICK <= budget.max_states + uncounted:
             visited = visited_set(min(most, max(QUICK, 2 * least)), self._size)
-        found = with_room(
-            self._source,
+        found = self._with_room(
             budget.max_states,
             lambda source: search.search(source, visited, *question, self._never),
         )
         while found[0] == search.FULL and len(visited.states) <= most:
             visited = visited_set(min(len(visited.states) * _GROWTH, most), self._size)
             watched = partial(self._watched, visited, question, budget)
-            found = with_room(self._source, budget.max_states, watched)
+            found = self._with_room(budget.max_states, watched)
 
         outcome, moves, count, self.expanded, near, far = found
         layers = [divmod(each, 2) for each in visited.layers[:moves].tolist()]
@@ -105,9 +106,7 @@ class Searcher:
         )
         arguments = visited, cases, _limit(max_moves), stop, out
         try:
-            with_room(
-                self._source, max_states, lambda source: search.search_each(source, *arguments)
-            )
+            self._with_room(max_states, lambda source: search.search_each(source, *arguments))
         except BudgetError:  # from the free moves of some case
             out[:, 0] = search.FULL
         return out

@@ -1,7 +1,9 @@
 """Moves, symmetries and patterns for whole arrays of states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,10 @@ from hopgraph.arrays import Array, chunks, offsets_of
 from hopgraph.kernels import expand as kernels
 from hopgraph.kernels.estimates import Estimator
 from hopgraph.kernels.images import list_images
+from hopgraph.kernels.key_arrays import keys_of, masks_in
+from hopgraph.kernels.key_table import table_of
 from hopgraph.kernels.numbering import SymmetryTable, numbering_for
-from hopgraph.kernels.rewrite_tables import with_room
+from hopgraph.kernels.room import with_room
 from hopgraph.kernels.tables import (
     MoveGenerator,
     generator_for,
@@ -26,6 +30,19 @@ from hopgraph.threads import Pool
 _ROWS_PER_BATCH = 1 << 18
 _STATES_PER_BATCH = 1 << 16
 _FEWEST_PER_BATCH = 16
+
+
+@contextmanager
+def mapper(model: Model, in_threads: bool) -> Iterator[Callable[..., Iterator[Any]]]:
+    """`map`, perhaps on a pool. Starting threads takes longer than expanding a few states.
+
+    Wide states keep to one thread, so that their ids never depend on timing.
+    """
+    if in_threads and not model.is_wide:
+        with Pool() as pool:
+            yield pool.map
+    else:
+        yield map
 
 
 def batches(model: Model, states: Array) -> Iterator[Array]:
@@ -46,7 +63,7 @@ def expand(model: Model, states: Array) -> tuple[Array, Array]:
             rows = np.empty((count, 5), np.int64)
         return rows[:count]
 
-    rows = with_room(generator_for(model), MAX_STATES, listed)
+    rows = with_room(model, generator_for(model), MAX_STATES, listed)
     if degrees.max(initial=0) > kernels.MOST_SORTED:
         rows = rows[np.lexsort((rows[:, 1], np.arange(len(states)).repeat(degrees)))]
     return degrees, rows
@@ -85,7 +102,9 @@ def targets_of(
         return done, targets[:count], estimates[:count], dropped
 
     while len(states):
-        done, targets, estimates, dropped = with_room(first, max_states, run)
+        done, targets, estimates, dropped = with_room(model, first, max_states, run)
+        if model.is_wide and len(symmetries.first):
+            targets = np.minimum(targets, cells_and_images(model, targets, symmetries)[1].min(0))
         yield targets, estimates, dropped
         states = states[done:]
 
@@ -107,8 +126,8 @@ def two_moves_away(model: Model, states: Array) -> Array:
         return counts
 
     per_batch = max(_FEWEST_PER_BATCH, _ROWS_PER_BATCH // (model.most_moves + 1) ** 2)
-    with Pool() as pool:
-        return np.concatenate([*pool.map(count, chunks(states, per_batch))])
+    with mapper(model, in_threads=True) as mapped:
+        return np.concatenate([*mapped(count, chunks(states, per_batch))])
 
 
 def cells_and_images(
@@ -157,6 +176,8 @@ def matching(target: Target, states: Array) -> Array:
 
 def masks_of(model: Model, states: Array) -> dict[int, Array]:
     """For each kind that varies in number, the bit mask of its cells in each state."""
+    if model.is_wide:
+        return masks_in(model, table_of(model).keys(states)) if model.varying else {}
     return {kind: states // model.radixes[kind] % (1 << model.cells) for kind in model.varying}
 
 
@@ -168,7 +189,7 @@ def _masks_fit(model: Model, masks: dict[int, Array], pattern: Pattern) -> Array
             (mask >> kind * model.cells) % (1 << model.cells) for mask in pattern[:3]
         )
         fits = fits & (held & (required | forbidden) == required)
-        total = total + np.bitwise_count(held & counted)
+        total = total + np.bitwise_count(held & counted).astype(np.int64)
     every: Array = fits & (total == pattern.total)
     return every
 
@@ -198,6 +219,10 @@ def ids_of(model: Model, positions: Sequence[Cells] | Array) -> Array:
     cells = np.array(positions, np.intp).reshape(-1, model.pieces)
     for span in model.spans:
         cells[:, span].sort()
+    if model.is_wide:
+        return table_of(model).ids(keys_of(model, cells, {}))
+    if not model.sums_weights:
+        return np.array([model.encode(tuple(each)) for each in cells.tolist()], np.int64)
     states: Array = numbering_for(model).weights[np.arange(model.pieces), cells].sum(axis=1)
     return states
 

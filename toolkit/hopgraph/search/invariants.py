@@ -6,9 +6,10 @@ from functools import lru_cache
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in
 from hopgraph.model.target import Target
+from hopgraph.search import groups
 from hopgraph.search.lone_piece import arrivals
 
-PARITY, SUM_OF_MOVES = "parity", "sum of moves"
+PARITY, SUM_OF_MOVES, GROUP = "parity", "sum of moves", "group"
 
 Basis = dict[int, int]
 """Independent bit vectors over GF(2), each under the position of its highest bit."""
@@ -17,6 +18,8 @@ Basis = dict[int, int]
 def separating(start: int, target: Target) -> str | None:
     """The name of an invariant that tells the start from every position of the target."""
     model = target.model
+    if model.generators:
+        return GROUP if groups.excludes(start, target) else None
     if (colours := _colours(model)) and target.listed:
         own = _parity(model, colours, start)
         if all(_parity(model, colours, goal) != own for goal in target.listed):

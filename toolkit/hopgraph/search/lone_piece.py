@@ -58,4 +58,5 @@ def without_dead_ends(target: Target) -> Target:
         goals |= places
     alive = mask_of(costs_to(goals, arrivals(model, target.patterns)))
     dead = sum(model.placements_by_kind[kind] for kind in set(model.kind_of)) & ~alive
-    return Target(model.avoiding(dead), target.patterns) if dead else target
+    pruned = model.avoiding(dead) if dead else model
+    return target if pruned is model else Target(pruned, target.patterns)

@@ -54,6 +54,8 @@ class PlainWave:
         """The last layer's ids."""
         return self._ids(*self.ends[-2:])
 
+    orbit_count, leaders = size, states  # without symmetries, each state is an orbit
+
     def advance(self, elsewhere: int = 0) -> bool:
         """Move one layer out. At the end of the graph, stay on the last layer and say False."""
         reached, number_of = self.reached, self._numbers.setdefault

@@ -18,6 +18,7 @@ from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern, Target
 from hopgraph.progress import Progress, silent
 from hopgraph.search import engine, invariants, plain
+from hopgraph.search.apart import Apart
 from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.space.space import Goal, Position
@@ -46,7 +47,8 @@ def is_large(model: Model) -> bool:
 
 def gains_from_bounds(model: Model) -> bool:
     """Whether informed search can beat the pure one. Long slides have no bound, only symmetry."""
-    return is_large(model) and (model.slides == "step" or len(model.symmetries) > 1)
+    can_fold = not model.is_wide and len(model.symmetries) > 1
+    return is_large(model) and (model.slides == "step" or can_fold)
 
 
 class Solver:
@@ -54,7 +56,8 @@ class Solver:
 
     def __init__(self, method: str, max_moves: int | None, budget: Budget) -> None:
         self.method, self.max_moves, self.budget = method, max_moves, budget
-        self._max_states: int | None = budget.max_states  # None leaves it to each question's space
+        # None leaves the budget to each question's space, which knows what a state costs.
+        self._max_states = None if budget.max_states == MAX_STATES else budget.max_states
         # How many more moves plain Python may look at, over all of this solver's searches.
         self._allowance = engine.plain_allowance()
         self._searcher: tuple[object, Searcher] | None = None
@@ -82,7 +85,7 @@ class Solver:
         if (most := space.budget(self._max_states, MAX_STATES)) != self.budget.max_states:
             self.budget = replace(self.budget, max_states=most)
         if space.model:
-            return self.find(start.id, goal.target)
+            return self.find(space.id_of(start.state), goal.target)
         from hopgraph.search import uncompiled
 
         question = start.state, goal, self.method, self.max_moves, self.budget
@@ -108,24 +111,29 @@ class Solver:
                 return self._pure(start, pruned, replace(self.budget, max_states=most))
         except BudgetError as error:
             at_least = error.at_least or 1
-        search = self._search_for(start, pruned, at_least)
-        informed = partial(_shortest, search, most)
+        search, apart = self._search_for(start, pruned, at_least)
+        informed = partial(_shortest, search, apart, most)
         if search.is_weak():
             return _first_to_finish([pure, informed, *last_resort])
         return _first_to_finish([informed, *(last_resort or [pure])])
 
     def informed(self, start: int, target: Target, at_least: int, visited: int) -> plain.Found[int]:
         """Go on from a pure search, which has `visited` some states and shown `at_least`."""
-        search = self._search_for(start, without_dead_ends(target), at_least)
-        return _first_to_finish([partial(_shortest, search, visited)])
+        search, apart = self._search_for(start, without_dead_ends(target), at_least)
+        return _first_to_finish([partial(_shortest, search, apart, visited)])
 
-    def _search_for(self, start: int, target: Target, at_least: int) -> InformedSearch:
+    def _search_for(
+        self, start: int, target: Target, at_least: int
+    ) -> tuple[InformedSearch, Apart]:
         from hopgraph.search.abstractions import Tables
         from hopgraph.search.informed import InformedSearch
 
         if self._tables is None or self._tables.question != (target.model, target.patterns):
             self._tables = Tables(target, self.budget.max_states)
-        return InformedSearch(start, target, self.max_moves, self.budget, at_least, self._tables)
+        apart, limits = Apart(target.model, self.budget), (self.max_moves, self.budget)
+        return InformedSearch(
+            *apart.question(start, target), *limits, at_least, self._tables
+        ), apart
 
     def _pure(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
         if target.fits(target.model.placements_of(start)):
@@ -135,7 +143,9 @@ class Solver:
             found = self._plain(start, target, budget)
             if found.reason != plain.GAVE_UP:
                 return found
-        return self._compiled(start, target, budget)
+        with Apart(target.model, budget) as apart:
+            found = self._compiled(*apart.question(start, target), budget)
+            return found._replace(path=apart.outer_path(found.path))
 
     def _plain(self, start: int, target: Target, budget: Budget) -> plain.Found[int]:
         model, overhead = target.model, target.model.overhead
@@ -182,15 +192,16 @@ class Solver:
         return self._searcher[1]
 
 
-def _shortest(search: InformedSearch, visited: int) -> plain.Found[int]:
+def _shortest(search: InformedSearch, apart: Apart, visited: int) -> plain.Found[int]:
     from hopgraph.search.bounds import NO_WAY
 
-    try:
-        with within_memory("the search"):
-            path = search.shortest_path()
-    except BudgetError as error:
-        error.at_least, error.path = search.at_least, search.best
-        raise
+    with apart:
+        try:
+            with within_memory("the search"):
+                path = apart.outer_path(search.shortest_path())
+        except BudgetError as error:
+            error.at_least, error.path = search.at_least, apart.outer_path(search.best)
+            raise
     reason = plain.DISCONNECTED if search.at_least >= NO_WAY else plain.TOO_FAR
     return plain.Found(path, None if path else reason, visited + search.visited)
 

@@ -1,9 +1,8 @@
 """Breadth-first search a whole layer at a time, on all cores and without parent pointers."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from hopgraph.kernels.tables import generator_for, symmetry_table
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.search.budget import Budget
-from hopgraph.search.expansion import cells_and_images, images_of, masks_of, targets_of
+from hopgraph.search.expansion import cells_and_images, images_of, mapper, masks_of, targets_of
 from hopgraph.search.id_sets import Union, set_of
-from hopgraph.threads import Pool, cores
+from hopgraph.threads import cores
 
 _MOST_IDS_IN_TWO_BITS = 2**33
 """The largest puzzle that may take two bits for every id: 2 GB."""
@@ -41,7 +40,7 @@ class Wave:
     Where every move can be undone, a layer's neighbours lie in the layer before, itself or the
     next, so no older layer is needed. In a directed graph a move may lead back to any layer, so all
     are remembered, unless the number of pieces tells each state's depth. With `keep`, the older
-    layers stay in `layers` in any case.
+    layers stay in `layers` in any case, as they do for wide states, which a registry never forgets.
 
     `symmetries` are a group that maps the seeds onto themselves, the identity first. Then it maps
     each layer onto itself too, and a layer holds only the least id of each orbit.
@@ -60,8 +59,8 @@ class Wave:
         keep: bool = False,
         may_pack: bool = False,
     ) -> None:
-        self._model, self._budget, self._keep, self._may_pack = model, budget, keep, may_pack
-        self._may_pack &= can_pack(model)
+        self._model, self._budget = model, budget
+        self._keep, self._may_pack = keep or model.is_wide, may_pack and can_pack(model)
         self._group = symmetry_table(model, symmetries)
         self._others = symmetry_table(model, symmetries[1:])  # the group without the identity
         self._is_folded = len(symmetries) > 1
@@ -114,14 +113,24 @@ class Wave:
             _, images = cells_and_images(self._model, states, self._group)
             return int((order // (images == images[0]).sum(axis=0, dtype=np.uint8)).sum())
 
-        with _mapper(in_threads=len(self.layers[-1]) > _STATES_PER_CALL.stop) as mapped:
+        with mapper(self._model, in_threads=len(self.layers[-1]) > _STATES_PER_CALL.stop) as mapped:
             return sum(mapped(orbits, chunks(self.layers[-1], _STATES_PER_CALL.stop)))
+
+    def orbit_count(self) -> int:
+        """How many orbits the layer has."""
+        if self._words is None:
+            return len(self.layers[-1])
+        return two_bit.collect(self._words, self._status, _NONE)
+
+    def leaders(self) -> Array:
+        """The least id of each of those, ascending."""
+        if self._words is None or self._keep:
+            return self.layers[-1]
+        return self._collect(self._words, self._sizes[-1])
 
     def states(self) -> Array:
         """The layer's ids, with all their images, ascending."""
-        if self._words is None or self._keep:
-            return self.unfolded(self.layers[-1])
-        return self.unfolded(self._collect(self._words, self._sizes[-1]))
+        return self.unfolded(self.leaders())
 
     def unfolded(self, states: Array) -> Array:
         """Ascending states, joined by their images."""
@@ -149,7 +158,7 @@ class Wave:
         share = math.ceil(len(current) / cores())
         share = min(max(share, _STATES_PER_CALL.start), _STATES_PER_CALL.stop)
         parts, self.dropped = Union(), NOTHING_DROPPED
-        with _mapper(in_threads=len(current) > share) as mapped:
+        with mapper(self._model, in_threads=len(current) > share) as mapped:
             for part, dropped in mapped(new_neighbours, chunks(current, share)):
                 self.dropped = min(self.dropped, dropped)
                 parts.add(part)
@@ -167,7 +176,8 @@ class Wave:
     def _pack(self) -> None:
         self._sizes[-1] = self.size()
         self._words = np.zeros(self._model.id_limit // two_bit.PER_WORD + 1, np.int64)
-        frontier, done = self.layers[-1], np.concatenate(list(map(self.unfolded, self.layers[-2:])))
+        frontier, known = self.layers[-1], self._seen.runs or self.layers[-2:]
+        done, self._seen = np.concatenate(list(map(self.unfolded, known))), Union()
         for states, status in (np.setdiff1d(done, frontier, True), two_bit.DONE), (frontier, 1):
             word, place = np.divmod(states, two_bit.PER_WORD)
             np.bitwise_or.at(self._words, word, status << 2 * place)
@@ -181,7 +191,7 @@ class Wave:
 
         # Where the frontier is sparse, a call takes more words, or starting it would cost most.
         size, share = 0, _WORDS_PER_CALL * min(len(words) // self._sizes[-1] + 1, 16)
-        with _mapper(in_threads=len(words) > share) as mapped:
+        with mapper(self._model, in_threads=len(words) > share) as mapped:
             for found in mapped(spread, range(0, len(words), share)):
                 size += found
                 self._budget.require_room(self.held + size)
@@ -202,16 +212,6 @@ def can_pack(model: Model) -> bool:
 
 def _is_graded(model: Model, seeds: Array) -> bool:
     """Whether the number of some pieces tells a state's depth, so that no state can recur."""
-    if model.clock is None:
+    if model.clock is None or model.is_wide:
         return False
     return len(distinct(np.bitwise_count(masks_of(model, seeds)[model.clock]))) <= 1
-
-
-@contextmanager
-def _mapper(in_threads: bool) -> Iterator[Callable[..., Iterator[Any]]]:
-    """`map`, perhaps on a pool. Starting threads takes longer than expanding a small layer."""
-    if in_threads:
-        with Pool() as pool:
-            yield pool.map
-    else:
-        yield map

@@ -93,10 +93,18 @@ class Space(ABC):
     notations: Sequence[str] = ("names",)
     """The ways to write a list of moves, the default first."""
 
+    takes_levels = False
+    """Whether a start may bring its own board and pieces, and flags may change the moves."""
+
     @property
     def model(self) -> Model | None:
-        """The compiled form: a dense rank, symmetries, bounds, and a generator for the kernels."""
+        """The compiled form: a board, symmetries, bounds, and a generator for the kernels."""
         return None
+
+    @property
+    def has_rank(self) -> bool:
+        """Whether a state's id is the same everywhere. If not, a database's are row numbers."""
+        return self.model is not None and not self.model.is_wide
 
     @property
     def move_names(self) -> Sequence[str]:
@@ -233,7 +241,7 @@ class Position:
 
     @property
     def id(self) -> int:
-        """The state id. On a board, it is the same in every database with the same rules."""
+        """The state id. If the space `has_rank`, it is the same in every database of that space."""
         return self.rules.id_of(self.state)
 
     @property
@@ -271,7 +279,7 @@ class Position:
         return "\n".join(map(" ".join, scene.rows())) if scene else str(self)
 
     def __eq__(self, other: object) -> bool:
-        """Without a model there is no rank, so a state of another space is known by its text."""
+        """Without a model, a state of another space is known by its text."""
         if not isinstance(other, Position):
             return NotImplemented
         if self.rules is other.rules or self.rules.model or other.rules.model:

@@ -49,7 +49,9 @@ def faults_in_rows(store: Store, progress: Progress) -> Generator[str]:
         yield f"seeds: there are none, but the radius is {shown}"
         return
     try:
-        region = around(store.puzzle, seeds, radius, max(info.states, MAX_STATES), progress)
+        ids = () if info.rules.has_rank else store.execute("SELECT position, id FROM states")
+        most = max(info.states, info.rules.budget(None, MAX_STATES))
+        region = around(store.puzzle, seeds, radius, most, progress, dict(ids))
     except BudgetError:
         yield f"meta: the seeds and radius give far more than the {info.states:,} states recorded"
         return

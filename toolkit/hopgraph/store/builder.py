@@ -108,7 +108,8 @@ def build(path: Path, request: Request, max_states: int, progress: Progress) -> 
             from hopgraph.store.region import around
 
             plan.puzzle.rules.require_source()
-            known = salvage.ids_by_text(draft.target) if old and not plan.puzzle.rules.model else {}
+            keeps_rows = old and not plan.puzzle.rules.has_rank
+            known = salvage.ids_by_text(draft.target) if keeps_rows else {}
             region = around(*plan, max_states, progress, known)
             _publish(path, draft, region, plan.puzzle.stated, repair, old, progress)
 

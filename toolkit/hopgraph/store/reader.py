@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -17,6 +17,7 @@ from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Position, Space
 from hopgraph.store import files, formats, saved_rows, schema
 from hopgraph.store.extent import NO_RADIUS
+from hopgraph.store.row_ids import RowIds
 
 T = TypeVar("T")
 Fetch = Callable[..., list[Any]]
@@ -302,7 +303,11 @@ def read_puzzle(
     """The puzzle that a table `meta` states, or else the bare rules. It runs no code."""
     rules, keys = json.loads(meta["rules"]), meta.get(schema.PUZZLE_KEY)
     if "board" in rules:
-        return _drawn(meta["rules"], keys)
+        if (puzzle := _drawn(meta["rules"], keys)).rules.has_rank:
+            return puzzle
+        puzzle = _drawn.__wrapped__(meta["rules"], keys)  # its ids are this file's alone
+        sources.renumber(puzzle.rules, partial(RowIds, fetch))
+        return puzzle
     from hopgraph.store import held_space
 
     own_code = (code or {}).get(meta[schema.CHECKSUM_KEY])

@@ -11,7 +11,7 @@ from hopgraph.search.budget import Budget
 from hopgraph.search.plain_wave import PlainWave
 from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Position
-from hopgraph.store.extent import NO_RADIUS, Fitting
+from hopgraph.store.extent import MAX_STATES, NO_RADIUS, Fitting
 from hopgraph.store.rows import Region
 
 if TYPE_CHECKING:
@@ -30,7 +30,9 @@ def around(
 
     Where ids are row numbers, the states that are `known` by their text keep theirs.
     """
-    fits = max(radius.states, len(seeds)) if isinstance(radius, Fitting) else None
+    space, fits = puzzle.rules, None
+    if isinstance(radius, Fitting):
+        fits = max(min(radius.states, space.budget(None, MAX_STATES)), len(seeds))
     budget = Budget(min(max_states, fits or max_states), "the region")
 
     def spread(wave: Wave | PlainWave) -> int | None:
@@ -44,13 +46,12 @@ def around(
             return wave.depth
         return NO_RADIUS if isinstance(radius, Fitting) else radius
 
-    space = puzzle.rules
     if radius is None:
         space.require_model("`all_states`")
     if space.model:
         from hopgraph.store.ranked import Ranked
 
-        return Ranked(puzzle, sorted(each.id for each in seeds), radius is None, budget, spread)
+        return Ranked(puzzle, seeds, radius is None, budget, spread, known or {})
     from hopgraph.store.listed import Listed
 
     states = [each.state for each in sorted(seeds, key=str)]

@@ -31,6 +31,8 @@ ID_COLUMNS = {
 }
 """The columns that hold state ids."""
 _NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # which joins no cell
+_IN_THE_ID = "states.id / parts.weight % 2"
+_IN_THE_TEXT = "substr(states.position, parts.weight, 1) = parts.mark"
 VIEWS = ("moves", "pieces")
 POSITION_INDEX = "CREATE UNIQUE INDEX states_by_position ON states (position)"
 _TARGET_INDEX = "CREATE INDEX edges_by_target ON edges (target)"
@@ -82,6 +84,7 @@ def create(connection: sqlite3.Connection, rules: Space) -> None:
     script = script.format(
         cell_definitions="".join(f",\n    {name} INTEGER NOT NULL" for name in cells),
         cell_cases=" ".join(f"WHEN {n} THEN states.{name}" for n, name in enumerate(cells, 1)),
+        is_there=_IN_THE_TEXT if rules.model and rules.model.is_wide else _IN_THE_ID,
         parts=",\n    ".join(_parts(rules.model) if rules.model else [_NO_PART]),
     )
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -97,7 +100,9 @@ def _parts(model: Model) -> Iterator[str]:
         for down, right in model.kinds[kind].shape:
             yield f"({piece}, {kind + 1}, '{mark}', {down}, {right}, NULL, NULL)"
     for kind, cell in product(model.varying, range(model.cells)):
-        weight = model.radixes[kind] << cell
+        row, col = model.board.squares[cell]
+        in_text = (row - 1) * (model.board.cols + 1) + col
+        weight = in_text if model.is_wide else model.radixes[kind] << cell
         yield f"(NULL, {kind + 1}, '{model.kinds[kind].marks[0]}', 0, 0, {cell}, {weight})"
 
 

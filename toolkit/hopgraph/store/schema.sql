@@ -1,6 +1,6 @@
 CREATE TABLE IF NOT EXISTS states (
     -- One row for each position held.
-    id INTEGER PRIMARY KEY,           -- the same in every database with these rules
+    id INTEGER PRIMARY KEY,           -- a rank if the rules give one, or else a row number
     position TEXT NOT NULL,           -- sorted `row col` pairs, or a drawing if pieces differ
     depth INTEGER,                    -- moves from the nearest seed; null if there is none
     degree INTEGER NOT NULL,          -- legal moves, whether or not they lead to a held state
@@ -98,7 +98,7 @@ LEFT JOIN cells AS b ON b.id = edges.to_cell;
 CREATE VIEW IF NOT EXISTS pieces AS
 -- One row for each square that a piece covers, in each state. Pieces of a kind are interchangeable.
 -- A piece that is always in play has a column in `states`. A kind whose number can change has one
--- bit of the state id for each `cell`, at `weight`.
+-- bit of the state id for each `cell`, at `weight`, or for wide states the mark at that place.
 WITH parts(piece, kind, mark, rows_down, cols_right, cell, weight) AS (VALUES
     {parts}
 )
@@ -106,5 +106,5 @@ SELECT states.id AS state, CAST(cells.row + parts.rows_down AS INTEGER) AS row,
        CAST(cells.col + parts.cols_right AS INTEGER) AS col, CAST(parts.piece AS INTEGER) AS piece,
        CAST(parts.kind AS INTEGER) AS kind, CAST(parts.mark AS TEXT) AS mark
 FROM states
-CROSS JOIN parts ON parts.weight IS NULL OR states.id / parts.weight % 2
+CROSS JOIN parts ON parts.weight IS NULL OR {is_there}
 CROSS JOIN cells ON cells.id = CASE coalesce(parts.piece, 0) WHEN 0 THEN parts.cell {cell_cases} END;

@@ -31,8 +31,8 @@ def require_sound(store: Store) -> None:
 
 
 def puzzle_for_search(store: Store, puzzle: Puzzle) -> Puzzle:
-    """The store's puzzle. Without a model its moves are the stored rows, so those must be sound."""
-    if puzzle.rules.model is None:
+    """The store's puzzle. Without a rank its states are the stored rows, so those must be sound."""
+    if not puzzle.rules.has_rank:
         with store.snapshot():
             require_sound(store)
     return puzzle

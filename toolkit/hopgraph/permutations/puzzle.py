@@ -1,0 +1,96 @@
+"""A puzzle file that has a `[permutations]` table."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hopgraph.errors import InputError, faults_under
+from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
+from hopgraph.grid.puzzle import GridPuzzle
+from hopgraph.grid.rules import respelt
+from hopgraph.model.board import ROW_END
+from hopgraph.model.kinds import PIECE, are_identical
+from hopgraph.notation import grids, marks, rows
+from hopgraph.permutations.space import PermutationRules
+from hopgraph.space.puzzle import Puzzle
+
+
+class PermutationPuzzle(Puzzle):
+    """The arguments are the keys of a TOML file."""
+
+    def __init__(
+        self,
+        start: str,
+        goal: str | Iterable[str] | None = None,
+        *,
+        permutations: Mapping[str, str],
+        inverses: bool = False,
+        empty: str = "",
+        wall: str = "",
+        max_moves: int | None = None,
+        title: str = "",
+        about: str = "",
+        **others: Any,
+    ) -> None:
+        keys = {name: value for name, value in locals().items() if name in _KEYS}
+        _require_own(keys | others)
+        require_sound(keys | {"pieces": "squares", "distinct": ""})
+        spelling = spelling_of(keys)
+        with faults_under("start"):
+            grid = marks.in_usual_marks(rows.rows_of(start), spelling)
+            kinds = grids.kinds_of(grids.pieces_in(grid, "squares"), "squares")
+        if are_identical(kinds) and kinds[0].marks[0] != PIECE:
+            spelling[kinds[0].marks[0]] = PIECE
+        rules = PermutationRules(grids.board_of(grid), kinds, permutations, inverses)
+        own = respelt(rules, spelling)
+        with faults_under("goal"):
+            target = None if goal is None else own.goal(goal)
+        vars(self).update(
+            rules=own,
+            start=own.position(ROW_END.join(grid)),
+            goal=target,
+            max_moves=max_moves,
+            title=title,
+            about=about.strip(),
+            _keys=keys | {"start": ROW_END.join(grid), "permutations": dict(permutations)},
+        )
+
+    @classmethod
+    def from_keys(cls, keys: Keys, name: str) -> PermutationPuzzle:
+        """From what the file of this name says."""
+        with faults_under(name):
+            _require_own(keys)
+            require_known(keys, _KEYS)
+            return cls(**keys)
+
+    @classmethod
+    def stored(cls, rules: dict[str, Any], keys: Keys | None) -> Puzzle:
+        """What a database holds."""
+        bare = Puzzle.of(PermutationRules(**rules))
+        if (puzzle := cls(**keys) if keys else bare).rules != bare.rules:
+            raise ValueError("its puzzle does not have its rules")
+        return puzzle
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of its file, for JSON. `Puzzle(**puzzle.to_dict())` is the same puzzle."""
+        return {**vars(self)["_keys"], "goal": self.goal and self.goal.texts}
+
+
+_KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:-1]
+
+
+def _require_own(keys: Keys) -> None:
+    table = keys["permutations"]
+    for name, value in table.items() if isinstance(table, Mapping) else ():
+        if name in _KEYS and not str(value).lstrip().startswith("("):
+            raise InputError(
+                f"{name} stands below [permutations], so it is read as a move; put it above"
+            )
+    if "moves" in keys:
+        raise InputError("[permutations] takes the place of [moves]; leave one out")
+    for name in keys:
+        if name not in _KEYS and name in inspect.signature(GridPuzzle.__init__).parameters:
+            raise InputError(f"{name} does not go with [permutations], which gives every move")
+    require_known(dict.fromkeys([*keys, "start"], ""), _KEYS)
