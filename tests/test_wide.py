@@ -13,11 +13,13 @@ import hopgraph
 import naive
 from hopgraph import BudgetError, DatabaseError, InputError, Puzzle, Rules, StateGraph
 from hopgraph.kernels import key_table, rewrite_tables
+from hopgraph.questions import replay
 from oracle import allowance, assert_same_answers, assert_same_graph
 from support import damage, error_of
 
 TILES = "12345/6789A/BCDEF/GHIJK/LMNO."
 SOKOBAN = {"walk": "P. > .P", "push": "PB. > .PB"}
+ROWS_OF_BOXES = ("#" + "*" * 30 + "#\n") * 2 + "#" * 32
 TOUR = {"start": "/".join(["P" + "." * 7, *["." * 8] * 7]), "moves": {"hop": "P. > xP"}}
 TOUR["directions"] = "knight"
 
@@ -175,6 +177,13 @@ def test_a_large_sokoban_level_is_drawn_and_replayed(run):
     level = "--puzzle", "sokoban", "--start", "\n".join(rows)
     assert run("draw", *level[:2], level[3]).stdout.count("B") == 841
     assert "SOLVED in 1 move\nThat is the fewest" in run("replay", "R", *level).stdout
+
+
+def test_replay_judges_a_large_level_briefly_unless_it_is_given_a_budget(monkeypatch):
+    monkeypatch.setattr(replay, "_BRIEF_BUDGET", 2)
+    level = Puzzle.load("sokoban").level("#" * 32 + "\n#@$---." + "-" * 24 + "#\n" + ROWS_OF_BOXES)
+    games = (hopgraph.replay("R", level.start, level.goal, max_states=n) for n in (None, 10_000))
+    assert [(game.played, game.fewest) for game in games] == [(1, None), (1, 4)]
 
 
 def test_an_id_is_only_a_databases(run, tmp_path):

@@ -17,8 +17,7 @@ from hopgraph.space.space import Goal, GoalLike, Position, PositionLike, Space
 if TYPE_CHECKING:
     from threading import Event
 
-# Few such puzzles can be solved at all, and the verdict on the moves should not wait minutes.
-_MOST_WIDE_STATES = 500_000
+_MANY_IDS, _BRIEF_BUDGET = 2**40, 200_000
 
 
 @dataclass(frozen=True)
@@ -86,8 +85,8 @@ def replay(
     (True, 4, 2, 2)
     """
     origin, end = ends_of(start, goal, rules)
-    if max_states is None and origin.rules.model and origin.rules.model.is_wide:
-        max_states = _MOST_WIDE_STATES
+    if max_states is None and _is_slow_to_search(origin.rules):
+        max_states = _BRIEF_BUDGET
     solver = Solver.checked("auto", None, max_states, progress, stop)
     stops, last, fault, solved, as_tiles = origin.rules.play(origin, end, _text_of(moves))
     found: dict[str, int | None] = {"remaining": 0} if end.arrival(stops[-1]) else {}
@@ -98,6 +97,17 @@ def replay(
         complete = False
     path = Path(stops).walked_on(last)
     return Replay(path, len(path) if fault else None, fault, solved, as_tiles, complete, **found)
+
+
+def _is_slow_to_search(space: Space) -> bool:
+    """Whether this is like a large Sokoban level, where the usual budget lasts tens of minutes.
+
+    The search then seldom finishes, and the verdict on the moves should not wait for it.
+    """
+    model = space.model
+    if not model or model.id_limit <= _MANY_IDS:
+        return False
+    return model.directed and not (model.varying or model.generators)
 
 
 def _text_of(moves: str | Iterable[str]) -> str:
