@@ -18,11 +18,11 @@ def _permutations(generator: Permuters, state: int, side: int) -> int:
     read_cells(generator, state)
     for move in range(len(generator.names)):
         rank = _rank(generator, generator.moves[unsigned(side), move])
-        repeats = 0 + (rank == state)
-        for earlier in range(count if generator.may_repeat else 0):
-            repeats += ranks[earlier] == rank
+        earlier = 0 if generator.may_repeat else count
+        while earlier < count and ranks[unsigned(earlier)] != rank:
+            earlier += 1
         ranks[unsigned(count)], generator.listed[unsigned(count)] = rank, move
-        count += repeats == 0
+        count += (earlier == count) & (rank != state)
     return count
 
 
@@ -66,6 +66,9 @@ def read_cells(generator: Permuters, state: int) -> None:
             while row[unsigned(place)] > state:
                 place -= 1
             cells[unsigned(piece)], state = place, state - row[unsigned(place)]
+    if len(free) <= _WORD:
+        _places_to_cells(generator)
+        return
     for cell in range(len(free)):
         free[cell] = cell
     for kind in range(len(starts) - 1):
@@ -76,6 +79,19 @@ def read_cells(generator: Permuters, state: int) -> None:
                 cells[unsigned(piece)], piece = free[unsigned(place)], piece + 1
             else:
                 free[unsigned(kept)], kept = free[unsigned(place)], kept + 1
+
+
+@inlined
+def _places_to_cells(generator: Permuters) -> None:
+    """The same on a board that fits in a word, where the free cells are a mask."""
+    cells, starts, free = generator.scratch.cells, generator.starts, -1
+    for kind in range(len(starts) - 1):
+        onward, place, piece = free, 0, starts[kind]
+        while piece < starts[kind + 1]:
+            while place < cells[unsigned(piece)]:
+                onward, place = onward & onward - 1, place + 1
+            cells[unsigned(piece)], free = lowest_bit(onward), free ^ onward & -onward
+            piece += 1
 
 
 @inlined
@@ -97,11 +113,12 @@ def _rank(generator: Permuters, to: Array) -> int:
         return state
     piece = unsigned(0)
     while piece < unsigned(generator.ranked):
-        held, end = 0, unsigned(generator.numbering.end[piece])
-        for other in range(piece, end):
-            held |= 1 << to[cells[other]] + 0
+        held, other = 0, unsigned(generator.numbering.end[piece])
+        while other > piece:  # LLVM would vectorise a `for`, which is slower for few
+            other -= unsigned(1)
+            held |= 1 << (to[cells[other]] & 63)
         earlier, taken = taken, taken | held
-        while piece < end:
+        while held:
             cell, held = lowest_bit(held), held & held - 1
             state += weights[piece, unsigned(cell - count_bits(earlier & (1 << cell) - 1))]
             piece += unsigned(1)
