@@ -180,8 +180,7 @@ class Rules(Space):
 
     def from_id(self, state: SupportsIndex) -> Position:
         """The position with this state id."""
-        model = self.model
-        limit = model.registry.size if model.is_wide else model.id_limit
+        model, limit = self.model, self.model.ids_in_use
         try:
             if 0 <= (number := operator.index(state)) < limit:
                 cells = model.decode(number)

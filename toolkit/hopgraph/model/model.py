@@ -87,6 +87,11 @@ class Model:
     def key_layout(self) -> KeyLayout:
         return KeyLayout(self.cells, self.kind_of, self.varying)
 
+    @property
+    def ids_in_use(self) -> int:
+        """Only an id below this may be decoded, or given to a kernel."""
+        return self.registry.size if self.is_wide else self.id_limit
+
     def numbered_by(self, registry: Registry) -> Self:
         """The same wide puzzle, with the ids of another registry."""
         model = copy.copy(self)
