@@ -16,6 +16,7 @@ import drawn
 import hard
 import hopgraph
 import labelling
+import permuted
 import puzzles
 import release
 import routes
@@ -27,6 +28,7 @@ _TABLES = {
     "puzzles": [*puzzles.COMPARISONS, *contests.COMPARISONS],
     "hard": hard.COMPARISONS,
     "drawn": drawn.COMPARISONS,
+    "permuted": permuted.COMPARISONS,
     "labelling": labelling.COMPARISONS,
     "routes": routes.COMPARISONS,
     "long": hard.LONG,

@@ -73,9 +73,10 @@ def replay(
 
 def _moves_in(argument: str, rules: Space) -> str:
     is_file = os.path.exists(argument) and not os.path.isdir(argument)
-    if not (rules.model or is_file or argument == "-"):  # a move's name may be any text
+    by_name = "names" in rules.notations
+    if by_name and not (is_file or argument == "-"):  # a move's name may be any text
         return argument
-    if rules.model and argument != "-":
+    if not by_name and argument != "-":
         try:
             move_lists.read(argument)
         except InputError:

@@ -12,7 +12,7 @@ from hopgraph.cli.output import say
 from hopgraph.cli.tables import print_rows
 from hopgraph.cli.understood import print_ends, print_rules
 from hopgraph.questions.solve import unfinished, verdict_of
-from hopgraph.search.invariants import PARITY, SUM_OF_MOVES
+from hopgraph.search.invariants import GROUP, PARITY, SUM_OF_MOVES
 from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 from hopgraph.space.space import Space
 from hopgraph.wording import plural
@@ -21,6 +21,7 @@ Question = tuple[Position, Position | Goal]
 _ARGUMENTS = {
     PARITY: "the goal has the wrong parity",
     SUM_OF_MOVES: "no sum of moves gives the goal",
+    GROUP: "the goal is outside the group that the moves generate",
 }
 _CSV_FACTS = ("reachable", "moves", "reason", "visited", "scope")
 

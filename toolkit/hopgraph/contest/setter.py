@@ -5,7 +5,7 @@ from hopgraph.contest.problem import Problem
 
 
 def finder_for(problem: Problem, seed: int) -> Finder:
-    if problem.has_pairs and problem.space.contest_limit is not None:
+    if problem.has_pairs and problem.space.contest_limit is not None and problem.space.has_rank:
         from hopgraph.contest.solitaire.mix import SolitaireFinder
 
         return SolitaireFinder(problem, seed)

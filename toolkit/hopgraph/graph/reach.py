@@ -168,7 +168,7 @@ class _Neighbours:
     def __call__(
         self, frontier: list[int], backward: bool = False
     ) -> Iterator[tuple[int, list[int]]]:
-        id_limit = self.space.model.id_limit if self.space.model else math.inf
+        id_limit = self.space.model.ids_in_use if self.space.model else math.inf
         is_stored = self.has_predecessors or not backward
         # The last layer is seldom needed whole, so the lookups start small.
         done, size = 0, _FIRST_LOOKUP

@@ -16,7 +16,7 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 from hopgraph import sources
 from hopgraph.pictures.page import BLUE, GREY, HEADING, INK, ORANGE, PALE, box, page
 from hopgraph.questions.explain import Explanation, Trace
-from hopgraph.questions.layers import Layers
+from hopgraph.questions.layers import Layers, counted
 from hopgraph.space.space import CONTEST_MOVES, Space
 from hopgraph.wording import plural
 
@@ -42,10 +42,11 @@ def distances(found: Distances, rules: Space, file: Path) -> None:
 def layers(found: Layers, file: Path, name: str, is_cut_short: bool = False) -> None:
     radius = plural(len(found.counts) - 1, "move")
     extent = "in all" if found.complete else f"within {radius}"
-    title = f"{name}{plural(sum(found.counts), 'state')} {extent}"
+    title = f"{name}{counted(found, sum(found.counts))} {extent}"
     title += " (incomplete: the budget ran out)" * is_cut_short
     way = "To" if found.backward else "From"
-    with _chart(file, title, f"{way} {found.source}; {found.source.rules}", "states") as axes:
+    unit = "symmetry classes" if found.quotient else "states"
+    with _chart(file, title, f"{way} {found.source}; {found.source.rules}", unit) as axes:
         bars(axes, found.counts)
 
 

@@ -43,9 +43,10 @@ def path(found: Path, look: Look, file: File, title: str, notes: Sequence[str] =
     """A strip of boards, or for a .gif an animation. There may be a note for each position."""
     panels = []
     found[0].require_scene()
+    names = ["", *(move.kind for move in found.moves)]  # for moves that have no route
     for number, scene in enumerate(found.scenes()):
         ends = (f"({row},{col})" for row, col in (*scene.route[:1], *scene.route[-1:]))
-        lines = [" \u2192 ".join(ends), *notes[number : number + 1]]
+        lines = [" \u2192 ".join(ends) or names[number], *notes[number : number + 1]]
         panels.append(Panel(scene, look, f"move {number}" if number else "start", lines))
     is_animated = file.suffix.lower() == ".gif"
     most, detail = MOST_FRAMES if is_animated else MOST_BOARDS, str(found[0].rules)

@@ -72,7 +72,7 @@ def position(visit: Visit, arguments: Arguments) -> Json:
         return {
             "position": str(here),
             # JavaScript would round a large number. A row number exists only for a held state.
-            "id": str(here.id) if row or here.rules.model else None,
+            "id": str(here.id) if row or here.rules.has_rank else None,
             **_held_and_depth(row),
             "missing": max(row[3] - len(moves), 0) if row else 0,
             "goal": goal_drawn(visit.info, arguments["position"]),

@@ -35,7 +35,8 @@ def example(info: Info) -> Position:
 def some_position(rules: Space) -> Position:
     if not (model := rules.model):
         return rules.from_id(0)
-    first = model.id_limit // 2 if model.are_identical else model.id_of(next(arrangements(model)))
+    has_no_gaps = model.are_identical and not model.is_wide
+    first = model.id_limit // 2 if has_no_gaps else model.id_of(next(arrangements(model)))
     return rules.from_id(first)
 
 
