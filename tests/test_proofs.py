@@ -175,11 +175,11 @@ def test_the_gap_and_the_mirror_each_tighten_the_bound():
         )
 
     def tables():
-        abstractions._kept.cache_clear(), abstractions._abstraction.cache_clear()
+        abstractions._kept.clear()
         return abstractions.stages(target, 10**9)[0].estimator(Budget(1))()
 
     with tables_at_once(9**3):
-        with mock.patch.object(abstractions, "_BITS", 0):
+        with mock.patch.object(type(model), "are_tiles", False):
             no_gap = tables()
         both = tables()
     one_view = both._replace(weights=both.weights[:1])
@@ -234,7 +234,7 @@ def test_tables_wait_until_they_pay_and_are_built_once():
     tiles, stages = Puzzle.load("fifteen-puzzle"), []
     solve("928B/.5D7/F14A/3E6C", tiles.goal, progress=lambda stage, *_: stages.append(stage))
     assert "Building tables of distances" not in stages
-    abstractions._kept.cache_clear()
+    abstractions._kept.clear()
     starts = ["".join(each) + "4567.8" for each in permutations("123")]
     goal = Puzzle.load("eight-puzzle").goal
     pure = [solve(start, goal).moves for start in starts]
@@ -244,7 +244,7 @@ def test_tables_wait_until_they_pay_and_are_built_once():
     ):
         found = solve_many([(start, goal) for start in starts])
         assert [each.moves for each in found] == pure
-    assert fill.call_count == 2
+    assert fill.call_count == 1
 
 
 def test_tables_leave_room_in_the_budget():

@@ -2,8 +2,9 @@
 
 import heapq
 import sys
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
@@ -17,7 +18,8 @@ from hopgraph.cli.output import printable, say
 from hopgraph.cli.solutions import verdict_in
 from hopgraph.cli.tables import Figure, print_rows
 from hopgraph.inputs.levels import Level
-from hopgraph.questions.collection import Question as Question, Row, answers
+from hopgraph.progress import Progress, silent
+from hopgraph.questions.collection import SOLVING, Question as Question, Row, answers, levels_of
 from hopgraph.wording import plural
 
 _SOLVE_COLUMNS = "start", "goal", "reachable", "moves", "reason", "visited", "scope"
@@ -32,6 +34,8 @@ def print_levels(
     if form == "text" and sys.stdout.isatty():
         say(f"Rules: {question.puzzle.rules.describe_moves()}.", dim=True)
     with output.progress() as progress:
+        if progress is not silent and file.is_file():
+            progress = _with_total(progress, file, question)
         levels = _keeping(sys.stdin, levels_in(file, question.puzzle))
         with closing(answers(question, levels, jobs, scheduler, progress, output.note)) as found:
             rows = _checked(found, name_of(file))
@@ -45,6 +49,18 @@ def print_levels(
             else:
                 for row in rows:
                     click.echo(_line(row, is_labelled=sys.stdout.isatty()))
+
+
+def _with_total(progress: Progress, file: Path, question: Question) -> Progress:
+    """Count the file's levels on a thread, so that the first row does not wait for that."""
+    totals = {}
+
+    def count() -> None:
+        with suppress(HopgraphError):  # the run itself will report it
+            totals[SOLVING] = sum(1 for _ in levels_of(file, question.puzzle))
+
+    threading.Thread(target=count, daemon=True).start()
+    return lambda stage, done, total: progress(stage, done, totals.get(stage, total))
 
 
 def _keeping(stdin: TextIO, levels: Iterable[Level]) -> Iterator[Level]:
@@ -75,6 +91,7 @@ def _checked(rows: Iterable[Row], source: str) -> Iterator[Row]:
 
 def _print_csv(question: Question, rows: Iterable[Row]) -> None:
     columns = [*(_PATHS_COLUMNS if question.all_paths else _SOLVE_COLUMNS), "name", "line", "error"]
+    columns += ["shortest", "at_least"] * (question.method == "any")
     columns += ["solution"] * bool(question.notation)
 
     def cell(value: Any) -> Any:

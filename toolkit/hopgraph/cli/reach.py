@@ -68,7 +68,7 @@ def reach(
         to_solve, to_draw, to_print = tee(questions_in(start, goal, pairs, puzzle), 3)
         found = graph.reach_many(to_solve, through=list(through), **search)
         solutions = drawn(to_draw, found, puzzle, picture)
-        is_brief, has_cost = pairs is not None, search["cost"] is not None
+        is_brief, columns = pairs is not None, ["cost"] * (search["cost"] is not None)
         print_solutions(
-            to_print, solutions, form, brief=is_brief, notation=notation, has_cost=has_cost
+            to_print, solutions, form, brief=is_brief, notation=notation, more_columns=columns
         )

@@ -61,6 +61,9 @@ def verdict(solution: Solution) -> str:
 def verdict_in(facts: Mapping[str, Any]) -> str:
     """The verdict in words, from the JSON of `solve` or `paths`."""
     where = " by stored edges" if facts.get("scope") == "stored" else ""
+    if facts.get("shortest") is False:
+        fewest = f"the fewest is at least {facts['at_least']:,}"
+        return f"YES: {plural(facts['moves'], 'move')}, not proved shortest; {fewest}"
     if facts["moves"] is not None:
         return f"YES: {plural(facts['moves'], 'move')}{where}{_terms(facts)}"
     if facts.get("conditions"):
@@ -97,10 +100,10 @@ def print_solutions(
     more: dict[str, Any] | None = None,
     brief: bool = False,
     notation: str | None = None,
-    has_cost: bool = False,
+    more_columns: Iterable[str] = (),
 ) -> None:
     """Print each solution. `more` adds keys to the JSON, and `brief` prints only the verdicts."""
-    columns = [*_CSV_FACTS, *["cost"] * has_cost]
+    columns = [*_CSV_FACTS, *more_columns]
 
     def written(solution: Solution) -> dict[str, str | None]:
         if not notation:
@@ -124,6 +127,8 @@ def print_solutions(
                 output.print_json(solution.to_dict() | written(solution) | (more or {}))
             elif notation and solution:
                 click.echo(output.printable(solution.path.to_text(notation)))
+                if not solution.shortest:
+                    output.note(verdict(solution).removeprefix("YES: "))
             elif notation or brief:
                 click.echo(verdict(solution))
             else:

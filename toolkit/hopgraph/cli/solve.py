@@ -24,10 +24,11 @@ from hopgraph.space.puzzle import Limit, Puzzle
 @options.max_moves()
 @click.option(
     "--method",
-    type=click.Choice(solver.METHODS),
+    type=click.Choice([each for each in solver.METHODS if each != "any"]),
     default="auto",
     help="auto adds bounds and symmetry to a large search.  [default: auto]",
 )
+@click.option("--any", "hasty", is_flag=True, help="A path soon, shortest or not.")
 @click.option("--explain", is_flag=True, help="Compare the layers of the pure searches.")
 @plot.option("the path, as a PNG, SVG, PDF or GIF")
 @rule_flags
@@ -42,6 +43,7 @@ def solve(
     scheduler: str | None,
     notation: str | None,
     max_moves: Limit,
+    hasty: bool,
     explain: bool,
     picture: Path | None,
     flags: RuleFlags,
@@ -64,6 +66,10 @@ def solve(
     if starts and (start or pairs or not puzzle.stated):
         raise InputError("--starts goes with --puzzle, and takes the place of START and of --pairs")
     limit = puzzle.limit(max_moves)
+    if hasty:
+        if explain or search["method"] != "auto":
+            raise InputError("--any excludes --explain and --method")
+        search["method"] = "any"
     if explain and (pairs or starts or form == "csv"):
         raise InputError("--explain takes one START and GOAL, and prints text or --json")
     if explain and notation:
@@ -87,7 +93,8 @@ def solve(
         else:
             to_solve, to_draw, to_print = tee(questions, 3)
             solutions = drawn(to_draw, hopgraph.solve_many(to_solve, **search), puzzle, picture)
-            print_solutions(to_print, solutions, form, brief=bool(pairs), notation=notation)
+            columns = ["shortest", "at_least"] * hasty
+            print_solutions(to_print, solutions, form, None, bool(pairs), notation, columns)
 
 
 def _explain(

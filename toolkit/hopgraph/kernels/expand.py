@@ -1,6 +1,5 @@
 """The moves of many states at once."""
 
-import hopgraph.kernels.gapped
 import hopgraph.kernels.wide  # noqa: F401 (these implement the generators' functions)
 from hopgraph.arrays import Array
 from hopgraph.kernels.bits import lowest_bit

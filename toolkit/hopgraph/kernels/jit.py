@@ -1,16 +1,16 @@
 """How kernels are compiled and cached."""
 
 import os
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numba.extending
 import numpy as np
 from numba.core import caching
+
+from hopgraph.cache import kernel_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,17 +24,7 @@ QUICK_LOAD_RELEASE = (0, 68)
 """The numba release whose private way to load machine code was tested. Others load as usual."""
 
 
-def _cache_folder() -> str:
-    """A folder of its own for each version of the kernels' source.
-
-    numba's cache misses a change to a callee in another file, and the package may be read-only.
-    """
-    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.abspath(f"{numba.config.CACHE_DIR or home}/hopgraph/{zlib.crc32(source):08x}")
-
-
-_CACHE_FOLDER = _cache_folder()
+_CACHE_FOLDER = str(kernel_folder())
 
 
 class _Locator(caching._SourceFileBackedLocatorMixin, caching._CacheLocator):  # type: ignore[misc]

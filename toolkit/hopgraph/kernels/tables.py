@@ -22,7 +22,6 @@ from hopgraph.kernels.numbering import (
 from hopgraph.kernels.permutation_tables import Permuters, permuters_for
 from hopgraph.kernels.registry import Table
 from hopgraph.kernels.rewrite_tables import Rewriters, rewriters_for, turned_placements
-from hopgraph.model.gapped import GappedModel
 from hopgraph.model.model import Model
 from hopgraph.model.symmetry import Symmetry
 from hopgraph.model.table_model import TableModel
@@ -60,17 +59,6 @@ class Sliders(NamedTuple):
     queue: Array
 
 
-class Gapped(NamedTuple):
-    """Hoppers that can only step into the gap's region: see model.gapped."""
-
-    numbering: Numbering
-    scratch: Scratch
-    tiles: Hoppers
-    around: Array  # [cell]: the mask of its neighbours
-    regions: Array  # [mask of the tiles, gap]: 0 until a thread has worked it out
-    tile_ids: int
-
-
 class Wide(NamedTuple):
     """Another generator, whose states are keys in a registry: see model.registry."""
 
@@ -81,7 +69,7 @@ class Wide(NamedTuple):
     table: Table
 
 
-MoveGenerator = Hoppers | Sliders | Rewriters | Permuters | Gapped | Wide
+MoveGenerator = Hoppers | Sliders | Rewriters | Permuters | Wide
 
 
 def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerator:
@@ -96,9 +84,6 @@ def generator_for(model: Model, patterns: Sequence[Pattern] = ()) -> MoveGenerat
     if model.generators:
         return permuters_for(model, *common)
     near, far = _rays(model)
-    if isinstance(model, GappedModel):
-        tiles = Hoppers(*common, near, far, False)
-        return Gapped(*common[:2], tiles, *_surroundings(model), model.tile_ids)
     if model.only_hops:
         return Hoppers(*common, near, far, model.jumps == "chain")
     steps, footprints = _placements(model)
@@ -174,12 +159,6 @@ def _placements(model: Model) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=4)
-def _surroundings(model: GappedModel) -> tuple[Array, Array]:
-    """The `around` and `regions` of Gapped."""
-    masks = 1 << model.cells if model.cells <= np.iinfo(np.uint16).bits else 0
-    return np.array(model.around, np.int64), np.zeros((masks, model.cells), np.uint16)
-
-
 def _bits(mask: int, size: int) -> Array:
     as_bytes = np.frombuffer(mask.to_bytes(size // 8 + 1, "little"), np.uint8)
     return np.unpackbits(as_bytes, count=size, bitorder="little")

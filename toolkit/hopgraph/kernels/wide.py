@@ -16,7 +16,7 @@ from hopgraph.kernels.permuters import EMPTY, label_squares
 from hopgraph.kernels.registry import are_same, copy_words, has_room, id_of
 from hopgraph.kernels.rewrite_tables import PASSED, RESULTS, Rewriters
 from hopgraph.kernels.rewrites import list_results, put, words_fit
-from hopgraph.kernels.tables import Gapped, Hoppers, MoveGenerator, Sliders, Wide
+from hopgraph.kernels.tables import Hoppers, MoveGenerator, Sliders, Wide
 
 
 def moves_from_key(generator: MoveGenerator, fields: Fields, key: Array, side: int) -> int:
@@ -67,7 +67,7 @@ def _wrapped(generator: Wide) -> MoveGenerator:
     return generator.inner
 
 
-@implements(inner, Hoppers, Sliders, Rewriters, Permuters, Gapped)
+@implements(inner, Hoppers, Sliders, Rewriters, Permuters)
 def _itself(generator: MoveGenerator) -> MoveGenerator:
     return generator
 

@@ -139,6 +139,17 @@ class Model:
         """Whether leaving a piece out can make the others slower."""
         return self.jumps != "none"
 
+    @property
+    def are_tiles(self) -> bool:
+        """Whether single squares that all differ step into one empty cell, of at most 62."""
+        is_full = len(self.kinds) == self.pieces == self.cells - 1 < 62
+        return is_full and self.all_squares and not self.pieces_help
+
+    @property
+    def are_shuffled(self) -> bool:
+        """Whether up to 200 moves permute marks that all differ and fill the board."""
+        return 0 < len(self.generators) <= 200 and len(self.kinds) == self.pieces == self.cells
+
     def gains(self, kind: int) -> list[tuple[int, int]]:
         """For each way to move: its cost, and how many pieces of a kind it adds to the board."""
         return [(1, 0)]
@@ -157,6 +168,10 @@ class Model:
                     for landing, cost in zip(ray, costs, strict=True):
                         if landing in fits:
                             yield first + landing, first + cell, cost
+
+    def hindrances(self) -> Iterator[tuple[int, int]]:
+        """If the moves are a table: the placements that each leaves, and those that bar it."""
+        return iter(())
 
     def avoiding(self, placements: int) -> "Model":
         """The same puzzle, perhaps less some moves that put a piece on these placements."""

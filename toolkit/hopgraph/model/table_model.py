@@ -126,6 +126,9 @@ class TableModel(Model):
                 if landing is not None:
                     yield origin, landing, int(origin == payer[0] and not row.is_free)
 
+    def hindrances(self) -> Iterator[tuple[int, int]]:
+        return ((row.flip & row.want, row.care & ~row.want) for row in self.rows)
+
     def after_free_moves(self, starts: Iterable[int]) -> Iterator[int]:
         return self._wander(dict.fromkeys(starts))
 

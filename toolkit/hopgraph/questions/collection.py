@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Note = Callable[[str], None]
 
+SOLVING = "Solving levels"
+
 
 def solve_levels(
     levels: str | os.PathLike[str] | Iterable[str],
@@ -53,7 +55,7 @@ def solve_levels(
     puzzle = puzzle if isinstance(puzzle, Puzzle) else Puzzle.load(puzzle)
     limit = puzzle.limit(max_moves)
     question = Question(puzzle, limit, max_states, method, notation, all_paths)
-    return answers(question, _levels_of(levels, puzzle), jobs, scheduler, progress or silent)
+    return answers(question, levels_of(levels, puzzle), jobs, scheduler, progress or silent)
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,15 @@ class Question:
 
     def __post_init__(self) -> None:
         self.puzzle.read_goal()  # there must be one
+        if self.all_paths and self.method == "any":
+            raise InputError('`all_paths` counts shortest paths, so the method cannot be "any"')
         Solver.checked(self.method, self.max_moves, self.max_states)
         if self.notation is not None:
             self.puzzle.rules.require_notation(self.notation)
 
     def __call__(self, progress: Progress, stop: Event | None) -> _Worker:
         limits = self.method, self.max_moves, self.max_states
-        return _Worker(self, Solver.checked(*limits, progress, stop))
+        return _Worker(self, solve.solver_for(*limits, progress, stop))
 
 
 def answers(
@@ -101,7 +105,7 @@ def answers(
                 for each in notes:
                     note_once(each)
                 yield row
-                progress("Solving levels", done, None)
+                progress(SOLVING, done, None)
 
     return rows()
 
@@ -164,7 +168,7 @@ class _Worker:
         return row
 
 
-def _levels_of(levels: str | os.PathLike[str] | Iterable[str], puzzle: Puzzle) -> Iterator[Level]:
+def levels_of(levels: str | os.PathLike[str] | Iterable[str], puzzle: Puzzle) -> Iterator[Level]:
     if isinstance(levels, str | os.PathLike):
         with text.open_binary(levels) as stream:
             yield from read_levels(stream, os.fspath(levels), puzzle, lambda _: None)

@@ -25,7 +25,7 @@ class Solution:
     `reason` is "too far" if there is no path within `max_moves`, which claims nothing about longer
     ones, or "disconnected" if there is none at all within `scope`. `proof` names the argument that
     showed that without a search, if one did. `assumes` has the claims of a Python puzzle that the
-    answer rests on.
+    answer rests on. Only the method "any" sets `at_least`, the moves proved necessary.
     """
 
     path: Path
@@ -35,6 +35,12 @@ class Solution:
     max_moves: int | None
     proof: str | None = field(default=None, kw_only=True)
     assumes: tuple[str, ...] = field(default=(), kw_only=True)
+    at_least: int | None = field(default=None, kw_only=True)
+
+    @property
+    def shortest(self) -> bool:
+        """Whether there is a path, and it is proved to be a shortest one."""
+        return self.reachable and self.at_least in (None, self.moves)
 
     @property
     def reachable(self) -> bool:
@@ -84,7 +90,7 @@ def solve(
     >>> solve("4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6", max_moves=6).reason
     'too far'
     """
-    solver = Solver.checked(method, max_moves, max_states, progress, stop)
+    solver = solver_for(method, max_moves, max_states, progress, stop)
     return solution_by(solver, *ends_of(start, goal, rules))
 
 
@@ -99,7 +105,7 @@ def solve_many(
     stop: Event | None = None,
 ) -> Iterator[Solution]:
     """`solve` for each (start, goal), lazily. A long run moves to the compiled search for good."""
-    solver = Solver.checked(method, max_moves, max_states, progress, stop)
+    solver = solver_for(method, max_moves, max_states, progress, stop)
 
     def answer(pair: tuple[PositionLike, GoalLike]) -> Solution:
         try:
@@ -109,6 +115,15 @@ def solve_many(
         return solution_by(solver, *ends_of(start, goal, rules))
 
     return map(answer, pairs)
+
+
+def solver_for(method: str, *limits: Any) -> Solver:
+    """As `Solver.checked`, for any method."""
+    if method != "any":
+        return Solver.checked(method, *limits)
+    from hopgraph.search.any_path import HastySolver
+
+    return HastySolver.checked(method, *limits)
 
 
 def ends_of(start: PositionLike, goal: GoalLike, rules: Space | None) -> tuple[Position, Goal]:
@@ -131,6 +146,8 @@ def verdict_of(solution: Solution) -> dict[str, Any]:
     fields = {name: value for name, value in vars(solution).items() if name != "path"}
     fields["assumes"] = list(solution.assumes)
     fields = {name: v for name, v in fields.items() if v or name not in ("proof", "assumes")}
+    if fields.pop("at_least") is not None:
+        fields |= {"shortest": solution.shortest, "at_least": solution.at_least}
     return {"reachable": solution.reachable, "moves": solution.moves, **fields}
 
 
@@ -145,4 +162,5 @@ def solution_by(solver: Solver, start: Position, goal: Goal) -> Solution:
     with as_positions(goal):
         found = solver.between(start, goal)
     facts = found.reason, found.visited, "puzzle", solver.max_moves
-    return Solution(Path.to(goal, found.path), *facts, proof=found.proof, assumes=found.assumes)
+    path, proof, assumes = Path.to(goal, found.path), found.proof, found.assumes
+    return Solution(path, *facts, proof=proof, assumes=assumes, at_least=found.at_least)

@@ -2,39 +2,52 @@
 
 An abstraction keeps some kinds of piece and drops the rest. Pieces only hinder each other, so it
 needs no more moves than the puzzle does. Each move shifts one piece, so the distances in
-abstractions that share no kind add up to an admissible bound. Where only one cell is empty, an
-abstraction also follows that gap, which makes the bound far stronger.
+abstractions that share no kind add up to an admissible bound. Among tiles, an abstraction also
+follows the one empty cell, which makes the bound far stronger. Where a move permutes many pieces,
+the distances do not add up, and only IDA* uses them.
 """
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
 from functools import lru_cache
-from math import prod
+from itertools import accumulate
+from math import comb, prod
+from operator import mul
+from pathlib import Path
 
 import numpy as np
 
-from hopgraph.arrays import Array
+from hopgraph.arrays import Array, chunks
+from hopgraph.kernels import gap_tables
 from hopgraph.kernels.estimates import UNREACHED, Databases
 from hopgraph.kernels.numbering import unshared
 from hopgraph.model import arrangements
-from hopgraph.model.gapped import Abstraction, GappedModel
+from hopgraph.model.board import Cells
 from hopgraph.model.model import Model
-from hopgraph.model.moves import cells_in
+from hopgraph.model.moves import cells_in, mask_of
 from hopgraph.model.target import Pattern, Target
+from hopgraph.search import table_cache
 from hopgraph.search.budget import Budget
 from hopgraph.search.wave import Wave
+from hopgraph.threads import Pool
 
 Groups = tuple[tuple[int, ...], ...]
 """The kinds of each abstraction."""
 
 TABLE_SIZES = 1 << 20, 1 << 24  # the most ids in one table, for each stage of a growing search
+_FIRST_TABLES = 1 << 13  # with which IDA* begins, as it has no other bound
 BYTES_PER_STATE = 24  # a table takes a byte for each id, and a budget counts states
-_BITS = 62  # the most cells that a kernel's mask holds
+_KEYS_AT_ONCE = 1 << 16
+_LEAST_SAVED = 1 << 20  # bytes; smaller tables are built in a moment
 _FILLED_PER_SEARCHED = 2  # how many entries are filled in the time that one state is searched
 _LEAST_COVER = 0.5  # on an emptier board pieces seldom meet, and the matching says as much
 
+_MOST_KEPT = 3
+
 _building = threading.Lock()
+_kept: dict[tuple[Model, Pattern, Groups], list[Array]] = {}  # the latest used comes last
 
 
 class Tables:
@@ -43,21 +56,33 @@ class Tables:
     It is a rent-or-buy problem: tables are built once the searches without them have cost as much.
     """
 
-    def __init__(self, target: Target, max_states: int) -> None:
+    def __init__(self, target: Target, max_states: int, depth_first: bool = False) -> None:
         self.question = target.model, target.patterns
         self.estimator: Callable[[], Databases] | None = None
         self.held = 0  # the tables' memory, counted in states of the budget
-        self._stages, self._spent = stages(target, max_states), 0
+        self._stages, self._spent = stages(target, max_states, depth_first), 0
         self.are_possible = bool(self._stages)
+
+    def until_due(self) -> int:
+        """How many more states may be searched before the next tables are worth building."""
+        return max(self._stages[0].worth - self._spent, 0) if self._stages else sys.maxsize
+
+    def take_ready(self, budget: Budget) -> None:
+        """Use the largest tables that an earlier search has left, in memory or on disk."""
+        if ready := [stage for stage in self._stages if stage.is_ready]:
+            self._take(ready[-1], budget)
 
     def build_if_due(self, spent: int, expected: int, budget: Budget) -> bool:
         """Count the states `spent` on a round, and those `expected` of the next. True if built."""
         self._spent += spent
         due = [stage for stage in self._stages if stage.worth <= self._spent + expected]
         if due:
-            self.estimator, self.held = due[-1].estimator(budget), due[-1].held
-            self._stages = self._stages[self._stages.index(due[-1]) + 1 :]
+            self._take(due[-1], budget)
         return bool(due)
+
+    def _take(self, stage: "Stage", budget: Budget) -> None:
+        self.estimator, self.held = stage.estimator(budget), stage.held
+        self._stages = self._stages[self._stages.index(stage) + 1 :]
 
 
 class Stage:
@@ -66,16 +91,23 @@ class Stage:
     def __init__(self, target: Target, groups: Groups) -> None:
         self._target, self.groups = target, groups
         models = [_abstraction(target.model, group) for group in groups]
-        self.held = sum(each.tile_ids for each in models) // BYTES_PER_STATE
+        self.held = sum(each.id_limit for each in models) // BYTES_PER_STATE
         self.worth = sum(map(_size, models)) // _FILLED_PER_SEARCHED
+
+    @property
+    def is_ready(self) -> bool:
+        question = self._target.model, self._target.patterns[0], self.groups
+        return question in _kept or _file(*question).exists()
 
     def estimator(self, budget: Budget) -> Callable[[], Databases]:
         """A factory of estimators, one for each thread. Tables are kept for the next question."""
         model, (pattern,) = self._target.model, self._target.patterns
         with _building:
-            tables = _kept(model, pattern, self.groups)
-            if not tables:
-                tables += _arrays(model, pattern, self.groups, budget)
+            question = model, pattern, self.groups
+            tables = _kept.pop(question, None) or _arrays(*question, budget)
+            _kept[question] = tables
+            if len(_kept) > _MOST_KEPT:
+                del _kept[next(iter(_kept))]
         distances, weights, group_of, turned = tables
         shape = 2, len(weights), len(self.groups)
 
@@ -86,18 +118,19 @@ class Stage:
         return for_a_thread
 
 
-def stages(target: Target, max_states: int) -> list[Stage]:
+def stages(target: Target, max_states: int, depth_first: bool = False) -> list[Stage]:
     """Ever larger sets of tables for this goal, which leave most of the budget to the search."""
     model = target.model
     covered = sum(kind.count * len(kind.shape) for kind in model.kinds)
-    if model.pieces_help:
+    if model.pieces_help and not (depth_first and model.are_shuffled):
         return []
-    if max(abs(each) for offset in model.offsets for each in offset) > 1:
+    if any(abs(each) > 1 for offset in model.offsets for each in offset):
         return []  # knights leap over their neighbours, and gain nothing from these groups
     is_exact = [each.required.bit_count() for each in target.patterns] == [model.pieces]
     if not is_exact or covered < _LEAST_COVER * model.cells:
         return []
-    groupings = dict.fromkeys(_groups(model, target.patterns[0], most) for most in TABLE_SIZES)
+    goal, sizes = target.patterns[0], [*[_FIRST_TABLES] * depth_first, *TABLE_SIZES]
+    groupings = dict.fromkeys(_groups(model, goal, most) for most in sizes)
     found = (Stage(target, groups) for groups in groupings if groups)
     return [stage for stage in found if stage.held <= max_states // 2]
 
@@ -105,37 +138,34 @@ def stages(target: Target, max_states: int) -> list[Stage]:
 def _groups(model: Model, goal: Pattern, most_ids: int) -> Groups:
     """Kinds whose goals lie close together, as those get in each other's way most.
 
-    Each group grows from the kind that is farthest from the goal's empty cells. There is none if
-    one kind alone has too many ids.
+    The kinds are put in order along a snake, two columns wide, from the corner nearest the goal's
+    empty cells. Groups are cut from each end in turn. There is none if one kind has too many ids.
     """
-    squares, cells = np.array(model.board.squares), model.cells_of(goal.required)
-    homes = [squares[list(cells[span])].mean(axis=0) for span in model.spans]
-    empty = list(cells_in((1 << model.cells) - 1 - sum(model.covered(cells)))) or [0]
-    if max(model.bases) > most_ids:
+    bases = [comb(len(at), kind.count) for kind, at in zip(model.kinds, model.anchors, strict=True)]
+    if max(bases) > most_ids:
         return ()
+    squares, cells = np.array(model.board.squares), model.cells_of(goal.required)
+    empty = list(cells_in((1 << model.cells) - 1 - sum(model.covered(cells)))) or [0]
+    low, high = squares.min(axis=0), squares.max(axis=0)
+    squares = abs(squares - np.where(2 * squares[empty].mean(axis=0) > low + high, high, low))
 
-    def spread(kind: int, others: list[Array]) -> float:
-        return float(np.square(np.array(others) - homes[kind]).sum())
+    def along_snake(kind: int) -> tuple[float, ...]:
+        row, col = squares[list(cells[model.spans[kind]])].mean(axis=0)
+        return col // 2, -row if col // 2 % 2 else row, col
 
-    left, groups = list(range(len(homes))), []
+    left, groups = sorted(range(len(model.kinds)), key=along_snake), []
     while left:
-        group = [max(left, key=lambda kind: spread(kind, list(squares[empty])))]
-        left.remove(group[0])
-        ids = model.bases[group[0]]
-        while fitting := [kind for kind in left if ids * model.bases[kind] <= most_ids]:
-            group.append(min(fitting, key=lambda kind: spread(kind, [homes[k] for k in group])))
-            left.remove(group[-1])
-            ids *= model.bases[group[-1]]
-        groups.append(tuple(sorted(group)))
+        ids = accumulate((bases[kind] for kind in left), mul)
+        size = sum(each <= most_ids for each in ids)
+        groups.append(tuple(sorted(left[:size])))
+        left = left[size:][::-1]
     return tuple(groups)
 
 
 @lru_cache(maxsize=16)
-def _abstraction(model: Model, group: tuple[int, ...]) -> Abstraction:
+def _abstraction(model: Model, group: tuple[int, ...]) -> Model:
     kinds = [model.kinds[kind] for kind in group]
-    if model.all_squares and model.pieces == model.cells - 1 < _BITS:
-        return GappedModel(model.board, kinds, model.offsets)
-    return Abstraction(model.board, kinds, model.offsets, model.slides)
+    return Model(model.board, kinds, model.offsets, "none", model.slides)
 
 
 def _size(model: Model) -> int:
@@ -143,17 +173,15 @@ def _size(model: Model) -> int:
     return arrangements.count(model) if model.all_squares else model.id_limit
 
 
-@lru_cache(maxsize=len(TABLE_SIZES))
-def _kept(model: Model, goal: Pattern, groups: Groups) -> list[Array]:
-    """The cache of built tables: a list that is empty at first, and which the caller fills."""
-    return []
+def _file(model: Model, goal: Pattern, groups: Groups) -> Path:
+    rules = model.board.marks, model.kinds, model.offsets, model.slides, model.generators
+    return table_cache.file_for((rules, hex(goal.required), groups))
 
 
 def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list[Array]:
     """Build the tables, and give the fields of a Databases other than its working space."""
     models, cells = [_abstraction(model, group) for group in groups], model.cells_of(goal.required)
-    *starts, size = np.cumsum([0, *(each.tile_ids for each in models)]).tolist()
-    distances, done = np.full(size, UNREACHED, np.uint8), 0
+    starts, homes = np.cumsum([0, *(each.id_limit for each in models)]).tolist(), []
     weights, group_of = (
         np.zeros((model.pieces, model.cells), np.int64),
         np.zeros(model.pieces, np.int64),
@@ -162,11 +190,13 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
         pieces = [piece for piece, kind in enumerate(model.kind_of) if kind in group]
         weights[pieces], group_of[pieces] = np.array(abstract.weights)[:, :-1], number
         weights[pieces[0]] += starts[number]  # so that the sum is an index into all the tables
-        home = tuple(cells[piece] for piece in pieces)
-        seed = abstract.id_with_gap(home, min(set(range(model.cells)).difference(cells), default=0))
-        for filled in _fill(distances[starts[number] :], abstract, seed, budget):
-            done += filled
-            budget.progress("Building tables of distances", done, sum(map(_size, models)))
+        homes.append(abstract.encode(tuple(cells[piece] for piece in pieces)))
+    if (distances := table_cache.load(file := _file(model, goal, groups))) is None:
+        distances = np.full(starts[-1], UNREACHED, np.uint8)
+        layers = [_layers(model, *each, cells) for each in zip(models, homes, strict=True)]
+        _fill(np.split(distances, starts[1:-1]), layers, sum(map(_size, models)), budget)
+        if len(distances) >= _LEAST_SAVED:
+            table_cache.save(file, distances)
     views = list(_views(model, cells))
     return [
         distances,
@@ -176,16 +206,69 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
     ]
 
 
-def _fill(distances: Array, model: Abstraction, seed: int, budget: Budget) -> Iterator[int]:
-    """Enter each layer of a wave, and yield how many entries were new."""
-    wave = Wave(model, np.array([seed]), Budget(sys.maxsize, stop=budget.stop), may_pack=True)
-    while True:
-        entries = wave.states() % model.tile_ids
-        entries = entries[distances[entries] == UNREACHED]
-        distances[entries] = min(wave.depth, UNREACHED - 1)
-        yield len(entries)
-        if not wave.advance():
-            return
+def _fill(tables: list[Array], layers: list[Iterator[Array]], total: int, budget: Budget) -> None:
+    """Enter the layers around each abstraction's goal, a table on each core."""
+    done = [0] * len(tables)
+
+    def fill(number: int) -> None:
+        table = tables[number]
+        for depth, ids in enumerate(layers[number]):
+            table[fresh := ids[table[ids] == UNREACHED]] = min(depth, UNREACHED - 1)
+            done[number] += len(fresh)
+            if pool.stop[0]:
+                return
+
+    with Pool() as pool:
+        running = [pool.submit(fill, number) for number in range(len(tables))]
+        while wait(running, 0.05).not_done:
+            budget.heed_stop()
+            budget.progress("Building tables of distances", min(sum(done), total), total)
+        for each in running:
+            each.result()
+
+
+def _layers(whole: Model, part: Model, home: int, goal: Cells) -> Iterator[Array]:
+    """The ids of a part of the pieces, by their moves to its goal."""
+    if whole.are_tiles:
+        return _layers_with_gap(part, home, sum(range(whole.cells)) - sum(goal))
+    if whole.are_shuffled:
+        return _layers_by_turns(part, home, whole.backward.generators)
+    return _layers_of_wave(part, home)
+
+
+def _layers_by_turns(model: Model, home: int, turns: Sequence[Sequence[int]]) -> Iterator[Array]:
+    """An id has a digit for each piece's cell, so a turn maps each half of it by a small table."""
+    digits = np.indices([model.cells] * (half := (model.pieces + 1) // 2)).reshape(half, -1)
+    weights = model.cells ** np.arange(half)[::-1]
+    lows = [weights @ np.array(turn)[digits] for turn in turns]
+    size, seen, ids = model.cells**half, np.zeros(model.id_limit, bool), np.array([home])
+    while len(ids):
+        seen[ids] = True
+        yield ids
+        (high, low), reached = np.divmod(ids, size), seen.copy()
+        for turned in lows:  # with an odd number of pieces, the high half has a digit to spare
+            reached[(turned[high] * size + turned[low]) % model.id_limit] = True
+        ids = np.flatnonzero(reached ^ seen)
+
+
+def _layers_of_wave(model: Model, home: int) -> Iterator[Array]:
+    wave = Wave(model, np.array([home]), Budget(sys.maxsize), may_pack=True)
+    yield wave.states()
+    while wave.advance():
+        yield wave.states()
+
+
+def _layers_with_gap(model: Model, home: int, gap: int) -> Iterator[Array]:
+    """An id comes again for each further region that the gap can be in."""
+    around = np.array([mask_of({near for near, _ in rays} - {model.cells}) for rays in model.rays])
+    reached, cells = np.zeros(model.id_limit, np.int64), unshared(model.pieces, np.int64)
+    found = np.empty(_KEYS_AT_ONCE * model.pieces * len(model.offsets), np.int64)
+    keys = np.array([home << 6 | gap])
+    while len(keys):
+        yield keys >> 6
+        parts = chunks(keys, _KEYS_AT_ONCE)
+        runs = [found[: gap_tables.spread(around, cells, p, reached, found)].copy() for p in parts]
+        keys = np.sort(np.concatenate(runs))  # so that the next layer reads the table in order
 
 
 def _views(model: Model, goal: tuple[int, ...]) -> Iterator[tuple[list[int], list[int]]]:
@@ -196,7 +279,7 @@ def _views(model: Model, goal: tuple[int, ...]) -> Iterator[tuple[list[int], lis
     """
     yield list(range(model.pieces)), list(range(model.cells))
     span_at = {goal[span]: span for span in model.spans}
-    for symmetry in model.symmetries[1:] if model.all_squares else ():
+    for symmetry in model.symmetries[1:] if model.all_squares and not model.generators else ():
         turned = list(symmetry.anchors[0])
         images = [tuple(sorted(turned[cell] for cell in goal[span])) for span in model.spans]
         if all(image in span_at for image in images):

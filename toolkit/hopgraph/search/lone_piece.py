@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache, reduce
+from operator import or_
 
 from hopgraph.model.model import Model
 from hopgraph.model.moves import cells_in, mask_of
@@ -45,6 +47,17 @@ def costs_to(goals: int, ways: Arrivals) -> dict[int, int]:
     return costs
 
 
+def moves_alone(placements: int, target: Target) -> int:
+    """The moves that the pieces need, if each goes to the nearest goal of its kind unhindered."""
+    costs = _costs_alone(target.model, target.patterns)
+    return sum(costs.get(placement, 0) for placement in cells_in(placements))
+
+
+@lru_cache(maxsize=4)
+def _costs_alone(model: Model, patterns: Sequence[Pattern]) -> dict[int, int]:
+    return costs_to(reduce(or_, goal_places(model, patterns), 0), arrivals(model, patterns))
+
+
 def without_dead_ends(target: Target) -> Target:
     """The same target, in a model that puts no piece where it could never reach a goal again.
 
@@ -53,10 +66,7 @@ def without_dead_ends(target: Target) -> Target:
     model = target.model
     if not (model.directed and model.pieces):
         return target
-    goals = 0
-    for places in goal_places(model, target.patterns):
-        goals |= places
-    alive = mask_of(costs_to(goals, arrivals(model, target.patterns)))
+    alive = mask_of(_costs_alone(model, target.patterns))
     dead = sum(model.placements_by_kind[kind] for kind in set(model.kind_of)) & ~alive
     pruned = model.avoiding(dead) if dead else model
     return target if pruned is model else Target(pruned, target.patterns)

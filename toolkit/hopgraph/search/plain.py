@@ -29,6 +29,7 @@ class Found(NamedTuple, Generic[S]):
     layers: Sequence[tuple[int, int]] = ()  # each layer's size and side, in order of growth
     proof: str | None = None  # the invariant that made a search needless
     assumes: tuple[str, ...] = ()  # the user's claims that the answer rests on
+    at_least: int | None = None  # if the path may not be a shortest: the moves proved necessary
 
 
 def bidirectional(

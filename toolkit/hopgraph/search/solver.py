@@ -20,7 +20,7 @@ from hopgraph.progress import Progress, silent
 from hopgraph.search import engine, invariants, plain
 from hopgraph.search.apart import Apart
 from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
-from hopgraph.search.lone_piece import without_dead_ends
+from hopgraph.search.lone_piece import moves_alone, without_dead_ends
 from hopgraph.space.space import Goal, Position
 from hopgraph.wording import plural
 
@@ -29,15 +29,19 @@ if TYPE_CHECKING:
 
     from hopgraph.search.abstractions import Tables
     from hopgraph.search.compiled import Searcher
+    from hopgraph.search.depth_first import DepthFirst
     from hopgraph.search.informed import InformedSearch
 
 
-Method = Literal["auto", "bidirectional", "bfs"]
+Method = Literal["auto", "bidirectional", "bfs", "any"]
 METHODS = get_args(Method)
 
 SMALL_PUZZLE, SMALL_SEARCH = 1 << 20, 1 << 16
 """`auto` never uses bounds in a puzzle of up to SMALL_PUZZLE positions. In a larger one it
 considers them once the pure search has visited SMALL_SEARCH states."""
+
+SHALLOW = 20
+"""Tiles whose own distances add up to more than this skip that pure search."""
 
 
 def is_large(model: Model) -> bool:
@@ -62,6 +66,7 @@ class Solver:
         self._allowance = engine.plain_allowance()
         self._searcher: tuple[object, Searcher] | None = None
         self._tables: Tables | None = None
+        self._depth_first: DepthFirst | None = None
 
     @classmethod
     def checked(
@@ -75,7 +80,9 @@ class Solver:
         """A solver for arguments as a caller of the public API gave them."""
         require_choice("method", method, METHODS)
         budget = Budget(MAX_STATES, progress=progress or silent, stop=stop)
-        solver = cls(method, whole_or_none("max_moves", max_moves), budget)
+        solver = cls(
+            "auto" if method == "any" else method, whole_or_none("max_moves", max_moves), budget
+        )
         solver._max_states = whole_or_none("max_states", max_states, 1)
         return solver
 
@@ -84,6 +91,10 @@ class Solver:
         space = goal.rules
         if (most := space.budget(self._max_states, MAX_STATES)) != self.budget.max_states:
             self.budget = replace(self.budget, max_states=most)
+        return self._find(start, goal)
+
+    def _find(self, start: Position, goal: Goal) -> plain.Found[int]:
+        space = goal.rules
         if space.model:
             return self.find(space.id_of(start.state), goal.target)
         from hopgraph.search import uncompiled
@@ -103,7 +114,11 @@ class Solver:
         pure = partial(self._pure, start, pruned, self.budget)
         # Whatever the plain bidirectional search can answer in this budget, `auto` answers too.
         last_resort = [partial(self._pure, start, target, self.budget)] * (pruned is not target)
-        if not gains_from_bounds(target.model):
+        deep = partial(self._deep, start, target)
+        if self._is_deep(start, target):
+            return _first_to_finish([deep, pure])
+        has_tables = target.model.are_shuffled and is_large(target.model)
+        if not (has_tables or gains_from_bounds(target.model)):
             return _first_to_finish([pure, *last_resort])
         most = min(self.budget.max_states, SMALL_SEARCH)
         try:
@@ -111,6 +126,10 @@ class Solver:
                 return self._pure(start, pruned, replace(self.budget, max_states=most))
         except BudgetError as error:
             at_least = error.at_least or 1
+        if self._suits_depth_first(target):
+            return _first_to_finish([deep, pure])
+        if not gains_from_bounds(target.model):
+            return _first_to_finish([pure])
         search, apart = self._search_for(start, pruned, at_least)
         informed = partial(_shortest, search, apart, most)
         if search.is_weak():
@@ -119,8 +138,32 @@ class Solver:
 
     def informed(self, start: int, target: Target, at_least: int, visited: int) -> plain.Found[int]:
         """Go on from a pure search, which has `visited` some states and shown `at_least`."""
+        if self._suits_depth_first(target):
+            return _first_to_finish([partial(self._deep, start, target)])
         search, apart = self._search_for(start, without_dead_ends(target), at_least)
         return _first_to_finish([partial(_shortest, search, apart, visited)])
+
+    def _is_deep(self, start: int, target: Target) -> bool:
+        """Whether IDA* suits, and the goal is too far for a small search to be worth a try."""
+        model = target.model
+        is_far = model.are_tiles and moves_alone(model.placements_of(start), target) > SHALLOW
+        return is_far and is_large(model) and self._suits_depth_first(target)
+
+    def _suits_depth_first(self, target: Target) -> bool:
+        if not (target.model.are_tiles or target.model.are_shuffled):
+            return False
+        from hopgraph.search.depth_first import DepthFirst
+
+        question = target.model, target.patterns, self.budget.max_states
+        if self._depth_first is None or self._depth_first.question != question:
+            self._depth_first = DepthFirst(target, self.budget.max_states)
+        return self._depth_first.pays
+
+    def _deep(self, start: int, target: Target, hasty: bool = False) -> plain.Found[int]:
+        assert self._depth_first
+        here = target.model.placements_of(start)
+        found = self._depth_first.find(here, self.max_moves, self.budget, hasty)
+        return found._replace(path=list(map(target.model.id_of, found.path)))
 
     def _search_for(
         self, start: int, target: Target, at_least: int
