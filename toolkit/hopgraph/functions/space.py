@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import chain, cycle, islice, repeat
 from numbers import Real
 from typing import Any, SupportsIndex
 
@@ -52,7 +52,8 @@ class FunctionSpace(Space):
         self._moves, self._known, self._reversible, self._draw = moves, known, reversible, draw
         self.assumes = ("reversible",) if reversible else ()
         self.bounded: tuple[Goal, Function] | None = None  # the puzzle's goal, and its `bound`
-        self._expanded = 0
+        sometimes = cycle([True] + [False] * (_CHECKED_EVERY - 1))
+        self._is_checked = chain(repeat(True, _CHECKED_FIRST), sometimes)
         self._latest: tuple[State, Moves | None] | None = None
         self._ids: dict[State, int] = {}
         self._states: list[State] = []
@@ -65,16 +66,15 @@ class FunctionSpace(Space):
 
     def steps(self, states: Iterable[State]) -> Iterator[Moves]:
         """Checking every move would double the time, so most are left to `faults_named`."""
-        function = self._moves
+        function, too_many = self._moves, MOST_MOVES + 1
         for state in states:
             try:
                 moves = function(state)
-                moves = moves if moves is None else list(islice(moves, MOST_MOVES + 1))
+                moves = moves if moves is None else [*islice(moves, too_many)]
             except Exception as error:
                 raise failed(f"moves({state!r:.200})", error) from error
             self._latest = state, moves
-            self._expanded = expanded = self._expanded + 1
-            if expanded < _CHECKED_FIRST or not (expanded % _CHECKED_EVERY and moves):
+            if next(self._is_checked) or not moves:
                 self._check(state, moves)
             yield moves
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from collections import deque
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hopgraph.search.budget import Budget
 from hopgraph.space.space import Space, State, Steps
@@ -58,19 +57,24 @@ class PlainWave:
 
     def advance(self, elsewhere: int = 0) -> bool:
         """Move one layer out. At the end of the graph, stay on the last layer and say False."""
-        reached, number_of = self.reached, self._numbers.setdefault
-        kept: Any = (self.sizes, self.targets, self.names) if self._keep else [deque(maxlen=0)] * 3
-        add_size, add_target, add_name = (each.append for each in kept)
+        reached, numbers, keep = self.reached, self._numbers, self._keep
         count, room = len(reached), self._budget.max_states - elsewhere
         next_report = min(room, count | _STATES_BETWEEN_REPORTS - 1)
         for moves in self._steps(reached[self.ends[-2] :]):
-            add_size(len(moves))
-            for name, after in moves:
-                if (number := number_of(after, count)) == count:
-                    reached.append(after)
-                    count += 1
-                add_target(number)
-                add_name(name)
+            if keep:
+                self.sizes.append(len(moves))
+                for name, after in moves:
+                    if (number := numbers.setdefault(after, count)) == count:
+                        reached.append(after)
+                        count += 1
+                    self.targets.append(number)
+                    self.names.append(name)
+            else:
+                for _, after in moves:
+                    if after not in numbers:
+                        numbers[after] = 0  # nothing reads it
+                        reached.append(after)
+                        count += 1
             if count > next_report:
                 self._budget.require_room(count + elsewhere)
                 self._budget.progress(self._budget.work, count, None)
