@@ -1,19 +1,32 @@
 """Searches that need bounds and symmetry."""
 
+import csv
 import json
 import math
+import random
+import shutil
+import statistics
 import string
+import textwrap
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 import contenders
 import hopgraph
 from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, SAMPLE, Bench, Row, agree, published
+from hopgraph import cache
 from measure import functions, processes
 
 SIX_MEN = "1 1 1 2 1 3 2 1 2 2 3 1", "7 9 8 8 8 9 9 7 9 8 9 9"
 ACROSS_19X19 = "1 1 1 2 2 1 2 2", "18 18 18 19 19 18 19 19"
-_KORFS_HARDEST = 60
+_24_TILES = "123456789ABCDEFGHIJKLMNO"
+_24_PUZZLES = {
+    "17425/6983A/.BCDE/NHMJF/GLIOK": 28,
+    "13F75/624H9/GBEAJ/MCI8K/NL.DO": 50,
+    "B28D3/H6745/.L1AF/CNGJ9/MIEOK": 54,
+    "389AF/24D.O/1C7J5/6GHKE/IBMLN": 62,
+}
 _TILE_MARKS = "." + string.hexdigits[1:16].upper()
 
 
@@ -68,15 +81,40 @@ def korf(bench: Bench) -> Iterator[Row]:
     file, moves = bench.folder / "korf.toml", list(map(int, published(levels, 1)))
     file.write_text('start = ".123/4567/89AB/CDEF"\ngoal = ".123/4567/89AB/CDEF"\n')
     command = [HOPGRAPH, "solve", "--puzzle", file, "--json"]
-    hardest = [*command, published(levels, 2)[_KORFS_HARDEST - 1]]
     processes([*command, published(levels, 2)[0]], rounds=1)  # which compiles the kernels
-    ours, theirs = processes([*command, "--starts", levels], [baseline], stdin=levels, rounds=1)
-    agree([json.loads(line)["moves"] for line in ours.answer.splitlines()], moves)
+    command += "--starts", levels
+    shutil.rmtree(cache.home() / "tables", ignore_errors=True)
+    first, later, theirs = processes(command, command, [baseline], stdin=levels, rounds=1)
+    for ours in first, later:
+        agree([json.loads(line)["moves"] for line in ours.answer.splitlines()], moves)
     agree(list(map(int, theirs.answer.split())), moves)
-    yield Row("Korf's 100 by `--starts`, tables included", ours, "`tiles.cpp`", theirs)
-    (ours,) = processes(hardest, rounds=1)
-    agree(json.loads(ours.answer)["moves"], moves[_KORFS_HARDEST - 1])
-    yield Row(f"number {_KORFS_HARDEST} alone, for which most states are searched", ours)
+    yield Row("Korf's 100 by `--starts`, tables included", first, "`tiles.cpp`", theirs)
+    yield Row("the same with the tables on disk", later, "`tiles.cpp`", theirs)
+
+    file = bench.folder / "random.txt"
+    file.write_text("\n".join(map(_shuffled_24, range(100))))
+    some = [HOPGRAPH, "solve", "--puzzle", "twenty-four-puzzle", "--starts", file, "--any", "--csv"]
+    (ours,) = processes(some, rounds=1)
+    lengths = [int(row["moves"]) for row in csv.DictReader(ours.answer.decode().splitlines())]
+    work = f"`--any`, {len(lengths)} random 24-puzzles: {statistics.mean(lengths):.0f} moves each"
+    yield Row(work, ours, "`tiles.cpp` on Korf's 100", theirs)
+
+
+def _shuffled_24(seed: int) -> str:
+    """An even permutation of the tiles, so that it can be solved."""
+    tiles = random.Random(seed).sample(_24_TILES, 24)
+    if sum(a > b for a, b in combinations(tiles, 2)) % 2:
+        tiles[:2] = tiles[1::-1]
+    return "/".join(textwrap.wrap("".join(tiles) + ".", 5))
+
+
+def twenty_four(bench: Bench) -> Iterator[Row]:
+    shutil.rmtree(cache.home() / "tables", ignore_errors=True)
+    for start, moves in _24_PUZZLES.items():
+        command = [HOPGRAPH, "solve", "--puzzle", "twenty-four-puzzle", start, "--json"]
+        (ours,) = processes(command, rounds=1)
+        agree(json.loads(ours.answer)["moves"], moves)
+        yield Row(f"the 24-puzzle from `{start}`: {moves} moves", ours)
 
 
 def loyd(bench: Bench) -> Iterator[Row]:
@@ -92,5 +130,5 @@ def eight_pieces(bench: Bench) -> Iterator[Row]:
     yield Row(f"`layers`, all {math.comb(64, 8):,} states of eight pieces on 8x8", ours)
 
 
-COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle, korf, loyd]
+COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle, korf, twenty_four, loyd]
 LONG = [eight_pieces]

@@ -3,8 +3,10 @@
 import json
 import math
 import shutil
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
 import contenders
 import hard
@@ -18,46 +20,48 @@ def commands(bench: Bench) -> Iterator[Row]:
     built = bench.folder / "timed.db"
     remove = partial(built.unlink, missing_ok=True)
 
-    def copy() -> None:
-        shutil.copy(bench.folder / "6x6.db", built)
+    small = _databases(bench, "--board", "6x6")  # which also compiles the release's kernels
+    copies = tuple(each.with_suffix(".copy") for each in small)
 
-    build_small = [*_released(bench), "build", bench.folder / "6x6.db", "--all", "--board", "6x6"]
-    processes(build_small, rounds=1)  # which also compiles the release's kernels for a build
+    def copy() -> None:
+        for original, copied in zip(small, copies, strict=True):
+            shutil.copy(original, copied)
+
     yield _row(bench, "one `solve` of the sample", ["solve", *SAMPLE], 21)
-    yield _row(bench, "one `reach` of the sample", ["reach", bench.db, *SAMPLE], 21)
+    yield _row(bench, "one `reach` of the sample", ["reach", _databases(bench), *SAMPLE], 21)
     yield _row(bench, "`judge`, 20,000 cases", ["judge", bench.hard_cases], QUICK_ROUNDS)
     yield _row(
         bench, "`cases --count 5000 --moves 7-9`", ["cases", "--count", 5000, "--moves", "7-9"]
     )
     yield _row(bench, "`build --all`", ["build", built, "--all"], before=remove, warm_up=False)
     yield _row(
-        bench, "`distances --all-pairs` on 6x6", ["distances", built, "--all-pairs"], before=copy
+        bench, "`distances --all-pairs` on 6x6", ["distances", copies, "--all-pairs"], before=copy
     )
     yield _row(bench, "`explore`, the sample", ["explore", built, *SAMPLE], before=remove)
 
 
 def calls(bench: Bench) -> Iterator[Row]:
+    dbs, pairs = _databases(bench), bench.pairs
     for work, prepare in {
         '`reach(via="arrays")`, 5,000 pairs *': (
             contenders.hopgraph_paths,
-            bench.db,
-            bench.pairs[:5000],
+            dbs,
+            pairs[:5000],
             "arrays",
             9,
         ),
         "`reach` over SQLite, 20 pairs *": (
             contenders.hopgraph_paths,
-            bench.db,
-            bench.pairs[:20],
+            dbs,
+            pairs[:20],
             "sqlite",
             8,
         ),
-        "database file to igraph object *": (contenders.to_igraph, bench.db),
+        "database file to igraph object *": (contenders.to_igraph, dbs),
         "`solve` across 9x9 *": (contenders.across, *ACROSS_9X9, "9x9"),
     }.items():
-        ours, theirs = functions(
-            *[partial(*prepare)] * 2, rounds=QUICK_ROUNDS, last_from=bench.released
-        )
+        sides = (partial(*_for_side(side, prepare)) for side in (0, 1))
+        ours, theirs = functions(*sides, rounds=QUICK_ROUNDS, last_from=bench.released)
         agree(ours.answer, theirs.answer)
         yield Row(work, ours, bench.release, theirs)
 
@@ -118,6 +122,20 @@ def _released(bench: Bench) -> list[object]:
     return ["env", f"PYTHONPATH={bench.released}", HOPGRAPH]
 
 
+@cache
+def _databases(bench: Bench, *rules: str) -> tuple[Path, ...]:
+    """The whole graph, as each side writes it."""
+    files = tuple(bench.folder / f"{side}{''.join(rules)}.db" for side in ("ours", "theirs"))
+    for program, file in zip(([HOPGRAPH], _released(bench)), files, strict=True):
+        processes([*program, "build", file, "--all", *rules], rounds=1)
+    return files
+
+
+def _for_side(side: int, arguments: Sequence[Any]) -> list[Any]:
+    """An argument that is a tuple has our value, and then the release's."""
+    return [each[side] if isinstance(each, tuple) else each for each in arguments]
+
+
 def _row(
     bench: Bench,
     work: str,
@@ -126,7 +144,10 @@ def _row(
     before: Callable[[], object] = lambda: None,
     warm_up: bool = True,
 ) -> Row:
-    both = ["env", HOPGRAPH, *arguments], [*_released(bench), *arguments]
+    both = (
+        ["env", HOPGRAPH, *_for_side(0, arguments)],
+        [*_released(bench), *_for_side(1, arguments)],
+    )
     if warm_up:  # the release has kernels of its own to compile
         processes(*both, rounds=1, before=before)
     ours, theirs = processes(*both, rounds=rounds, before=before)

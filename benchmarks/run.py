@@ -20,9 +20,10 @@ import permuted
 import puzzles
 import release
 import routes
+import spaces
 from bench import SAMPLE, Bench, Row
 
-_RELEASE = "9e2e722"
+_RELEASE = "0507965"
 _TABLES = {
     "classic": classic.COMPARISONS,
     "puzzles": [*puzzles.COMPARISONS, *contests.COMPARISONS],
@@ -31,6 +32,7 @@ _TABLES = {
     "permuted": permuted.COMPARISONS,
     "labelling": labelling.COMPARISONS,
     "routes": routes.COMPARISONS,
+    "spaces": spaces.COMPARISONS,
     "long": hard.LONG,
     "release": release.COMPARISONS,
 }
