@@ -21,6 +21,15 @@ settings.load_profile("seeded")
 gc.set_threshold(200_000)  # as the command does: collections are slow once numba is loaded
 
 
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum("no chromium" in str(report.longrepr) for report in skipped):
+        terminalreporter.write_line(
+            f"{count} browser tests did not run. Install Chromium, on Debian by "
+            "`apt-get install chromium`, and run `make test` again."
+        )
+
+
 @pytest.fixture
 def run():
     """Run a command in this process. Any traceback fails the test."""

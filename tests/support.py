@@ -10,6 +10,7 @@ import sys
 from contextlib import closing, contextmanager
 from itertools import pairwise
 from math import comb
+from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
@@ -20,6 +21,7 @@ from hopgraph import Puzzle, Rules
 S, G = "4 4 4 5 5 4 6 5", "2 4 3 3 3 6 4 6"
 """The contest's sample, 7 moves apart."""
 
+ROOT = Path(__file__).parents[1]
 HOPGRAPH = [sys.executable, "-m", "hopgraph"]
 
 

@@ -5,6 +5,7 @@ import doctest
 import json
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -116,28 +117,14 @@ def flags_of(name):
     return {max(option.opts, key=len) for option in options if not option.hidden}
 
 
-def shared_flags():
-    """The commands that the manual gives for each shared flag."""
-    claims = {}
-    for row in manual.entries("commands.md", only="Shared flags"):
-        if len(row.cells) > 1:
-            named = manual.names(row.cells[1])
-            commands = set(cli.commands) - named if "All but" in row.cells[1] else named
-            claims |= dict.fromkeys(row.subjects, commands)
-    return claims
+def commands_with(flag):
+    return [name for name in sorted(cli.commands) if flag in flags_of(name)]
 
 
-@pytest.mark.parametrize("name", cli.commands)
-def test_every_flag_is_documented_with_its_command_or_among_the_shared_ones(name):
-    words = manual.words_about(name, manual.entries("commands.md", without="JSON keys"))
-    assert name in words
-    assert flags_of(name) - words - shared_flags().keys() == set()
-
-
-def test_a_shared_flag_is_on_exactly_the_commands_that_the_manual_gives():
-    claims = shared_flags()
-    assert {"--puzzle", "--max-moves", "--json", "--csv"} <= claims.keys()
-    assert claims == {flag: {n for n in cli.commands if flag in flags_of(n)} for flag in claims}
+def test_the_reference_is_what_the_help_says():
+    written = runpy.run_path(ROOT / "docs" / "reference.py")["page"]()
+    assert (ROOT / "docs" / "commands.md").read_text() == written, "run docs/reference.py"
+    assert all(f"`{flag}" in written for flag in flags_of("solve"))
 
 
 @pytest.fixture
@@ -163,7 +150,7 @@ def ask(run, tmp_path, monkeypatch):
     return lambda name, *flags: run(name, *flags, *arguments.get(name, ["g.db"]))
 
 
-@pytest.mark.parametrize("name", sorted(shared_flags()["--max-moves"]))
+@pytest.mark.parametrize("name", commands_with("--max-moves"))
 def test_max_moves_takes_none_and_has_the_default_that_the_manual_gives(ask, name):
     def says_yes(*flags):
         if name == "stress":  # whose program always says NO
@@ -175,15 +162,12 @@ def test_max_moves_takes_none_and_has_the_default_that_the_manual_gives(ask, nam
         found = json.loads(ask(name, *flags, "--json").stdout)
         return found.get("reach", found)["reachable"]
 
-    rows = manual.entries("commands.md", only="Shared flags")
-    (meaning,) = (row.cells[-1] for row in rows if "--max-moves" in row.subjects)
-    limited = manual.names(meaning.partition("get 8 in")[2])
     assert says_yes("--max-moves", "none")
     assert not says_yes("--max-moves", "8")
-    assert says_yes() == (name not in limited)
+    assert says_yes() == (name not in ("judge", "cases", "stress"))
 
 
-@pytest.mark.parametrize("name", sorted(shared_flags()["--radius"]))
+@pytest.mark.parametrize("name", commands_with("--radius"))
 def test_radius_takes_none(run, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     board = "--board", "1x12"
@@ -197,7 +181,7 @@ def test_radius_takes_none(run, tmp_path, monkeypatch, name):
     assert "12 states" in run(name, *arguments[name], "--radius", "none").stdout
 
 
-@pytest.mark.parametrize("name", sorted(shared_flags()["--csv"]))
+@pytest.mark.parametrize("name", commands_with("--csv"))
 def test_csv_is_a_header_and_rows_of_its_width(ask, name):
     header, *rows = csv.reader(ask(name, "--csv").stdout.splitlines())
     assert len(header) > 1
