@@ -5,5 +5,5 @@ Each is imported when it is first used, because importing them all takes longer 
 
 from lazy_loader import attach_stub as _attach_stub
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __getattr__, __dir__, __all__ = _attach_stub(__name__, __file__)

@@ -1,4 +1,9 @@
-"""Exact distances between all pairs of vertices, from one source for each class of twins."""
+"""Exact distances between all pairs of vertices, from one source for each class of twins.
+
+The searches follow edges backwards, so the lanes that a vertex gains on level d are the sources
+that it reaches in d moves. A sweep's sources are chosen close together: they then arrive at about
+the same time, and a vertex is updated on eight or nine levels out of twenty or more.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,8 @@
 """An ordered parallel map over a stream of independent items, on all cores or on a cluster.
 
 The work begins in this process, so a short stream pays for no workers. It moves to a pool once the
-items that are waiting would take a few seconds, which repays the cost of starting one.
+items that are waiting would take a few seconds, which repays the cost of starting one. That is
+a pool of processes, as reading a level holds the GIL, unless the worker prefers threads.
 """
 
 import gc

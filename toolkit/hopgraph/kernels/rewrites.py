@@ -42,7 +42,11 @@ def _rewrites(generator: Rewriters, state: int, side: int) -> int:
 def list_results(generator: Rewriters, state: int, side: int) -> int:
     """List the RESULTS of the first position PASSED, and count them.
 
-    A move is free rows and then one other, or going backward, the other way round.
+    Without free rows there is one stage, which applies the rows to PASSED and fills RESULTS.
+    With them there are two. Going forward, the first applies the free rows to PASSED until it
+    stops growing, and the second fills RESULTS from all of it. Going backward, the first fills
+    RESULTS, and the second applies the free rows to that. So a free stage's number is its list's.
+
     If the lists fill or the allowance runs out, the STATUS says so, and no state has moves.
     """
     rows, lists, meter = generator.rows, generator.lists, generator.meter

@@ -1,4 +1,8 @@
-"""The rotations and reflections that change neither the board, the directions nor the pieces."""
+"""The rotations and reflections that change neither the board, the directions nor the pieces.
+
+They are only those of the square grid, even with six directions. The bound for chained jumps scores
+each cell by its progress, and a hexagonal rotation that fixes both ends may not keep those scores.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
