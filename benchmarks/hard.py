@@ -15,7 +15,6 @@ from itertools import combinations
 import contenders
 import hopgraph
 from bench import HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, SAMPLE, Bench, Row, agree, published
-from hopgraph import cache
 from measure import functions, processes
 
 SIX_MEN = "1 1 1 2 1 3 2 1 2 2 3 1", "7 9 8 8 8 9 9 7 9 8 9 9"
@@ -83,7 +82,7 @@ def korf(bench: Bench) -> Iterator[Row]:
     command = [HOPGRAPH, "solve", "--puzzle", file, "--json"]
     processes([*command, published(levels, 2)[0]], rounds=1)  # which compiles the kernels
     command += "--starts", levels
-    shutil.rmtree(cache.home() / "tables", ignore_errors=True)
+    _forget_tables()
     first, later, theirs = processes(command, command, [baseline], stdin=levels, rounds=1)
     for ours in first, later:
         agree([json.loads(line)["moves"] for line in ours.answer.splitlines()], moves)
@@ -100,6 +99,12 @@ def korf(bench: Bench) -> Iterator[Row]:
     yield Row(work, ours, "`tiles.cpp` on Korf's 100", theirs)
 
 
+def _forget_tables() -> None:
+    from hopgraph import cache  # which a process that runs the release lacks
+
+    shutil.rmtree(cache.home() / "tables", ignore_errors=True)
+
+
 def _shuffled_24(seed: int) -> str:
     """An even permutation of the tiles, so that it can be solved."""
     tiles = random.Random(seed).sample(_24_TILES, 24)
@@ -109,7 +114,7 @@ def _shuffled_24(seed: int) -> str:
 
 
 def twenty_four(bench: Bench) -> Iterator[Row]:
-    shutil.rmtree(cache.home() / "tables", ignore_errors=True)
+    _forget_tables()
     for start, moves in _24_PUZZLES.items():
         command = [HOPGRAPH, "solve", "--puzzle", "twenty-four-puzzle", start, "--json"]
         (ours,) = processes(command, rounds=1)

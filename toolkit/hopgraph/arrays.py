@@ -31,8 +31,12 @@ class Adjacency(NamedTuple):
     @classmethod
     def of_edges(cls, vertices: int, sources: Array, targets: Array) -> "Adjacency":
         """Each row is ascending, and an edge that is given twice counts once."""
-        keys = distinct(sources.astype(np.int64) << 32 | targets)
-        return cls(offsets_of(np.bincount(keys >> 32, minlength=vertices)), keys.astype(np.uint32))
+        keys = sources.astype(np.int64)  # the rest is done in place, as these can be huge
+        keys <<= 32
+        keys |= targets
+        keys.sort()
+        keys = keys[np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)]]
+        return cls(keys.searchsorted(np.arange(vertices + 1) << 32), keys.astype(np.uint32))
 
     def rows(self, vertices: Array) -> "Adjacency":
         """Only these vertices' rows, in the order given. The targets keep their numbers."""

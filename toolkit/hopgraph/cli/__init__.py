@@ -6,7 +6,6 @@ import os
 import re
 import signal
 import sys
-import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, NoReturn
@@ -90,6 +89,8 @@ class _Group(click.Group):
             raise
         except HopgraphError as error:
             if isinstance(error, CodeError) and error.__cause__:
+                import traceback
+
                 traceback.print_exception(error.__cause__)
             message = with_flags(str(error), self.commands[ctx.invoked_subcommand or ""])
             _fail(message, 2 if isinstance(error, InputError | DatabaseError) else 1)

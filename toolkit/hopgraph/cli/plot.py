@@ -1,15 +1,19 @@
 """--plot: the flag, and the picture of a path. matplotlib is imported only to draw."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import hopgraph
-from hopgraph import Goal, Paths, Solution, pictures
+from hopgraph import Goal, Solution, pictures
 from hopgraph.cli import options, output, targets
 from hopgraph.cli.solutions import path_title
 from hopgraph.pictures import prefix
 from hopgraph.space.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from hopgraph import Paths
 
 
 def option(what: str) -> options.Decorator:
@@ -29,7 +33,7 @@ def solution(found: Solution, goal: Goal, puzzle: Puzzle, file: Path) -> None:
     _path(found.path, goal, puzzle, file, prefix(puzzle.stated) + title, [])
 
 
-def paths(found: Paths, goal: Goal, puzzle: Puzzle, file: Path) -> None:
+def paths(found: "Paths", goal: Goal, puzzle: Puzzle, file: Path) -> None:
     notes = [
         f"one of {width:,} states" if width > 1 else "bottleneck" * (0 < moves < (found.moves or 0))
         for moves, width in enumerate(found.widths)

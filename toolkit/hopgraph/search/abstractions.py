@@ -60,22 +60,26 @@ class Tables:
         self.question = target.model, target.patterns
         self.estimator: Callable[[], Databases] | None = None
         self.held = 0  # the tables' memory, counted in states of the budget
-        self._stages, self._spent = stages(target, max_states, depth_first), 0
+        self._stages = stages(target, max_states, depth_first)
+        # Tables change no shortest path of IDA*, so its threads may pool what they spend.
+        self._spent = _pooled(*self.question) if depth_first else [0]
         self.are_possible = bool(self._stages)
 
     def until_due(self) -> int:
         """How many more states may be searched before the next tables are worth building."""
-        return max(self._stages[0].worth - self._spent, 0) if self._stages else sys.maxsize
+        return max(self._stages[0].worth - self._spent[0], 0) if self._stages else sys.maxsize
 
     def take_ready(self, budget: Budget) -> None:
         """Use the largest tables that an earlier search has left, in memory or on disk."""
         if ready := [stage for stage in self._stages if stage.is_ready]:
             self._take(ready[-1], budget)
 
-    def build_if_due(self, spent: int, expected: int, budget: Budget) -> bool:
-        """Count the states `spent` on a round, and those `expected` of the next. True if built."""
-        self._spent += spent
-        due = [stage for stage in self._stages if stage.worth <= self._spent + expected]
+    def spend(self, states: int) -> None:
+        self._spent[0] += states
+
+    def build_if_due(self, expected: int, budget: Budget) -> bool:
+        """`expected` is the states that the next round will search. True if tables were built."""
+        due = [stage for stage in self._stages if stage.worth <= self._spent[0] + expected]
         if due:
             self._take(due[-1], budget)
         return bool(due)
@@ -83,6 +87,11 @@ class Tables:
     def _take(self, stage: "Stage", budget: Budget) -> None:
         self.estimator, self.held = stage.estimator(budget), stage.held
         self._stages = self._stages[self._stages.index(stage) + 1 :]
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _pooled(model: Model, patterns: Sequence[Pattern]) -> list[int]:
+    return [0]
 
 
 class Stage:

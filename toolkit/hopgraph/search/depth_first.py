@@ -66,12 +66,12 @@ class DepthFirst:
             report = partial(_report, budget, f"At least {at_least} moves", visited)
             moves, limit, spent = self._round(tables, cells, limit, trust, allowed, report)
             visited += spent
+            self._tables.spend(-(-spent // _VISITS_PER_WAVE_STATE))
             if moves or not bound:
                 path = map(
                     self._model.placements, accumulate(moves, self._tree.after, initial=cells)
                 )
                 return Found(list(path), None, visited, at_least=at_least if hasty else None)
-            self._tables.build_if_due(-(-spent // _VISITS_PER_WAVE_STATE), 0, budget)
 
     def _round(
         self,
@@ -109,8 +109,7 @@ class DepthFirst:
     def _best_tables(self, budget: Budget) -> Databases:
         budget.heed_stop()
         self._tables.take_ready(budget)
-        if self._tables.estimator is None:
-            self._tables.build_if_due(0, self._tables.until_due(), budget)
+        self._tables.build_if_due(0 if self._tables.estimator else self._tables.until_due(), budget)
         assert self._tables.estimator
         return self._tables.estimator()
 

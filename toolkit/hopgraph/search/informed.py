@@ -111,7 +111,8 @@ class InformedSearch:
             cost, last_cost = self.visited - before, cost
             slack = 2 * slack + 1 if _COSTLY_ROUND < cost < 2 * last_cost else 0
             expected = cost * min(cost // max(last_cost, 1), _MOST_GROWTH)
-            if self._tables.build_if_due(cost, expected, self._callers_budget):
+            self._tables.spend(cost)
+            if self._tables.build_if_due(expected, self._callers_budget):
                 slack = cost = expected = 0  # rounds under another bound cannot be compared
             # A beam that finds a path as short as the bound saves the last and largest round.
             width = min(expected // (_STATES_PER_BEAM_STATE * self.at_least), _WIDE_BEAM)
