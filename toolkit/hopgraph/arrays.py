@@ -34,6 +34,7 @@ class Adjacency(NamedTuple):
         keys = sources.astype(np.int64)  # the rest is done in place, as these can be huge
         keys <<= 32
         keys |= targets
+        keys = keys.ravel()
         keys.sort()
         keys = keys[np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)]]
         return cls(keys.searchsorted(np.arange(vertices + 1) << 32), keys.astype(np.uint32))

@@ -409,12 +409,13 @@ class Goal:
     @property
     def ends_freely(self) -> bool:
         """Whether free moves can lead to the goal from a state that does not match it."""
-        return self.rules.model is not None and self.target.ends_freely
+        model = self.rules.model
+        return bool(model and model.freely_changed and self.target.ends_freely)
 
     @property
     def listed(self) -> list[int] | None:
         """The ids that need no counted move, unless they cannot be listed or may be too many."""
-        if self.rules.model:
+        if self.rules.model and (self.ends_freely or not self.only):
             return self.target.listed
         return list(dict.fromkeys(each.id for each in self.positions)) if self.is_exact else None
 

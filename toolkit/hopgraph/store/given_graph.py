@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hopgraph.arrays import Adjacency, Array, chunks, locate
+from hopgraph.arrays import Adjacency, Array, chunks, distinct, locate
 from hopgraph.edge_lists.edge_list import EdgeList
 from hopgraph.errors import InputError
 from hopgraph.space.space import Space
@@ -23,16 +23,15 @@ def region_of(given: EdgeList, rules: Space, known: Mapping[str, int]) -> Listed
         raise InputError(f"the database has {quoted(lost)}, and these edges do not; {_AFRESH}")
     texts = list(given.numbers)
     ids = numbered(texts, known).astype(np.uint32)
-    ends = ids[np.frombuffer(given.ends, np.uint32)].reshape(-1, 2)
-    is_loop = ends[:, 0] == ends[:, 1]
-    if given.directed:
-        graph = Adjacency.of_edges(len(texts), *ends[~is_loop].T)
-    else:
-        graph = Adjacency.of_edges(len(texts), ends[~is_loop].ravel(), ends[~is_loop, ::-1].ravel())
+    ends = np.frombuffer(given.ends, np.uint32).reshape(-1, 2)
+    ends = ids[ends] if known else ends
+    lines = np.arange(len(ends)) if given.columns else _beyond_edges(ends, given.directed)
+    pairs = ends[ends[:, 0] != ends[:, 1]]
+    both_ways = (pairs, pairs[:, ::-1])
+    graph = Adjacency.of_edges(len(texts), *(pairs.T if given.directed else both_ways))
     by_id, depths = np.array(texts, object)[np.argsort(ids)], np.full(len(texts), -1, np.int8)
     region = Listed(rules, by_id, graph, graph.degrees, depths, None, [], [], [], None)
     region.given_columns = list(given.columns)
-    lines = np.arange(len(ends)) if given.columns else _beyond_edges(ends, given.directed)
     region.given_rows = _rows(given, ends, lines)
     return region
 
@@ -56,7 +55,9 @@ def _beyond_edges(ends: Array, directed: bool) -> Array:
     sources, targets = ends.T if directed else (ends.min(axis=1), ends.max(axis=1))
     keys = sources.astype(np.int64) << 32 | targets
     ordered = np.sort(keys)
-    repeated = np.flatnonzero(np.isin(keys, ordered[1:][ordered[1:] == ordered[:-1]]))
+    twice = distinct(ordered[1:][ordered[1:] == ordered[:-1]])
+    is_repeated = (locate(twice, part) >= 0 for part in chunks(keys, 1 << 20))
+    repeated = np.flatnonzero(np.concatenate([np.zeros(0, bool), *is_repeated]))
     _, first = np.unique(keys[repeated], return_index=True)
     return np.union1d(np.delete(repeated, first), np.flatnonzero(sources == targets))
 
