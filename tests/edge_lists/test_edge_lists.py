@@ -15,7 +15,7 @@ from analysis.test_hubs import stationary
 from hopgraph import InputError, StateGraph
 from support import error_of
 
-ROADS = "source,target,weight\nAyr,York,3\nYork,007,1.5\n007,7,\nYork,Ayr,4\n7,7,0\n"
+ROADS = "source,target,weight\nAyr,York,3\nYork,007,1.5\n007,7,N/A\nYork,Ayr,4\n7,7,0\n"
 
 
 @pytest.fixture
@@ -136,6 +136,7 @@ def test_each_way_to_write_a_graph_gives_the_same(build, tmp_path, text):
         ("a b\nNew York Boston\n", "line 2"),
         ("u v\n1 2\n", "if it is a header"),
         ("source,target\na,b\nc,\n", "line 3: an edge needs both"),
+        ("source;target;km\na;b;4,5\nb;c;2\n", "the column km has '4,5'"),
         ("source,target,w,w\na,b,1,2\n", "two columns are named w"),
         ("from,to,source\na,b,c\n", "two columns named source"),
         (GRAPHML[:-9], "cannot be read as GraphML"),

@@ -161,6 +161,12 @@ def test_a_faulty_function_or_claim_is_named(moves, claims, message):
         hopgraph.solve(puzzle.start, puzzle.goal)
 
 
+@pytest.mark.parametrize(("start", "goal"), [(1, "10"), ("0000", 202), ((0, 0), "[3,4]")])
+def test_a_goal_in_the_wrong_quotes_is_refused(start, goal):
+    with pytest.raises(InputError, match="quote both or neither"):
+        Puzzle(start, goal, moves=lambda state: [])
+
+
 def test_an_endless_space_runs_out_of_budget():
     puzzle = Puzzle(0, -1, moves=lambda n: [("up", n + 1)])
     with pytest.raises(BudgetError):

@@ -196,6 +196,8 @@ def test_every_form_of_output(run, roads):
         (["--avoid", "weight"], "no such column: weight; the columns of states are id, position"),
         (["--only", "id = 1"], "no such column: id"),
         (["--only", "1); delete from edges --"], "one statement at a time"),
+        (["--only", "target != 'Hull'"], "compare position(target) with 'Hull'"),
+        (["--avoid", "id in ('Hull')"], "compare position(id) with 'Hull'"),
         (["--only", ""], "--only takes a SQL condition on moves"),
         (["--only", "position(source + 99)"], "--only: position(): 99 is no state id"),
         (["--cost", "sum(weight)"], "misuse of aggregate"),
@@ -209,6 +211,14 @@ def test_every_form_of_output(run, roads):
 )
 def test_a_mistake_is_named(run, roads, flags, message):
     assert message in error_of(run("reach", roads, "Ayr", "York", *flags))
+
+
+def test_a_number_that_names_a_vertex_is_not_taken_for_an_id(tmp_path):
+    ring = nx.cycle_graph([1, 2, 3, 5, 4])
+    with StateGraph.from_graph(tmp_path / "g.db", ring) as graph:
+        assert graph.reach(1, 3, only="position(target) != '2'").moves == 3
+        with pytest.raises(InputError, match="2 is a name"):
+            graph.reach(1, 3, only="target != 2")
 
 
 def test_a_cost_keeps_every_digit_and_is_needed_only_for_allowed_moves(roads):

@@ -120,6 +120,9 @@ def _load(db: Path, file: Path, directed: bool | None, form: str, **request: Any
         click.echo(
             f"Read {rows}, with {duplicates} and {loops_met}. The view `moves` has them all."
         )
+        for column, cells in given.columns.items():
+            holds = "text" if any(isinstance(cell, str) for cell in cells) else "numbers"
+            click.echo(output.printable(f"Its column {column} holds {holds}."))
 
 
 def _seeds_named(seed: str, puzzle: Puzzle) -> list[Position]:

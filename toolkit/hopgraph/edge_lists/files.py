@@ -20,6 +20,8 @@ from hopgraph.wording import quoted
 
 _HEADERS = ("source", "target"), ("from", "to")
 _NUMBER = re.compile(r"[-+]?((0|[1-9][0-9]{0,17})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_LOCAL_NUMBER = re.compile(r"[-+]?(\d{1,3}([\s,.]\d{3})+([.,]\d+)?|\d+,\d+)")
+_NO_VALUE = {"", "NA", "N/A", "#N/A", "NAN", "NULL", "NONE"}
 _COMMENT = re.compile(r"(^|\s)#.*")
 _XML = re.compile(r"\s*<(\?xml|!--|graphml)")
 _ROWS_AT_ONCE = 4096
@@ -74,10 +76,18 @@ def _table(lines: Lines, ends: tuple[str, str], found: EdgeList) -> None:
             pairs += pair
         rows = enumerate(batch if others else ())
         found.add_rows(pairs, {at: {n: row.fields[n].strip() for n in others} for at, row in rows})
-    for column in found.columns.values():
-        is_numeric = all(_NUMBER.fullmatch(str(cell)) for cell in column if cell)
-        read = _number if is_numeric else str
-        column[:] = (read(str(cell)) if cell else None for cell in column)
+    for name, column in found.columns.items():
+        column[:] = _typed([str(cell) for cell in column], f"{lines.source}: the column {name}")
+
+
+def _typed(cells: list[str], what: str) -> list[Value]:
+    """Numbers, if that is what every cell is that has a value. Otherwise text."""
+    others = [cell for cell in cells if not (_NUMBER.fullmatch(cell) or cell.upper() in _NO_VALUE)]
+    if not others and any(map(_NUMBER.fullmatch, cells)):
+        return [None if cell.upper() in _NO_VALUE else _number(cell) for cell in cells]
+    if others and all(map(_LOCAL_NUMBER.fullmatch, others)):
+        raise InputError(f"{what} has {quoted(others[0])}; write numbers as in 1234.5")
+    return [cell or None for cell in cells]
 
 
 def _pairs(lines: Lines, found: EdgeList) -> None:

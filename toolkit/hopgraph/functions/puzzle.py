@@ -5,6 +5,7 @@ import os
 import sys
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,22 @@ def _goal_states(goal: Any, start: State) -> list[State]:
         raise InputError(f"goal {goal!r:.80} is a list, which means several states; use a tuple")
     for each in goal:
         values.require_plain(each, "goal")
+        if _is_misquoted(each, start):
+            raise InputError(
+                f"goal is {each!r:.80} and start is {start!r:.80}; quote both or neither"
+            )
     return list(goal)
+
+
+def _is_misquoted(one: State, other: State) -> bool:
+    """Whether one of the two is a string, and the text of a value like the other."""
+    text, value = (one, other) if isinstance(one, str) else (other, one)
+    if isinstance(text, str) and not isinstance(value, str):
+        with suppress(InputError):
+            if isinstance(value, int):
+                return text.removeprefix("-").isdecimal()
+            return isinstance(values.parse(text), tuple | list)
+    return False
 
 
 def _run(path: Path, name: str) -> dict[str, Any]:

@@ -209,7 +209,7 @@ class FunctionSpace(Space):
                     f"{calling} yields {move!r:.80}; yield a name and a state, as in "
                     '`yield "left", state`'
                 )
-            values.require_plain(move[1], f"{calling} yields a state")
+            values.require_plain(move[1], f"{calling} is at fault: its state")
         if len(self.text_of(state)) > LONGEST_TEXT:
             raise InputError(
                 f"the state {state!r:.80} ... has over {LONGEST_TEXT:,} characters, which is the "

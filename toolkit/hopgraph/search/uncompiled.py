@@ -39,7 +39,7 @@ def find(start: State, goal: Goal, method: str, most: int | None, budget: Budget
         if bound(state) > left:
             text_of = goal.rules.text_of
             raise InputError(
-                f"`bound` says that {text_of(state)} needs {bound(state)} moves, but it is "
+                f"`bound` says that {text_of(state)} needs {bound(state):g} moves, but it is "
                 f"{plural(left, 'move')} from the goal {text_of(found.path[-1])}"
             )
     return found

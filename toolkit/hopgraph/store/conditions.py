@@ -6,6 +6,7 @@ numpy is imported only to read every move, so that a short search starts quickly
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 Fetch = Callable[..., Iterator[tuple[Any, ...]]]
 """Streams the rows of a statement with these parameters, on the connection for users' SQL."""
 
+_ID_AND_LITERAL = re.compile(
+    r"\b(source|target|id)\s*(?:[!=]?=|<>|is\s+(?:not\s+)?|(?:not\s+)?in\s*\()\s*('[^']*'|\d+\b)",
+    re.IGNORECASE,
+)
 _SECONDS_TO_START, _SECONDS_PER_EDGE = 0.3, 1e-6  # about what it costs to read every move
 
 # One statement reads all the runs of sources, so that SQLite evaluates a user's subquery once.
@@ -78,6 +83,15 @@ def _checked(fetch: Fetch, name: str, text: object) -> str:
         names = fetch("SELECT name FROM pragma_table_xinfo(?, 'main')", table)
         usable = ", ".join(column for (column,) in names)
         raise InputError(f"`{name}`: {error}; the columns of {table} are {usable}") from None
+    for column, literal in _ID_AND_LITERAL.findall(text):
+        value = literal.strip("'")
+        if not value.isdecimal() or list(
+            fetch("SELECT 1 FROM main.states WHERE position = ?", value)
+        ):
+            raise InputError(
+                f"`{name}`: {column} is a state id, and {literal} is a name; compare "
+                f"position({column}) with '{value}', or for an id write {column} + 0"
+            )
     return bracketed
 
 
