@@ -272,7 +272,9 @@ def test_every_canned_query_finishes(serve, request, db, edges):
     found = {}
     for name, query in queries.every().items():
         blanks = {key: examples.get(key, "") for key in query.parameters}
-        found[name] = client.ask(f"/db/{name}.json", _shape="array", **blanks)
+        lacks_seeds = db == "classic_db" and re.search("Needs: (seeds|an end)", query.sql)
+        status = 400 if lacks_seeds else 200
+        found[name] = client.ask(f"/db/{name}.json", status, _shape="array", **blanks)
     assert found["reachable"] == [
         {"reachable": 1, "moves": 7, "max_moves": None, "stored_moves": 7}
     ]
