@@ -166,7 +166,16 @@ def obey_permissions():
             ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0)
 
 
+def execute(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def select(path, statement):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(statement).fetchall()
+
+
 def damage(db, script):
     """Change rows as a faulty disk would, so that no trigger records an edit."""
-    with closing(sqlite3.connect(db)) as connection:
-        connection.executescript(f"{script}; delete from hopgraph_edits")
+    execute(db, f"{script}; delete from hopgraph_edits")

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sqlite3
 import sys
 import warnings
 from contextlib import closing
@@ -16,14 +15,9 @@ from hopgraph import DatabaseError, HopgraphError, Rules, StateGraph
 from hopgraph.cli import cli
 from hopgraph.store import columns
 from hopgraph.store.reader import Store
-from support import G, S, damage, error_of, run_process
+from support import G, S, damage, error_of, execute, run_process
 
 LARGE = 2**53 + 1
-
-
-def execute(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def test_pandas_never_rounds_an_id(small_db):

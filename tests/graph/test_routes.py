@@ -3,23 +3,16 @@
 import json
 import math
 import random
-import sqlite3
-from contextlib import closing
 from itertools import pairwise, product
 
 import networkx as nx
 import pytest
 
 from hopgraph import BudgetError, InputError, Rules, StateGraph
-from support import G, S, error_of
+from support import G, S, error_of, execute
 
 CORNER = "1 1 1 2 2 1 2 2"
 ON_3_4_OR_3_5 = "id in (select state from pieces where row = 3 and col in (4, 5))"
-
-
-def execute(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
 
 
 def allowed_graph(graph, only, avoid, cost):

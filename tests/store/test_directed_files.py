@@ -14,7 +14,7 @@ from hopgraph.graph.reach import VIAS
 from hopgraph.sql import queries
 from hopgraph.store.catalogue import MEASURES
 from store.test_tuning import EDITS, without_effort
-from support import ROOT
+from support import ROOT, select
 
 FIXTURE = ROOT / "tests" / "data" / "format-3.sql"
 EATING = naive.Rewritten("Po.o/.o..", {"walk": "P. > .P", "eat up": "Po. > ..P"}, directions=4)
@@ -35,11 +35,6 @@ def restored(folder):
 def change(path, script):
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(script)
-
-
-def select(path, statement):
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(statement).fetchall()
 
 
 def test_a_format_3_database_opens_whole_and_grows(run, db):

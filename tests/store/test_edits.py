@@ -2,14 +2,12 @@
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 import sqlite_utils
 
 from hopgraph import Rules, StateGraph
-from support import error_of
+from support import error_of, execute
 
 START, GOAL = "1 1 1 2", "3 2 3 3"
 EDITS = [
@@ -34,11 +32,6 @@ ASKING = [
     ["reach", START, GOAL, "--via", "arrays"],
     ["export", "out.csv", "--around", START],
 ]
-
-
-def execute(db, script):
-    with closing(sqlite3.connect(db)) as connection:
-        connection.executescript(script)
 
 
 @pytest.fixture(scope="module")

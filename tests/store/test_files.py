@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from hopgraph import DatabaseError, StateGraph
-from support import ROOT, G, S, error_of, needs_posix, obey_permissions, run_process
+from support import ROOT, G, S, error_of, execute, needs_posix, obey_permissions, run_process
 
 READERS = {
     "info": [],
@@ -46,11 +46,6 @@ def require_unwritable(folder):
 
 def files_in(folder):
     return {path.name: path.is_file() and path.read_bytes() for path in folder.iterdir()}
-
-
-def execute(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def with_a_live_log(path):

@@ -1,16 +1,14 @@
 """Files in the released formats: read as they are, and upgraded whole by the first write."""
 
 import json
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from hopgraph import StateGraph
-from support import ROOT, error_of, needs_posix
+from support import ROOT, error_of, execute, needs_posix, select
 
 ADDITIONS = """
     create index mine on edges (to_cell);
@@ -27,16 +25,6 @@ KEPT = [
     "select value from meta where key = 'owner'",
     "select * from pair_distances",
 ]
-
-
-def execute(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
-
-
-def select(path, statement):
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(statement).fetchall()
 
 
 def restored(folder, version):

@@ -8,14 +8,9 @@ import sqlite_utils
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import StateGraph
-from support import G, S, error_of, needs_posix, positions_of, puzzles, rules_of
+from support import G, S, error_of, needs_posix, positions_of, puzzles, rules_of, select
 
 RESULTS = "analyses", "pair_distances", "centralities"
-
-
-def select(path, statement):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute(statement).fetchall()
 
 
 def change(path, script):
