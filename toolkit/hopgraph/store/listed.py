@@ -88,11 +88,11 @@ class Listed(Region):
         return list(chunks(self.ids, _EDGES_PER_RUN // per_state + 1))
 
     def rows(self, run: Array) -> TableRows:
-        first, end = self.graph.offsets[run], self.graph.offsets[run + 1]
-        stored = end - first
-        at = (first - offsets_of(stored)[:-1]).repeat(stored) + np.arange(stored.sum())
-        edges = [run.repeat(stored), self.graph.targets[at]]
-        edges += [] if self.kinds is None else [self.kinds[at]]
+        part = self.graph.rows(run)
+        stored = part.degrees
+        edges = [run.repeat(stored), part.targets]
+        if self.kinds is not None:  # which lie as the targets do
+            edges.append(self.graph._replace(targets=self.kinds).rows(run).targets)
         depths, rim = self.depths[run], self.degrees[run] > stored
         states = np.empty((len(run), 5), object)
         states[:, 0], states[:, 1], states[:, 3] = run, self.texts[run], self.degrees[run]
