@@ -7,13 +7,15 @@ fork, and which Ctrl-C cannot interrupt.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 def cores() -> int:
@@ -43,6 +45,14 @@ class Pool:
             return self._threads.submit(function, item)
         except RuntimeError as error:  # no address space is left for a thread's stack
             raise MemoryError from error
+
+    def watched(self, function: Callable[[int], object], count: int) -> Iterator[None]:
+        """Call a function for each number below `count`, and yield now and then until all end."""
+        running = [self.submit(function, number) for number in range(count)]
+        while wait(running, _SECONDS_BETWEEN_LOOKS).not_done:
+            yield
+        for each in running:
+            each.result()
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """The results in order. Only a few are computed ahead, so memory stays bounded."""

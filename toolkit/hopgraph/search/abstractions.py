@@ -10,7 +10,6 @@ the distances do not add up, and only IDA* uses them.
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import wait
 from functools import lru_cache
 from itertools import accumulate
 from math import comb, prod
@@ -19,18 +18,16 @@ from pathlib import Path
 
 import numpy as np
 
-from hopgraph.arrays import Array, chunks
-from hopgraph.kernels import gap_tables
+from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import UNREACHED, Databases
 from hopgraph.kernels.numbering import unshared
 from hopgraph.model import arrangements
-from hopgraph.model.board import Cells
 from hopgraph.model.model import Model
-from hopgraph.model.moves import cells_in, mask_of
+from hopgraph.model.moves import cells_in
 from hopgraph.model.target import Pattern, Target
 from hopgraph.search import table_cache
 from hopgraph.search.budget import Budget
-from hopgraph.search.wave import Wave
+from hopgraph.search.table_layers import layers_of
 from hopgraph.threads import Pool
 
 Groups = tuple[tuple[int, ...], ...]
@@ -39,7 +36,6 @@ Groups = tuple[tuple[int, ...], ...]
 TABLE_SIZES = 1 << 20, 1 << 24  # the most ids in one table, for each stage of a growing search
 _FIRST_TABLES = 1 << 13  # with which IDA* begins, as it has no other bound
 BYTES_PER_STATE = 24  # a table takes a byte for each id, and a budget counts states
-_KEYS_AT_ONCE = 1 << 16
 _LEAST_SAVED = 1 << 20  # bytes; smaller tables are built in a moment
 _FILLED_PER_SEARCHED = 2  # how many entries are filled in the time that one state is searched
 _LEAST_COVER = 0.5  # on an emptier board pieces seldom meet, and the matching says as much
@@ -202,7 +198,7 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
         homes.append(abstract.encode(tuple(cells[piece] for piece in pieces)))
     if (distances := table_cache.load(file := _file(model, goal, groups))) is None:
         distances = np.full(starts[-1], UNREACHED, np.uint8)
-        layers = [_layers(model, *each, cells) for each in zip(models, homes, strict=True)]
+        layers = [layers_of(model, *each, cells) for each in zip(models, homes, strict=True)]
         _fill(np.split(distances, starts[1:-1]), layers, sum(map(_size, models)), budget)
         if len(distances) >= _LEAST_SAVED:
             table_cache.save(file, distances)
@@ -228,56 +224,9 @@ def _fill(tables: list[Array], layers: list[Iterator[Array]], total: int, budget
                 return
 
     with Pool() as pool:
-        running = [pool.submit(fill, number) for number in range(len(tables))]
-        while wait(running, 0.05).not_done:
+        for _ in pool.watched(fill, len(tables)):
             budget.heed_stop()
             budget.progress("Building tables of distances", min(sum(done), total), total)
-        for each in running:
-            each.result()
-
-
-def _layers(whole: Model, part: Model, home: int, goal: Cells) -> Iterator[Array]:
-    """The ids of a part of the pieces, by their moves to its goal."""
-    if whole.are_tiles:
-        return _layers_with_gap(part, home, sum(range(whole.cells)) - sum(goal))
-    if whole.are_shuffled:
-        return _layers_by_turns(part, home, whole.backward.generators)
-    return _layers_of_wave(part, home)
-
-
-def _layers_by_turns(model: Model, home: int, turns: Sequence[Sequence[int]]) -> Iterator[Array]:
-    """An id has a digit for each piece's cell, so a turn maps each half of it by a small table."""
-    digits = np.indices([model.cells] * (half := (model.pieces + 1) // 2)).reshape(half, -1)
-    weights = model.cells ** np.arange(half)[::-1]
-    lows = [weights @ np.array(turn)[digits] for turn in turns]
-    size, seen, ids = model.cells**half, np.zeros(model.id_limit, bool), np.array([home])
-    while len(ids):
-        seen[ids] = True
-        yield ids
-        (high, low), reached = np.divmod(ids, size), seen.copy()
-        for turned in lows:  # with an odd number of pieces, the high half has a digit to spare
-            reached[(turned[high] * size + turned[low]) % model.id_limit] = True
-        ids = np.flatnonzero(reached ^ seen)
-
-
-def _layers_of_wave(model: Model, home: int) -> Iterator[Array]:
-    wave = Wave(model, np.array([home]), Budget(sys.maxsize), may_pack=True)
-    yield wave.states()
-    while wave.advance():
-        yield wave.states()
-
-
-def _layers_with_gap(model: Model, home: int, gap: int) -> Iterator[Array]:
-    """An id comes again for each further region that the gap can be in."""
-    around = np.array([mask_of({near for near, _ in rays} - {model.cells}) for rays in model.rays])
-    reached, cells = np.zeros(model.id_limit, np.int64), unshared(model.pieces, np.int64)
-    found = np.empty(_KEYS_AT_ONCE * model.pieces * len(model.offsets), np.int64)
-    keys = np.array([home << 6 | gap])
-    while len(keys):
-        yield keys >> 6
-        parts = chunks(keys, _KEYS_AT_ONCE)
-        runs = [found[: gap_tables.spread(around, cells, p, reached, found)].copy() for p in parts]
-        keys = np.sort(np.concatenate(runs))  # so that the next layer reads the table in order
 
 
 def _views(model: Model, goal: tuple[int, ...]) -> Iterator[tuple[list[int], list[int]]]:

@@ -1,7 +1,6 @@
 """IDA*, for pieces that all differ. It beats a wave where few paths lead to the same state."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
 from functools import partial
 from itertools import accumulate
 from math import prod
@@ -26,7 +25,6 @@ VISITS_PER_STATE = 100
 """A search that holds no states may visit so many for each that the budget allows."""
 
 _VISITS_PER_WAVE_STATE = 16  # which take about as long as each other
-_SECONDS_BETWEEN_LOOKS = 0.05
 _REPORT_SIZE = 32  # so that no two threads write to one cache line
 
 
@@ -95,13 +93,10 @@ class DepthFirst:
             def run(thread: int) -> None:
                 kernel.descend(space, trails[thread], plan, thread)
 
-            running = [pool.submit(run, thread) for thread in range(pool.jobs)]
-            while wait(running, _SECONDS_BETWEEN_LOOKS).not_done:
+            for _ in pool.watched(run, pool.jobs):
                 report(visited := int(reports[:, VISITED].sum()))
                 if visited > allowed and reports[:, FOUND_AT].min() == NONE:
                     return [], limit, visited
-            for each in running:
-                each.result()
         first, visited = reports[:, FOUND_AT].argmin(), int(reports[:, VISITED].sum())
         moves = trails[first].moves[1 : 1 + reports[first, LENGTH]].tolist()
         return moves, int(reports[:, CHEAPEST_CUT].min()), visited
