@@ -86,7 +86,7 @@ class Rewriters(NamedTuple):
 
 
 def rewriters_for(model: TableModel, patterns: Sequence[Pattern]) -> Rewriters:
-    room = _FIRST_ROOM if model.drawn.free else max(model.most_moves, model.backward.most_moves) + 1
+    room = _FIRST_ROOM if model.drawn.free else model.most_moves + 1
     meter = unshared(4, np.int64)
     meter[ALLOWANCE] = 1 << 62
     masks = as_words(model, (mask for pattern in patterns for mask in pattern[:3]))

@@ -1,4 +1,9 @@
-"""The compiled generator of drawn moves. `model.table_model` is its definition."""
+"""The compiled generator of drawn moves. `model.table_model` is its definition.
+
+A position is a bit set of placements, in 64-bit words. A row applies if `words & CARE == WANT`, and
+its result is `words ^ FLIP`. The file goes from listing a state's moves, to their images under the
+symmetries, to converting between ids and words.
+"""
 
 from hopgraph.arrays import Array
 from hopgraph.kernels import simd
@@ -42,10 +47,15 @@ def _rewrites(generator: Rewriters, state: int, side: int) -> int:
 def list_results(generator: Rewriters, state: int, side: int) -> int:
     """List the RESULTS of the first position PASSED, and count them.
 
-    Without free rows there is one stage, which applies the rows to PASSED and fills RESULTS.
-    With them there are two. Going forward, the first applies the free rows to PASSED until it
-    stops growing, and the second fills RESULTS from all of it. Going backward, the first fills
-    RESULTS, and the second applies the free rows to that. So a free stage's number is its list's.
+    A move is any number of free rows and then one counted row. So it has two stages, where the
+    puzzle has free rows, and each stage applies its rows to one list and adds to one:
+
+                  stage 0                       stage 1
+        forward   free, PASSED to PASSED        counted, PASSED to RESULTS
+        backward  counted, PASSED to RESULTS    free, RESULTS to RESULTS
+
+    A free stage reads the list that it adds to, which makes it a breadth-first search. One loop
+    serves all four, so that `_apply` is compiled once.
 
     If the lists fill or the allowance runs out, the STATUS says so, and no state has moves.
     """
@@ -59,14 +69,15 @@ def list_results(generator: Rewriters, state: int, side: int) -> int:
         _is_new(generator, PASSED, state, 0)
     for stage in range(1 + rows.has_free):
         is_free = stage == free_stage
-        source, into = (stage, stage) if is_free else (PASSED, RESULTS)
+        into = PASSED if is_free and stage == 0 else RESULTS
+        source = into if is_free else PASSED
         at, count = 0, passed if into == PASSED else results
         walkers = count  # how many positions the free rows set out from
         while at < (count if is_free else passed) and not meter[STATUS]:
             count = _apply(generator, 2 * side + is_free, source, at, into, count)
             at += 1
         passed, results = (count, results) if into == PASSED else (passed, count)
-        if is_free:
+        if is_free:  # one piece's walk over the whole board is not charged
             meter[ALLOWANCE] -= max(count - generator.placements.cells * walkers, 0)
     if meter[ALLOWANCE] < 0:
         meter[STATUS] = SPENT
@@ -77,7 +88,7 @@ def list_results(generator: Rewriters, state: int, side: int) -> int:
 
 @inlined
 def _apply(generator: Rewriters, phase: int, source: int, at: int, into: int, count: int) -> int:
-    """Add to a list what the rows of one phase make of one position, and return its length."""
+    """Apply one phase's rows to entry `at` of a list, add the results to a list, and count that."""
     rows, lists = generator.rows, generator.lists
     words = lists.words[unsigned(source), unsigned(at)]
     state, entries = lists.ids[unsigned(source), unsigned(at)], lists.words[unsigned(into)]
@@ -102,7 +113,7 @@ def _apply(generator: Rewriters, phase: int, source: int, at: int, into: int, co
 
 @inlined
 def _list_likely(generator: Rewriters, phase: int, words: Array) -> int:
-    """List the rows that fit in the word that holds their mover, and count them.
+    """List the rows whose mover is present, and whose test passes in that word; count them.
 
     Each is written whether or not it fits: a branch here would be mispredicted too often.
     """

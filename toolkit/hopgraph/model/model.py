@@ -104,6 +104,18 @@ class Model:
         """The model whose moves lead to this one's predecessors."""
         return self
 
+    @property
+    def undoing(self) -> "Model":
+        """The puzzle played in reverse. Unlike `backward`, its moves begin with their free rows.
+
+        So its states have few successors, but they are not those that this model's paths stop at.
+        """
+        return self.backward
+
+    def redone(self, path: Sequence[int]) -> list[int]:
+        """The positions after each move that undoes a path in `undoing`, from its end."""
+        return list(path[-2::-1])
+
     @cached_property
     def placements_by_kind(self) -> list[int]:
         return [moves.mask_of(at) << kind * self.cells for kind, at in enumerate(self.anchors)]

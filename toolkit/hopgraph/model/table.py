@@ -6,12 +6,12 @@ moves follows from the rows.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
-from hopgraph.model.board import OPEN, STONE, WALL, Board, Square
+from hopgraph.model.board import OPEN, STONE, WALL, Board
 from hopgraph.model.kinds import Kind, Offset
 from hopgraph.model.moves import cells_in, mask_of
 
@@ -120,10 +120,11 @@ def expand(
                     f"the limit; use a smaller board, or fewer drawings with {GAP}"
                 )
     labels = {name: (index, name in moves.free) for index, name in enumerate(moves.names)}
+    first_bit = {kind.marks[0]: index * len(board.squares) for index, kind in enumerate(kinds)}
     return tuple(
         Row(*row, *labels[line.name])
         for line, offset, anchors in fits
-        for row in _placed(line, board, kinds, offset, grid.squares_in(anchors))
+        for row in _placed(line, first_bit, grid.cells_along(line, offset, anchors))
     )
 
 
@@ -139,6 +140,7 @@ class _Grid:
         self._open, self._stones = (
             mask_of(bit for bit, each in enumerate(marks) if each == mark) for mark in (OPEN, STONE)
         )
+        self._cell_at = {bit: cell for cell, bit in enumerate(cells_in(self._open))}
 
     def fits(
         self, drawing: Drawing, offsets: Sequence[Offset]
@@ -157,8 +159,15 @@ class _Grid:
                 if anchors and (line := drawing.stretched(gap)).route():
                     yield line, offset, anchors
 
-    def squares_in(self, squares: int) -> Iterator[Square]:
-        return ((bit // self._stride + 1, bit % self._stride + 1) for bit in cells_in(squares))
+    def cells_along(self, line: Drawing, offset: Offset, anchors: int) -> dict[int, list[int]]:
+        """For each index in a drawing that is a cell: which one, at each anchor in turn."""
+        bits, step = list(cells_in(anchors)), offset[0] * self._stride + offset[1]
+        return {
+            at: [self._cell_at[bit + shift] for bit in bits]
+            for at, mark in enumerate(line.before)
+            if mark not in UNCHANGING
+            for shift in [step * (at - line.lead)]
+        }
 
     def _along(self, anchors: int, marks: str, first: int, offset: Offset) -> int:
         """The anchors from which the board suits these marks, starting `first` steps away."""
@@ -181,36 +190,38 @@ class _Grid:
 
 
 def _placed(
-    line: Drawing, board: Board, kinds: Sequence[Kind], offset: Offset, anchors: Iterator[Square]
+    line: Drawing, first_bit: dict[str, int], cells: dict[int, list[int]]
 ) -> Iterator[tuple[int, int, int, int, int]]:
-    """The masks and the route of a drawing with no `~`, at each anchor where it fits."""
-    first_bit = {kind.marks[0]: index * len(board.squares) for index, kind in enumerate(kinds)}
+    """The masks and the route of a drawing with no `~`, wherever it has these cells."""
     bit_of = {OPEN: 0} | {mark: 1 << bit for mark, bit in first_bit.items()}
-    any_kind = sum(bit_of.values())
-    (_, before, after), lead, route = line, line.lead, line.route()
+    any_kind, route = sum(bit_of.values()), line.route()
     assert route
-    steps = [(offset[0] * (at - lead), offset[1] * (at - lead)) for at in range(len(before))]
-    squares = [
-        (*steps[at], bit_of[mark], bit_of[mark] ^ bit_of[after[at]])
-        for at, mark in enumerate(before)
-        if mark not in UNCHANGING
-    ]
-    mover, ends = first_bit[before[route[0]]], [steps[at] for at in route]
-    for row, col in anchors:
-        care = want = flip = 0
-        for r, c, held, changed in squares:
-            cell = board.cells[row + r, col + c]
-            care, want, flip = care | any_kind << cell, want | held << cell, flip | changed << cell
-        origin, landing = (mover + board.cells[row + r, col + c] for r, c in ends)
-        yield care, want, flip, origin, landing
+
+    def masks(on_cell_0: Callable[[int], int]) -> Iterator[int]:
+        columns = (map(on_cell_0(at).__lshift__, own) for at, own in cells.items())
+        return map(sum, zip(*columns, strict=True))
+
+    mover = first_bit[line.before[route[0]]]
+    return zip(
+        masks(lambda at: any_kind),
+        masks(lambda at: bit_of[line.before[at]]),
+        masks(lambda at: bit_of[line.before[at]] ^ bit_of[line.after[at]]),
+        map(mover.__add__, cells[route[0]]),
+        map(mover.__add__, cells[route[1]]),
+        strict=True,
+    )
 
 
 def is_reversible(rows: Sequence[Row], cells: int) -> bool:
     """Whether, wherever a row has applied, some row undoes it."""
-    by_flip = defaultdict(list)
-    for row in rows:
-        by_flip[row.flip].append(row[:2])
-    return all(_covers(by_flip[row.flip], row.care, row.want ^ row.flip, cells) for row in rows)
+    by_effect = defaultdict(list)  # by the placements that a row leaves, and those that it takes
+    for care, want, flip, *_ in rows:
+        by_effect[flip & want, flip & ~want].append((care, want))
+    return all(effect[::-1] in by_effect for effect in by_effect) and all(
+        _covers(by_effect[taken, left], care, want ^ left ^ taken, cells)
+        for (left, taken), conditions in by_effect.items()
+        for care, want in conditions
+    )
 
 
 def _covers(conditions: list[tuple[int, int]], care: int, want: int, cells: int) -> bool:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
+from itertools import pairwise
 from operator import or_
 
 from hopgraph.errors import BudgetError
@@ -52,6 +53,17 @@ class TableModel(Model):
         model.is_backward, model.backward = not self.is_backward, self
         return model
 
+    @property
+    def undoing(self) -> TableModel:
+        return self._with_rows(self.backward.rows) if self.drawn.free else self.backward
+
+    def redone(self, path: Sequence[int]) -> list[int]:
+        undoing = self.undoing
+        return [
+            next(here for result, here, _ in undoing.last_rows(before, {}) if result == after)
+            for after, before in pairwise(reversed(path))
+        ]
+
     def avoiding(self, placements: int) -> TableModel:
         """The same puzzle, less the moves that put a piece on any of these placements."""
         return self._with_rows([row for row in self.rows if not row.flip & ~row.want & placements])
@@ -67,12 +79,16 @@ class TableModel(Model):
 
     @cached_property
     def most_moves(self) -> int:
-        """Without free moves no position has more. With them, this is only a likely size."""
-        return min(len(self.rows), 1000) if self.drawn.free else self._most_rows
+        """No position has more, forward or backward. With free moves it is only a likely size."""
+        if self.drawn.free:
+            return min(len(self.rows), 1000)
+        origins, landings = [row.origin for row in self.rows], [row.landing for row in self.rows]
+        return max(self._most_rows(origins), self._most_rows(landings))
 
     @cached_property
     def freely_changed(self) -> int:  # type: ignore[override]
-        return reduce(or_, (row.flip for row in self.rows if row.is_free), 0)
+        rows = self.rows if self.drawn.free else ()
+        return reduce(or_, (row.flip for row in rows if row.is_free), 0)
 
     @cached_property
     def may_wander(self) -> bool:  # type: ignore[override]
@@ -116,12 +132,11 @@ class TableModel(Model):
             for kind, own in zip(self.kinds, self.placements_by_kind, strict=True)
         ]
         for row in self.rows:
+            if row.flip.bit_count() == 2:
+                yield row.origin, row.landing, int(not row.is_free)
+                continue
             shifts = row.shifts(self.cells)
-            payer = (
-                max(shifts[::-1], key=lambda shift: fixed[shift[0] // self.cells])
-                if shifts[1:]
-                else shifts[0]
-            )
+            payer = max(shifts[::-1], key=lambda shift: fixed[shift[0] // self.cells])
             for origin, landing in shifts:
                 if landing is not None:
                     yield origin, landing, int(origin == payer[0] and not row.is_free)
@@ -193,13 +208,13 @@ class TableModel(Model):
             tables[row.is_free][row.origin].append(row)
         return [(mask_of(each), each) for each in tables]
 
-    @cached_property
-    def _most_rows(self) -> int:
-        by_mover, most = self._by_mover[False][1], 0
-        for index, kind in enumerate(self.kinds):
-            sizes = [len(rows) for bit, rows in by_mover.items() if bit // self.cells == index]
-            most += sum(sorted(sizes, reverse=True)[: kind.count or None])
-        return most
+    def _most_rows(self, movers: list[int]) -> int:
+        """The rows that could apply if every piece stood where it is the mover of most."""
+        sizes: list[list[int]] = [[] for _ in self.kinds]
+        for bit, size in Counter(movers).most_common():
+            sizes[bit // self.cells].append(size)
+        kinds = zip(self.kinds, sizes, strict=True)
+        return sum(sum(own[: kind.count or None]) for kind, own in kinds)
 
     def _keeps_rows(self, symmetry: Symmetry) -> bool:
         rows = {(*row[:3], row.is_free) for row in self.rows}
@@ -211,7 +226,7 @@ class TableModel(Model):
     def _with_rows(self, rows: Sequence[Row]) -> TableModel:
         """A directed model that shares this one's ids and symmetries."""
         model = object.__new__(TableModel)
-        own = "backward", "most_moves", "_most_rows", "_by_mover", "freely_changed"
+        own = "backward", "most_moves", "_by_mover", "freely_changed"
         vars(model).update({name: each for name, each in vars(self).items() if name not in own})
         vars(model).update(rows=tuple(rows), directed=True)
         return model
