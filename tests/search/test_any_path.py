@@ -1,35 +1,94 @@
 """`solve --any`: a path that need not be a shortest one."""
 
 import json
+from itertools import pairwise
 from unittest import mock
 
 import numpy as np
 from hypothesis import given, settings, strategies as st
 
+import naive
 from hopgraph import Puzzle, replay, solve
+from hopgraph.model.target import Target
 from hopgraph.search import frozen, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
-from move_tables import rewritten_puzzles
+from hopgraph.search.solver import Solver
+from move_tables import SOKOBAN, rewritten_puzzles
 from support import drawn_puzzles, puzzle_of
+
+LEVEL_38 = """
+------####-
+#######-@#-
+#-----$--#-
+#---$##-$#-
+##$#...#-#-
+-#-$...--#-
+-#-#.-.#-##
+-#---#-#$-#
+-#$--$----#
+-#--#######
+-####------
+"""
 
 
 def hurried():
     return mock.patch.object(solver, "SMALL_SEARCH", 1)
 
 
+@st.composite
+def rooms_in_pushes(draw):
+    squares = "".join(draw(st.permutations("PBB#........")))
+    return naive.Rewritten(f"{squares[:4]}/{squares[4:8]}/{squares[8:]}", SOKOBAN, ["walk"])
+
+
 @settings(max_examples=60)
-@given(drawn_puzzles() | rewritten_puzzles(), st.sampled_from([None, None, 2]), st.data())
+@given(
+    drawn_puzzles() | rewritten_puzzles() | rooms_in_pushes(),
+    st.sampled_from([None, None, 2]),
+    st.data(),
+)
 def test_there_is_a_path_exactly_where_bfs_has_one(drawn, limit, data):
     depths, rules = drawn.depths(drawn.start), puzzle_of(drawn).rules
     goal = data.draw(st.sampled_from(sorted(depths)) | st.sampled_from(drawn.positions()))
     fewest = solve(drawn.start, goal, rules, method="bfs", max_moves=limit).moves
-    with hurried(), mock.patch.object(informed, "beam_path", lambda *_: []):
+    with hurried(), mock.patch.object(informed, "beam_path", return_value=[]):
         found = solve(drawn.start, goal, rules, method="any", max_moves=limit)
     assert found.reachable == (fewest is not None)
     if found:
         assert found.at_least <= fewest <= found.moves <= (limit or found.moves)
         assert found.shortest == (found.at_least == found.moves)
         assert replay(found.path.to_text("squares"), drawn.start, goal, rules).solved
+
+
+@settings(max_examples=60)
+@given(rewritten_puzzles() | rooms_in_pushes(), st.data())
+def test_a_path_of_the_reversed_puzzle_is_one_of_the_puzzle(rewritten, data):
+    """Its states differ where moves are free: it stops before a push, and the puzzle after one."""
+    puzzle, depths = puzzle_of(rewritten), rewritten.depths(rewritten.start)
+    goal = data.draw(st.sampled_from(sorted(depths)))
+    model, start = puzzle.rules.model, puzzle.start.id
+    home, end = Target.of_state(model.undoing, start), puzzle.rules.position(goal).id
+    back = Solver.checked("bfs", None, None).find(end, home).path
+    path = [model.placements_of(start), *model.redone(list(map(model.placements_of, back)))]
+    assert len(back) - 1 <= depths[goal]
+    assert all(after in [here, *model.neighbours(here)] for here, after in pairwise(path))
+    assert puzzle.rules.goal(goal).target.fits(path[-1])
+
+
+def test_a_sokoban_level_that_is_easy_only_backward():
+    """Level 38 of XSokoban, by Thinking Rabbit. From the start alone, 400,000 states do not do."""
+    level = Puzzle.load("sokoban-pushes").level(LEVEL_38)
+    with hurried():
+        found = solve(level.start, level.goal, method="any", max_states=150_000)
+    assert found.at_least <= found.moves
+    assert replay(found.path.to_text("lurd"), level.start, level.goal, max_states=1).solved
+
+
+def test_the_24_puzzle():
+    tiles, start = Puzzle.load("twenty-four-puzzle"), "389AF/24D.O/1C7J5/6GHKE/IBMLN"
+    found = solve(start, tiles.goal, method="any")
+    assert found.at_least <= 62 <= found.moves <= 2 * 62
+    assert replay(found.path.to_text("lurd"), start, tiles.goal, max_states=1).solved
 
 
 def lost_by_freezing(puzzle, positions):

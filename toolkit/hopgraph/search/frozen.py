@@ -29,10 +29,10 @@ def test_for(target: Target) -> Callable[[Array], Array] | None:
         return None
     size = len(model.kinds) * model.cells
     never, always = size, size + 1  # two more columns, for padding
-    table = np.full((size, rows, width), always)
+    table = np.full((rows, width, size), always)  # numpy reduces the first axes far faster
     for placement, own in hindered.items():
         for number, row in enumerate(own):
-            table[placement, number] = row + [never] * (width - len(row))
+            table[number, :, placement] = row + [never] * (width - len(row))
     is_astray = np.ones(size, bool)
     for places in goal_places(model, target.patterns):
         is_astray[list(cells_in(places))] = False
@@ -43,9 +43,11 @@ def test_for(target: Target) -> Callable[[Array], Array] | None:
         frozen[:, always] = True
         state, at = np.arange(len(cells)).repeat(model.pieces), placements.ravel()
         frozen[state, at] = True
-        while not (stays := frozen[state[:, None, None], table[at]].any(axis=2).all(axis=1)).all():
+        while True:
+            is_barred = frozen.take(table.take(at, axis=2) + state * (size + 2)).any(axis=1)
+            if (stays := is_barred.all(axis=0)).all():
+                return np.bincount(state[is_astray[at]], minlength=len(cells)) > 0
             frozen[state[~stays], at[~stays]] = False
             state, at = state[stays], at[stays]
-        return np.bincount(state[is_astray[at]], minlength=len(cells)) > 0
 
     return are_lost
