@@ -165,11 +165,11 @@ def hopgraph_betweenness(db: Path, sources: list[int]) -> Work:
 
 
 def warm_solve(start: str, goal: str, rules: Rules, plain: bool) -> Work:
-    from hopgraph.search import engine
-
     hopgraph.solve(start, goal, rules)
     if plain:
-        engine._MOVES_ONCE_LOADED = 10**12
+        from hopgraph import crossovers  # which a process that runs the release lacks
+
+        crossovers.MOVES_ONCE_LOADED = 10**12
     return lambda: hopgraph.solve(start, goal, rules).moves
 
 

@@ -28,7 +28,8 @@ with StateGraph.build(sys.argv[1], puzzle="pancakes", radius=2, replace=True) as
     graph.export(sys.argv[1] + ".csv", states=True)
 layers(Puzzle.load("twenty-four-puzzle").start, radius=9)
 import numpy
-from hopgraph.kernels.expand import merge
+from hopgraph.kernels.expand import drop_repeats, merge
+drop_repeats(numpy.array([0]), numpy.array([0, 0]))
 merge(numpy.array([0]), numpy.array([1]), numpy.array([0, 0]))
 from hopgraph.search.bulk import count_moves
 list(count_moves(Rules().model, numpy.array([[0, 1]]), 8, 100))
@@ -61,7 +62,7 @@ def first_of(values):
 @pytest.fixture(params=["this numba", "another numba"])
 def is_cached(request, tmp_path, monkeypatch):
     """Runs a new copy of a kernel, as a new process would, and says if it came from the disk."""
-    monkeypatch.setattr(jit, "_CACHE_FOLDER", str(tmp_path))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     if request.param == "another numba":
         monkeypatch.setattr(jit, "QUICK_LOAD_RELEASE", None)
 
@@ -121,7 +122,7 @@ def test_a_kernel_is_cached_in_our_folder_or_not_at_all(is_cached, tmp_path, mon
     assert jit.kernel(first_of).stats.cache_path is None
     monkeypatch.setattr(numba.config, "CACHE_LOCATOR_CLASSES", "")
     (tmp_path / "file").touch()
-    monkeypatch.setattr(jit, "_CACHE_FOLDER", str(tmp_path / "file" / "cache"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file" / "cache"))
     assert [is_cached(), is_cached()] == [False, False]
 
 
@@ -133,5 +134,5 @@ def test_defining_a_kernel_changes_no_setting_that_threads_share(monkeypatch):
 
     changed = []
     monkeypatch.setattr(numba.config, "__class__", Watched)
-    assert jit.kernel(first_of).stats.cache_path.startswith(jit._CACHE_FOLDER)
+    assert jit.kernel(first_of).stats.cache_path.startswith(str(jit.kernel_folder()))
     assert changed == []

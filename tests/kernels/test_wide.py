@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,8 +12,8 @@ from hypothesis import Phase, given, settings, strategies as st
 
 import hopgraph
 import naive
-from hopgraph import BudgetError, DatabaseError, InputError, Puzzle, Rules, StateGraph
-from hopgraph.kernels import key_table, rewrite_tables
+from hopgraph import BudgetError, DatabaseError, InputError, Puzzle, Rules, StateGraph, crossovers
+from hopgraph.kernels import rewrite_tables
 from hopgraph.questions import replay
 from oracle import allowance, assert_same_answers, assert_same_graph
 from support import damage, error_of
@@ -117,14 +118,16 @@ def test_a_search_that_outgrows_its_registry_is_the_same_search(monkeypatch):
     tiles, goal = Puzzle.load("twenty-four-puzzle").rules, "?" * 12 + "." + "?" * 11 + "O"
     with allowance(10**9):
         plain = hopgraph.solve(TILES, goal, tiles, method="bfs")
-    monkeypatch.setattr(key_table, "_FIRST_ROOM", 1)
+    monkeypatch.setattr(crossovers, "FIRST_KEYS", 1)
     with allowance(-1):
         assert hopgraph.solve(TILES, goal, tiles, method="bfs") == plain
     assert plain.moves == 4
 
 
 def test_free_moves_are_exact_even_if_all_hashes_collide(monkeypatch):
-    monkeypatch.setattr(rewrite_tables, "_hashes", lambda count: [0] * count)
+    monkeypatch.setattr(
+        rewrite_tables, "Random", lambda seed: mock.Mock(getrandbits=lambda bits: 0)
+    )
     start = "P..B...../.B...B.../........./" + "/".join(["BBBBBBBB."] * 5)
     oracle = naive.Rewritten(start, SOKOBAN, ["walk"])
     puzzle = Puzzle(**oracle.keys | {"start": start + "/#########/........."})
@@ -180,7 +183,7 @@ def test_a_large_sokoban_level_is_drawn_and_replayed(run):
 
 
 def test_replay_judges_a_large_level_briefly_unless_it_is_given_a_budget(monkeypatch):
-    monkeypatch.setattr(replay, "_BRIEF_BUDGET", 2)
+    monkeypatch.setattr(replay, "BRIEF_BUDGET", 2)
     level = Puzzle.load("sokoban").level("#" * 32 + "\n#@$---." + "-" * 24 + "#\n" + ROWS_OF_BOXES)
     games = (hopgraph.replay("R", level.start, level.goal, max_states=n) for n in (None, 10_000))
     assert [(game.played, game.fewest) for game in games] == [(1, None), (1, 4)]

@@ -13,11 +13,10 @@ import pytest
 from hypothesis import example, given, settings, strategies as st
 
 import naive
-from hopgraph import Puzzle, Rules, StateGraph, layers, solve
+from hopgraph import Puzzle, Rules, StateGraph, crossovers, layers, solve
 from hopgraph.graph.reach import VIAS
-from hopgraph.model import target as goals
 from hopgraph.model.moves import MOVE_KINDS
-from hopgraph.search import engine as engines, expansion, solver
+from hopgraph.search import expansion, solver
 from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
 
 # The second sort has over 64 cells, which is more than one machine word.
@@ -99,9 +98,9 @@ def test_the_compiled_code_agrees_with_the_plain(drawn):
 
 def solve_with(engine, *args, listed, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engines, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
+        patch.setattr(crossovers, "MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
         if not listed:  # as for a pattern that very many positions fit
-            patch.setattr(goals, "_MOST_LISTED", 0)
+            patch.setattr(crossovers, "MOST_LISTED", 0)
         return solve(*args, **options)
 
 

@@ -21,6 +21,6 @@ def test_drawings_that_fit_almost_nowhere():
 
 
 def test_too_many_ways_are_refused_before_a_row_is_made(monkeypatch):
-    monkeypatch.delattr("hopgraph.model.table._placed")
+    monkeypatch.delattr("hopgraph.model.table.Row")
     with pytest.raises(InputError, match="over 65,536 ways"):
         rows_of("o~# > ~o#", ".")

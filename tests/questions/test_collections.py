@@ -3,12 +3,15 @@
 import csv
 import json
 import subprocess
+import threading
+from concurrent import futures
+from contextlib import nullcontext
 from itertools import count, islice
 
 import pytest
 
 from analysis.test_long_runs import cluster  # noqa: F401
-from hopgraph import HopgraphError, Puzzle, paths, solve, solve_levels
+from hopgraph import HopgraphError, Puzzle, crossovers, paths, solve, solve_levels
 from hopgraph.analysis import workers
 from processes import Dying
 from support import HOPGRAPH, error_of
@@ -77,9 +80,14 @@ def test_a_row_has_the_json_of_the_same_question_asked_alone():
 @pytest.fixture
 def pools(monkeypatch):
     """Makes every collection worth a pool. The list says of each pool whether it had threads."""
-    used, pooled = [], workers._pooled
-    monkeypatch.setattr(workers, "_SECONDS_WORTH_A_POOL", 0)
-    monkeypatch.setattr(workers, "_pooled", lambda *given: used.append(given[-1]) or pooled(*given))
+    used = []
+
+    def noting(executor, has_threads):
+        return lambda *given, **named: used.append(has_threads) or executor(*given, **named)
+
+    monkeypatch.setattr(crossovers, "SECONDS_WORTH_A_POOL", 0)
+    monkeypatch.setattr(futures, "ThreadPoolExecutor", noting(futures.ThreadPoolExecutor, True))
+    monkeypatch.setattr(futures, "ProcessPoolExecutor", noting(futures.ProcessPoolExecutor, False))
     return used
 
 
@@ -91,8 +99,8 @@ def test_processes_give_the_rows_of_one_job(pools):
 
 
 def test_large_searches_for_one_goal_share_a_process(pools, monkeypatch):
-    monkeypatch.setattr(workers, "_SECONDS_WORTH_A_POOL", 1e-9)
-    monkeypatch.setattr(workers, "_SECONDS_TO_WARM_UP", 0)
+    monkeypatch.setattr(crossovers, "SECONDS_WORTH_A_POOL", 1e-9)
+    monkeypatch.setattr(crossovers, "SECONDS_TO_WARM_UP", 0)
     monkeypatch.setattr("hopgraph.search.solver.SMALL_SEARCH", 0)
     starts = [start for start in STARTS if "b" in start]
     assert list(solve_levels(starts, FROGS, jobs=3)) == list(solve_levels(starts, FROGS))
@@ -129,7 +137,7 @@ def test_a_level_is_answered_before_the_next_is_sent_and_a_closed_pipe_ends_the_
 
 
 def test_a_cluster_that_loses_its_worker_loses_and_repeats_no_row(cluster, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("hopgraph.analysis.cluster._BATCHES_AHEAD", 8)
+    monkeypatch.setattr(crossovers, "BATCHES_AHEAD", 8)
     address, add_worker = cluster
     worker, rows = add_worker(), []
     for row in solve_levels(STARTS, FROGS, scheduler=address):
@@ -138,6 +146,20 @@ def test_a_cluster_that_loses_its_worker_loses_and_repeats_no_row(cluster, monke
             worker.kill()
             add_worker()
     assert rows == list(solve_levels(STARTS, FROGS))
+
+
+def test_progress_has_a_total_only_where_the_levels_are_in_a_file(run, tmp_path, monkeypatch):
+    def report(stage, done, total):
+        for thread in set(threading.enumerate()) - before:  # the one that counts the levels
+            thread.join()
+        reports.append((done, total))
+
+    (file := tmp_path / "levels.txt").write_text(levels := "123/456/7.8\n" * 3)
+    monkeypatch.setattr("hopgraph.cli.output.progress", lambda: nullcontext(report))
+    for source, total in (file, 3), ("-", None):
+        reports, before = [], set(threading.enumerate())
+        run("solve", *EIGHT[:3], source, "--jobs", 1, input=levels)
+        assert reports[-1] == (3, total)
 
 
 def test_jobs_need_a_collection(run):

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import naive
-from hopgraph import Rules, layers
-from hopgraph.search import wave
+from hopgraph import Rules, crossovers, layers
 from support import G, S, error_of, positions_of, puzzles, rules_of, run_process
 
 TEN = "1 1 1 2 1 3 1 4 2 1 2 2 2 3 3 1 3 2 4 1"
@@ -24,7 +23,7 @@ def test_arrays_two_bits_and_the_change_between_them(data, puzzle, radius, ids_p
     last = max(depths.values())
     show = data.draw(st.just("last") | st.integers(0, last))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(wave, "_IDS_PER_STATE", ids_per_state)
+        patch.setattr(crossovers, "IDS_PER_STATE", ids_per_state)
         found = layers(start, rules_of(puzzle), radius=radius, show=show)
     assert dict(enumerate(found.counts)) == Counter(depths.values())
     assert found.shown == (last if show == "last" else show)

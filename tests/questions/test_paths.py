@@ -12,8 +12,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import hopgraph
-from hopgraph import Paths, Puzzle, Rules, paths
-from hopgraph.model import target as goals
+from hopgraph import Paths, Puzzle, Rules, crossovers, paths
 from hopgraph.search import engine
 from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
 
@@ -53,7 +52,7 @@ def test_any_puzzle_agrees_with_networkx(either_engine, drawn, data, is_listed):
         pattern = drawn.drawing(drawn.read(max(sorted(depths), key=depths.get)))
     with pytest.MonkeyPatch.context() as patch:
         if not is_listed:
-            patch.setattr(goals, "_MOST_LISTED", 0)
+            patch.setattr(crossovers, "MOST_LISTED", 0)
         found = paths(drawn.start, pattern, rules)
     graph = nx.Graph({each: list(drawn.neighbours(each)) for each in depths})
     ends = [each for each in depths if drawn.matches(each, pattern)]

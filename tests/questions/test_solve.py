@@ -9,8 +9,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import naive
-from hopgraph import BudgetError, InputError, Rules, paths, solve, solve_many
-from hopgraph.kernels import visited
+from hopgraph import BudgetError, InputError, Rules, crossovers, paths, solve, solve_many
 from hopgraph.search import engine as engines, solver
 from hopgraph.search.bulk import count_moves
 from support import (
@@ -32,9 +31,9 @@ limits = st.none() | st.integers(0, 9)
 
 def solve_with(engine, *args, **options):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engines, "_MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
+        patch.setattr(crossovers, "MOVES_ONCE_LOADED", 10**12 if engine == "plain" else -1)
         if engine == "hashed":  # as the compiled search is for a large puzzle
-            patch.setattr(visited, "_MOST_OWNERS", 0)
+            patch.setattr(crossovers, "MOST_OWNERS", 0)
         return solve(*args, **options)
 
 
@@ -156,7 +155,7 @@ def outcome(engine, question, *args, **options):
 def test_no_answer_at_the_budget_depends_on_the_engine(data, drawn, most, listed):
     depths, rules = drawn.depths(drawn.start), puzzle_of(drawn).rules
     goal = data.draw(patterns_of(drawn) | st.just(max(sorted(depths), key=depths.get)))
-    with mock.patch("hopgraph.model.target._MOST_LISTED", 10**6 * listed):
+    with mock.patch.object(crossovers, "MOST_LISTED", 10**6 * listed):
         for question in solve, partial(solve, method="bfs"), paths:
             plain, compiled = (
                 outcome(engine, question, drawn.start, goal, rules, max_states=most)

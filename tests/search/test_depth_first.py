@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import naive
-from hopgraph import BudgetError, Puzzle, Stopped, layers, solve
+from hopgraph import BudgetError, Puzzle, Stopped, crossovers, layers, solve
 from hopgraph.search import abstractions, table_cache
 from hopgraph.search.budget import Budget
 from hopgraph.search.depth_first import DepthFirst
@@ -21,8 +21,8 @@ KORF_1, KORF_GOAL = "EDF7/BC95/6.21/48A3", ".123/4567/89AB/CDEF"
 def tables(tmp_path, monkeypatch):
     """An empty cache of tables, in which even small ones are kept."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(abstractions, "_LEAST_SAVED", 0)
-    monkeypatch.setattr(abstractions, "_kept", {})
+    monkeypatch.setattr(crossovers, "LEAST_SAVED", 0)
+    abstractions.forget()
     return tmp_path / "hopgraph" / "tables"
 
 
@@ -115,7 +115,7 @@ def test_it_keeps_to_a_budget_and_heeds_a_stop(tables):
 )
 def test_a_damaged_table_is_built_again(tables, damage):
     def distances():
-        abstractions._kept.clear()
+        abstractions.forget()
         (stage,) = abstractions.stages(Puzzle.load("eight-puzzle").goal.target, 10**6, True)[:1]
         return stage.estimator(Budget(1))().distances.tolist()
 

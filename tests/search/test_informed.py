@@ -12,11 +12,12 @@ import pytest
 from hypothesis import assume, given, settings, strategies as st
 
 import naive
-from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, layers, solve
+from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, crossovers, layers, solve
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.search import bounds, informed, solver, wave
+from hopgraph.search import bounds, crossing, informed, solver
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import targets_of
+from hopgraph.search.id_sets import set_of
 from support import (
     assert_replays,
     drawn_puzzles,
@@ -53,15 +54,15 @@ def square_puzzles(draw):
 
 
 @contextmanager
-def informed_at_once(beam, listed=True, costly_round=informed._COSTLY_ROUND):
+def informed_at_once(beam, listed=True, costly_round=crossovers.COSTLY_ROUND):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solver, "SMALL_PUZZLE", 0)
         patch.setattr(solver, "SMALL_SEARCH", 1)
-        patch.setattr(informed, "_COSTLY_ROUND", costly_round)
+        patch.setattr(crossovers, "COSTLY_ROUND", costly_round)
         if not beam:  # which would otherwise find most of these paths
             patch.setattr(informed, "beam_path", lambda *question: [])
         if not listed:
-            patch.setattr("hopgraph.model.target._MOST_LISTED", 0)
+            patch.setattr(crossovers, "MOST_LISTED", 0)
         yield
 
 
@@ -126,7 +127,7 @@ def test_on_tiles_the_matching_is_the_manhattan_distance():
 def test_no_chain_makes_more_progress_than_its_bound(data, puzzle, moves_left):
     rules = rules_of(puzzle)
     start, goal = (rules.position(data.draw(positions_of(puzzle))) for _ in range(2))
-    line = bounds.Line.between(rules.model, start.cells, [goal.cells])
+    line = crossing.Line.between(rules.model, start.cells, [goal.cells])
     assume(line)
     best = {each: line.progress([rules.position(each).cells]) for each in puzzle.positions()}
     around = {each: puzzle.neighbours(each) for each in best}
@@ -254,7 +255,7 @@ def test_folded_layers_count_and_list_every_state(data, drawn, ids_per_state):
     depths = drawn.depths(*sources)
     show = data.draw(st.integers(0, max(depths.values())))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(wave, "_IDS_PER_STATE", ids_per_state)
+        patch.setattr(crossovers, "IDS_PER_STATE", ids_per_state)
         found = layers(sources, puzzle_of(drawn).rules, show=show)
     assert dict(enumerate(found.counts)) == Counter(depths.values())
     assert sorted(map(str, found.positions())) == sorted(p for p in depths if depths[p] == show)
@@ -264,9 +265,15 @@ def test_folded_layers_count_and_list_every_state(data, drawn, ids_per_state):
 def test_a_folded_wave_may_be_packed_halfway(ids_per_state):
     """With diagonals, a state can have a neighbour's image in its own layer."""
     start, puzzle = "2 2 2 3 3 2 3 3", naive.Puzzle(["...."] * 4, 4, 8)
-    with mock.patch.object(wave, "_IDS_PER_STATE", ids_per_state):
+    with mock.patch.object(crossovers, "IDS_PER_STATE", ids_per_state):
         found = layers(start, rules_of(puzzle))
     assert dict(enumerate(found.counts)) == Counter(puzzle.depths(start).values())
+
+
+@pytest.mark.parametrize("largest", [9, 10**5, 2**62])
+def test_a_large_set_has_each_id_once(largest):
+    ids = np.random.default_rng(0).integers(largest, size=50_000).repeat(2)
+    assert set_of([ids, ids[::-1]]).tolist() == sorted(set(ids.tolist()))
 
 
 def test_a_wall_is_no_mirror_image_of_a_stone():

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import assume, given, settings, strategies as st
 
 import naive
-from hopgraph import BudgetError, Puzzle, StateGraph, layers, paths, solve, solve_many
+from hopgraph import BudgetError, Puzzle, StateGraph, crossovers, layers, paths, solve, solve_many
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.search import abstractions, bounds, informed, invariants, solver
+from hopgraph.search import abstractions, bounds, informed, invariants, solver, table_cache
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import targets_of
 from move_tables import goals_of, rewritten_puzzles
@@ -36,8 +36,8 @@ def tile_puzzles(draw, starts, jumps=("none",)):
 def tables_at_once(most_ids):
     with (
         mock.patch.multiple(solver, SMALL_PUZZLE=0, SMALL_SEARCH=1),
-        mock.patch.multiple(abstractions, TABLE_SIZES=[most_ids], _FILLED_PER_SEARCHED=10**9),
-        mock.patch.object(abstractions, "_LEAST_COVER", 0),
+        mock.patch.multiple(crossovers, TABLE_SIZES=[most_ids], FILLED_PER_SEARCHED=10**9),
+        mock.patch.object(crossovers, "LEAST_COVER", 0),
     ):
         yield
 
@@ -93,7 +93,7 @@ def test_sums_of_moves_call_no_reachable_goal_impossible(data, rewritten, listed
     puzzle, depths = puzzle_of(rewritten), rewritten.depths(rewritten.start)
     goals = data.draw(st.lists(goals_of(rewritten), min_size=1, max_size=2))
     is_reachable = any(rewritten.matches(each, goal) for each in depths for goal in goals)
-    with mock.patch("hopgraph.model.target._MOST_LISTED", 10**6 * listed):
+    with mock.patch.object(crossovers, "MOST_LISTED", 10**6 * listed):
         assert not (is_reachable and proof(puzzle, goals))
 
 
@@ -105,7 +105,7 @@ def test_the_last_peg_can_end_in_only_five_holes():
 
 def test_a_loose_pattern_is_ruled_out_by_the_squares_that_it_fixes():
     bishop = Puzzle("a../.../bbb", directions=[[1, 1], [-1, -1]], moves={"m": "a. > .a"})
-    with mock.patch("hopgraph.model.target._MOST_LISTED", 0):
+    with mock.patch.object(crossovers, "MOST_LISTED", 0):
         assert proof(bishop, "???/???/?.?") == "sum of moves"
         assert proof(bishop, "???/?a?/???") is None
 
@@ -175,7 +175,7 @@ def test_the_gap_and_the_mirror_each_tighten_the_bound():
         )
 
     def tables():
-        abstractions._kept.clear()
+        abstractions.forget()
         return abstractions.stages(target, 10**9)[0].estimator(Budget(1))()
 
     with tables_at_once(9**3):
@@ -234,17 +234,17 @@ def test_tables_wait_until_they_pay_and_are_built_once():
     tiles, stages = Puzzle.load("fifteen-puzzle"), []
     solve("928B/.5D7/F14A/3E6C", tiles.goal, progress=lambda stage, *_: stages.append(stage))
     assert "Building tables of distances" not in stages
-    abstractions._kept.clear()
+    abstractions.forget()
     starts = ["".join(each) + "4567.8" for each in permutations("123")]
     goal = Puzzle.load("eight-puzzle").goal
     pure = [solve(start, goal).moves for start in starts]
     with (
         tables_at_once(9**4),
-        mock.patch.object(abstractions, "_fill", wraps=abstractions._fill) as fill,
+        mock.patch.object(table_cache, "load", return_value=None) as looked_for,
     ):
         found = solve_many([(start, goal) for start in starts])
         assert [each.moves for each in found] == pure
-    assert fill.call_count == 1
+    assert looked_for.call_count == 1
 
 
 def test_tables_leave_room_in_the_budget():

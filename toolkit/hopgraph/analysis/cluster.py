@@ -16,6 +16,7 @@ from distributed.client import ClosedClientError
 from distributed.protocol import pickle
 from distributed.utils import silence_logging_cmgr
 
+from hopgraph import crossovers
 from hopgraph.analysis import remote
 from hopgraph.analysis.feed import Feed
 from hopgraph.errors import HopgraphError, Stopped
@@ -23,7 +24,6 @@ from hopgraph.errors import HopgraphError, Stopped
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCHES_AHEAD = 2048
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -133,7 +133,11 @@ def _attempt(
     while True:
         # Only as many as had arrived, or a steady trickle would be sent one item at a time.
         arrived = feed.waiting if futures else 1
-        while arrived > 0 and len(futures) < _BATCHES_AHEAD and (batch := feed.take(next(sizes))):
+        while (
+            arrived > 0
+            and len(futures) < crossovers.BATCHES_AHEAD
+            and (batch := feed.take(next(sizes)))
+        ):
             unfinished.append(batch)
             futures.append(submit(batch))
             arrived -= len(batch)

@@ -17,6 +17,7 @@ from contextlib import closing
 from itertools import count, islice
 from typing import Any, Protocol, TypeVar
 
+from hopgraph import crossovers
 from hopgraph.analysis.feed import Feed
 from hopgraph.errors import HopgraphError
 from hopgraph.progress import Progress, silent
@@ -26,8 +27,6 @@ R = TypeVar("R")
 Item = TypeVar("Item", contravariant=True)
 Result = TypeVar("Result", covariant=True)
 
-_SECONDS_WORTH_A_POOL = 3.0
-_SECONDS_TO_WARM_UP = 2.0  # the most that one item may have spent on loading compiled code
 _SECONDS_PER_BATCH = 0.02
 _LARGEST_BATCH = 32
 _ITEMS_AHEAD_PER_JOB = 128  # so that one slow item leaves no worker idle
@@ -61,7 +60,9 @@ def on_all_cores(
             if not (batch := feed.take(1)):
                 break
             # A slow writer keeps few items waiting, so the time spent counts as well.
-            is_worth_it = max(feed.waiting * pace, (done - 1) * pace) >= _SECONDS_WORTH_A_POOL
+            is_worth_it = (
+                max(feed.waiting * pace, (done - 1) * pace) >= crossovers.SECONDS_WORTH_A_POOL
+            )
             if is_worth_it and feed.waiting and (cores := jobs or _cores()) > 1:
                 size = min(max(1, int(_SECONDS_PER_BATCH / max(pace, 1e-6))), _LARGEST_BATCH)
                 threads = worker.prefers_threads(batch[0])
@@ -72,7 +73,7 @@ def on_all_cores(
             result = worker(batch[0])
             took = time.monotonic() - began
             spent, slowest = spent + took, max(slowest, took)
-            pace = (spent - min(slowest, _SECONDS_TO_WARM_UP)) / done
+            pace = (spent - min(slowest, crossovers.SECONDS_TO_WARM_UP)) / done
             yield result
         if feed.error:
             raise feed.error

@@ -1,6 +1,6 @@
 """Admissible bounds: for each move, an estimate that never exceeds the true value.
 
-`search.bounds` derives their tables from the model, and says where each holds.
+`search.bounds`, `crossing` and `abstractions` derive their tables, and say where each holds.
 """
 
 from typing import NamedTuple
@@ -45,16 +45,11 @@ class Advance(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """For drawn moves: the matching, or the moves needed to get the numbers right, if that is more.
-
-    To steer a beam search, that is multiplied by `scale`, and each piece adds its `guide`.
-    """
+    """For drawn moves: the matching, or the bound from the numbers of pieces if that is more."""
 
     matching: Matching
     kinds: Array  # [kind, word]: the placements of each kind that varies in number
     by_number: Array  # [kind, number]: the fewest moves from so many pieces
-    scale: int
-    guide: Array  # [placement]
 
 
 class Databases(NamedTuple):
@@ -95,33 +90,25 @@ def _matchings(estimator: Matching, generator: MoveGenerator, moves: int) -> Non
 def _tallies(estimator: Tally, generator: Rewriters, moves: int) -> None:
     """As `_matchings`, where a move may shift any number of pieces."""
     numbering, placements, matching = generator.numbering, generator.placements, estimator.matching
-    before, total = (
-        generator.lists.words[PASSED, 0],
-        _solve(matching, numbering, generator.scratch.cells),
-    )
+    before = generator.lists.words[PASSED, 0]
+    total = _solve(matching, numbering, generator.scratch.cells)
     for move in range(moves):
-        after, bound, guide = generator.lists.words[RESULTS, move], total, 0
+        after, bound = generator.lists.words[RESULTS, move], total
         for word in range(len(before)):
-            changed, held = before[word] ^ after[word], after[word] * (estimator.scale > 1)
+            changed = before[word] ^ after[word]
             while changed:
                 bit, changed = lowest_bit(changed), changed & changed - 1
-                piece, cell = (
-                    placements.piece_of[64 * word + bit],
-                    placements.cell_of[64 * word + bit],
-                )
+                piece = placements.piece_of[64 * word + bit]
+                cell = placements.cell_of[64 * word + bit]
                 if piece >= 0:
                     sign = 2 * (after[word] >> bit & 1) - 1
                     bound += sign * _price(matching, numbering, piece, cell)
-            while held:
-                guide, held = guide + estimator.guide[64 * word + lowest_bit(held)], held & held - 1
         for kind in range(len(estimator.kinds)):
             number = 0
             for word in range(len(after)):
                 number += count_bits(after[word] & estimator.kinds[kind, word])
             bound = max(bound, estimator.by_number[kind, number])
-        generator.scratch.targets[move] = (
-            min(max(bound, 0), _UNSEEN // estimator.scale) * estimator.scale + guide
-        )
+        generator.scratch.targets[move] = max(bound, 0)
 
 
 @inlined

@@ -8,6 +8,7 @@ from hopgraph.kernels.generators import describe, inner, least_after, moves_from
 from hopgraph.kernels.jit import kernel, unsigned
 from hopgraph.kernels.numbering import SymmetryTable
 from hopgraph.kernels.tables import MoveGenerator
+from hopgraph.kernels.visited import SPREAD
 
 NOTHING_DROPPED = 1 << 62
 MOST_SORTED = 500  # sorting by rank takes quadratic time
@@ -67,6 +68,25 @@ def list_targets(
             targets[unsigned(count)] = least_after(generator, symmetries, state, move)
             count += 1
     return done, count, dropped
+
+
+@kernel
+def drop_repeats(values: Array, recent: Array) -> int:
+    """Move the ids to the front, less most of their repeats, and count them.
+
+    `recent` is a small hash table in which an id replaces any other. States with near ids share
+    many successors, so it catches most repeats, for far less than it costs to sort them.
+    """
+    for slot in range(len(recent)):
+        recent[slot] = -1
+    count, shift = 0, unsigned(64 - lowest_bit(len(recent)))
+    for index in range(len(values)):
+        value = values[index]
+        at = unsigned(value * SPREAD) >> shift
+        values[unsigned(count)] = value
+        count += recent[at] != value
+        recent[at] = value
+    return count
 
 
 @kernel

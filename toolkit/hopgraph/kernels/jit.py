@@ -24,9 +24,6 @@ QUICK_LOAD_RELEASE = (0, 68)
 """The numba release whose private way to load machine code was tested. Others load as usual."""
 
 
-_CACHE_FOLDER = str(kernel_folder())
-
-
 class _Locator(caching._SourceFileBackedLocatorMixin, caching._CacheLocator):  # type: ignore[misc]
     """Always our folder. numba's own locators fall back on folders that the hash does not cover."""
 
@@ -34,7 +31,7 @@ class _Locator(caching._SourceFileBackedLocatorMixin, caching._CacheLocator):  #
         self._py_file, self._lineno = file, function.__code__.co_firstlineno
 
     def get_cache_path(self) -> str:
-        return os.path.join(_CACHE_FOLDER, self.get_suitable_cache_subpath(self._py_file))
+        return os.path.join(kernel_folder(), self.get_suitable_cache_subpath(self._py_file))
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
@@ -70,7 +67,8 @@ def kernel(function: F) -> F:
     compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # our folder cannot be written
         cache = _Cache(function)
-        if cache.cache_path.startswith(_CACHE_FOLDER):  # NUMBA_CACHE_LOCATOR_CLASSES overrides ours
+        # NUMBA_CACHE_LOCATOR_CLASSES overrides our locator, and then nothing is kept.
+        if cache.cache_path.startswith(str(kernel_folder())):
             compiled._cache = cache  # numba has no public hook for this
     return cast(F, compiled)
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from hopgraph import crossovers
 from hopgraph.arrays import Array
 from hopgraph.errors import over_budget
 from hopgraph.kernels.key_arrays import as_number, as_rows
@@ -14,7 +15,7 @@ from hopgraph.model.registry import Registry
 
 T = TypeVar("T")
 
-_FIRST_ROOM, _GROWTH = 1 << 14, 4
+_GROWTH = 4
 _SLACK = 1 << 16  # keys beyond the budget, so that an engine's own count is the first to pass it
 _NO_IDS = np.zeros(0, np.int64)
 
@@ -25,7 +26,7 @@ class KeyTable:
     def __init__(self, registry: Registry, keys: Array) -> None:
         self._lock, self._work = registry.lock, registry.work
         self._max_states = min(registry.max_states or MOST_KEYS, MOST_KEYS - _SLACK)
-        self._fill(keys, len(keys) + _FIRST_ROOM)
+        self._fill(keys, len(keys) + crossovers.FIRST_KEYS)
 
     @property
     def size(self) -> int:

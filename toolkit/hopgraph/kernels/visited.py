@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hopgraph import crossovers
 from hopgraph.arrays import Array
 from hopgraph.kernels.bits import lowest_bit
 from hopgraph.kernels.jit import inlined, unsigned
 
-_MOST_OWNERS = 1 << 24
 _FIRST_SLOTS = 1 << 10
 SPREAD = 0x61C8864680B583EB  # 2^64 over the golden ratio, negated: Fibonacci hashing
 
@@ -31,7 +31,7 @@ class VisitedSet(NamedTuple):
 
 def visited_set(capacity: int, graph_size: int) -> VisitedSet:
     """Room for `capacity` states. Pages that a small search never touches cost nothing."""
-    entries, small = capacity + 1, graph_size <= _MOST_OWNERS
+    entries, small = capacity + 1, graph_size <= crossovers.MOST_OWNERS
     slots = max(_FIRST_SLOTS, 1 << (entries * 8 // 5).bit_length())
     index = np.int32 if entries < 2**30 else np.int64
     return VisitedSet(

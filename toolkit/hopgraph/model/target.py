@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from hopgraph import crossovers
 from hopgraph.model.arrangements import arrangements, at_most
 from hopgraph.model.model import Model
 
-_MOST_LISTED = 20_000
 _MOST_REMEMBERED = 1_000_000
 
 
@@ -50,6 +50,13 @@ class Target:
     @classmethod
     def of_state(cls, model: Model, state: int) -> "Target":
         return cls(model, [Pattern.exactly(model, model.placements_of(state))])
+
+    def pruned(self, model: Model) -> "Target":
+        """The same goal in a model that has the same ids and fewer moves."""
+        target = Target(model, self.patterns)
+        if "listed" in vars(self) and not self.ends_freely:
+            target.listed = self.listed
+        return target
 
     def matches(self, placements: int, whatever: int = 0) -> bool:
         """Whether a position matches a pattern, leaving aside the placements in `whatever`."""
@@ -104,8 +111,8 @@ class Target:
     @cached_property
     def listed(self) -> list[int] | None:
         """The ids that fit, unless there may be too many for a search to start from them all."""
-        if self.most_matching > _MOST_LISTED:
+        if self.most_matching > crossovers.MOST_LISTED:
             return None
-        most = _MOST_LISTED + len(self.patterns)
+        most = crossovers.MOST_LISTED + len(self.patterns)
         fitting = list(islice(self, most + 1))
         return list(map(self.model.id_of, fitting)) if len(fitting) <= most else None

@@ -17,7 +17,10 @@ from hopgraph.space.space import Goal, GoalLike, Position, PositionLike, Space
 if TYPE_CHECKING:
     from threading import Event
 
-_MANY_IDS, _BRIEF_BUDGET = 2**40, 200_000
+BRIEF_BUDGET = 200_000
+"""The default budget for judging a game on a large Sokoban level."""
+
+_MANY_IDS = 2**40
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def replay(
     """
     origin, end = ends_of(start, goal, rules)
     if max_states is None and _is_slow_to_search(origin.rules):
-        max_states = _BRIEF_BUDGET
+        max_states = BRIEF_BUDGET
     solver = Solver.checked("auto", None, max_states, progress, stop)
     stops, last, fault, solved, as_tiles = origin.rules.play(origin, end, _text_of(moves))
     found: dict[str, int | None] = {"remaining": 0} if end.arrival(stops[-1]) else {}

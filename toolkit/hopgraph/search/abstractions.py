@@ -18,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hopgraph import crossovers
 from hopgraph.arrays import Array
 from hopgraph.kernels.estimates import UNREACHED, Databases
 from hopgraph.kernels.numbering import unshared
@@ -33,12 +34,8 @@ from hopgraph.threads import Pool
 Groups = tuple[tuple[int, ...], ...]
 """The kinds of each abstraction."""
 
-TABLE_SIZES = 1 << 20, 1 << 24  # the most ids in one table, for each stage of a growing search
 _FIRST_TABLES = 1 << 13  # with which IDA* begins, as it has no other bound
 BYTES_PER_STATE = 24  # a table takes a byte for each id, and a budget counts states
-_LEAST_SAVED = 1 << 20  # bytes; smaller tables are built in a moment
-_FILLED_PER_SEARCHED = 2  # how many entries are filled in the time that one state is searched
-_LEAST_COVER = 0.5  # on an emptier board pieces seldom meet, and the matching says as much
 
 _MOST_KEPT = 3
 
@@ -90,6 +87,12 @@ def _pooled(model: Model, patterns: Sequence[Pattern]) -> list[int]:
     return [0]
 
 
+def forget() -> None:
+    """Free the tables that are kept in memory for the next question. Those on disk stay."""
+    with _building:
+        _kept.clear()
+
+
 class Stage:
     """A set of tables, which takes as long to build as a search of `worth` states."""
 
@@ -97,7 +100,7 @@ class Stage:
         self._target, self.groups = target, groups
         models = [_abstraction(target.model, group) for group in groups]
         self.held = sum(each.id_limit for each in models) // BYTES_PER_STATE
-        self.worth = sum(map(_size, models)) // _FILLED_PER_SEARCHED
+        self.worth = sum(map(_size, models)) // crossovers.FILLED_PER_SEARCHED
 
     @property
     def is_ready(self) -> bool:
@@ -132,9 +135,9 @@ def stages(target: Target, max_states: int, depth_first: bool = False) -> list[S
     if any(abs(each) > 1 for offset in model.offsets for each in offset):
         return []  # knights leap over their neighbours, and gain nothing from these groups
     is_exact = [each.required.bit_count() for each in target.patterns] == [model.pieces]
-    if not is_exact or covered < _LEAST_COVER * model.cells:
+    if not is_exact or covered < crossovers.LEAST_COVER * model.cells:
         return []
-    goal, sizes = target.patterns[0], [*[_FIRST_TABLES] * depth_first, *TABLE_SIZES]
+    goal, sizes = target.patterns[0], [*[_FIRST_TABLES] * depth_first, *crossovers.TABLE_SIZES]
     groupings = dict.fromkeys(_groups(model, goal, most) for most in sizes)
     found = (Stage(target, groups) for groups in groupings if groups)
     return [stage for stage in found if stage.held <= max_states // 2]
@@ -200,7 +203,7 @@ def _arrays(model: Model, goal: Pattern, groups: Groups, budget: Budget) -> list
         distances = np.full(starts[-1], UNREACHED, np.uint8)
         layers = [layers_of(model, *each, cells) for each in zip(models, homes, strict=True)]
         _fill(np.split(distances, starts[1:-1]), layers, sum(map(_size, models)), budget)
-        if len(distances) >= _LEAST_SAVED:
+        if len(distances) >= crossovers.LEAST_SAVED:
             table_cache.save(file, distances)
     views = list(_views(model, cells))
     return [

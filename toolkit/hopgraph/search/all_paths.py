@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 from itertools import chain, pairwise, repeat
 from typing import TYPE_CHECKING
 
+from hopgraph import crossovers
 from hopgraph.errors import BudgetError, within_memory
 from hopgraph.model.model import Model
 from hopgraph.model.target import Target
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from hopgraph.arrays import Array
 
 PathLayers = Sequence[Sequence[int]]
-
-_MANY_STATES = 1 << 14  # in one layer
 
 
 def layers_on_paths(goal: Goal, found: plain.Found[int], budget: Budget) -> PathLayers:
@@ -64,7 +63,7 @@ def count_paths(space: Space, layers: PathLayers, budget: Budget) -> int:
     """The paths from a state are those from its successors in the next layer, added up."""
     ways, done, total = [1] * len(layers[-1]), 0, sum(map(len, layers))
     for onward, layer in pairwise(reversed(layers)):
-        if len(layer) < _MANY_STATES or not space.model:
+        if len(layer) < crossovers.MANY_STATES or not space.model:
             known = dict(zip(onward, ways, strict=True))
             successors = engine.successors(space, list(layer))
             ways = [sum(map(known.get, each, repeat(0))) for _, each in successors]

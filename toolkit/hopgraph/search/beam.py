@@ -38,7 +38,7 @@ def beam_path(
         chosen = order[np.argsort(estimates[order], kind="stable")[:width]]
         if estimates[chosen[0]] < best:
             best, best_depth = estimates[chosen[0]], len(layers)
-        nearest = targets[chosen if model.varying else chosen[estimates[chosen] == 0]]
+        nearest = targets[chosen[estimates[chosen] == 0]]
         if len(arrived := nearest[fitting(target, nearest)] if len(nearest) else nearest):
             return _way_to(int(arrived[0]), model, layers)
         layers.append(np.sort(targets[chosen]))

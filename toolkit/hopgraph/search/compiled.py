@@ -1,5 +1,6 @@
 """The compiled search from Python: its memory, its threads, and tracing its paths."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from functools import partial
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from hopgraph import crossovers
 from hopgraph.arrays import Array, Digraph
 from hopgraph.errors import BudgetError
 from hopgraph.kernels import pruning, search
@@ -26,14 +28,15 @@ QUICK = 1 << 16
 _GROWTH = 64
 _SECONDS_BETWEEN_REPORTS = 0.05
 
+_own = threading.local()
+
 
 class Searcher:
-    """One thread's searches, over one source of successors. They reuse one visited set."""
+    """One thread's searches, over one source of successors."""
 
     def __init__(self, source: Source, size: int, model: Model | None = None) -> None:
         self._source, self._size = source, size
         self._with_room: Callable[..., Any] = partial(with_room, model, source)
-        self._visited = visited_set(QUICK, size)
         self._never = np.zeros(1, bool)
         self.expanded = 0  # by the latest `find`
 
@@ -72,7 +75,7 @@ class Searcher:
         uncounted = len(goals) - 1 if from_start else 0
         least = len(goals) + 1
         most = max(min(budget.max_states + uncounted, self._size + 1), least)
-        visited = self._visited
+        visited = _quick_set(self._size)
         if not least <= QUICK <= budget.max_states + uncounted:
             visited = visited_set(min(most, max(QUICK, 2 * least)), self._size)
         found = self._with_room(
@@ -101,9 +104,9 @@ class Searcher:
     def try_each(self, cases: Array, max_moves: int | None, max_states: int, stop: Array) -> Array:
         """Rows of (outcome, moves) for rows of (start, goal). A large search ends as FULL."""
         out = np.empty((len(cases), 2), np.int64)
-        visited = (
-            self._visited if max_states >= QUICK else visited_set(max(max_states, 2), self._size)
-        )
+        visited = _quick_set(self._size)
+        if max_states < QUICK:
+            visited = visited_set(max(max_states, 2), self._size)
         arguments = visited, cases, _limit(max_moves), stop, out
         try:
             self._with_room(max_states, lambda source: search.search_each(source, *arguments))
@@ -130,6 +133,15 @@ class Searcher:
                     layers, states = layers + 1, states + size
                 budget.progress(f"Searching beyond {layers} moves", states, None)
             return running.result()
+
+
+def _quick_set(graph_size: int) -> VisitedSet:
+    """This thread's set for QUICK searches. Touching new memory would cost as much as they do."""
+    sets = vars(_own).setdefault("sets", {})
+    size = crossovers.MOST_OWNERS + (graph_size > crossovers.MOST_OWNERS)
+    if size not in sets:
+        sets[size] = visited_set(QUICK, size)
+    return sets[size]  # type: ignore[no-any-return]
 
 
 def _limit(max_moves: int | None) -> int:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 
+from hopgraph import crossovers
 from hopgraph.cache import has_compiled
 from hopgraph.model.model import Model
 from hopgraph.space.space import Space
@@ -11,7 +12,6 @@ from hopgraph.space.space import Space
 # Plain Python looks at this many moves in about half the time that numba takes to load. Changing
 # engines then keeps any search within twice the time of the better one.
 _MOVES_BEFORE_LOADING = 500_000
-_MOVES_ONCE_LOADED = 500
 _COMPILING_TO_LOADING = 12  # how many times as long the first use of the kernels takes
 _COST_OF_IDS = 125  # of expanding a state and encoding its neighbours, counted in moves
 
@@ -19,7 +19,7 @@ _COST_OF_IDS = 125  # of expanding a state and encoding its neighbours, counted 
 def plain_allowance() -> int:
     """How many moves plain Python should look at before compiled code takes over."""
     if "hopgraph.kernels.jit" in sys.modules:
-        return _MOVES_ONCE_LOADED
+        return crossovers.MOVES_ONCE_LOADED
     return _MOVES_BEFORE_LOADING * (1 if _has_compiled() else _COMPILING_TO_LOADING)
 
 

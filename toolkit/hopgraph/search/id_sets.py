@@ -5,15 +5,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.kernels.expand import keep_new, merge, radix_sort
+from hopgraph.kernels.expand import drop_repeats, keep_new, merge, radix_sort
 
 _NONE = np.zeros(0, np.int64)
+_RECENT = 1 << 15  # ids, which fit a core's own cache
 _DIGITS, _FEW_DIGITS = 1 << 11, 1 << 7  # the radix for sorting many ids, and for few
 
 
 def set_of(parts: Iterable[Array], without: Sequence[Array] = ()) -> Array:
     """The distinct values in the parts, less those in some other sets."""
     values = np.concatenate([_NONE, *parts])
+    if len(values) > _RECENT:
+        values = values[: drop_repeats(values, np.empty(_RECENT, np.int64))]
     spare = np.empty_like(values)
     counts = np.empty(_DIGITS if len(values) > _DIGITS else _FEW_DIGITS, np.int64)
     values = spare if radix_sort(values, spare, counts) else values

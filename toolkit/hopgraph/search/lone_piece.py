@@ -31,7 +31,8 @@ def arrivals(model: Model, patterns: Sequence[Pattern]) -> Arrivals:
     """The shifts of single pieces. Those that one move makes cost no more than 1 together."""
     found: Arrivals = defaultdict(dict)
     for origin, landing, cost in model.shifts([pattern.required for pattern in patterns]):
-        found[landing][origin] = min(cost, found[landing].get(origin, cost))
+        if cost < found[landing].setdefault(origin, cost):
+            found[landing][origin] = cost
     return found
 
 
@@ -69,4 +70,4 @@ def without_dead_ends(target: Target) -> Target:
     alive = mask_of(_costs_alone(model, target.patterns))
     dead = sum(model.placements_by_kind[kind] for kind in set(model.kind_of)) & ~alive
     pruned = model.avoiding(dead) if dead else model
-    return target if pruned is model else Target(pruned, target.patterns)
+    return target if pruned is model else target.pruned(pruned)

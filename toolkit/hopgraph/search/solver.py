@@ -17,7 +17,7 @@ from hopgraph.model import arrangements
 from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern, Target
 from hopgraph.progress import Progress, silent
-from hopgraph.search import engine, invariants, plain
+from hopgraph.search import counts, engine, invariants, plain
 from hopgraph.search.apart import Apart
 from hopgraph.search.budget import MAX_STATES as MAX_STATES, Budget
 from hopgraph.search.lone_piece import moves_alone, without_dead_ends
@@ -41,7 +41,7 @@ SMALL_PUZZLE, SMALL_SEARCH = 1 << 20, 1 << 16
 considers them once the pure search has visited SMALL_SEARCH states."""
 
 SHALLOW = 20
-"""Tiles whose own distances add up to more than this skip that pure search."""
+"""If a bound puts the goal more moves away than this, IDA* or a dive comes before that search."""
 
 
 def is_large(model: Model) -> bool:
@@ -51,8 +51,9 @@ def is_large(model: Model) -> bool:
 
 def gains_from_bounds(model: Model) -> bool:
     """Whether informed search can beat the pure one. Long slides have no bound, only symmetry."""
-    can_fold = not model.is_wide and len(model.symmetries) > 1
-    return is_large(model) and (model.slides == "step" or can_fold)
+    if model.slides == "step":
+        return is_large(model)
+    return is_large(model) and not model.is_wide and len(model.symmetries) > 1
 
 
 class Solver:
@@ -117,6 +118,8 @@ class Solver:
         deep = partial(self._deep, start, target)
         if self._is_deep(start, target):
             return _first_to_finish([deep, pure])
+        if dived := self._dive(start, pruned):
+            return dived
         has_tables = target.model.are_shuffled and is_large(target.model)
         if not (has_tables or gains_from_bounds(target.model)):
             return _first_to_finish([pure, *last_resort])
@@ -148,6 +151,15 @@ class Solver:
         model = target.model
         is_far = model.are_tiles and moves_alone(model.placements_of(start), target) > SHALLOW
         return is_far and is_large(model) and self._suits_depth_first(target)
+
+    def _dive(self, start: int, target: Target) -> plain.Found[int] | None:
+        """A shortest path, if the number of pegs tells its length and a beam finds one so long."""
+        moves = counts.moves_by_clock(start, target)
+        if moves <= SHALLOW or (self.max_moves is not None and moves > self.max_moves):
+            return None
+        width = counts.beam_width(counts.NARROW_BEAM, self.budget)
+        path, visited = counts.dive(start, target, width, self.budget)
+        return plain.Found(path, None, visited) if path else None
 
     def _suits_depth_first(self, target: Target) -> bool:
         if not (target.model.are_tiles or target.model.are_shuffled):
@@ -238,15 +250,16 @@ class Solver:
 def _shortest(search: InformedSearch, apart: Apart, visited: int) -> plain.Found[int]:
     from hopgraph.search.bounds import NO_WAY
 
+    known = search.known
     with apart:
         try:
             with within_memory("the search"):
                 path = apart.outer_path(search.shortest_path())
         except BudgetError as error:
-            error.at_least, error.path = search.at_least, apart.outer_path(search.best)
+            error.at_least, error.path = known.at_least, apart.outer_path(known.best)
             raise
-    reason = plain.DISCONNECTED if search.at_least >= NO_WAY else plain.TOO_FAR
-    return plain.Found(path, None if path else reason, visited + search.visited)
+    reason = plain.DISCONNECTED if known.at_least >= NO_WAY else plain.TOO_FAR
+    return plain.Found(path, None if path else reason, visited + known.visited)
 
 
 def _first_to_finish(searches: Sequence[Callable[[], plain.Found[int]]]) -> plain.Found[int]:

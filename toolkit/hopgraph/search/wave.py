@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hopgraph import crossovers
 from hopgraph.arrays import Array, chunks, distinct
 from hopgraph.kernels import two_bit
 from hopgraph.kernels.estimates import Estimator
@@ -21,7 +22,6 @@ from hopgraph.threads import cores
 _MOST_IDS_IN_TWO_BITS = 2**33
 """The largest puzzle that may take two bits for every id: 2 GB."""
 
-_IDS_PER_STATE = 2000  # pack into two bits an id once a layer holds one id in this many
 _WORDS_PER_CALL = 1 << 14
 _STATES_PER_CALL = range(1 << 10, 1 << 15)
 _NONE = np.zeros(0, np.int64)
@@ -155,8 +155,8 @@ class Wave:
             runs = list(targets_of(self._model, states, self._others, estimator, limit, most))
             return set_of((run[0] for run in runs), known), min(run[2] for run in runs)
 
-        share = math.ceil(len(current) / cores())
-        share = min(max(share, _STATES_PER_CALL.start), _STATES_PER_CALL.stop)
+        calls = cores() * math.ceil(len(current) / (cores() * _STATES_PER_CALL.stop))
+        share = max(math.ceil(len(current) / max(calls, 1)), _STATES_PER_CALL.start)
         parts, self.dropped = Union(), NOTHING_DROPPED
         with mapper(self._model, in_threads=len(current) > share) as mapped:
             for part, dropped in mapped(new_neighbours, chunks(current, share)):
@@ -171,7 +171,7 @@ class Wave:
     def _packing_pays(self) -> bool:
         ids = self._model.id_limit
         fits = ids <= self._budget.max_states * two_bit.PER_WORD
-        return fits and ids <= self._sizes[-1] * _IDS_PER_STATE
+        return fits and ids <= self._sizes[-1] * crossovers.IDS_PER_STATE
 
     def _pack(self) -> None:
         self._sizes[-1] = self.size()
