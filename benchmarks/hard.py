@@ -129,11 +129,24 @@ def loyd(bench: Bench) -> Iterator[Row]:
     yield Row("Loyd's swap of 14 and 15", ours, "one `solve` of the sample", theirs)
 
 
+def first_run(bench: Bench) -> Iterator[Row]:
+    cache = bench.folder / "empty cache"
+    for name in "klotski", "peg-solitaire":
+        command = [HOPGRAPH, "solve", "--puzzle", name]
+        first, later = processes(
+            ["env", f"NUMBA_CACHE_DIR={cache}", *command],
+            command,
+            before=partial(shutil.rmtree, cache, ignore_errors=True),
+        )
+        agree(first.answer, later.answer)
+        yield Row(f"`solve --puzzle {name}`, with an empty cache", first, "later runs", later)
+
+
 def eight_pieces(bench: Bench) -> Iterator[Row]:
     (ours,) = processes([HOPGRAPH, "layers", "1 1 1 2 1 3 2 1 2 2 2 3 3 1 3 2", "--json"], rounds=1)
     agree(sum(json.loads(ours.answer)["counts"]), math.comb(64, 8))
     yield Row(f"`layers`, all {math.comb(64, 8):,} states of eight pieces on 8x8", ours)
 
 
-COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle, korf, twenty_four, loyd]
+COMPARISONS = [ten_men, six_men, wide_board, fifteen_puzzle, korf, twenty_four, loyd, first_run]
 LONG = [eight_pieces]
