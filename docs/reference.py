@@ -1,7 +1,6 @@
 """Write the reference in commands.md from the commands' own help: `python docs/reference.py`."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -13,32 +12,30 @@ _BETWEEN = re.compile(r"(?<=<!-- reference -->\n).*(?=<!-- /reference -->)", re.
 
 
 def page() -> str:
-    """The page as it should be. A flag that several commands describe alike is listed once."""
-    commands, users = [], defaultdict(list)
-    for name in sorted(cli.commands):
+    """The page as it should be. The flags that always come with `--board` are listed once."""
+    flags = {name: _flags(cli.commands[name]) for name in sorted(cli.commands)}
+    with_board = [each for each in flags.values() if "--board" in each]
+    rules = [flag for flag in with_board[0] if all(flag in each for each in with_board)]
+    lines = [f"RULES stands for `{' '.join(rules)}`.", ""]
+    for name, own in flags.items():
         command = cli.commands[name]
-        context = click.Context(command)
-        usage = " ".join([name, *command.collect_usage_pieces(context)[1:]])
-        commands.append(_row(f"`{usage}`", command.get_short_help_str(200)))
-        for option in command.params:
-            if isinstance(option, click.Option) and (record := option.get_help_record(context)):
-                users[record].append(f"`{name}`")
-    commands_with = {flag.split()[0]: names for (flag, _), names in users.items()}
-    groups = {tuple(commands_with["--board"]): "those with `--board`"}
-    flags = []
-    for (flag, meaning), names in sorted(users.items(), key=lambda item: item[0][0].lstrip("-")):
-        owners = groups.get(tuple(names)) if not flag.startswith("--board") else None
-        flags.append(_row(f"`{flag}`", owners or " ".join(names), " ".join(meaning.split())))
-    tables = [
-        *(_row("command", "does"), "|---|---|", *commands),
-        "",
-        *(_row("flag", "of", "meaning"), "|---|---|---|", *flags),
+        usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
+        if "--board" in own:
+            own = ["RULES", *(flag for flag in own if flag not in rules)]
+        lines.append(f"- **`{usage}`** {command.get_short_help_str(200)}")
+        if own:
+            lines[-1] += f"<br>\n  `{' '.join(own)}`"
+    return _BETWEEN.sub(lambda _: "\n".join(lines) + "\n", PAGE.read_text(encoding="utf-8"))
+
+
+def _flags(command: click.Command) -> list[str]:
+    options = [each for each in command.params if isinstance(each, click.Option)]
+    return [
+        flag
+        for option in options
+        if not option.hidden
+        for flag in (max(option.opts, key=len), *option.secondary_opts)
     ]
-    return _BETWEEN.sub(lambda _: "\n".join(tables) + "\n", PAGE.read_text(encoding="utf-8"))
-
-
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The manual's prose and headings."""
+"""The manual's prose, headings and names."""
 
 import re
 
@@ -12,3 +12,8 @@ def anchors(path):
     """What a link may name after `#`: each heading, as GitHub spells it there."""
     headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def names(path):
+    """The words that a page's prose sets as code."""
+    return set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", prose(path)))))

@@ -7,9 +7,11 @@ import os
 import re
 import runpy
 import shlex
+import sqlite3
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 
@@ -61,9 +63,9 @@ def shell(command, run):
     return result.exit_code, result.output
 
 
-@pages_with("console")
-def test_shell_examples(page, run, tmp_path, monkeypatch):
-    """Each `$` line runs, in order, and prints what the page shows. `...` stands for anything."""
+@pytest.fixture
+def beside_its_files(page, tmp_path, monkeypatch):
+    """Work in a folder that has the puzzle files which the page shows."""
     (tmp_path / "queries").symlink_to(ROOT / "queries")
     for name, text in puzzle_files(page).items():
         (tmp_path / name).write_text(text)
@@ -71,6 +73,11 @@ def test_shell_examples(page, run, tmp_path, monkeypatch):
         if name := re.match(r"# (\S+\.py)\n", text):
             (tmp_path / name[1]).write_text(text)
     monkeypatch.chdir(tmp_path)
+
+
+@pages_with("console")
+def test_shell_examples(page, run, beside_its_files, monkeypatch):
+    """Each `$` line runs, in order, and prints what the page shows. `...` stands for anything."""
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
@@ -96,8 +103,7 @@ def test_a_puzzle_file_is_run_by_an_example_or_is_the_built_in_that_one_runs(pag
 
 
 @pages_with("pycon")
-def test_python_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_python_examples(page, beside_its_files):
     test = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
     )
@@ -124,7 +130,26 @@ def commands_with(flag):
 def test_the_reference_is_what_the_help_says():
     written = runpy.run_path(ROOT / "docs" / "reference.py")["page"]()
     assert (ROOT / "docs" / "commands.md").read_text() == written, "run docs/reference.py"
-    assert all(f"`{flag}" in written for flag in flags_of("solve"))
+    assert set().union(*map(flags_of, cli.commands)) <= set(re.findall(r"--[\w-]+", written))
+
+
+def test_the_manual_names_the_whole_api():
+    assert set(hopgraph.__all__) <= manual.names(ROOT / "docs" / "python.md")
+
+
+def test_the_manual_names_every_table_and_column(run, small_db):
+    run("components", small_db)
+    run("distances", small_db, "--from", "44455465", "--save", "out")
+    with closing(sqlite3.connect(small_db)) as db:
+        columns = db.execute(
+            """SELECT m.name, c.name FROM sqlite_schema AS m, pragma_table_info(m.name) AS c
+               WHERE m.type IN ('table', 'view') AND m.name NOT LIKE 'sqlite%'"""
+        ).fetchall()
+    tables = {table for table, _ in columns}
+    public = {name for table, name in columns if table not in ("hopgraph_rows", "hopgraph_edits")}
+    assert {"components", "saved_distances"} <= tables
+    missing = (tables | public) - manual.names(ROOT / "docs" / "sql.md")
+    assert missing == {"cell_2", "cell_3", "cell_4"}  # which it writes as `cell_1` ... `cell_k`
 
 
 @pytest.fixture
