@@ -1,5 +1,6 @@
 """Graphs from a list of edges, or from networkx and igraph."""
 
+import io
 import json
 import sqlite3
 from collections import Counter
@@ -13,6 +14,7 @@ from hypothesis import given, settings, strategies as st
 
 from analysis.test_hubs import stationary
 from hopgraph import InputError, StateGraph
+from hopgraph.edge_lists.files import read_edges
 from support import error_of
 
 ROADS = "source,target,weight\nAyr,York,3\nYork,007,1.5\n007,7,N/A\nYork,Ayr,4\n7,7,0\n"
@@ -140,14 +142,71 @@ def test_each_way_to_write_a_graph_gives_the_same(build, tmp_path, text):
         ("source,target,w,w\na,b,1,2\n", "two columns are named w"),
         ("from,to,source\na,b,c\n", "two columns named source"),
         (GRAPHML[:-9], "cannot be read as GraphML"),
+        ("a b\t3\n", "line 1: 'a b\\t3' has both tabs and spaces"),
+        ("a\tb\nb\tc 2.5\n", "line 2: 'b\\tc 2.5' has both tabs and spaces"),
+        ("a b\tN/A\n", "both tabs and spaces"),
+        ("a b\t3\t1999\n", "both tabs and spaces"),
+        ("1\t2 3 4\n", "both tabs and spaces"),
+        ("a b\t{'weight': 3}\n", "both tabs and spaces"),
+        ("Hall\tRoom #2\n", "both tabs and spaces"),
+        ("New York\tBoston\nLos Angeles\t\n", "line 2: 'Los Angeles' has no tab"),
+        ("Rome Paris\nParis Terminal 2\n", "line 2: 'Paris Terminal 2' seems to have a weight"),
+        ("a\tb\t1\na\t\t3\n", "but line 2 has none"),
+        ("source target\nsource a\na target\n", "line 1: this could be a header or an edge"),
+        ("source\ttarget\nsource\ta\na\ttarget\n", "line 1: this could be a header or an edge"),
+        ("from to\na b\nfrom to\nb c\n", "could be a header or an edge"),
+        ("source,target\nsource,a\na,target\nsource,target\n", "line 4: this could be a header"),
+        ("".join(f"{n} {n + 1}\n" for n in range(1000)) + "7, 8\n", "has '7,' for a name"),
+        (GRAPHML.replace("</graph>", '</graph><graph><node id="z"/></graph>'), "1 node and 0"),
+        (GRAPHML.replace('"b"/><n', '"b"><graph><node id="z"/></graph></node><n'), "1 node and 0"),
+        (GRAPHML.replace("<edge ", '<edge id="e" source="a" target="b"/><edge id="e" '), "2 edges"),
     ],
+    ids=lambda value: repr(value)[:30],
 )
 def test_a_faulty_list_is_refused(build, tmp_path, text, message):
     assert message in error_of(build(text, "--directed"))
     assert not (tmp_path / "g.db").exists()
 
 
+def edges_in(text):
+    found = read_edges(io.BytesIO(text.encode()), "file", True, 100)
+    ends = [list(found.numbers)[each] for each in found.ends]
+    return list(zip(ends[::2], ends[1::2], *found.columns.values(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        (
+            "New York\tBoston\nRome\tSan Marino # far\n",
+            [("New York", "Boston"), ("Rome", "San Marino")],
+        ),
+        ("1 2\t3 4\t5\n", [("1 2", "3 4", 5)]),
+        ("a \t b\t3\nb c 4\n", [("a", "b", 3), ("b", "c", 4)]),
+        ("a\tb\t{'w': 1}\nb\tc\n", [("a", "b", 1), ("b", "c", None)]),
+        ("source\ttarget\nParis\tTerminal 2\n", [("Paris", "Terminal 2")]),
+        ("source target weight\na b\nb c 2\n", [("a", "b", None), ("b", "c", 2)]),
+        ("source target weight\nsource target\n", [("source", "target")]),
+        ("source,target\nsource,a\na,target\n", [("source", "a"), ("a", "target")]),
+        ("source,target\na,b\nsource,target\nb,c\n", [("a", "b"), ("b", "c")]),
+    ],
+)
+def test_a_file_with_one_reading_is_read(text, edges):
+    assert edges_in(text) == edges
+
+
+def test_graphml_has_its_default_weights_and_names_what_is_not_kept():
+    keys = """<key id="w" for="edge" attr.name="weight" attr.type="int"><default>7</default></key>
+        <key id="c" for="node" attr.name="colour" attr.type="string"/><graph """
+    text = GRAPHML.replace("<graph ", keys)
+    text = text.replace('"a"/>', '"a"><data key="c">red</data></node>')
+    text = text.replace('target="b"/>', 'target="b"><data key="w">2</data></edge>')
+    assert edges_in(text) == [("a", "b", 2), ("b", "é", 7)]
+    assert read_edges(io.BytesIO(text.encode()), "file", None, 9).unkept_attributes == ["colour"]
+
+
 def test_only_graphml_says_which_way_its_edges_run(build):
+    assert "needs edgedefault" in error_of(build(GRAPHML.replace(' edgedefault="directed"', "")))
     assert "--directed or --undirected" in error_of(build("a b\n"))
     assert json.loads(build(GRAPHML, "--json").stdout)["directed"] is True
 

@@ -120,6 +120,97 @@ def test_a_collection_of_starts(run, tmp_path, jobs):
     assert [json.loads(line)["moves"] for line in done.stdout.splitlines()] == [6, 1, 0]
 
 
+MAZE = """
+start, goal = "start", "goal"
+DOORS = {"hall": ["start"], "start": ["level"], "level": ["goal"], "goal": []}
+def moves(room):
+    return [(door, door) for door in DOORS[room]]
+"""
+
+
+@pytest.fixture
+def ask(run, tmp_path):
+    def ask(code, flag, text):
+        (file := tmp_path / "p.py").write_text(code)
+        return run("solve", "--puzzle", file, flag, "-", "--json", input=text)
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    ("flag", "text", "line"),
+    [
+        ("--starts", "start\nhall\n", 1),
+        ("--starts", "# rooms\nlevel\nhall\n", 2),
+        ("--pairs", "start\tgoal\nhall\tgoal\n", 1),
+        ("--pairs", "start,goal\nhall,goal\n", 1),
+    ],
+)
+def test_a_state_is_never_taken_for_a_header(ask, flag, text, line):
+    assert f"line {line}: " in (error := error_of(ask(MAZE, flag, text)))
+    assert "could be a header or data" in error
+
+
+@pytest.mark.parametrize(
+    ("code", "flag", "text", "fewest"),
+    [
+        (MAZE, "--starts", "hall\nstart\n", [3, 2]),
+        (MAZE, "--starts", "start,name\nstart\nhall\n", [2, 3]),
+        (MAZE, "--starts", '{"start": "start"}\n', [2]),
+        (MAZE, "--pairs", "start goal\n", [2]),
+        (MAZE + "start = 'hall'", "--pairs", "start,goal\nstart,level\n", [1]),
+        (MAZE + "start = 'hall'", "--starts", "hall\nstart\n", [3, 2]),
+        (sources.text_of("hanoi"), "--starts", "position\nACCCC\nstart\n", [1, 31]),
+        (sources.text_of("jugs"), "--starts", "start\n[2, 5]\n", [1]),
+    ],
+    ids=range(8),
+)
+def test_a_file_with_one_reading_is_read(ask, code, flag, text, fewest):
+    assert [json.loads(row)["moves"] for row in ask(code, flag, text).stdout.splitlines()] == fewest
+
+
+def test_a_header_is_never_taken_for_states(ask):
+    assert "the columns are 'from,to'" in error_of(
+        ask(sources.text_of("hanoi"), "--pairs", "from,to")
+    )
+    repeated = ask(MAZE + "start = 'hall'", "--pairs", "start,goal\nstart,goal\n")
+    assert "line 2: 'start,goal' could be a header or data" in error_of(repeated)
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("goals = [3]", "defines goals, which nothing uses; did you mean goal?"),
+        (
+            "def is_goal(n): return n == 3",
+            "defines is_goal, which nothing uses; did you mean goal?",
+        ),
+        ("GOAL = 3\nlimit = GOAL", "defines no goal; rename GOAL to goal"),
+        ("target = 3", "defines no goal; write one, as in `def goal(state):`"),
+        ("goal = 3\nmax_move = 2", "did you mean max_moves?"),
+        ("goal = 3\nreversable = True", "did you mean reversible?"),
+    ],
+)
+def test_a_misspelt_name_is_named(run, tmp_path, more, message):
+    (file := tmp_path / "p.py").write_text(f"start = 0\nmoves = lambda n: [('up', n + 1)]\n{more}")
+    assert error_of(run("solve", "--puzzle", file)).endswith(message)
+
+
+def test_a_helper_may_resemble_a_name(tmp_path):
+    (file := tmp_path / "p.py").write_text(
+        "from math import *\nstart, goals, found, tiles = 0, [2], 0, 'ab'\ngoal = goals\n"
+        "MAX_MOVES = 5\nmoves = lambda n: [('up', min(n + 1, MAX_MOVES))]\ndef draw_board(n): ..."
+    )
+    puzzle = Puzzle.load(file)
+    assert hopgraph.solve(puzzle.start, puzzle.goal).moves == 2
+
+
+def test_too_many_moves_are_never_cut_short():
+    puzzle = Puzzle(0, -1, moves=lambda n: [("up", n + 1)] * (1 if n < 1100 else 1_000_002))
+    with pytest.raises(InputError, match=r"moves\(1100\) yields more than 1,000,000 moves"):
+        hopgraph.solve(puzzle.start, puzzle.goal)
+
+
 def test_growth_needs_the_same_code_and_keeps_the_ids(run, tmp_path):
     file, db = edited(tmp_path, "jugs"), tmp_path / "jugs.db"
     ids = "sql", db, "select id, position from states order by id", "--csv"

@@ -140,7 +140,7 @@ def test_ids_are_ranks_while_those_fit_64_bits():
     [
         ({"board": "65x3"}, "1x1 to 64x64, not 65x3"),
         ({"board": "eight"}, "'eight' is neither ROWSxCOLS nor a file"),
-        ({"board": "...\n..\n"}, "line 2: row 2 has 2 squares, but row 1 has 3"),
+        ({"board": "...\n..\n"}, "the board: row 2 has 2 squares, but row 1 has 3"),
         ({"board": "...\n.x.\n"}, "line 2, column 2: unknown mark 'x'"),
         ({"board": "#*"}, "no open square"),
         ({"board": "1x3"}, "4 pieces do not fit on 3 open squares"),

@@ -5,14 +5,12 @@ import json
 import re
 import subprocess
 from subprocess import PIPE
-from unittest import mock
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
 from hopgraph.grid.rules import position_at
-from hopgraph.inputs import contest
 from hopgraph.inputs.positions import read_positions
 from hopgraph.notation.text import MAX_LINE
 from support import HOPGRAPH, G, S, error_of
@@ -387,8 +385,8 @@ def test_in_a_board_file_a_hash_is_a_wall(tmp_path, encoding):
     ("drawing", "message"),
     [
         (b"..\n# a comment\n", "line 2, column 2: unknown mark 'a'"),
-        (b"..\n\n...\n", "line 3: row 2 has 3 squares"),
-        (b".\n" * 1000, "line 65: a board is at most 64x64"),
+        (b"..\n\n...\n", "board: row 2 has 3 squares, but row 1 has 2"),
+        (b".\n" * 1000, "is 1000x1, and a board is at most 64x64"),
         (b"##\n", "no open square"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),
     ],
@@ -430,14 +428,18 @@ def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
     st.integers(1, 2),
 )
 def test_reading_many_lines_at_once_changes_no_position_and_no_error(head, lines, size, per_case):
+    class Pipe(io.BytesIO):
+        def read1(self, _):
+            return b"".join(self.readline() for _ in range(self.lines_at_once))
+
     def outcome(lines_at_once):
-        found, stream = [], io.BytesIO("\n".join([*head, S, G, *lines, ""]).encode())
-        with mock.patch.object(contest, "_LINES_AT_ONCE", lines_at_once):
-            try:
-                for batch in read_positions(stream, "f", CLASSIC, print, per_case=per_case):
-                    found += batch
-            except InputError as error:
-                found.append(str(error))
+        found, stream = [], Pipe("\n".join([*head, S, G, *lines, ""]).encode())
+        stream.lines_at_once = lines_at_once
+        try:
+            for batch in read_positions(stream, "f", CLASSIC, print, per_case=per_case):
+                found += batch
+        except InputError as error:
+            found.append(str(error))
         return found
 
-    assert outcome(size) == outcome(10**6)  # a file's first lines are always read one by one
+    assert outcome(size) == outcome(128)  # the lines that arrive first are always read one by one

@@ -1,4 +1,4 @@
-"""The sources of spaces. This is the one module above them that names them."""
+"""Choosing the source of a space: a grid, permutations or Python. The last two load on demand."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from hopgraph.errors import InputError
 from hopgraph.grid import implied
-from hopgraph.grid.files import keys_in, source_text
+from hopgraph.grid.files import keys_in
 from hopgraph.grid.puzzle import GridPuzzle
 from hopgraph.grid.rules import Rules
 from hopgraph.model.registry import Numbered, Registry
+from hopgraph.notation.text import read_short_file
 from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Goal, Position, Space
 from hopgraph.wording import quoted
@@ -48,7 +49,7 @@ def load(source: str | os.PathLike[str]) -> Puzzle:
 
 def text_of(source: str) -> str:
     """What a puzzle's file says."""
-    return source_text(file_of(source), source)
+    return read_short_file(file_of(source), source)
 
 
 def maker_for(keys: Mapping[str, Any]) -> type[Puzzle]:
@@ -75,7 +76,7 @@ def classic() -> Space:
 
 
 def alternatives(value: object, rules: Space | None) -> list[Any]:
-    """A goal as a list, before its rules are known."""
+    """Split a goal into its parts. Without `rules`, its first Position decides how to read it."""
     parts = value if isinstance(value, list) else [value]
     own = [each for each in parts if isinstance(each, Position | Goal)]
     return (rules_for(own[:1], rules) if rules or own else classic()).alternatives(value)

@@ -41,7 +41,7 @@ def score_text(score: float) -> str:
 
 
 def standing(scope: str, sample: int | None) -> str:
-    """How far some figures hold."""
+    """The line that says whether figures are exact or estimated, and which graph they are about."""
     how = "exact" if sample is None else f"estimated from {sample:,} sources, 95% intervals"
     return f"{how}; scope: {'stored graph' if scope == 'stored' else scope}"
 

@@ -58,7 +58,7 @@ def replacing(path: Path) -> AbstractContextManager[TextIO]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """For small files. A folder may get thousands, so it is not searched for parts each time."""
+    """As `replacing`, but without scanning the folder, which may get thousands of these files."""
     with _replacing(path) as file:
         file.write(text)
 
@@ -76,7 +76,7 @@ def clear_parts(path: Path) -> None:
 
 
 def _is_alive(pid: int, since: float) -> bool:
-    """Whether a process has been running since then. Ids are reused, in containers on every run."""
+    """Whether this process has run since then. A later process may have been given the same id."""
     import psutil
 
     try:

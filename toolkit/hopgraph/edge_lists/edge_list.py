@@ -7,9 +7,8 @@ from itertools import count
 
 import numpy as np
 
+from hopgraph.edge_lists.cells import Value
 from hopgraph.errors import InputError, over_budget
-
-Value = int | float | str | None
 
 _MOST_COLUMNS = 200
 
@@ -22,6 +21,7 @@ class EdgeList:
         self.numbers: dict[str, int] = defaultdict(count().__next__)
         self.ends = array("I")
         self.columns: dict[str, list[Value]] = {}  # each has a value for every row
+        self.unkept_attributes: list[str] = []  # of the vertices, for which there are no columns
 
     def __len__(self) -> int:
         return len(self.ends) // 2
@@ -33,7 +33,7 @@ class EdgeList:
 
     def add_vertices(self, names: Iterable[str]) -> None:
         for name in names:
-            self.numbers[name]
+            self.numbers[name]  # looking a name up gives it a number
         self._require_room()
 
     def add_rows(self, ends: Iterable[str], values: dict[int, dict[str, Value]]) -> None:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
 from typing import Any
 
-from hopgraph.edge_lists.edge_list import EdgeList, Value
+from hopgraph.edge_lists import cells
+from hopgraph.edge_lists.edge_list import EdgeList
 from hopgraph.errors import InputError
 from hopgraph.space.values import name_of
 from hopgraph.wording import quoted
@@ -27,19 +27,6 @@ def edges_of(graph: Any, max_states: int) -> EdgeList:
             raise InputError(f"{times} vertices would have the name {quoted(name)}")
     found = EdgeList(graph.is_directed(), max_states)
     found.add_vertices(names.values())
-    for source, target, cells in rows:
-        found.add_rows((names[source], names[target]), {0: plain(cells)})
+    for source, target, attributes in rows:
+        found.add_rows((names[source], names[target]), {0: cells.from_attributes(attributes)})
     return found
-
-
-def plain(cells: Mapping[Any, Any]) -> dict[str, Value]:
-    """An edge's attributes, as values that SQLite can hold."""
-    return {str(name): _value(each) for name, each in cells.items()}
-
-
-def _value(given: Any) -> Value:
-    if isinstance(given, Integral):
-        return int(given) if int(given).bit_length() < 64 else str(given)
-    if isinstance(given, Real):
-        return float(given)
-    return None if given is None else str(given)

@@ -1,20 +1,30 @@
 """A puzzle in Python: from arguments, or from the names that a file defines."""
 
-import inspect
 import os
-import sys
-import types
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 from hopgraph.errors import InputError, faults_under, whole_or_none
-from hopgraph.functions.faults import failed
+from hopgraph.functions.files import keys_in
 from hopgraph.functions.space import FunctionSpace
 from hopgraph.space import values
 from hopgraph.space.puzzle import Puzzle
-from hopgraph.space.space import Goal, Position, State
+from hopgraph.space.space import Position, State
+
+_KEYS: dict[str, tuple[Any, str]] = {
+    "start": (object, "a state"),
+    "moves": (Callable, "a function"),
+    "goal": (object, "a state, a list of states, or a function"),
+    "bound": (Callable | None, "a function"),
+    "draw": (Callable | None, "a function"),
+    "reversible": (bool, "True or False"),
+    "max_moves": (SupportsIndex | None, "a whole number"),
+    "title": (str, "text"),
+    "about": (str, "text"),
+}
+"""The type of each argument, and how a message puts it."""
 
 
 class FunctionPuzzle(Puzzle):
@@ -37,21 +47,15 @@ class FunctionPuzzle(Puzzle):
         title: str = "",
         about: str = "",
     ) -> None:
-        for name, value, kind, wanted in (
-            ("moves", moves, Callable, "a function"),
-            ("bound", bound, Callable | None, "a function"),
-            ("draw", draw, Callable | None, "a function"),
-            ("reversible", reversible, bool, "True or False"),
-            ("title", title, str, "text"),
-            ("about", about, str, "text"),
-        ):
-            if not isinstance(value, kind):  # type: ignore[arg-type]
-                raise InputError(f"{name} must be {wanted}, not {value!r:.80}")
+        given = dict(locals())
+        for name, (kind, wanted) in _KEYS.items():
+            if not isinstance(given[name], kind):
+                raise InputError(f"{name} must be {wanted}, not {given[name]!r:.80}")
         values.require_plain(start, "start")
         ends = [] if goal is None or callable(goal) else _goal_states(goal, start)
         space = FunctionSpace(moves, [start, *ends], reversible, draw)
-        target = Goal(space, tuple(Position(space, each) for each in ends)) if ends else None
-        target = space.goal(goal) if callable(goal) else target
+        parts = [goal] if callable(goal) else [Position(space, each) for each in ends]
+        target = space.goal(parts) if parts else None
         if target and bound:
             space.bounded = target, bound
         vars(self).update(
@@ -66,13 +70,12 @@ class FunctionPuzzle(Puzzle):
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], name: str) -> "FunctionPuzzle":
         """Run the file, and take the names that are arguments of this class."""
-        defined = _run(Path(path), name)
-        for needed, example in ("start", "start = (0, 0)"), ("moves", "def moves(state):"):
-            if needed not in defined:
-                raise InputError(f"{name} defines no {needed}; write one, as in `{example}`")
-        keys = defined.keys() & inspect.signature(cls.__init__).parameters.keys() - {"self"}
+        kinds = {key: kind for key, (kind, _) in _KEYS.items()}
+        keys, why_no_goal = keys_in(Path(path), name, kinds)
         with faults_under(name):
-            return cls(**{key: defined[key] for key in keys})
+            puzzle = cls(**keys)
+        vars(puzzle)["_why_no_goal"] = why_no_goal
+        return puzzle
 
 
 def _goal_states(goal: Any, start: State) -> list[State]:
@@ -102,23 +105,3 @@ def _is_misquoted(one: State, other: State) -> bool:
                 return text.removeprefix("-").isdecimal()
             return isinstance(values.parse(text), tuple | list)
     return False
-
-
-def _run(path: Path, name: str) -> dict[str, Any]:
-    """The file's globals. It is no importable module, so its functions are pickled whole."""
-    module = types.ModuleType("hopgraph_puzzle")
-    module.__file__ = str(path)
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # so that it can import its neighbours
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
-    sys.modules[module.__name__] = module  # where `dataclasses` looks for it
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except Exception as error:
-        raise failed(name, error) from error
-    finally:
-        sys.modules.pop(module.__name__, None)
-    return vars(module)

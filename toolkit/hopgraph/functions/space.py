@@ -29,7 +29,10 @@ from hopgraph.space.space import (
 from hopgraph.wording import quoted
 
 MOST_MOVES, LONGEST_TEXT = 1_000_000, 10_000
-_CHECKED_FIRST, _CHECKED_EVERY = 1000, 256  # states whose moves are checked in full
+_CHECKED_FIRST, _CHECKED_EVERY = (
+    1000,
+    256,
+)  # check the moves of the first states, then of one in 256
 _EXAMPLES = 300
 _REMEMBERED = 1 << 16
 
@@ -57,7 +60,7 @@ class FunctionSpace(Space):
         self._latest: tuple[State, Moves | None] | None = None
         self._ids: dict[State, int] = {}
         self._states: list[State] = []
-        self._by_text: dict[str, State] = {}  # of the first so many `_states`
+        self._by_text: dict[str, State] = {}  # covers a prefix of `_states`, extended on demand
         self._numbering = threading.Lock()
 
     @property
@@ -65,7 +68,10 @@ class FunctionSpace(Space):
         return not self._reversible
 
     def steps(self, states: Iterable[State]) -> Iterator[Moves]:
-        """Checking every move would double the time, so most are left to `faults_named`."""
+        """Checking every move would double the time, so only a sample of states is checked.
+
+        A malformed move of another state makes the engine fail, and `faults_named` then checks it.
+        """
         function, too_many = self._moves, MOST_MOVES + 1
         for state in states:
             try:
@@ -74,7 +80,7 @@ class FunctionSpace(Space):
             except Exception as error:
                 raise failed(f"moves({state!r:.200})", error) from error
             self._latest = state, moves
-            if next(self._is_checked) or not moves:
+            if next(self._is_checked) or not moves or len(moves) == too_many:
                 self._check(state, moves)
             yield moves
 
@@ -139,6 +145,13 @@ class FunctionSpace(Space):
             return Position(self, self._read(str(value)))
         values.require_plain(value, "the state")
         return Position(self, value)
+
+    def may_have(self, text: str) -> bool:
+        """Any string may be a state, but not one that shares no character with those nearby."""
+        strings = "".join(each for each in self._examples if isinstance(each, str))
+        if super().may_have(text):
+            return not (isinstance(self._read(text), str) and set(strings).isdisjoint(text))
+        return False
 
     def text_of(self, state: State) -> str:
         return values.text_of(state)
@@ -240,6 +253,7 @@ class FunctionSpace(Space):
         return list(found)[: _EXAMPLES + len(self._known)]
 
     def _read(self, text: str) -> State:
+        """A state that has been met is looked up. Any other is rebuilt on the examples' pattern."""
         if all(isinstance(each, str) for each in self._examples):
             return text
         for state in self._examples:
@@ -255,7 +269,7 @@ class FunctionSpace(Space):
             if (canonical := values.text_of(parsed)) in self._by_text:
                 return self._by_text[canonical]
             values.require_plain(state := values.like(parsed, self._examples), "the state")
-            if any(_sort(state) == _sort(each) for each in self._examples):
+            if any(_basic_type(state) == _basic_type(each) for each in self._examples):
                 return state
             raise InputError(
                 f"{quoted(text)} is no state; they look like {self.text_of(self._known[0])}"
@@ -263,5 +277,5 @@ class FunctionSpace(Space):
         return text
 
 
-def _sort(state: State) -> type:
+def _basic_type(state: State) -> type:
     return next(each for each in (tuple, frozenset, int, str, object) if isinstance(state, each))

@@ -11,7 +11,7 @@ from hopgraph.notation.rows import TILES
 from hopgraph.space.space import Goal, Position, PositionLike
 from hopgraph.wording import quoted
 
-_SMALL_ID = 19**2  # a list of ids below this may as well be a list of squares
+_SMALL_ID = 19**2  # a list of numbers that are mostly below this may be squares, and not ids
 
 
 def several(value: object) -> list[PositionLike]:

@@ -3,14 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 from hopgraph.errors import InputError
 from hopgraph.notation import text
 from hopgraph.wording import quoted
 
-_LONGEST_FILE = 1_000_000
 _DEEPEST = 4  # lists and tables within each other
 # tomllib takes quadratic time and memory for a dotted key. A drawing such as a.b.c. resembles one,
 # but is followed by no = and has at most 32 such parts in a row.
@@ -18,21 +16,10 @@ _PART = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)"""
 _LONG_KEY = _PART + r"{8}(?:[=\]]|" + _PART + "{32})"
 
 
-def source_text(path: str | os.PathLike[str], source: str) -> str:
-    """The text of a file, which messages call `source`."""
-    lines, length = [], 0
-    with text.open_binary(path) as stream:
-        for _, line in chain.from_iterable(text.read_lines(stream, source)):
-            lines.append(line.replace("\xa0", " ") + "\n")
-            if (length := length + len(line) + 1) > _LONGEST_FILE:
-                raise InputError(f"{source} is longer than {_LONGEST_FILE:,} characters")
-    return "".join(lines)
-
-
 def keys_in(path: str | os.PathLike[str], source: str) -> dict[str, Any]:
     import tomllib
 
-    content = source_text(path, source)
+    content = text.read_short_file(path, source)
     if found := re.search(_LONG_KEY, content):
         line = content.count("\n", 0, found.start()) + 1
         raise InputError(f"{source}, line {line}: a key has too many dots")
@@ -44,7 +31,7 @@ def keys_in(path: str | os.PathLike[str], source: str) -> dict[str, Any]:
     except ValueError:
         raise InputError(f"{source} has a number that needs more than 64 bits") from None
     for name, value in keys.items():
-        for fault in _faults(value, _DEEPEST):
+        if fault := next(_faults(value, _DEEPEST), None):
             raise InputError(f"{source}: {quoted(name)} {fault}")
     return keys
 

@@ -18,7 +18,7 @@ _ONE_WAY = "captur", "one_way", "oneway", "directed"
 
 
 def require_known(keys: Mapping[str, Any], known: Collection[str]) -> None:
-    """The checks that only a file needs. In Python, the signature makes them."""
+    """Refuse a file's unknown, misplaced or missing keys. In Python the signature does that."""
     for name in keys:
         if name not in known:
             raise InputError(f"unknown key {quoted(name)}; {_advice(name[:100], known)}")

@@ -1,4 +1,4 @@
-"""Refusing a start that can be read, but whose only answer would be a NO that nobody meant."""
+"""Refusing a start that parses, but is drawn so wrongly that any answer would mislead."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,7 +12,7 @@ _FALLING, _RISING = (1, 1), (1, -1)  # the two diagonals. Six directions have on
 
 
 def require_a_gap(model: Model, placements: int) -> None:
-    """A full board on which nothing can move has a blank that was taken for a piece."""
+    """Refuse a full board on which nothing can move. Its blank was probably read as a piece."""
     is_full = sum(model.covered(model.cells_of(placements))).bit_count() == model.cells
     if is_full and len(model.kinds) > 1 and not model.can_move(placements):
         raise InputError(

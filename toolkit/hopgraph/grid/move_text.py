@@ -23,10 +23,10 @@ from hopgraph.notation import move_lists
 from hopgraph.notation.move_lists import LETTERS, Between, Shift, Word
 from hopgraph.space.path import NOTATIONS
 from hopgraph.space.scene import Scene
+from hopgraph.space.space import Goal, Played, Position
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
-from hopgraph.space.space import Goal, Played, Position
 
 _LETTER_OF = {offset: letter for letter, offset in LETTERS.items()}
 _OPPOSITE = str.maketrans("lurdLURD", "rdluRDLU")
@@ -53,10 +53,11 @@ class _Game(NamedTuple):
 
 
 def fitting(model: Model) -> list[str]:
+    """The notations in which this model's moves can be written."""
     fits = {
         "squares": True,
         "marks": model.kinds[0].style == "vehicles",
-        "lurd": _has_one_mover(model) or follows_the_gap(model),
+        "lurd": _has_one_mover(model) or _follows_the_gap(model),
     }
     return [name for name in NOTATIONS if fits.get(name)]
 
@@ -70,14 +71,14 @@ def require_fit(model: Model, notation: str) -> None:
         )
 
 
-def follows_the_gap(model: Model) -> bool:
+def _follows_the_gap(model: Model) -> bool:
     """Whether these are sliding tiles, for which `lurd` gives the empty square's direction."""
     only_steps = not isinstance(model, TableModel) and model.jumps == "none"
     has_one_gap = model.all_squares and 1 < model.pieces == model.cells - 1
     return only_steps and has_one_gap and set(model.offsets) <= _LETTER_OF.keys()
 
 
-def ends_suffice(model: Model) -> bool:
+def _ends_suffice(model: Model) -> bool:
     """Whether a move's origin and landing always tell it from the other moves of its position."""
     if not isinstance(model, TableModel):
         return True
@@ -100,7 +101,7 @@ def spell(model: Model, edges: Array) -> list[str]:
     """A word of `squares` for each row of (source, target, from cell, to cell)."""
     import numpy as np
 
-    if not ends_suffice(model):  # a move may take several words, and semicolons keep them together
+    if not _ends_suffice(model):  # a move may take several words, and semicolons keep them together
         paths = (list(map(model.placements_of, ends)) for ends in edges[:, :2].tolist())
         return [write(model, path, "squares").replace(" ", ";") for path in paths]
     ends, which = np.unique(edges[:, 2] * model.cells + edges[:, 3], return_inverse=True)
@@ -117,7 +118,7 @@ def judge(start: Position, goal: Goal, text: str) -> Played:
     here = model.placements(start.state)
     placements, fault, end = _play(model, here, words)
     solved, as_tiles = not fault and arrives(end), False
-    if not solved and notation == "lurd" and follows_the_gap(model):
+    if not solved and notation == "lurd" and _follows_the_gap(model):
         mirrored = _play(model, here, [str(word).translate(_OPPOSITE) for word in words])
         as_tiles = not mirrored.fault and arrives(mirrored.end)
     *stops, last = (Position(start.rules, model.cells_of(each)) for each in (*placements, end))
@@ -227,12 +228,12 @@ def _heading(origin: Square, landing: Square) -> Offset:
 
 
 def _letter(model: Model, step: Step) -> str:
-    ends = (step.landing, step.origin) if follows_the_gap(model) else (step.origin, step.landing)
+    ends = (step.landing, step.origin) if _follows_the_gap(model) else (step.origin, step.landing)
     return _LETTER_OF[_heading(*ends)]
 
 
 def _shift(model: Model, here: int, step: Step) -> Shift:
-    """Each vehicle is a kind of its own, and keeps to one row or column."""
+    """A step in the notation `marks`. A vehicle is a kind of its own, and keeps to one line."""
     kind = next(cells_in(here ^ step.after)) // model.cells
     return Shift(model.kinds[kind].marks[0], sum(step.landing) - sum(step.origin))
 
@@ -252,7 +253,10 @@ def _pieces_that_move(model: Model) -> int:
 
 
 def _tells_apart(model: TableModel, key: Callable[[Square, Square], object]) -> bool:
-    """Whether rows whose ends have the same key either never apply together, or do the same."""
+    """Whether `key(origin, landing)` identifies a move in every position.
+
+    It does if any two rows with the same key never apply together, or have the same effect.
+    """
     alike = defaultdict(list)
     for row in model.rows:
         alike[key(*_step_of(model, row, 0)[:2])].append(row)
@@ -285,7 +289,7 @@ def _why_not(model: Model, path: list[int], here: int, word: Word) -> str:
         if word.choice is not None and _meant(model, here, word._replace(choice=None)):
             return f"the moves with these ends have no number {word.choice}"
         return illegal.between(model, board, word.origin, word.landing)
-    if follows_the_gap(model):
+    if _follows_the_gap(model):
         return illegal.gap(board, LETTERS[word.lower()])
     movers = [piece for piece in board.pieces if piece.kind in _movers(model)]
     if not movers:

@@ -33,7 +33,7 @@ def moves_from(model: Model, position: Position, wanted: Position | None = None)
 
 
 def follow(model: Model, path: Sequence[Position]) -> Iterator[tuple[Move, Cells]]:
-    """Each move, and the cells after it in an order that keeps every piece's first mark."""
+    """Each move, and the cells after it. They are not sorted, so each block keeps its mark."""
     cells = list(path[0].state)
     for before, after in pairwise(path):
         if (move := next(moves_from(model, before, after), None)) is None:

@@ -9,22 +9,16 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain
 from string import ascii_letters
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hopgraph.errors import InputError, faults_under, whole_or_none
 from hopgraph.grid import misdrawn
 from hopgraph.grid.alternatives import several
 from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
-from hopgraph.grid.rules import (
-    Rules,
-    marks_of,
-    respelt,
-    text_under,
-    xsb_in,
-)
+from hopgraph.grid.rules import Rules, marks_of, start_of, text_under, xsb_in
 from hopgraph.model import ids
 from hopgraph.model.board import OPEN, ROW_END, Board
-from hopgraph.model.kinds import PIECE, Style, are_identical, are_labelled
+from hopgraph.model.kinds import PIECE, Kind, Style, are_labelled
 from hopgraph.model.moves import Jumps, Slides
 from hopgraph.notation import coordinates, drawn_moves, grids, marks, patterns, positions, rows
 from hopgraph.notation.rows import Grid
@@ -38,6 +32,10 @@ class GridPuzzle(Puzzle):
     """The arguments are the keys of a TOML file."""
 
     rules: Rules
+    _keys: Keys
+    _grid: Grid  # the start, in the usual marks
+    _is_level: bool
+    _origin: GridPuzzle | None  # the puzzle whose goal was carried over to this level
 
     def __init__(
         self,
@@ -68,16 +66,17 @@ class GridPuzzle(Puzzle):
         with faults_under(name):
             puzzle = cls._from_keys(keys)
             with faults_under("start"):
-                puzzle._require_meant(check_outline=keys.get("directions") in (6, "6"))
+                puzzle._refuse_misdrawn(check_outline=keys.get("directions") in (6, "6"))
             return puzzle
 
     @classmethod
     def stored(cls, rules: dict[str, Any], keys: dict[str, Any] | None) -> Puzzle:
-        """What a database holds. Format 2 has a goal's pieces as `o`, even with `empty = "o"`."""
+        """The puzzle that a database holds."""
         if keys is None:
             return Puzzle.of(Rules(**rules))
+        # Format 2 stored a goal's pieces as o even where the puzzle has `empty = "o"`.
         if PIECE in f"{keys.get('empty')}{keys.get('wall')}" and isinstance(keys.get("goal"), list):
-            spelling = cls._from_keys(keys | {"goal": None}).rules._spelling
+            spelling = cls._from_keys(keys | {"goal": None}).rules.spelling
             keys = keys | {"goal": [patterns.in_declared_mark(g, spelling) for g in keys["goal"]]}
         if (puzzle := cls._from_keys(keys)).rules != Rules(**rules):
             raise ValueError("its puzzle does not have its rules")
@@ -102,39 +101,27 @@ class GridPuzzle(Puzzle):
         The goal carries over. Its blocks and vehicles are then known by their shape and place, as
         collections differ in their marks. A Sokoban level in XSB brings its own goal.
         """
+        if isinstance(start, str) and (published := xsb_in(self.rules, start)):
+            return _made(self._keys | published._asdict(), self.rules.board)
         if isinstance(start, str | Position) and start in (self.start, str(self.start)):
             return self
-        rules, keys = self.rules, dict(self._keys)
-        if isinstance(start, str) and (published := xsb_in(rules, start)):
-            return _made(keys | published._asdict(), rules.board)
-        text, spelling = self._drawn(start), spelling_of(keys)
-        with positions.faults_in(text):
-            grid = rows.rows_of(text, rules.board)
-            if len(grid) == 1 < rules.board.rows and positions.has_tiles(rules.model):
-                hint = coordinates.id_hint(text, ids.MAX_ID)
-                raise InputError(
-                    f"it has {plural(len(grid[0]), 'square')}, and the board is "
-                    f"{rules.board.size}; for another size, put / between the rows{hint}"
-                )
-        if blank := marks.blank_in(grid, rules.model, spelling):
-            text = ROW_END.join(grid).translate(str.maketrans(blank))
-        freed = marks.reclaimed(grid, spelling)
-        for name in "empty", "wall":
-            keys[name] = "".join(mark for mark in keys[name] if mark not in freed)
-        try:
-            level = _made(keys | {"start": text}, rules.board)
-        except InputError as error:
-            raise InputError("; ".join([str(error), *_freed(freed, spelling)])) from None
-        with positions.faults_in(text):
-            level._require_meant(check_outline=level.rules.board != rules.board)
-        if freed or len(rules.board.squares) < rules.board.area:
-            with suppress(InputError):  # a level may have pieces that the goal does not suit
-                level._keys["goal"] = self.goal and [
-                    patterns.moved_to(level.rules.board, part, rules.model, rules._spelling)
-                    for part in self._goal_parts()
-                ]
+        level = self._level_drawn(self._drawing_of(start))
         vars(level)["_origin"] = self
         return level
+
+    def with_moves(self, **keys: Any) -> GridPuzzle:
+        """The puzzle with other `directions`, `jumps` or `slides`."""
+        return _made(self._keys | keys, self.rules.board if self._is_level else None)
+
+    def labelled(self, start: str | None) -> GridPuzzle:
+        """The puzzle with its identical pieces told apart, in the order written or else drawn."""
+        rules = Rules(**self.rules.to_dict(), labelled=True)
+        if rules == self.rules:
+            return self
+        is_in_pairs = start and not positions.is_drawing(start, rules.board, marks_of(self.rules))
+        first = rules.position(str(start if is_in_pairs else self.start))
+        changed = {"start": str(first), "pieces": "squares", "empty": "", "wall": ""}
+        return _made(self._keys | self.to_dict() | changed, rules.board)
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of its file, for JSON. `Puzzle(**puzzle.to_dict())` is the same puzzle."""
@@ -147,13 +134,16 @@ class GridPuzzle(Puzzle):
         return keys
 
     def remarks(self) -> Iterator[str]:
-        return _pieces_meant(self)
-
-    if TYPE_CHECKING:
-        _keys: Keys
-        _grid: Grid
-        _is_level: bool
-        _origin: GridPuzzle | None  # the puzzle whose goal was carried over to this level
+        """For a level: which marks changed their meaning, and which pieces the goal asks for."""
+        if (origin := self._origin) is None:
+            return
+        spelling = spelling_of(origin._keys)
+        yield from _freed(sorted(spelling.keys() - spelling_of(self._keys).keys()), spelling)
+        if self._keys["pieces"] != "squares" and not self.rules.model.are_identical:
+            with suppress(InputError):  # a goal that does not suit is reported if it is used
+                texts = origin.goal.texts if origin.goal and self.goal else []
+                for text in filter(patterns.is_pattern, texts):
+                    yield from _pieces_matched(text, self.rules.kinds)
 
     def _set_up(self, keys: Keys, level_of: Board | None) -> None:
         """For a level, `level_of` is the file's board, which tells where run-together rows end."""
@@ -172,12 +162,10 @@ class GridPuzzle(Puzzle):
             raise InputError(f"distinct names {mark!r}, which is no block of the start")
         moves = keys["directions"], keys["jumps"], keys["slides"]
         rules = Rules(grids.board_of(grid), len(pieces), *moves, kinds=kinds, **_drawn_moves(keys))
-        if are_identical(rules.kinds):
-            spelling |= {piece.mark: PIECE for piece in pieces if piece.mark != PIECE}
-        rules = respelt(rules, spelling)
+        start = start_of(rules, pieces, spelling)
         vars(self).update(
-            rules=rules,
-            start=rules.position(ROW_END.join(grid)),
+            rules=start.rules,
+            start=start,
             max_moves=whole_or_none("max_moves", keys["max_moves"]),
             title=keys["title"],
             about=keys["about"].strip(),
@@ -187,31 +175,59 @@ class GridPuzzle(Puzzle):
             _origin=None,
         )
 
-    def _require_meant(self, *, check_outline: bool) -> None:
+    def _level_drawn(self, text: str) -> GridPuzzle:
+        """The level that starts from this drawing, with the goal adapted to its walls and marks."""
+        rules, keys, spelling = self.rules, dict(self._keys), spelling_of(self._keys)
+        with positions.faults_in(text):
+            grid = rows.rows_of(text, rules.board)
+            if len(grid) == 1 < rules.board.rows and positions.has_tiles(rules.model):
+                hint = coordinates.id_hint(text, ids.MAX_ID)
+                raise InputError(
+                    f"it has {plural(len(grid[0]), 'square')}, and the board is "
+                    f"{rules.board.size}; for another size, put / between the rows{hint}"
+                )
+        if blank := marks.blank_in(grid, rules.model, spelling):
+            text = ROW_END.join(grid).translate(str.maketrans(blank))
+        freed = marks.reclaimed(grid, spelling)
+        for name in "empty", "wall":
+            keys[name] = "".join(mark for mark in keys[name] if mark not in freed)
+        try:
+            level = _made(keys | {"start": text}, rules.board)
+        except InputError as error:
+            raise InputError("; ".join([str(error), *_freed(freed, spelling)])) from None
+        with positions.faults_in(text):
+            level._refuse_misdrawn(check_outline=level.rules.board != rules.board)
+        if freed or len(rules.board.squares) < rules.board.area:
+            with suppress(InputError):  # a level may have pieces that the goal does not suit
+                level._keys["goal"] = self.goal and [
+                    patterns.moved_to(
+                        level.rules.board, text_under(rules, part), rules.model, rules.spelling
+                    )
+                    for part in several(keys["goal"])
+                ]
+        return level
+
+    def _refuse_misdrawn(self, *, check_outline: bool) -> None:
         model = self.rules.model
         misdrawn.require_a_gap(model, model.placements(self.start.cells))
         if check_outline:
             misdrawn.require_suited(self.rules.board, model.offsets, self._grid)
 
-    def _goal_parts(self) -> list[str]:
-        """Each alternative of the goal, as it was written."""
-        return [text_under(self.rules, part) for part in several(self._keys["goal"])]
-
-    def _drawn(self, start: PositionLike) -> str:
-        """A level's drawing, in marks that the file's keys give the right meaning."""
+    def _drawing_of(self, start: PositionLike) -> str:
+        """A start in any notation, as a drawing that could stand in the puzzle's file."""
         rules, model = self.rules, self.rules.model
         if isinstance(start, Position):
             return self._in_own_marks(ROW_END.join(start.require_scene().rows()), start.rules)
         if not isinstance(start, str) or coordinates.state_id(start) is not None:
             is_pairs = isinstance(start, Iterable) and not isinstance(start, str)
-            return self._drawn(text_under(rules, start) if is_pairs else rules.position(start))
-        cells = positions.cells_by_numbers(start, model, rules._spelling)
+            return self._drawing_of(text_under(rules, start) if is_pairs else rules.position(start))
+        cells = positions.cells_by_numbers(start, model, rules.spelling)
         if cells and model.are_identical:  # identical pieces may come in any number
-            return self._drawn(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
+            return self._drawing_of(Position(Rules(rules.board, len(cells)), tuple(sorted(cells))))
         text = narrow(start)
         is_unmarked = set("".join(text.split())) <= set(positions.USUAL_MARKS + ",[]()")
         if cells or (is_unmarked and are_labelled(rules.kinds) and model.pieces > 1):
-            return self._drawn(rules.position(text))
+            return self._drawing_of(rules.position(text))
         if model.are_identical and is_unmarked and OPEN not in text and "0" not in marks_of(rules):
             return text.replace("0", OPEN)
         return text
@@ -220,58 +236,22 @@ class GridPuzzle(Puzzle):
         """Redraw identical pieces in the file's marks, since the file may use o for empty."""
         if not (rules.require_model("a level").are_identical and self.rules.model.are_identical):
             return drawn
-        own = [mark for mark, meaning in self.rules._spelling.items() if meaning == PIECE]
+        own = [mark for mark, meaning in self.rules.spelling.items() if meaning == PIECE]
         if self._keys["pieces"] == "blocks":  # each needs a mark of its own
             spare = chain(own, (mark for mark in ascii_letters if mark not in marks_of(self.rules)))
             return re.sub(PIECE, lambda _: next(spare, PIECE), drawn)
         return drawn.replace(PIECE, own[0] if own else PIECE)
 
 
-def _pieces_meant(level: GridPuzzle) -> Iterator[str]:
-    """Remarks on a level's marks, and on which of its pieces the goal was taken to mean."""
-    if (origin := level._origin) is None:
-        return
-    spelling = spelling_of(origin._keys)
-    yield from _freed(sorted(spelling.keys() - spelling_of(level._keys).keys()), spelling)
-    kinds, style = level.rules.kinds, level._keys["pieces"]
-    if style == "squares" or level.rules.model.are_identical:
-        return
-    with suppress(InputError):  # a goal that does not suit is reported if it is used
-        texts = origin.goal.texts if origin.goal and level.goal else []
-        for text in filter(patterns.is_pattern, texts):
-            for piece in grids.pieces_in(tuple(text.split(ROW_END)), style, is_pattern=True):
-                taken = kinds[grids.kind_by_shape(kinds, piece)].marks
-                fitting = "".join(kinds[each].marks for each in grids.kinds_fitting(kinds, piece))
-                if fitting != piece.mark:
-                    others = ", ".join(mark for mark in fitting if mark not in taken)
-                    yield (
-                        f"the goal's {piece.mark} is taken to be the level's {' or '.join(taken)}"
-                        + (f", and not {others}" if others else "")
-                    )
-
-
-def with_moves(puzzle: GridPuzzle, **keys: Any) -> GridPuzzle:
-    """The puzzle with other `directions`, `jumps` or `slides`."""
-    return _made(puzzle._keys | keys, puzzle.rules.board if puzzle._is_level else None)
-
-
-def labelled(puzzle: GridPuzzle, start: str | None) -> GridPuzzle:
-    """The puzzle with its identical pieces told apart, in the order written or else drawn."""
-    rules = Rules(**puzzle.rules.to_dict(), labelled=True)
-    if rules == puzzle.rules:
-        return puzzle
-    is_in_pairs = start and not positions.is_drawing(start, rules.board, marks_of(puzzle.rules))
-    first = rules.position(str(start if is_in_pairs else puzzle.start))
-    keys = puzzle._keys | puzzle.to_dict()
-    keys |= {"start": str(first), "pieces": "squares", "empty": "", "wall": ""}
-    return _made(keys, rules.board)
-
-
-def is_same_game(one: Puzzle, other: Puzzle) -> bool:
-    """Whether two puzzles may be levels of one: their pieces are of one style and move alike."""
-    keys = "pieces", "distinct", "directions", "jumps", "slides", "moves", "free"
-    ours, theirs = one.to_dict(), other.to_dict()
-    return all(ours.get(key) == theirs.get(key) for key in keys)
+def _pieces_matched(pattern: str, kinds: tuple[Kind, ...]) -> Iterator[str]:
+    """A remark for each piece of a pattern whose match among a level's `kinds` is not obvious."""
+    for piece in grids.pieces_in(tuple(pattern.split(ROW_END)), kinds[0].style, is_pattern=True):
+        taken = kinds[grids.kind_by_shape(kinds, piece)].marks
+        fitting = "".join(kinds[each].marks for each in grids.kinds_fitting(kinds, piece))
+        if fitting != piece.mark:
+            others = ", ".join(mark for mark in fitting if mark not in taken)
+            meant = " or ".join(taken) + (f", and not {others}" if others else "")
+            yield f"the goal's {piece.mark} is taken to be the level's {meant}"
 
 
 def _freed(freed: list[str], spelling: marks.Spelling) -> list[str]:

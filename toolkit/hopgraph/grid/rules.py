@@ -48,7 +48,8 @@ if TYPE_CHECKING:
 
 CLASSIC_PIECES, MOST_PIECES = 4, 1000
 JUMPS, SLIDES = get_args(Jumps), get_args(Slides)
-_BYTES_A_STATE, _BYTES_A_SLOT = 25, 11  # in a search, and for a wide state in a registry's index
+_BYTES_A_STATE = 25  # in a search
+_BYTES_A_SLOT = 11  # more for a wide state, in the registry's hash index
 
 
 @dataclass(frozen=True, init=False)
@@ -71,7 +72,7 @@ class Rules(Space):
     jumps: Jumps
     slides: Slides
     kinds: tuple[Kind, ...]
-    _drawn: DrawnMoves | None = None
+    drawn: DrawnMoves | None = None
 
     takes_levels = True
 
@@ -105,7 +106,7 @@ class Rules(Space):
             raise InputError(f"a puzzle has at most {MOST_PIECES:,} pieces, not {pieces:,}")
         own = _kinds(pieces, labelled, kinds, jumps if not drawn else "none")
         if drawn:
-            own, drawn = _under(drawn, own, jumps, slides, labelled)
+            own, drawn = _for_drawn_moves(drawn, own, jumps, slides, labelled)
         vars(self).update(
             board=board,
             pieces=sum(kind.count for kind in own),
@@ -113,7 +114,7 @@ class Rules(Space):
             jumps=jumps,
             slides=slides,
             kinds=identical(own[0].count) if are_identical(own) else own,
-            _drawn=drawn,
+            drawn=drawn,
         )
         if self.model.id_limit == 0:
             raise InputError("the pieces do not fit on the board")
@@ -142,12 +143,11 @@ class Rules(Space):
         if (state := coordinates.state_id(text)) is not None:
             return self._by_id(state)
         try:
-            return Position(self, positions.cells_in(text, self.model, self._spelling))
+            return Position(self, positions.cells_in(text, self.model, self.spelling))
         except InputError as error:
             raise InputError(f"{error}{coordinates.id_hint(text, self._lasting_ids)}") from None
 
     def _by_id(self, state: int) -> Position:
-        """A wide state's id means something to the user only if it is a database's."""
         if not self._lasting_ids:
             raise InputError(
                 "these states are too many for 64-bit ids, so they have ids only in a database; "
@@ -157,11 +157,12 @@ class Rules(Space):
 
     @property
     def _lasting_ids(self) -> int:
+        """How many ids a user may name. Those of wide states exist only as a database's rows."""
         return self.model.registry.row_count if self.model.is_wide else self.model.id_limit
 
     def goal(self, value: GoalLike) -> Goal:
         """Read a position, a pattern, or a list of them."""
-        if type(value) is Position:
+        if type(value) is Position:  # a short cut for `solve_many`
             return Goal(self, (self.position(value),))
         return super().goal(value)
 
@@ -169,9 +170,9 @@ class Rules(Space):
         return several(value)
 
     def goal_part(self, value: PositionLike, *, carried: bool = False) -> Position | Condition:
-        """A pattern may be `carried` over from another level."""
+        """If a pattern is `carried` over from another level, its blocks are matched by shape."""
         if isinstance(value, str) and patterns.is_pattern(value):
-            return Condition(*patterns.pattern_in(value, self.model, self._spelling, carried))
+            return Condition(*patterns.pattern_in(value, self.model, self.spelling, carried))
         return self.position(value)
 
     def goal_in(self, start: PositionLike) -> str | None:
@@ -193,7 +194,7 @@ class Rules(Space):
         raise InputError(f"{state!r} is no state id: they run from 0 to {last}")
 
     def budget(self, given: int | None, usual: int) -> int:
-        """The default stands for the same memory, however wide a state is."""
+        """For wide states the default is scaled down, so that it takes the same memory."""
         if given or not self.model.is_wide:
             return given or usual
         wide = _BYTES_A_STATE + _BYTES_A_SLOT + 8 * self.model.key_layout.words
@@ -218,7 +219,7 @@ class Rules(Space):
     @property
     def contest_limit(self) -> int | None:  # type: ignore[override]
         """For identical pieces that step and jump in 4, 6 or 8 directions."""
-        hop = self.slides == "step" and not self._drawn and self.directions in (4, 6, 8)
+        hop = self.slides == "step" and not self.drawn and self.directions in (4, 6, 8)
         return CONTEST_MOVES if hop and are_identical(self.kinds) else None
 
     def steps(self, states: Iterable[Cells]) -> Iterator[list[tuple[str, Cells]]]:
@@ -246,7 +247,7 @@ class Rules(Space):
     def pattern_scene(self, text: str) -> tuple[Scene, list[Square]]:
         if "=" in text:  # a count, which asks nothing of any one square
             return Scene(self.board, (), False), list(self.board.squares)
-        grid = positions.grid_in(text, self.model, self._spelling)
+        grid = positions.grid_in(text, self.model, self.spelling)
         pieces = tuple(
             Piece(each.mark, kind, tuple(self.kinds[kind].squares_at(each.anchor)))
             for each in grids.pieces_in(grid, self.kinds[0].style, is_pattern=True)
@@ -263,7 +264,7 @@ class Rules(Space):
             "".join(marks.get((row, col), OPEN) for col in range(1, self.board.cols + 1))
             for row in range(1, self.board.rows + 1)
         )
-        return patterns.in_declared_mark(ROW_END.join(rows), self._spelling)
+        return patterns.in_declared_mark(ROW_END.join(rows), self.spelling)
 
     def follow(self, path: Sequence[Position]) -> Iterator[tuple[Move, Cells]]:
         return follow(self.model, path)
@@ -289,7 +290,7 @@ class Rules(Space):
             {"step": "", "straight": "straight slides", "any": "slides by any route"}[self.slides],
             {"none": "no", "single": "single", "chain": "chained"}[self.jumps] + " jumps",
         ]
-        if drawn := self._drawn:
+        if drawn := self.drawn:
             names = (name + " (free)" * (name in drawn.free) for name in drawn.names)
             parts[1:] = [f"drawn moves: {', '.join(names)}"]
         return ", ".join(filter(None, parts))
@@ -307,7 +308,7 @@ class Rules(Space):
             values["slides"] = self.slides
         if not are_identical(self.kinds):
             values["kinds"] = [kind.to_dict() for kind in self.kinds]
-        return values | (drawn_moves.plain_values(self._drawn) if self._drawn else {})
+        return values | (drawn_moves.plain_values(self.drawn) if self.drawn else {})
 
     def __str__(self) -> str:
         style = self.kinds[0].style
@@ -331,13 +332,13 @@ class Rules(Space):
     @cached_property
     def model(self) -> Model:
         offsets = compass.steps_of(self.directions)
-        if self._drawn:
-            return _tabulated(self.board, self.kinds, offsets, self._drawn)
+        if self.drawn:
+            return _tabulated(self.board, self.kinds, offsets, self.drawn)
         return _compiled(self.board, self.kinds, offsets, self.jumps, self.slides)
 
     @cached_property
-    def _spelling(self) -> Spelling:
-        """A puzzle file's further marks. They are notation only, so equal rules may differ here."""
+    def spelling(self) -> Spelling:
+        """A puzzle file's own marks. They change no move, so equal rules may differ in them."""
         return {}
 
 
@@ -352,13 +353,24 @@ def position_at(rules: Rules, cells: Sequence[int]) -> Position:
 def respelt(rules: Rules, spelling: Spelling) -> Rules:
     """Equal rules that also read these marks."""
     again = copy.copy(rules)
-    vars(again)["_spelling"] = spelling
+    vars(again)["spelling"] = spelling
     return again
+
+
+def start_of(rules: Rules, pieces: Sequence[grids.Drawn], spelling: Spelling) -> Position:
+    """The position of the pieces that the rules were made from. Its rules read a puzzle's marks."""
+    model = rules.model
+    if model.are_identical:
+        spelling = {**spelling, **{piece.mark: PIECE for piece in pieces if piece.mark != PIECE}}
+        anchors = [[model.board.cells[piece.anchor] for piece in pieces]]
+    else:
+        anchors = positions.grouped(pieces, model, grids.kind_by_mark)
+    return Position(respelt(rules, spelling), model.cells_from(anchors))
 
 
 def marks_of(rules: Rules) -> str:
     """The marks that these rules read, beyond those of any drawing."""
-    return positions.own_marks(rules.model, rules._spelling)
+    return positions.own_marks(rules.model, rules.spelling)
 
 
 def text_of(position: object) -> str:
@@ -372,7 +384,7 @@ def text_of(position: object) -> str:
 
 
 def text_under(rules: Rules, position: object) -> str:
-    """As `text_of`, but where pairs cannot say which piece is which, a list holds marks or rows."""
+    """As `text_of`, but if the rules take no `(row, col)` pairs, a list holds marks or rows."""
     is_list = isinstance(position, Iterable) and not isinstance(position, str | bytes | Mapping)
     if not is_list or positions.takes_numbers(rules.model):
         return text_of(position)
@@ -385,7 +397,7 @@ def text_under(rules: Rules, position: object) -> str:
 
 
 def xsb_cast(rules: Rules) -> xsb.Cast | None:
-    return xsb.cast_of(rules.kinds, rules._drawn)
+    return xsb.cast_of(rules.kinds, rules.drawn)
 
 
 def xsb_in(rules: Rules, text: str) -> xsb.Drawings | None:
@@ -394,14 +406,6 @@ def xsb_in(rules: Rules, text: str) -> xsb.Drawings | None:
         return None
     with positions.faults_in(text):
         return xsb.read(text, cast)
-
-
-def is_position(text: str, rules: Space) -> bool:
-    try:
-        rules.position(text)
-    except InputError:
-        return False
-    return True
 
 
 def is_integer(value: object) -> TypeGuard[int]:
@@ -431,10 +435,10 @@ def _kinds(
     return kinds
 
 
-def _under(
+def _for_drawn_moves(
     drawn: DrawnMoves, kinds: tuple[Kind, ...], jumps: str, slides: str, labelled: bool
 ) -> tuple[tuple[Kind, ...], DrawnMoves]:
-    """The kinds under drawn moves: one for each mark that is in play, or can come into play."""
+    """A kind for each mark that is drawn or that a move adds, and the moves in those marks."""
     for name, value, usual in ("jumps", jumps, "none"), ("slides", slides, "step"):
         if value != usual:
             raise InputError(
@@ -449,7 +453,7 @@ def _under(
     if not by_mark:
         raise InputError("there is no piece; draw each as a letter or a digit")
     kinds = tuple(by_mark[mark] for mark in sorted(by_mark))
-    if are_identical(kinds):  # which are always known as `o`
+    if are_identical(kinds):  # identical pieces always have the mark o, so the moves must too
         exchange = str.maketrans(kinds[0].marks[0] + PIECE, PIECE + kinds[0].marks[0])
         drawings = (
             Drawing(name, before.translate(exchange), after.translate(exchange))

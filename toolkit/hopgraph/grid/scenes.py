@@ -57,7 +57,11 @@ def look_of(model: Model, goal: Pattern | None = None) -> Look:
 
 
 def _paints(model: Model, named: set[int]) -> tuple[Paint, ...]:
-    """Marks that are all initials of colours get those. Else the kind that a goal names is red."""
+    """A colour for each kind, where the goal places pieces of the `named` kinds.
+
+    If every mark is a colour's initial, the kinds get those colours. Otherwise, if the goal names
+    just one kind, that one is red.
+    """
     kinds = range(len(model.kinds))
     initials = [kind.marks[0].lower() for kind in model.kinds if kind.style == "squares"]
     if len(kinds) > 1 and len(_BY_INITIAL.keys() & initials) == len(kinds):

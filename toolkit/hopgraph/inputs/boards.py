@@ -23,10 +23,10 @@ Skip = Callable[[list[Line]], None]
 
 
 def entries(lines: Lines, shapes: Shapes, heading: list[Line], skip: Skip) -> Iterator[Entry]:
-    """The boards. `heading` has the file's first titles, and `skip` is told of any that is no name.
+    """The boards. `heading` has the titles above the first, and `skip` reports unused titles.
 
-    Levels on one line have titles only if the first one does. Among untitled ones, a line of text
-    may be a mistyped board, so it is a fault.
+    If the first one-line level has a title above it, a line of text is the next level's title.
+    If it has none, such a line may be a mistyped board, and is a fault.
     """
     titles: list[Line] = []
     are_titled = None
@@ -118,7 +118,7 @@ def _in_rows(
 
 
 def _positions_on(number: int, line: str, shapes: Shapes) -> Entry:
-    """One position, or several side by side. What is wrong with one is for its parser to say."""
+    """One position, or several side by side. A faulty one is passed on for `Rules` to explain."""
     found = shapes.boards_in(line)
     words = list(takewhile(lambda word: not shapes.is_comment(word), shapes.words_on(line)))
     may_be_ids = words and all(word.isdigit() and len(word) > shapes.board.cols for word in words)
@@ -145,6 +145,7 @@ def _level_on(number: int, line: str, shapes: Shapes) -> Entry:
 
 
 def is_size(line: str, shapes: Shapes) -> bool:
+    """Whether a line is only a size such as `4 4` or `3x3`, or a short number."""
     return bool(_SIZE.fullmatch(line)) and not shapes.boards_in(line) and len(line.strip()) < 6
 
 
@@ -154,6 +155,7 @@ def _name_in(titles: list[Line], skip: Skip) -> str:
 
 
 def _strays(titles: list[Line], shapes: Shapes) -> Iterator[Entry]:
+    """Lines that looked like titles, but belong to no board, are faults."""
     return (Entry(number, fault=no_board(line, shapes)) for number, line in titles)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from hopgraph.errors import InputError
-from hopgraph.grid.rules import Rules, is_position
+from hopgraph.grid.rules import Rules
 from hopgraph.inputs import positions
 from hopgraph.inputs.columns import Wanted
 from hopgraph.inputs.lines import Lines
@@ -37,8 +37,7 @@ def read_cases(
         if not has_pairs and (drawn := rules.goal_in(text)) and rules.goal(drawn) != puzzle.goal:
             raise InputError("this level has a goal of its own; give levels to `solve --starts`")
 
-    while lines and not lines.peek().strip():
-        next(lines)
+    lines.skip_while(lambda line: not line.strip())
     number = _COUNT.fullmatch(lines.peek())
     if isinstance(rules, Rules):
         is_count = number and _counts_boards(lines, rules)
@@ -46,7 +45,7 @@ def read_cases(
             lines, rules, note, wanted, as_contest=True, check=require_own_goal
         )
     else:
-        is_count = number and (is_counted or has_pairs or not is_position(number[1], rules))
+        is_count = number and (is_counted or has_pairs or not rules.may_have(number[1]))
         batches = ([p.state for p in case] for case in positions.states_in(lines, puzzle, wanted))
     line, found = next(lines)[0] if is_count else 0, 0
     for batch in batches:
@@ -59,9 +58,9 @@ def read_cases(
 
 
 def _counts_boards(lines: Lines, rules: Rules) -> bool:
-    """Whether whole boards follow the number. A contest stream reads its own count."""
+    """Whether the next line counts drawn boards. A contest stream's parser reads its own count."""
     shapes = Shapes(rules, any_size=False, among_names=False)
-    if rules.model.are_identical or is_position(lines.peek(), rules):
+    if rules.model.are_identical or rules.may_have(lines.peek()):
         return False
     below = lines.peek(1) if lines.peek(1).strip() else lines.peek(2)
     return bool(shapes.boards_in(below)) and not shapes.is_numbers(below)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Literal
 
+from hopgraph.inputs import tables
 from hopgraph.inputs.json_values import Value, as_text, fields_of
-from hopgraph.inputs.lines import Entry, Record
+from hopgraph.inputs.lines import Entry, Lines, Record
+from hopgraph.inputs.shapes import words_in
 from hopgraph.wording import quoted
 
 Wanted = Literal["pairs", "positions", "starts", "levels"]
@@ -24,10 +26,12 @@ _CHOICES: dict[Wanted, tuple[tuple[str, ...], ...]] = {
     "starts": (_SINGLES[0], *_PAIRS, ("start",), *_SINGLES[1:]),  # pairs, to refuse them
     "levels": (*((name,) for name in _LEVELS), *_SINGLES[1:]),
 }
-# Any table may use these names. They hold positions only beside a column that hopgraph writes.
+# Many tables have columns with these names. They are read only in hopgraph's own output, which is
+# recognised by the second column.
 _ONLY_BESIDE = {"source": "from_row", "result": "kind", "example": "touches_rim"}
 _NAMES = "name", "title", "id", "level", "card", "number", "no", "n", "#"
 _LISTS = "positions", "seeds", "hardest", "examples", "levels", "starts"
+_USUAL_HEADINGS = {"position", "start", "goal", "from", "to", "source", "target", "state", "id"}
 
 
 def chosen(names: Collection[str], wanted: Wanted) -> tuple[str, ...]:
@@ -38,11 +42,30 @@ def chosen(names: Collection[str], wanted: Wanted) -> tuple[str, ...]:
     return ()
 
 
+def are_all_names(line: str) -> bool:
+    """Whether a line has only the usual names of columns of positions, readable or not."""
+    words = words_in(line.lower())
+    return bool(words) and _USUAL_HEADINGS.issuperset(words)
+
+
 def advice(what: str, found: str, wanted: Wanted) -> str:
     return f"the {what} are {quoted(found.strip())}; name those to be read {_NEEDED[wanted]}"
 
 
-def entry_in(record: Record, columns: tuple[str, ...]) -> Entry:
+def entries_in_table(
+    lines: Lines,
+    columns: tuple[str, ...],
+    is_comment: Callable[[str], bool],
+    on_repeated_header: Callable[[int], object] = lambda _: None,
+) -> Iterator[Entry]:
+    """What these columns hold, in the table whose header is the next line."""
+    tables.require_distinct(columns, lines)
+    records = tables.records(lines, is_comment, on_repeated_header)
+    return (_entry_in(record, columns) for record in records)
+
+
+def _entry_in(record: Record, columns: tuple[str, ...]) -> Entry:
+    """A row's positions. Its name is in a column meant for names, or else in the first column."""
     line, fields, fault = record
     if fault:
         return Entry(line, fault=fault)
@@ -57,7 +80,7 @@ def entry_in(record: Record, columns: tuple[str, ...]) -> Entry:
     return Entry(line, texts, name, goal=fields.get("goal", "").strip())
 
 
-def entries_in(
+def entries_in_json(
     found: Value, wanted: Wanted, is_position: Callable[[list[Any]], bool]
 ) -> Iterator[Entry]:
     """What a JSON value holds. `is_position` tells one position's list from a list of positions."""
@@ -80,7 +103,7 @@ def _walk(
         elif not isinstance(value, dict):
             yield Entry(line, [as_text(value)], fault="null is no position" * (value is None))
         elif columns := chosen(fields := fields_of(value), wanted):
-            yield entry_in(Record(line, fields), columns)
+            yield _entry_in(Record(line, fields), columns)
         elif value.get("path") == []:
             yield Entry(line, fault="the path is empty, so it names no position")
         elif (inner := _listed_in(value, wanted)) is not None:
@@ -93,17 +116,18 @@ def _listed_in(value: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     """The lists in hopgraph's own JSON, or in any object that wraps a list of rows."""
 
     def along(path: Any) -> Any:
+        """Where pairs are wanted, a path gives only its two ends."""
         return path[:1] + path[-1:] if wanted == "pairs" and isinstance(path, list) else path
 
     lists = {key.lower(): each for key, each in value.items() if isinstance(each, list)}
     if "path" in lists:
         return [along(lists["path"])]
-    if tables := [
+    if lists_of_rows := [
         rows
         for rows in lists.values()
         if any(isinstance(row, dict) and chosen(fields_of(row), wanted) for row in rows)
     ]:
-        return tables
+        return lists_of_rows
     if "paths" in lists:
         return list(map(along, lists["paths"]))
     return next((lists[key] for key in _LISTS if key in lists and wanted != "pairs"), None)

@@ -28,8 +28,8 @@ def batches(
 ) -> Iterator[list[Cells]]:
     """Whole cases as they arrive. Those before a fault are yielded before it is raised.
 
-    Lines that all suit another number of pieces are refused. But `as_contest`, lines of one piece
-    or of several whole positions are read, as a contest solution would read them.
+    A file is refused if all its lines suit another number of pieces. With `as_contest`, lines of
+    one piece or of several whole positions are read all the same, as a contest solution would.
     """
     stream = _Stream(lines, rules, wanted, as_contest)
     try:
@@ -63,9 +63,9 @@ class _Stream:
         self.widths: set[int] = set()  # how many numbers the lines have had, the count aside
         self.first_line = 0
         self.announced: tuple[int, str] | None = None  # the line and text of a leading count
-        self.held: list[Cells] = []
+        self.held: list[Cells] = []  # parsed, but not yet confirmed by a line end
         self.ready: list[Cells] = []
-        self.total = 0
+        self.total = 0  # of the positions so far
         self.case_line = 0  # where the latest case began
         self.partial: list[str] = []  # the numbers of an unfinished position
         self.partial_line = 0

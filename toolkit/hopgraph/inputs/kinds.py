@@ -15,7 +15,6 @@ from hopgraph.wording import quoted
 _JSON = re.compile(r'\s*+(\{\s*+("|$)|\[[\[\s]*+(["{]|$))')
 _JSON_NUMBERS = re.compile(r"\s*+\[[\[\s]*+\d+\s*,[\d\s,\[\]]*+$")
 _XML = re.compile(r"\s*+<[?!A-Za-z]")
-_COLUMN_WORDS = {"position", "start", "goal", "from", "to", "source", "target", "state", "id"}
 
 
 def entries_in(
@@ -32,15 +31,20 @@ def entries_in(
     line = lines.peek()
     if _is_json(line, shapes):
         skip(titles)
-        values = json_values.values(lines)
-        return (each for v in values for each in columns.entries_in(v, wanted, shapes.is_position))
+        return (
+            entry
+            for value in json_values.values(lines)
+            for entry in columns.entries_in_json(value, wanted, shapes.is_position)
+        )
     if _is_header(lines, shapes, wanted):
         skip(titles)
-        return _table(lines, shapes, wanted)
+        if not (chosen := columns.chosen(tables.names_in(line), wanted)):
+            raise lines.error(lines.number, columns.advice("columns", line, wanted))
+        return columns.entries_in_table(lines, chosen, shapes.is_comment)
     if _XML.match(line) or _is_sokoban(lines, shapes):
         if wanted in ("pairs", "starts") or not shapes.cast:
             problem = "Sokoban levels are read by `solve --puzzle sokoban --starts`"
-            raise lines.error(next(lines)[0], problem)
+            raise lines.error(lines.number, problem)
         above = [text for _, text in heading]
         return slc.entries(lines) if _XML.match(line) else sokoban.entries(lines, above)
     if titles and (not line or len(titles) > boards.MAX_TITLES):
@@ -85,11 +89,12 @@ def _is_header(lines: Lines, shapes: Shapes, wanted: Wanted) -> bool:
     line = lines.peek()
     if not re.search("[A-Za-z]", line) or line.lstrip().startswith(("# ", "; ")):
         return False
-    names, words = tables.names_in(line), words_in(line.lower())
+    names = tables.names_in(line)
     is_named = columns.chosen(names, wanted) or {"position", "start", "goal"} & set(names)
-    if not (is_named or _COLUMN_WORDS.issuperset(words)):
+    if not (is_named or columns.are_all_names(line)):
         return False
-    is_caption = len(words) == 1 and (
+    # A lone `start` above a drawn board is that board's caption.
+    is_caption = len(words_in(line)) == 1 and (
         shapes.is_row(lines.peek(1)) or boards.is_printed(islice(lines.ahead(3), 1, None))
     )
     return not is_caption
@@ -102,18 +107,11 @@ def _has_cells_for(title: str, line: str) -> bool:
     return sum(name[:1].isalpha() for name in names) > 1 and len(cells) >= len(names)
 
 
-def _table(lines: Lines, shapes: Shapes, wanted: Wanted) -> Iterator[Entry]:
-    names = tables.names_in(header := lines.peek())
-    if not (chosen := columns.chosen(names, wanted)):
-        raise lines.error(next(lines)[0], columns.advice("columns", header, wanted))
-    for name in chosen:
-        if names.count(name) > 1:
-            raise lines.error(next(lines)[0], f"two columns are named {name}")
-    return (columns.entry_in(each, chosen) for each in tables.records(lines, shapes.is_comment))
-
-
 def _is_sokoban(lines: Lines, shapes: Shapes) -> bool:
-    """Whether a puzzle that takes XSB has neither one board a line, nor rows in its own marks."""
+    """Whether the file is an XSB collection.
+
+    For a puzzle that takes XSB it is, unless it has one board a line or uses the puzzle's marks.
+    """
     first = lines.peek()
     if not (shapes.cast and first) or boards.is_printed(lines.ahead(2)):
         return False
@@ -125,7 +123,10 @@ def _is_sokoban(lines: Lines, shapes: Shapes) -> bool:
 
 
 def _is_drawn(lines: Lines, shapes: Shapes, skip: int = 0) -> bool:
-    """Whether the data begins with a drawing or a state id, and not with `row col` pairs."""
+    """Whether the data begins with a drawing or a state id, and not with `row col` pairs.
+
+    If the first line could be a board's size, the test is repeated with that line skipped.
+    """
     first, board = lines.peek(skip), shapes.board
     if not shapes.takes_numbers or boards.is_printed(lines.ahead(2)):
         return True

@@ -34,7 +34,7 @@ def read_levels(
         shapes = Shapes(puzzle.rules, any_size=True, among_names=True)
         entries = kinds.entries_in(lines, shapes, "levels", note)
     else:
-        entries = named.entries_in(lines, "levels")
+        entries = named.entries_in(lines, puzzle, "levels")
     for entry in entries or ():
         is_empty = False
         yield _level_in(entry, puzzle)

@@ -1,8 +1,8 @@
-"""What a parser reads, which is numbered lines, and what it gives, which is text."""
+"""A parser's input, which is numbered lines, and its output, which is the text of positions."""
 
 import io
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,6 +46,15 @@ class Lines(Iterator[Line]):
 
     def __bool__(self) -> bool:
         return bool(self._arrived) or self._wait()
+
+    @property
+    def number(self) -> int:
+        """The number of the next line, or 0 at the end."""
+        return self._arrived[0][0] if self else 0
+
+    def skip_while(self, is_skipped: Callable[[str], bool]) -> None:
+        while self and is_skipped(self.peek()):
+            next(self)
 
     def peek(self, skip: int = 0) -> str:
         """The next line, or one further on. Past the end it is empty."""

@@ -56,9 +56,9 @@ def cells_in(
     Pieces keep the order in which they were written. The cases on the lines before a fault are
     yielded before its InputError is raised. For `as_contest`, see `contest.batches`.
 
-    `rules_from` is given the text of the first position, and returns the rules to read the file
-    by. It is not called for a contest stream, which does not show where a position ends. Nor is
-    `check`, which may refuse the text of any position.
+    `rules_from` takes the first position's text, and returns the rules for reading the file.
+    `check` takes each position's text, and may raise. Neither is called for a contest stream, where
+    only the rules can say where a position ends.
     """
     per_case = 2 if wanted == "pairs" else 1
     shapes = Shapes(rules, any_size=bool(rules_from), among_names=False)
@@ -96,12 +96,12 @@ def cells_in(
 
 def states_in(lines: Lines, puzzle: Puzzle, wanted: Wanted) -> Iterator[list[Position]]:
     """The same for a space without a board, a case at a time."""
-    for entry in named.entries_in(lines, wanted):
+    for entry in named.entries_in(lines, puzzle, wanted):
         try:
             if entry.fault or (wanted == "pairs" and len(entry.texts) < 2):
                 raise InputError(entry.fault or contest.HALF_A_CASE)
             _require_one_start(entry, wanted)
-            case = list(map(puzzle.read_position, entry.texts))
+            case = list(map(puzzle.read_data, entry.texts))
         except InputError as error:
             raise lines.error(entry.line, error) from None
         yield case

@@ -43,7 +43,7 @@ class Shapes:
         self._any_letters = not model.all_squares  # blocks are known by their shapes
         usual = positions.USUAL_MARKS if model.all_squares else SCENERY
         self._marks = set(usual + marks_of(rules))
-        self._gaps = {OPEN, *(mark for mark, meant in rules._spelling.items() if meant == OPEN)}
+        self._gaps = {OPEN, *(mark for mark, meant in rules.spelling.items() if meant == OPEN)}
         listed = rf"(?<![^\s\"])\w\w?(?:,\w\w?){{{self.board.area - 1}}}(?![^\s\"])"
         self._word = re.compile(rf"{listed}|{_BRACKETED}|{_WORD.pattern}")
 
@@ -89,7 +89,7 @@ class Shapes:
         return (fits or may_differ) and self._is_drawn(squares, self._any_letters)
 
     def is_comment(self, line: str) -> bool:
-        """A `#` begins a comment, unless it is a wall: the first square of a drawing or a row."""
+        """A leading `#` begins a comment, unless it is a wall at the start of a drawing or row."""
         if not line.lstrip().startswith(WALL) or coordinates.words(line):
             return False
         words = _parts(line)

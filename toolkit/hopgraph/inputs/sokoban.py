@@ -29,7 +29,8 @@ def entries(lines: Lines, heading: list[str]) -> Iterator[Entry]:
     for number, first in lines:
         rows = _rows(first, lines)
         notes = _notes(lines, [], to_blank=True)
-        # On a pipe the next level may be slow to come, so wait only if the name is in doubt.
+        # Notes past the blank line are read before the level is yielded only if they may name it,
+        # because on a pipe that means waiting for the next level.
         if is_in_doubt := not (_title_in(notes) or _sure_name_in(above)):
             notes = _notes(lines, notes)
         is_last = (is_in_doubt or "" not in notes) and not lines
@@ -42,7 +43,7 @@ def entries(lines: Lines, heading: list[str]) -> Iterator[Entry]:
 
 
 def is_own_line(line: str) -> bool:
-    """Whether a line is for this parser alone to read, even at the top of a file."""
+    """Whether a line is an XSB row or opens a Comment block, and so is no title of the file."""
     return xsb.resembles_row(line) or bool(_COMMENT.match(line))
 
 
@@ -57,7 +58,7 @@ def _rows(first: str, lines: Lines) -> list[str]:
 
 
 def _is_row(line: str, beside: str) -> bool:
-    """Dots or dashes alone may be an ornament. They are a row only beside an open-ended one."""
+    """A line of only dots or dashes is an ornament, unless the row `beside` it lacks a wall."""
     if xsb.resembles_row(line):
         return True
     is_open = not re.fullmatch(r"\s*#(.*#)?\s*", beside) and xsb.is_row(beside)
@@ -98,8 +99,8 @@ def _lines_in_note(line: str, lines: Lines) -> int:
 def _split(notes: list[str], stand_above: bool, is_last: bool) -> tuple[list[str], list[str]]:
     """The notes between two levels: those of the upper one, and those of the lower.
 
-    A paragraph belongs to the level that it touches. If it touches both or neither, it goes the
-    way of the file's first level, whose notes `stand_above` it or not.
+    A paragraph belongs to the level that it touches. If it touches both or neither, it belongs to
+    the lower level if the notes of the file's first level `stand_above` it, and else to the upper.
     """
     if "" not in notes or (is_last and not stand_above):
         return ([], notes) if stand_above and not is_last else (notes, [])
@@ -117,7 +118,7 @@ def _title_in(notes: list[str]) -> str:
 
 
 def _name_in(above: list[str]) -> str:
-    """The last line that can be a name, and before it the level's number if that stands apart."""
+    """The last line that can be a name. If the line before is a number, the two are joined."""
     *earlier, last = ["", *(each for each in above if not _NO_NAME.match(each))]
     is_nickname = earlier and _NUMBER.fullmatch(earlier[-1]) and not _NUMBER.fullmatch(last)
     return f"{earlier[-1]} {last}" if is_nickname else last

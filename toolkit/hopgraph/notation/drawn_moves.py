@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from hopgraph.errors import InputError, faults_under
@@ -21,6 +22,7 @@ def read(moves: Any, free: Any, spelling: Mapping[str, str] | None = None) -> Dr
     if not isinstance(moves, Mapping) or not moves:
         raise InputError(f"moves must be a table of drawings under [moves], such as {_EXAMPLE}")
     drawings: list[Drawing] = []
+    own_marks = frozenset((spelling or {}).items())
     for name, value in moves.items():
         with faults_under(f"move {quoted(str(name))}"):
             if not (isinstance(name, str) and _NAME.fullmatch(name)):
@@ -32,7 +34,7 @@ def read(moves: Any, free: Any, spelling: Mapping[str, str] | None = None) -> Dr
                 )
             if len(drawings) + len(texts) > MOST_DRAWINGS:
                 raise InputError(f"a puzzle has at most {MOST_DRAWINGS} drawings of moves")
-            drawings += (_drawing(name, text, spelling or {}) for text in texts)
+            drawings += (_drawing(name, text, own_marks) for text in texts)
     return DrawnMoves(tuple(drawings), _free(free, list(moves)))
 
 
@@ -56,12 +58,13 @@ def _free(free: Any, names: list[str]) -> frozenset[str]:
     return frozenset(listed)
 
 
-def _drawing(name: str, text: str, spelling: Mapping[str, str]) -> Drawing:
+@lru_cache(maxsize=2 * MOST_DRAWINGS)  # every level of a collection has the same drawings
+def _drawing(name: str, text: str, own_marks: frozenset[tuple[str, str]]) -> Drawing:
     sides = re.split("-?>|\u2192", "".join(narrow(text).split()))
     with faults_under(quoted(text)):
         if len(sides) != 2 or not all(sides):
             raise InputError(f"draw a line of squares before and after one >, as in {_EXAMPLE}")
-        before, after = ("".join(spelling.get(mark, mark) for mark in side) for side in sides)
+        before, after = (side.translate(str.maketrans(dict(own_marks))) for side in sides)
         for mark in before + after:
             if not (mark.isalnum() or mark in OPEN + GAP + UNCHANGING):
                 raise InputError(
@@ -86,8 +89,9 @@ def _require_move(lines: list[Drawing]) -> None:
     if not changing:
         raise InputError("it changes nothing")
     for line in changing:
-        for marks in zip(line.before, line.after, strict=True):
-            for mark in sorted(set(marks) & set(UNCHANGING)) if marks[0] != marks[1] else ():
-                raise InputError(f"{_SCENERY[mark]} never moves or changes; draw it on both sides")
+        for old, new in zip(line.before, line.after, strict=True):
+            if old != new and (fixed := {old, new} & set(UNCHANGING)):
+                what = _SCENERY[min(fixed)]
+                raise InputError(f"{what} never moves or changes; draw it on both sides")
         if line.route() is None:
             raise InputError("it has no mover: no piece leaves its square and lands on another")

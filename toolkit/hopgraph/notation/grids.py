@@ -12,6 +12,7 @@ from hopgraph.model.table import ANYTHING as ANYTHING
 from hopgraph.notation.rows import Grid
 
 SCENERY = OPEN + WALL + STONE
+_PIECE_MARK = re.compile(f"[^{SCENERY}]")
 
 
 class Drawn(NamedTuple):
@@ -26,7 +27,7 @@ class Drawn(NamedTuple):
 
 
 def board_of(grid: Grid) -> Board:
-    return Board(tuple(re.sub(f"[^{WALL}{STONE}]", OPEN, row) for row in grid))
+    return Board(tuple(_PIECE_MARK.sub(OPEN, row) for row in grid))
 
 
 def require_fit(grid: Grid, board: Board) -> None:
@@ -34,22 +35,16 @@ def require_fit(grid: Grid, board: Board) -> None:
     if (len(grid), len(grid[0])) != (board.rows, board.cols):
         raise InputError(f"the drawing is {len(grid)}x{len(grid[0])}, and the board {board.size}")
     names = {OPEN: "is open", WALL: "is a wall", STONE: "holds a stone"}
-    for row, lines in enumerate(zip(grid, board.marks, strict=True), 1):
-        for col, (mark, there) in enumerate(zip(*lines, strict=True), 1):
-            if mark not in (there, OPEN, ANYTHING) and (there != OPEN or mark in SCENERY):
-                raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
+    for (row, col), mark in _marks_except(grid, OPEN + ANYTHING).items():
+        there = board.marks[row - 1][col - 1]
+        if mark != there and (there != OPEN or mark in SCENERY):
+            raise InputError(f"row {row}, column {col} has {mark!r}, but {names[there]}")
 
 
 def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Drawn]:
     """The pieces, in reading order."""
     groups: dict[object, list[Square]] = defaultdict(list)
-    allowed = SCENERY + ANYTHING * is_pattern
-    marks = {
-        (row, col): mark
-        for row, line in enumerate(grid, 1)
-        for col, mark in enumerate(line, 1)
-        if mark not in allowed
-    }
+    marks = _marks_except(grid, SCENERY + ANYTHING * is_pattern)
     for (row, col), mark in marks.items():
         if is_mark(mark, style):
             groups[(row, col) if style == "squares" else mark].append((row, col))
@@ -66,7 +61,7 @@ def pieces_in(grid: Grid, style: Style, *, is_pattern: bool = False) -> list[Dra
 
 
 def kinds_of(pieces: Sequence[Drawn], style: Style, distinct: str = "") -> tuple[Kind, ...]:
-    """The kinds that a puzzle's start brings. Their order is that of the digits of a state id."""
+    """The kinds of piece in a puzzle's start. Their order is that of the digits of a state id."""
     if not pieces:
         raise InputError("there is no piece; draw each as a letter or a digit")
     groups: dict[tuple[Shape, str], list[Drawn]] = defaultdict(list)
@@ -126,6 +121,16 @@ def kind_by_shape(kinds: Sequence[Kind], piece: Drawn) -> int:
         marks = " or ".join(kinds[index].marks for index in fitting)
         raise InputError(f"{piece} could be {marks}; give it that mark")
     raise InputError(f"{piece} is no piece of the start: none has its shape and can stand there")
+
+
+def _marks_except(grid: Grid, ignored: str) -> dict[Square, str]:
+    return {
+        (row, col): mark
+        for row, line in enumerate(grid, 1)
+        if line.strip(ignored)
+        for col, mark in enumerate(line, 1)
+        if mark not in ignored
+    }
 
 
 def _is_namesake(kind: Kind, piece: Drawn) -> bool:

@@ -1,4 +1,4 @@
-"""The third step of reading begins here: what each mark in a drawing means.
+"""What each mark in a drawing means.
 
 A puzzle may declare marks, as in `empty = "o"`, and those override conventions such as 0 for an
 empty square. One drawing may use two marks for the same thing only if the puzzle declares both.
@@ -34,6 +34,8 @@ def in_usual_marks(rows: Grid, spelling: Spelling, conventions: Spelling | None 
                 f"{other} and {mark} would both mean {_MEANINGS[meaning]}; "
                 "keep to one of them, and give any other piece a mark of its own"
             )
+    if not meanings:
+        return rows
     table = str.maketrans(meanings)
     return tuple(row.translate(table) for row in rows)
 
@@ -51,7 +53,7 @@ def for_model(rows: Grid, model: Model, spelling: Spelling) -> Grid:
 
 def blank_in(rows: Grid, model: Model, spelling: Spelling) -> dict[str, str]:
     """Read 0, x, _ or - as the gap among tiles, if it occurs once and no square is drawn empty."""
-    if model.are_identical or not model.all_squares:
+    if model.are_identical or not model.all_squares or set(_BLANKS).isdisjoint("".join(rows)):
         return {}
     squares = [spelling.get(mark, mark) for mark in "".join(rows)]
     blanks = [mark for mark in squares if mark in _BLANKS and mark not in model.marks]

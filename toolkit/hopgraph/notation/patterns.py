@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hopgraph.errors import InputError
 from hopgraph.model import arrangements, moves
-from hopgraph.model.board import OPEN, ROW_END, STONE, WALL, Board, marks_in
+from hopgraph.model.board import OPEN, ROW_END, STONE, WALL, Board
 from hopgraph.model.kinds import PIECE
 from hopgraph.model.model import Model
 from hopgraph.model.target import Pattern
@@ -37,10 +37,10 @@ def alternatives(text: str) -> list[str]:
 
 def is_pattern(text: str) -> bool:
     """Whether the text is a count such as `o=1`, or has a ? that is not in a comment."""
-    numbers, comment, _ = narrow(text).partition(" #")
-    if _COUNT.fullmatch(narrow(text)):
-        return True
-    return ANYTHING in narrow(text) and not (comment and numbers.replace(" ", "").isdigit())
+    text = narrow(text)
+    numbers, comment, _ = text.partition(" #")
+    is_commented = comment and numbers.replace(" ", "").isdigit()
+    return bool(_COUNT.fullmatch(text)) or (ANYTHING in text and not is_commented)
 
 
 def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> DrawnPattern:
@@ -55,29 +55,13 @@ def pattern_in(text: str, model: Model, spelling: Spelling, carried: bool) -> Dr
         pieces = grids.pieces_in(grid, style, is_pattern=True)
         kind_of = grids.kind_by_shape if by_shape else grids.kind_by_mark
         groups = positions.grouped(pieces, model, kind_of)
-        marks = marks_in(grid)
-        empty = moves.mask_of(cell for at, cell in model.board.cells.items() if marks[at] == OPEN)
-        required = forbidden = 0
-        for index, (kind, anchors) in enumerate(zip(model.kinds, groups, strict=True)):
-            required += sum(model.placement(index, cell) for cell in anchors)
-            forbidden += sum(
-                model.placement(index, cell)
-                for cell in (model.anchors[index] if empty else ())
-                if model.footprints[index][cell] & empty
-            )
-            for mark, cell in zip(kind.marks, anchors, strict=False):
-                marks |= dict.fromkeys(kind.squares_at(model.board.squares[cell]), mark)
-        area = sum(kind.count * len(kind.shape) for kind in model.kinds)
-        if model.cells - empty.bit_count() < area or not arrangements.at_most(
-            model, required, forbidden
-        ):
-            raise InputError(
-                f"no position fits: its {ANYTHING} squares cannot hold the other pieces"
-            )
-    canonical = ROW_END.join(re.findall("." * model.board.cols, "".join(marks.values())))
+        open_squares = model.board.cells.items()
+        empty = moves.mask_of(cell for (r, c), cell in open_squares if grid[r - 1][c - 1] == OPEN)
+        pattern = _placing(groups, empty, model)
+    canonical = _redrawn(grid, groups, model)
     if model.are_identical and OPEN not in canonical:
         canonical = in_declared_mark(canonical, spelling)
-    return DrawnPattern(Pattern(required, forbidden), canonical)
+    return DrawnPattern(pattern, canonical)
 
 
 def in_declared_mark(text: str, spelling: Spelling) -> str:
@@ -100,11 +84,42 @@ def moved_to(board: Board, text: str, model: Model, spelling: Spelling) -> str:
     usual = "".join(positions.grid_in(text, model, spelling))
     opened = ANYTHING if ANYTHING in usual and usual.strip(grids.SCENERY + ANYTHING) else OPEN
     level = "".join(board.marks) if board.size == model.board.size else usual
-    squares = (
-        opened if mark in WALL + STONE and mark != there else mark if mark in grids.SCENERY else own
-        for own, mark, there in zip(written, usual, level, strict=True)
-    )
+
+    def adapted(own: str, mark: str, there: str) -> str:
+        """A piece keeps the mark that it was written with, which the level's keys will read."""
+        if mark not in grids.SCENERY:
+            return own
+        return opened if mark in WALL + STONE and mark != there else mark
+
+    squares = map(adapted, written, usual, level)
     return ROW_END.join(re.findall("." * model.board.cols, "".join(squares)))
+
+
+def _placing(groups: list[list[int]], empty: int, model: Model) -> Pattern:
+    """The pattern with these anchors for each kind, and nothing on the mask of `empty` cells."""
+    required = forbidden = 0
+    for kind, anchors in enumerate(groups):
+        required += sum(model.placement(kind, cell) for cell in anchors)
+        forbidden += sum(
+            model.placement(kind, cell)
+            for cell in (model.anchors[kind] if empty else ())
+            if model.footprints[kind][cell] & empty
+        )
+    area = sum(kind.count * len(kind.shape) for kind in model.kinds)
+    has_room = model.cells - empty.bit_count() >= area
+    if not (has_room and arrangements.at_most(model, required, forbidden)):
+        raise InputError(f"no position fits: its {ANYTHING} squares cannot hold the other pieces")
+    return Pattern(required, forbidden)
+
+
+def _redrawn(grid: rows.Grid, groups: list[list[int]], model: Model) -> str:
+    """A pattern's canonical text, in which each kind's pieces take its marks in reading order."""
+    marks = list(map(list, grid))
+    for kind, anchors in zip(model.kinds, groups, strict=True):
+        for mark, cell in zip(kind.marks, anchors, strict=False):
+            for row, col in kind.squares_at(model.board.squares[cell]):
+                marks[row - 1][col - 1] = mark
+    return ROW_END.join(map("".join, marks))
 
 
 def _counted(mark: str, total: int, model: Model, spelling: Spelling) -> DrawnPattern:

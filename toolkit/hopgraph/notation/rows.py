@@ -1,4 +1,4 @@
-"""The second step of reading: a field's text to rows of marks. No mark has a meaning yet."""
+"""Splitting a drawing's text into rows of marks. `marks.py` then gives each mark its meaning."""
 
 import re
 from string import ascii_uppercase
@@ -40,10 +40,10 @@ def rows_of(text: str, board: Board | None = None) -> Grid:
             _require_even_indent([line for line in lines if line.strip()])
         rows = list(map("".join, words))
     if board and len(rows) == 1 and len(rows[0]) == board.area:
-        if board.rows != board.cols > 1 and list(map(len, words[0])) == [board.rows] * board.cols:
-            rows = words[0] if board.rows > 1 else rows  # these are rows, of the wrong length
-        else:
-            rows = re.findall("." * board.cols, rows[0])
+        # `12 34 56` on a 2x3 board is three rows of the wrong length, and not one run to be cut.
+        is_transposed = list(map(len, words[0])) == [board.rows] * board.cols
+        is_oblong = board.rows != board.cols and min(board.rows, board.cols) > 1
+        rows = words[0] if is_transposed and is_oblong else re.findall("." * board.cols, rows[0])
     _require_rectangle(rows, board)
     return tuple(rows)
 
@@ -60,7 +60,7 @@ def is_ruler(line: str) -> bool:
 
 
 def _unnumbered(text: str) -> list[str]:
-    """The rows of a printed board, which may have a title above its column numbers."""
+    """The rows of a board copied from the terminal, perhaps with its title. Else an empty list."""
     lines = [line for line in text.splitlines() if line.strip()]
     top = next((at for at, line in enumerate(lines[:2]) if is_ruler(line)), None)
     if top is None:

@@ -14,6 +14,8 @@ def expand(text: str, most: int) -> str:
     >>> expand("3r2(uL)", 100)
     'rrruLuL'
     """
+    if not re.search("[0-9()]", text):
+        return text
     marks: list[str] = []
     groups: list[tuple[int, int]] = []  # for each open bracket, its count and where it begins
     for part in _PART.finditer(text):

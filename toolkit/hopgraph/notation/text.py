@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from hopgraph.errors import InputError
 
@@ -12,16 +13,9 @@ MAX_LINE = 4_000_000
 UNDECODED = "\ufffd"  # stands for bytes that are not in the file's encoding
 FILE_NAME = re.compile(r".*\w\.(txt|csv|tsv|jsonl?|xsb|sok|slc|xml|sol|lurd)", re.IGNORECASE)
 _CHUNK = 1 << 18
-_UNICODE = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "utf-32-le",
-    "utf-32-be",
-)
+_LONGEST_SHORT_FILE = 1_000_000
+_UNICODE = ["utf-8", "utf-8-sig"]
+_UNICODE += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _CTRL_Z = "\x1a"
 
@@ -44,6 +38,17 @@ def open_binary(path: str | os.PathLike[str]) -> io.BufferedReader:
         raise InputError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
 
+def read_short_file(path: str | os.PathLike[str], source: str) -> str:
+    """All the text of a puzzle's or a board's file, which messages call `source`."""
+    lines, length = [], 0
+    with open_binary(path) as stream:
+        for _, line in chain.from_iterable(read_lines(stream, source)):
+            lines.append(line.replace("\xa0", " ") + "\n")
+            if (length := length + len(line) + 1) > _LONGEST_SHORT_FILE:
+                raise InputError(f"{source} is longer than {_LONGEST_SHORT_FILE:,} characters")
+    return "".join(lines)
+
+
 def read_lines(
     stream: io.BufferedIOBase, source: str, *, or_windows: bool = False
 ) -> Iterator[list[tuple[int, str]]]:
@@ -52,7 +57,7 @@ def read_lines(
     The text is in an encoding of Unicode, or with `or_windows` perhaps in Windows-1252.
     """
     number, unfinished = 1, ""
-    for chunk in _decode(stream, ["cp1252", *_UNICODE] if or_windows else [*_UNICODE]):
+    for chunk in _decode(stream, ["cp1252", *_UNICODE] if or_windows else _UNICODE):
         control = _CONTROL.search(chunk)
         *lines, rest = (chunk[: control.start()] if control else chunk).split("\n")
         if lines:
@@ -69,10 +74,10 @@ def read_lines(
 
 
 def _decode(stream: io.BufferedIOBase, encodings: list[str]) -> Iterator[str]:
-    """The text as it arrives. io.TextIOWrapper decodes alike, but cannot say what has arrived."""
+    """The text in chunks, without waiting on a pipe for more, as io.TextIOWrapper would."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     data = stream.read(4)
-    # ASCII says nothing of the encoding, and a pipe's first accent may come at any point.
+    # ASCII fits several encodings, so detection waits for the first chunk that is not ASCII.
     while data and data.isascii() and b"\0" not in data:
         yield newlines.decode(data.decode())
         data = stream.read1(_CHUNK)

@@ -61,15 +61,16 @@ def is_row(line: str) -> bool:
 
 def resembles_row(line: str) -> bool:
     """Whether a line is a row with a wall, a player or a box in it, however mistyped."""
-    marks = re.sub(r"[\s\d()|/]", "", line := _content(line))
-    if is_row(line):
-        return bool(set(marks) & set("#@+$"))
+    if is_row(line := _content(line)):
+        return any(mark in line for mark in "#@+$")
+    marks = re.sub(r"[\s\d()|/]", "", line)
     if set(marks) & set("@$") and 2 * sum(mark in MARKS for mark in marks) >= len(marks):
         return True
     return marks.count(WALL) > 1 and not re.search(r"[^\W\d_]{3}", line)  # a word makes a comment
 
 
 def has_rows(line: str) -> bool:
+    """Whether several rows stand on this one line."""
     return WALL in line and bool(_ROW_ENDS.search(_content(line)))
 
 
@@ -78,15 +79,16 @@ def has_player(line: str) -> bool:
 
 
 def is_level(text: str, cast: Cast) -> bool:
-    """Whether text is meant as XSB: it has marks of XSB alone, or rows without the puzzle's player.
+    """Whether text is meant as XSB, however faulty, and not as a drawing in the puzzle's marks.
 
+    It is if it has a mark that only XSB has, or if it is a drawing without the puzzle's player.
     A board copied from the terminal also has + and @, but is not XSB.
     """
     if is_numbered(text):
         return False
     only_in_xsb = set("@+$pb") - set(cast)
-    rows = [row for row in map(_content, text.splitlines()) if resembles_row(row)]
-    if any(not only_in_xsb.isdisjoint(row) for row in rows):
+    rows = map(_content, text.splitlines())
+    if any(not only_in_xsb.isdisjoint(row) and resembles_row(row) for row in rows):
         return True
     is_drawing = len(re.split(r"[|/\n]", text.strip())) > 2 and ANYTHING not in text
     return is_drawing and cast.player not in text and any(map(str.isalpha, text))
@@ -95,6 +97,7 @@ def is_level(text: str, cast: Cast) -> bool:
 def read(text: str, cast: Cast) -> Drawings:
     """The start and the goal, in the puzzle's marks. A title and comments are passed over."""
     rows = _rows(text, cast)
+    width = max(map(len, rows))
     marks = {(r, c): row[c] for r, row in enumerate(rows) for c in _span(row)}
     players, boxes, goals = (
         {square for square, mark in marks.items() if mark in wanted}
@@ -107,16 +110,17 @@ def read(text: str, cast: Cast) -> Drawings:
             f"it has {len(boxes)} of the boxes ($ or *) and {len(goals)} of the goals (. * or +); "
             "it needs as many of each, and at least one"
         )
-    # Keep an unreachable box or goal, since it makes a NO. A box on its goal can be dropped.
-    floor = _floor(marks, *players) | boxes ^ goals
+    # Out of the player's reach, a box on its goal becomes wall. A lone box or goal there is kept,
+    # because it makes the level unsolvable.
+    floor = _floor(marks, len(rows), width, *players) | boxes ^ goals
     start = dict.fromkeys(floor, OPEN) | dict.fromkeys(boxes & floor, cast.box)
     start |= dict.fromkeys(players, cast.player)
 
     def drawing(shown: dict[Square, str], elsewhere: str) -> str:
-        cols = range(max(map(len, rows)))
-        return ROW_END.join(
-            "".join([shown.get((row, col), elsewhere) for col in cols]) for row in range(len(rows))
-        )
+        grid = [[elsewhere] * width for _ in rows]
+        for (row, col), mark in shown.items():
+            grid[row][col] = mark
+        return ROW_END.join(map("".join, grid))
 
     return Drawings(drawing(start, WALL), drawing(dict.fromkeys(goals & floor, cast.box), ANYTHING))
 
@@ -154,13 +158,12 @@ def _span(row: str) -> range:
     return range(len(row) - len(row.lstrip()), len(row))
 
 
-def _floor(marks: dict[Square, str], player: Square) -> set[Square]:
+def _floor(marks: dict[Square, str], height: int, width: int, player: Square) -> set[Square]:
     """The squares that the player could reach if there were no boxes.
 
     The edge of the drawing is a wall. The space beside a short row could be wall or floor, so only
     a player who stands in a gap of the outer wall may touch it.
     """
-    height, width = (max(each) + 1 for each in zip(*marks, strict=True))
     reached, todo = {player}, [player]
     for row, col in todo:  # grows as it goes
         for near in (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1):

@@ -19,7 +19,7 @@ _EXAMPLE = 'turn = "(1 2 3)(4 5)"'
 
 
 def read(table: Any, inverses: Any, board: Board) -> Named:
-    """With `inverses`, each move is followed by its inverse, unless it is that itself."""
+    """With `inverses`, each move that is not its own inverse is followed by that inverse."""
     if not isinstance(table, Mapping) or not table:
         raise InputError(f"permutations must be a table under [permutations], such as {_EXAMPLE}")
     if not isinstance(inverses, bool):
@@ -57,7 +57,7 @@ def text_of(permutation: Permutation, board: Board) -> str:
 
 
 def _undoes(name: str, move: Permutation, named: Mapping[str, Permutation]) -> bool:
-    """Whether this is an earlier move's inverse, written out under the name that it would get."""
+    """True for a move such as R' that the table lists after R, and that is the inverse of R."""
     return name.endswith(PRIME) and named.get(name[:-1]) == inverse(move)
 
 

@@ -9,9 +9,8 @@ from typing import Any
 from hopgraph.errors import InputError, faults_under
 from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.grid.puzzle import GridPuzzle
-from hopgraph.grid.rules import respelt
+from hopgraph.grid.rules import start_of
 from hopgraph.model.board import ROW_END
-from hopgraph.model.kinds import PIECE, are_identical
 from hopgraph.notation import grids, marks, rows
 from hopgraph.permutations.space import PermutationRules
 from hopgraph.space.puzzle import Puzzle
@@ -40,16 +39,15 @@ class PermutationPuzzle(Puzzle):
         spelling = spelling_of(keys)
         with faults_under("start"):
             grid = marks.in_usual_marks(rows.rows_of(start), spelling)
-            kinds = grids.kinds_of(grids.pieces_in(grid, "squares"), "squares")
-        if are_identical(kinds) and kinds[0].marks[0] != PIECE:
-            spelling[kinds[0].marks[0]] = PIECE
+            pieces = grids.pieces_in(grid, "squares")
+            kinds = grids.kinds_of(pieces, "squares")
         rules = PermutationRules(grids.board_of(grid), kinds, permutations, inverses)
-        own = respelt(rules, spelling)
+        first = start_of(rules, pieces, spelling)
         with faults_under("goal"):
-            target = None if goal is None else own.goal(goal)
+            target = None if goal is None else first.rules.goal(goal)
         vars(self).update(
-            rules=own,
-            start=own.position(ROW_END.join(grid)),
+            rules=first.rules,
+            start=first,
             goal=target,
             max_moves=max_moves,
             title=title,
@@ -82,6 +80,7 @@ _KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:-1]
 
 
 def _require_own(keys: Keys) -> None:
+    """Refuse a key that is misplaced, unknown, or only for puzzles whose pieces slide."""
     table = keys["permutations"]
     for name, value in table.items() if isinstance(table, Mapping) else ():
         if name in _KEYS and not str(value).lstrip().startswith("("):

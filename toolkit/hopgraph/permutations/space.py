@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from hopgraph.arrays import Array
 
 _MOST_NAMED = 12
-_PRIMES = str.maketrans(
-    "\u2019\u2032", cycles.PRIME * 2
-)  # as word processors and web pages have it
+_PRIMES = str.maketrans("\u2019\u2032", cycles.PRIME * 2)  # the curly quote, and the prime sign
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -30,6 +28,7 @@ class PermutationRules(Rules):
 
     _named: cycles.Named = ()
 
+    # These go back to Space's own, because those of Rules describe a move by its squares.
     takes_levels, contest_limit, notations = False, None, Space.notations
     moves, follow = Space.moves, Space.follow
     write, require_notation = Space.write, Space.require_notation

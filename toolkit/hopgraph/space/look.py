@@ -15,7 +15,7 @@ class Paint(NamedTuple):
 
 class Look(NamedTuple):
     paints: tuple[Paint, ...]  # one for each kind
-    places: tuple[Piece, ...] = ()  # where the goal wants pieces, unless it only rearranges them
+    places: tuple[Piece, ...] = ()  # the goal's pieces to outline; none if the goal is a position
 
 
 MOVED_COLOUR, TAKEN_COLOUR = "#e8833a", "#d3302a"

@@ -59,7 +59,7 @@ def play(
 
 
 def _words(here: S, moves: Moves[S], text_of: Callable[[S], str]) -> dict[str, S]:
-    """The result of each word. A move that has no name goes by its result."""
+    """The legal words and their results. A move without a name is written as its result's text."""
     by_name: dict[str, dict[S, None]] = {}
     for name, after in moves:
         if after != here:

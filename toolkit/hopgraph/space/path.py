@@ -28,7 +28,8 @@ class Finish(NamedTuple):
 class Path(tuple[Position, ...]):
     """The positions along a path, both ends included.
 
-    The last move takes in any free moves that follow it. A path of no moves has only its start.
+    If free moves follow the last counted one, the last position is the one after them, and `finish`
+    has both. A path of no moves has only its start.
     """
 
     finish: Finish | None = None
@@ -64,7 +65,7 @@ class Path(tuple[Position, ...]):
         return move, move.result.rules.scene(shown, move)
 
     def scenes(self) -> list[Scene]:
-        """For each position, a scene that shows the move to it. None if the space has no scenes."""
+        """For each position, a scene that shows the move to it, if the space has scenes."""
         if not (first := self and self[0].scene):
             return []
         later = (self[0].rules.scene(shown, move) for move, shown in self._followed())

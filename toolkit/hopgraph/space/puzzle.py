@@ -32,6 +32,8 @@ class Puzzle:
     title: str
     about: str
 
+    _why_no_goal = ""  # from a puzzle's file, for the error when a question needs its goal
+
     def __new__(cls, *arguments: Any, **keys: Any) -> Puzzle:
         """The keys decide which source makes the puzzle, as a platform does for `pathlib.Path`."""
         from hopgraph import sources
@@ -59,13 +61,13 @@ class Puzzle:
 
     @property
     def stated(self) -> Puzzle | None:
-        """The puzzle, unless it is bare."""
+        """The puzzle itself, or None if it is bare: only rules, without a start."""
         return self if self.start else None
 
     def level(self, start: PositionLike) -> Puzzle:
         """The same game from another start."""
         facts = {name: getattr(self, name) for name in ("goal", "max_moves", "title", "about")}
-        return Puzzle.of(self.rules, self.read_position(start), **facts)
+        return Puzzle.of(self.rules, self.read_data(start), **facts)
 
     def remarks(self) -> Iterator[str]:
         """How a level was read, where its picture does not show that."""
@@ -89,11 +91,18 @@ class Puzzle:
             raise InputError(f"one position is needed here, and the puzzle's goal is {named}")
         return position
 
+    def read_data(self, given: PositionLike) -> Position:
+        """As `read_position`, for a file's data, where `start` and `goal` may be states' texts."""
+        is_state = is_word(given) and self.rules.may_have(given)
+        return self.rules.position(given) if is_state else self.read_position(given)
+
     def read_goal(self, given: GoalLike | None = None) -> Goal:
-        """As the rules read a goal, but the words may be among its parts."""
+        """The goal given, or else the puzzle's. Its parts may be the words `start` and `goal`."""
         if given is None:
             if not self.goal:
-                raise InputError("give a GOAL in quotes, or a --puzzle that has one")
+                raise InputError(
+                    self._why_no_goal or "give a GOAL in quotes, or a --puzzle that has one"
+                )
             return self.goal
         if isinstance(given, Position | Goal):
             return self.rules.goal(given)
@@ -145,19 +154,20 @@ class Puzzle:
         return scene and svg.svg(scene, look)
 
     def _is_own(self, given: object) -> bool:
-        """Whether a word stands for the puzzle's own. In a bare graph it may be a vertex's name."""
+        """Whether this is the word `start` or `goal`. In an edge list those name vertices."""
         return is_word(given) and bool(self.stated or self.rules.model)
 
     def _named(self, word: str) -> Position | Goal:
         if not (named := self.start if word == "start" else self.goal):
             raise InputError(
-                f"the word {word} needs a puzzle that has one; give a position instead"
+                self._why_no_goal
+                or f"the word {word} needs a puzzle that has one; give a position instead"
             )
         return named
 
 
 class _Assembled(Puzzle):
-    """What `Puzzle.of` makes. Unpickling a plain Puzzle would ask the sources to make it."""
+    """The class of `Puzzle.of`. With Puzzle itself, unpickling would dispatch in `__new__`."""
 
 
 def is_word(value: object) -> TypeGuard[str]:

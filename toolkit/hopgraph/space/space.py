@@ -85,10 +85,10 @@ class Space(ABC):
     """The user's claims, if any, on which `directed` and `backward` rest."""
 
     most_states: int | None = None
-    """The default budget, where a state takes far more memory than an id."""
+    """A lower default for `max_states`, if a state takes far more memory than an id."""
 
     contest_limit: int | None = None
-    """The limit of the contest problem, if these are its rules or a variant."""
+    """The move limit that `judge` assumes, if these rules are Solitaire or a variant of it."""
 
     notations: Sequence[str] = ("names",)
     """The ways to write a list of moves, the default first."""
@@ -108,11 +108,11 @@ class Space(ABC):
 
     @property
     def move_names(self) -> Sequence[str]:
-        """The names that `move_kind` counts in a database."""
+        """The moves' names. A database's column `move_kind` is an index into these."""
         return ()
 
     def backward(self) -> Steps | None:
-        """The moves that lead to each state, for one search."""
+        """The predecessors, if they are known. The function may cache, so use it for one search."""
         return None
 
     def bound(self, goal: Goal) -> Callable[[State], float] | None:
@@ -124,12 +124,20 @@ class Space(ABC):
         return None
 
     def look(self, goal: Goal | None = None, end: Position | None = None) -> Look:
-        """The colours, and the squares of the goal's part that `end` fits, or else of its first."""
+        """The colours and the goal's squares. Of several goals, show the one that `end` reached."""
         return PLAIN_LOOK
 
     def goal_in(self, start: PositionLike) -> GoalLike | None:
         """The goal that the text of a start draws, as a Sokoban level does."""
         return None
+
+    def may_have(self, text: str) -> bool:
+        """Whether this text could be one of the space's states."""
+        try:
+            self.position(text)
+        except InputError:
+            return False
+        return True
 
     def texts_of(self, states: Sequence[State]) -> list[str]:
         return list(map(self.text_of, states))
@@ -139,11 +147,11 @@ class Space(ABC):
         return nullcontext()
 
     def require_source(self) -> None:
-        """Refuse to build from a space that only a database holds."""
+        """Raise if this is only a stored graph, which cannot generate further states."""
         return
 
     def describe_moves(self) -> str:
-        """In words, what all the levels of a collection share."""
+        """How the pieces move, in words. This is the same for every level of a collection."""
         return str(self)
 
     def pattern_scene(self, text: str) -> tuple[Scene, list[Square]]:
@@ -163,7 +171,7 @@ class Space(ABC):
         return self.model
 
     def budget(self, given: int | None, usual: int) -> int:
-        """The most states that some work may hold."""
+        """The `max_states` for some work: the one `given`, or else a default of at most `usual`."""
         return given or min(usual, self.most_states or usual)
 
     # Reading goals.
@@ -175,7 +183,7 @@ class Space(ABC):
         return Goal(self, tuple(map(self.goal_part, self.alternatives(value))))
 
     def alternatives(self, value: GoalLike) -> list[Any]:
-        """A goal as a list, any item of which will do."""
+        """Split a goal into its parts, unparsed. To reach any one of them is to reach the goal."""
         if not isinstance(value, list):
             return [value] if not isinstance(value, Goal) else value.parts_for(self)
         if not value:
@@ -215,7 +223,7 @@ class Space(ABC):
         return names.write(self.steps, [each.state for each in path], self.text_of)
 
     def spell(self, edges: Array) -> list[str]:
-        """A word for each row of `edges`, as a database holds them."""
+        """Each move in the default notation. `edges` has rows of the database's table `edges`."""
         ends = ([self.from_id(state) for state in row] for row in edges[:, :2].tolist())
         return [self.write(each, self.notations[0], None) for each in ends]
 
@@ -279,7 +287,7 @@ class Position:
         return "\n".join(map(" ".join, scene.rows())) if scene else str(self)
 
     def __eq__(self, other: object) -> bool:
-        """Without a model, a state of another space is known by its text."""
+        """Between spaces without a model, such as a file and its database, compare the texts."""
         if not isinstance(other, Position):
             return NotImplemented
         if self.rules is other.rules or self.rules.model or other.rules.model:
@@ -340,7 +348,7 @@ class Played(NamedTuple):
     end: Position  # after any free moves that follow the last
     fault: str | None  # why the next move is illegal
     solved: bool
-    solves_as_tiles: bool = False
+    solves_as_tiles: bool = False  # whether `lurd` would solve it, read as the tiles' directions
 
 
 class Condition(NamedTuple):
@@ -370,7 +378,7 @@ class Goal:
 
     @property
     def positions(self) -> list[Position]:
-        """Those of the parts that are no condition."""
+        """The parts that are single positions."""
         return [part for part in self.parts if isinstance(part, Position)]
 
     @property
@@ -397,7 +405,7 @@ class Goal:
 
     @cached_property
     def matches(self) -> Callable[[State], bool]:
-        """Whether a state is one of the goal's, as it stands."""
+        """A test of whether a state meets the goal without any further free moves."""
         if model := self.rules.model:
             return lambda cells: self.target.matches(model.placements(cells))
         exact = {position.state for position in self.positions}
@@ -414,13 +422,13 @@ class Goal:
 
     @property
     def listed(self) -> list[int] | None:
-        """The ids that need no counted move, unless they cannot be listed or may be too many."""
+        """The ids of all states at distance 0, or None if they are unknown or may be too many."""
         if self.rules.model and (self.ends_freely or not self.only):
             return self.target.listed
         return list(dict.fromkeys(each.id for each in self.positions)) if self.is_exact else None
 
     def arrival(self, position: Position) -> Position | None:
-        """Where a game ends that needs no more counted moves: here, or after some free ones."""
+        """The goal position that this one is or that free moves lead to, or else None."""
         if not self.ends_freely:
             return position if self.matches(position.state) else None
         model = self.target.model
