@@ -56,7 +56,12 @@ FIGURES = {
 }
 
 
-@pytest.mark.parametrize("name", FIGURES)
+LARGE = "four pegs", "lights 4x4"
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE)) for name in FIGURES]
+)
 def test_known_figures(tmp_path, name):
     make, expected = FIGURES[name]
     puzzle = make(tmp_path)
@@ -155,7 +160,7 @@ def test_a_state_is_never_taken_for_a_header(ask, flag, text, line):
     ("code", "flag", "text", "fewest"),
     [
         (MAZE, "--starts", "hall\nstart\n", [3, 2]),
-        (MAZE, "--starts", "start,name\nstart\nhall\n", [2, 3]),
+        (MAZE, "--starts", "start,name\nstart\nhall ,b\n", [2, 3]),
         (MAZE, "--starts", '{"start": "start"}\n', [2]),
         (MAZE, "--pairs", "start goal\n", [2]),
         (MAZE + "start = 'hall'", "--pairs", "start,goal\nstart,level\n", [1]),

@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 _HASH_IN_NAME = re.compile(r"[^#]*[^#\s] +#\S")  # as in `Room #2`
 _WEIGHT_LIKE = re.compile(r"[-+]?\.?[0-9][-+0-9.,eE]*")
 _AS_TABLE = "put a header such as source,target above lines with commas, or tabs between names"
-_BY_TABS = "if names have spaces, put tabs between them, under a header of source, a tab and target"
+_BY_TABS = "for names with spaces, begin with the header source<TAB>target"
 
 
 def read(lines: Lines, found: EdgeList) -> None:
@@ -52,8 +52,8 @@ def read(lines: Lines, found: EdgeList) -> None:
     if weighted and unweighted and not header[2:]:
         raise lines.error(
             weighted[0],
-            f"{quoted(weighted[1].strip())} seems to have a weight, but line {unweighted[0]} has "
-            f"none; if that is so, put a line `source target weight` first; {_BY_TABS}",
+            f"{quoted(weighted[1].strip())} seems to have a weight, but line {unweighted[0]} "
+            f"has none; if so, begin with the header `source target weight`; {_BY_TABS}",
         )
     if untabbed and (spaced := next((name for name in found.numbers if " " in name), None)):
         problem = f"{quoted(untabbed[1].strip())} has no tab, so it could be one name"
@@ -86,7 +86,7 @@ def _fields(lines: Lines, line: Line) -> list[str]:
         raise lines.error(
             number,
             f"{quoted(text)} has both tabs and spaces, so it is not clear where its names end; "
-            f"keep to one of them, or {_BY_TABS}",
+            f"keep to one of them; {_BY_TABS}",
         )
     return fields
 

@@ -1,6 +1,7 @@
 """Files of states that are known by their text alone: a Python puzzle's, or a graph's vertices.
 
 A file is a table or JSON if it begins like one. Otherwise each line is one state, or one pair.
+Only JSON keeps the spaces at the ends of a state's text.
 """
 
 import json
@@ -55,7 +56,8 @@ def _table(lines: Lines, puzzle: Puzzle, chosen: tuple[str, ...]) -> Iterator[En
 
     if not re.search("[,;|]", header) or not puzzle.stated or str(puzzle.start) in cells:
         refuse(lines.number, "add a column to it, such as name")
-    return columns.entries_in_table(lines, chosen, _is_blank_or_comment, refuse)
+    for entry in columns.entries_in_table(lines, chosen, _is_blank_or_comment, refuse):
+        yield entry._replace(texts=[text.strip() for text in entry.texts])
 
 
 def _is_blank_or_comment(line: str) -> bool:
