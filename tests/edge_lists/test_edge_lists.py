@@ -2,9 +2,7 @@
 
 import io
 import json
-import sqlite3
 from collections import Counter
-from contextlib import closing
 
 import igraph
 import networkx
@@ -15,7 +13,7 @@ from hypothesis import given, settings, strategies as st
 from analysis.test_hubs import stationary
 from hopgraph import InputError, StateGraph
 from hopgraph.edge_lists.files import read_edges
-from support import error_of
+from support import error_of, execute, select
 
 ROADS = "source,target,weight\nAyr,York,3\nYork,007,1.5\n007,7,N/A\nYork,Ayr,4\n7,7,0\n"
 
@@ -29,14 +27,9 @@ def build(run, tmp_path):
     return build
 
 
-def select(folder, statement):
-    with closing(sqlite3.connect(folder / "g.db")) as db, db:
-        return db.execute(statement).fetchall()
-
-
 def moves(folder, more=""):
     return select(
-        folder,
+        folder / "g.db",
         f"""select a.position, b.position {more} from moves
             join states a on a.id = source join states b on b.id = target order by 1, 2""",
     )
@@ -49,14 +42,22 @@ def graphs(draw):
     return kind(draw(st.lists(st.tuples(vertex, vertex), min_size=1, max_size=16)))
 
 
-@settings(max_examples=40)
-@given(graphs())
-def test_every_analysis_agrees_with_networkx(tmp_path_factory, given_graph):
+@pytest.mark.parametrize("examples", [15, pytest.param(60, marks=pytest.mark.slow)])
+def test_every_analysis_agrees_with_networkx(tmp_path_factory, examples):
+    @settings(max_examples=examples)
+    @given(graphs())
+    def check(given_graph):
+        assert_agrees(given_graph, tmp_path_factory.mktemp("g") / "g.db")
+
+    check()
+
+
+def assert_agrees(given_graph, file):
     is_directed = given_graph.is_directed()
     plain = (networkx.DiGraph if is_directed else networkx.Graph)(given_graph)
     plain.remove_edges_from(list(networkx.selfloop_edges(plain)))
     lengths = dict(networkx.all_pairs_shortest_path_length(plain))
-    with StateGraph.from_graph(tmp_path_factory.mktemp("g") / "g.db", given_graph) as graph:
+    with StateGraph.from_graph(file, given_graph) as graph:
         assert graph.verify().ok
         assert networkx.utils.edges_equal(graph.to_networkx().edges, plain.edges)
         rows = given_graph.number_of_edges() * (2 - is_directed)
@@ -213,15 +214,15 @@ def test_only_graphml_says_which_way_its_edges_run(build):
 
 def test_a_longer_list_keeps_the_ids_and_the_users_tables(build, tmp_path):
     build("a b\nb c\n", "--undirected")
-    select(tmp_path, "create table mine as select id, position from states")
+    execute(db := tmp_path / "g.db", "create table mine as select id, position from states")
     assert "has 'c'" in error_of(build("a b\n", "--undirected"))
     assert "an edge from 'b' to 'c'" in error_of(build("a b\na c\n", "--undirected"))
     assert "not a directed graph" in error_of(build("a b\nb c\n", "--directed"))
     assert build("z c 1\nc b 2\nb a 3\n", "--undirected").exit_code == 0
-    assert select(tmp_path, "select count(*) from mine natural join states") == [(3,)]
-    assert select(tmp_path, "select sum(weight) from moves") == [(12,)]
+    assert select(db, "select count(*) from mine natural join states") == [(3,)]
+    assert select(db, "select sum(weight) from moves") == [(12,)]
     assert build("z c\nb a\n", "--undirected", "--repair").exit_code == 0
-    assert select(tmp_path, "select count(*) from mine natural join states") == [(3,)]
+    assert select(db, "select count(*) from mine natural join states") == [(3,)]
     assert len(moves(tmp_path)) == 4
 
 

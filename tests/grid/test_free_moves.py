@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 import hopgraph
 from hopgraph import Puzzle, StateGraph, layers, paths, replay, solve
@@ -60,8 +60,17 @@ def test_a_command_lists_no_moves_only_to_learn_that_there_is_one(run, tmp_path,
     assert run("solve", "--puzzle", path).stdout.startswith("YES: 1 move\n")
 
 
-@given(st.data(), rewritten_puzzles().filter(lambda each: each.free), st.booleans())
-def test_every_question_agrees_with_the_oracle(tmp_path_factory, data, oracle, is_listed):
+@pytest.mark.parametrize("examples", [20, pytest.param(100, marks=pytest.mark.slow)])
+def test_every_question_agrees_with_the_oracle(tmp_path_factory, examples):
+    @settings(max_examples=examples)
+    @given(st.data(), rewritten_puzzles().filter(lambda each: each.free), st.booleans())
+    def check(data, oracle, is_listed):
+        assert_agrees(tmp_path_factory, data, oracle, is_listed)
+
+    check()
+
+
+def assert_agrees(tmp_path_factory, data, oracle, is_listed):
     goal = data.draw(goals_of(oracle))
     depths = oracle.depths(oracle.start)
     true = min((depths[each] for each in depths if oracle.wins(each, goal)), default=None)

@@ -56,13 +56,25 @@ wide = st.sampled_from(["abcdef" * 9, string.ascii_letters, "ab#" * 10 + "123456
 )
 
 
-@settings(max_examples=40)
-@given(st.tuples(small, st.none()) | st.tuples(over_a_word | a_word | wide, st.just(3)))
-def test_random_generators_agree_with_the_naive_puzzle(tmp_path, case):
-    oracle, radius = case
+@pytest.mark.parametrize(
+    ("oracles", "radius"),
+    [(small, None), (a_word, 3), (over_a_word, 3), (wide, 3)],
+    ids=["small", "a word", "over a word", "wide"],
+)
+@pytest.mark.parametrize("examples", [4, pytest.param(20, marks=pytest.mark.slow)])
+def test_random_generators_agree_with_the_naive_puzzle(tmp_path, oracles, radius, examples):
+    @settings(max_examples=examples)
+    @given(oracles)
+    def check(oracle):
+        assert_agrees(oracle, radius, tmp_path / "p.db")
+
+    check()
+
+
+def assert_agrees(oracle, radius, file):
     puzzle = Puzzle(**oracle.keys)
     assert_same_answers(oracle, puzzle, radius, drawn)
-    edges = assert_same_graph(oracle, puzzle, radius, tmp_path / "p.db", drawn)
+    edges = assert_same_graph(oracle, puzzle, radius, file, drawn)
     assert all(oracle.moves(a)[b] == name for (a, b), name in edges.items())
     assert puzzle.rules.directed or all(edge[::-1] in edges for edge in edges)
     for position in oracle.depths(oracle.start, radius=2) if puzzle.rules.has_rank else ():
