@@ -15,17 +15,7 @@ from hopgraph.model.board import MAX_SIDE, OPEN, WALL, Board
 from hopgraph.space import values
 from hopgraph.space.look import PAINTS
 from hopgraph.space.scene import Piece, Scene
-from hopgraph.space.space import (
-    Condition,
-    Goal,
-    Move,
-    Played,
-    Position,
-    PositionLike,
-    Space,
-    State,
-    Steps,
-)
+from hopgraph.space.space import Condition, Goal, Move, Position, PositionLike, Space, State, Steps
 from hopgraph.wording import quoted
 
 MOST_MOVES, LONGEST_TEXT = 1_000_000, 10_000
@@ -93,14 +83,6 @@ class FunctionSpace(Space):
                 self._check(*self._latest)
             raise
 
-    def moves(self, position: PositionLike) -> list[Move]:
-        with self.faults_named():
-            return super().moves(position)
-
-    def play(self, start: Position, goal: Goal, text: str) -> Played:
-        with self.faults_named():
-            return super().play(start, goal, text)
-
     def backward(self) -> Steps | None:
         """The same moves, each checked to have one that undoes it."""
         if not self._reversible:
@@ -148,10 +130,10 @@ class FunctionSpace(Space):
 
     def may_have(self, text: str) -> bool:
         """Any string may be a state, but not one that shares no character with those nearby."""
+        if not super().may_have(text):
+            return False
         strings = "".join(each for each in self._examples if isinstance(each, str))
-        if super().may_have(text):
-            return not (isinstance(self._read(text), str) and set(strings).isdisjoint(text))
-        return False
+        return not isinstance(self._read(text), str) or not set(strings).isdisjoint(text)
 
     def text_of(self, state: State) -> str:
         return values.text_of(state)

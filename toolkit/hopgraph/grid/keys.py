@@ -1,5 +1,6 @@
 """Checking the keys of a puzzle file, so that each fault names its key."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -22,11 +23,12 @@ def require_known(keys: Mapping[str, Any], known: Collection[str]) -> None:
     for name in keys:
         if name not in known:
             raise InputError(f"unknown key {quoted(name)}; {_advice(name[:100], known)}")
-    moves = keys.get("moves")
-    for name, value in moves.items() if isinstance(moves, Mapping) else ():
-        texts = value if isinstance(value, list) else [value]
-        if name in known and not any(">" in str(text) for text in texts):
-            raise InputError(f"{name} stands below [moves], so it is read as a move; put it above")
+    for table, sign_of_a_move in ("moves", ">"), ("permutations", r"^\s*\("):
+        moves = keys.get(table)
+        for name, value in moves.items() if isinstance(moves, Mapping) else ():
+            if name in known and not re.search(sign_of_a_move, str(value)):
+                problem = f"{name} stands below [{table}], so it is read as a move"
+                raise InputError(f"{problem}; put it above")
     if "start" not in keys:
         raise InputError("start is missing: a drawing of the first position")
     goal = keys.get("goal")

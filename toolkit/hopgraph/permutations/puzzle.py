@@ -31,10 +31,8 @@ class PermutationPuzzle(Puzzle):
         max_moves: int | None = None,
         title: str = "",
         about: str = "",
-        **others: Any,
     ) -> None:
         keys = {name: value for name, value in locals().items() if name in _KEYS}
-        _require_own(keys | others)
         require_sound(keys | {"pieces": "squares", "distinct": ""})
         spelling = spelling_of(keys)
         with faults_under("start"):
@@ -59,7 +57,7 @@ class PermutationPuzzle(Puzzle):
     def from_keys(cls, keys: Keys, name: str) -> PermutationPuzzle:
         """From what the file of this name says."""
         with faults_under(name):
-            _require_own(keys)
+            _refuse_other_moves(keys)
             require_known(keys, _KEYS)
             return cls(**keys)
 
@@ -76,20 +74,12 @@ class PermutationPuzzle(Puzzle):
         return {**vars(self)["_keys"], "goal": self.goal and self.goal.texts}
 
 
-_KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:-1]
+_KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:]
 
 
-def _require_own(keys: Keys) -> None:
-    """Refuse a key that is misplaced, unknown, or only for puzzles whose pieces slide."""
-    table = keys["permutations"]
-    for name, value in table.items() if isinstance(table, Mapping) else ():
-        if name in _KEYS and not str(value).lstrip().startswith("("):
-            raise InputError(
-                f"{name} stands below [permutations], so it is read as a move; put it above"
-            )
+def _refuse_other_moves(keys: Keys) -> None:
     if "moves" in keys:
         raise InputError("[permutations] takes the place of [moves]; leave one out")
     for name in keys:
         if name not in _KEYS and name in inspect.signature(GridPuzzle.__init__).parameters:
             raise InputError(f"{name} does not go with [permutations], which gives every move")
-    require_known(dict.fromkeys([*keys, "start"], ""), _KEYS)

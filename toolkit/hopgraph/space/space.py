@@ -199,9 +199,10 @@ class Space(ABC):
         """The legal moves from a position: one for each position that it can become."""
         state = self.position(position).state
         found: dict[State, Move] = {}
-        for name, after in next(self.steps([state])):
-            if after != state and after not in found:
-                found[after] = Move((), Position(self, after), name)
+        with self.faults_named():
+            for name, after in next(self.steps([state])):
+                if after != state and after not in found:
+                    found[after] = Move((), Position(self, after), name)
         return list(found.values())
 
     def follow(self, path: Sequence[Position]) -> Iterator[tuple[Move, State]]:
@@ -229,7 +230,8 @@ class Space(ABC):
 
     def play(self, start: Position, goal: Goal, text: str) -> Played:
         """Make the moves that `write` writes, up to the first illegal one."""
-        states, fault = names.play(self.steps, start.state, text, self.text_of)
+        with self.faults_named():
+            states, fault = names.play(self.steps, start.state, text, self.text_of)
         stops = [Position(self, state) for state in states]
         return Played(stops, stops[-1], fault, not fault and stops[-1] in goal)
 
