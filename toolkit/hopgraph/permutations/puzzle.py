@@ -9,9 +9,8 @@ from typing import Any
 from hopgraph.errors import InputError, faults_under
 from hopgraph.grid.keys import Keys, require_known, require_sound, spelling_of
 from hopgraph.grid.puzzle import GridPuzzle
-from hopgraph.grid.rules import respelt
+from hopgraph.grid.rules import start_of
 from hopgraph.model.board import ROW_END
-from hopgraph.model.kinds import PIECE, are_identical
 from hopgraph.notation import grids, marks, rows
 from hopgraph.permutations.space import PermutationRules
 from hopgraph.space.puzzle import Puzzle
@@ -32,24 +31,21 @@ class PermutationPuzzle(Puzzle):
         max_moves: int | None = None,
         title: str = "",
         about: str = "",
-        **others: Any,
     ) -> None:
         keys = {name: value for name, value in locals().items() if name in _KEYS}
-        _require_own(keys | others)
         require_sound(keys | {"pieces": "squares", "distinct": ""})
         spelling = spelling_of(keys)
         with faults_under("start"):
             grid = marks.in_usual_marks(rows.rows_of(start), spelling)
-            kinds = grids.kinds_of(grids.pieces_in(grid, "squares"), "squares")
-        if are_identical(kinds) and kinds[0].marks[0] != PIECE:
-            spelling[kinds[0].marks[0]] = PIECE
+            pieces = grids.pieces_in(grid, "squares")
+            kinds = grids.kinds_of(pieces, "squares")
         rules = PermutationRules(grids.board_of(grid), kinds, permutations, inverses)
-        own = respelt(rules, spelling)
+        first = start_of(rules, pieces, spelling)
         with faults_under("goal"):
-            target = None if goal is None else own.goal(goal)
+            target = None if goal is None else first.rules.goal(goal)
         vars(self).update(
-            rules=own,
-            start=own.position(ROW_END.join(grid)),
+            rules=first.rules,
+            start=first,
             goal=target,
             max_moves=max_moves,
             title=title,
@@ -61,7 +57,7 @@ class PermutationPuzzle(Puzzle):
     def from_keys(cls, keys: Keys, name: str) -> PermutationPuzzle:
         """From what the file of this name says."""
         with faults_under(name):
-            _require_own(keys)
+            _refuse_other_moves(keys)
             require_known(keys, _KEYS)
             return cls(**keys)
 
@@ -78,19 +74,12 @@ class PermutationPuzzle(Puzzle):
         return {**vars(self)["_keys"], "goal": self.goal and self.goal.texts}
 
 
-_KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:-1]
+_KEYS = list(inspect.signature(PermutationPuzzle.__init__).parameters)[1:]
 
 
-def _require_own(keys: Keys) -> None:
-    table = keys["permutations"]
-    for name, value in table.items() if isinstance(table, Mapping) else ():
-        if name in _KEYS and not str(value).lstrip().startswith("("):
-            raise InputError(
-                f"{name} stands below [permutations], so it is read as a move; put it above"
-            )
+def _refuse_other_moves(keys: Keys) -> None:
     if "moves" in keys:
         raise InputError("[permutations] takes the place of [moves]; leave one out")
     for name in keys:
         if name not in _KEYS and name in inspect.signature(GridPuzzle.__init__).parameters:
             raise InputError(f"{name} does not go with [permutations], which gives every move")
-    require_known(dict.fromkeys([*keys, "start"], ""), _KEYS)
