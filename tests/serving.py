@@ -1,8 +1,5 @@
-"""The explorer's server in a thread, a client for it, and the puzzles that its tests share."""
+"""A client for the explorer's server, and the puzzles that its tests share."""
 
-import signal
-import threading
-from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,15 +7,13 @@ import httpx
 import jinja2
 import networkx
 import numpy as np
-import pytest
 
 import naive
 from hopgraph import StateGraph
-from hopgraph.web import server
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.served import Served
 from hopgraph.web.site import Site
-from support import S, rules_of
+from support import rules_of
 
 CORNER, FAR_CORNER = "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8"
 NEAR = "4 4 4 5 5 4 5 5"  # one move from S, and six from G
@@ -59,46 +54,6 @@ def site_of(path, **budgets):
     site = Site(Served.of(path) if isinstance(path, Path) else path, Budgets(**budgets))
     site.jinja_env.bytecode_cache = SharedTemplates()
     return site
-
-
-@pytest.fixture(scope="module")
-def servers():
-    """Closed when the module ends. A server takes 0.2 s to exit, and no test need wait for that."""
-    with ExitStack() as stack:
-        yield stack
-
-
-@contextmanager
-def serving(servers, path, **budgets):
-    listener = servers.enter_context(server.listen("127.0.0.1", 0))
-    with closing(site_of(path, **budgets)) as site:
-        running, url = server.Server(site), server.address(listener)
-        thread = threading.Thread(target=running.run, args=([listener],))
-        thread.start()
-        servers.callback(thread.join)
-        try:
-            with Client(url) as client:
-                yield client
-        finally:
-            running.handle_exit(signal.SIGINT, None)
-
-
-@pytest.fixture
-def serve(servers):
-    """Start a server on a database, and give a client for it."""
-    with ExitStack() as stack:
-        yield lambda path, **budgets: stack.enter_context(serving(servers, path, **budgets))
-
-
-@pytest.fixture(scope="module")
-def client(servers, tmp_path_factory):
-    """A server that the tests share, on a database like `small_db`, which none may change."""
-    path = tmp_path_factory.mktemp("served") / "small.db"
-    StateGraph.build(path, [S], radius=3).close()
-    before = path.read_bytes()
-    with serving(servers, path) as client:
-        yield client
-    assert path.read_bytes() == before
 
 
 def build(path, puzzle):

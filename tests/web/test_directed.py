@@ -7,12 +7,8 @@ import pytest
 
 import naive
 from hopgraph import Puzzle, StateGraph
-from hopgraph.web import answers
 from pictures.test_plot import texts
-from serving import array, built, serve, servers  # noqa: F401
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
-
+from serving import array, built
 
 PUSHING = {"walk": "P. > .P", "push": "PB. > .PB"}
 CASES = {
@@ -69,7 +65,7 @@ def test_marks_and_lost_states_agree_with_the_oracle(serve, tmp_path, name):
         }
 
 
-def test_nothing_is_called_lost_without_proof(serve, tmp_path, monkeypatch):
+def test_nothing_is_called_lost_without_proof(serve, tmp_path):
     puzzle, _, left = case("room")
     client = serve(built(tmp_path, puzzle, radius=2))
     assert client.ask("/-/map.json")["lost"] == 0
@@ -80,10 +76,9 @@ def test_nothing_is_called_lost_without_proof(serve, tmp_path, monkeypatch):
     assert left["..../BP../...."] is None
     asked = {"position": position, "goal": "goal"}
     assert client.ask("/-/marks.json", **asked)["marks"]["..../BP../...."] == "loses"
-    monkeypatch.setattr(answers, "_LOSS_STATES", 1)
     puzzle, _, left = case("pegs")
     (tmp_path / "pegs").mkdir()
-    client = serve(built(tmp_path / "pegs", puzzle, radius=0))
+    client = serve(built(tmp_path / "pegs", puzzle, radius=0), loss_states=1)
     marks = [client.ask("/-/marks.json", position=p, goal="goal")["marks"] for p in list(left)[:30]]
     unproved = [at for each in marks for at in each if each[at] == "farther"]
     assert unproved and all(left[at] is None for at in unproved)

@@ -7,12 +7,9 @@ from base64 import urlsafe_b64encode
 import pytest
 
 from hopgraph import Puzzle, sources
-from hopgraph.web import gallery, offline
 from hopgraph.web.words import how_to_play
-from serving import Client, built, client, graph_db, serve, servers  # noqa: F401
-from support import error_of, served
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
+from serving import built, graph_db
+from support import damage, error_of
 
 
 def root_of(name, level):
@@ -50,7 +47,7 @@ def test_the_browser_names_no_file_and_sends_no_code(serve, tmp_path, monkeypatc
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_collection_lists_its_faults_and_has_a_limit(serve, client, monkeypatch):
+def test_a_collection_lists_its_faults_and_has_a_limit(serve, client):
     def post(to, content):
         return to.post("/-/levels.json", params={"puzzle": "sokoban"}, content=content)
 
@@ -61,14 +58,12 @@ def test_a_collection_lists_its_faults_and_has_a_limit(serve, client, monkeypatc
     assert good["name"] == "Zoë"
     assert own.ask(f"{good['address']}-/path.json", start="start", goal="goal")["moves"] == 1
     assert "2 of the boxes" in own.ask(bad["address"], 400)
-    monkeypatch.setattr(gallery, "MOST_BYTES", 10)
-    assert "at most 10 bytes" in post(own, text).json()["error"]
+    assert "at most 2,000,000 bytes" in post(own, "#" * 2_000_001).json()["error"]
 
 
 def test_only_the_newest_databases_are_kept(serve, tmp_path, monkeypatch):
-    monkeypatch.setattr(gallery, "_MOST_KEPT", 2)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    client = serve(None)
+    client = serve(None, databases=2)
     for name in "jugs", "missionaries", "jugs", "hanoi":
         client.ask(f"/p/{name}/-/info.json")
     assert sorted(path.name for path in tmp_path.rglob("*.db")) == ["hanoi.db", "jugs.db"]
@@ -83,13 +78,10 @@ def test_every_puzzle_of_the_gallery_opens(serve, name):
     assert client.ask(f"/p/{name}/-/map/position.json", position="start")["moves"]
 
 
-@pytest.mark.parametrize(
-    ("words", "moves"),
-    [(["hanoi", "BCCCC"], 1), pytest.param(["sokoban", "#@ $.#"], 2, marks=pytest.mark.slow)],
-)
-def test_one_level_is_served(words, moves):
-    with served("--puzzle", *words) as url, Client(url) as client:
-        assert client.ask("/-/path.json", start="start", goal="goal")["moves"] == moves
+@pytest.mark.parametrize(("words", "moves"), [(["hanoi", "BCCCC"], 1), (["sokoban", "#@ $.#"], 2)])
+def test_one_level_is_served(serve_command, words, moves):
+    (reply,) = serve_command(["--puzzle", *words], {"url": "/-/path.json?start=start&goal=goal"})
+    assert reply.json()["moves"] == moves
 
 
 def test_a_python_database_without_its_code_ends_at_its_rim(serve, tmp_path):
@@ -112,6 +104,10 @@ def test_a_graph_is_marked_found_and_filtered_by_name(serve, tmp_path):
     client = serve(graph_db(tmp_path, [("007", "7"), ("7", "x7"), ("007", "end")], directed=True))
     marks = client.ask("/-/marks.json", position="007", goal="x7")
     assert (marks["distance"], marks["marks"]) == (2, {"7": "closer", "end": "loses"})
+    for _ in "computed", "cached":
+        assert client.ask("/-/map.json", start="007", goal="x7")["moves"] == 2
+        cell = client.ask("/-/map/cell.json", start="007", goal="x7", from_start=1, to_goal=1)
+        assert [each["position"] for each in cell["states"]] == ["7"]
     assert client.ask("/-/find.json", name="7")["positions"] == ["7", "x7", "007"]
     assert [row[1] for row in client.ask("/db/states.json", position="7")["rows"]] == ["7"]
     assert len(client.ask("/db/edges.json", target="end")["rows"]) == 1
@@ -132,11 +128,11 @@ def test_the_rules_are_said_as_a_player_would(name, words):
     assert how_to_play(Puzzle.load(name).rules) == words
 
 
-def test_a_graph_too_large_for_a_file_is_refused_before_any_work(run, small_db, monkeypatch):
-    monkeypatch.setattr(offline, "MOST_STATES", 865)
+def test_a_graph_too_large_for_a_file_is_refused_before_any_work(run, small_db):
+    damage(small_db, "update meta set value = 100001 where key = 'states'")
     before, file = small_db.read_bytes(), small_db.with_suffix(".html")
     message = error_of(run("map", small_db, file))
-    assert "at most 865 states" in message and "--radius" in message
+    assert "at most 100,000 states" in message and "--radius" in message
     assert (file.exists(), small_db.read_bytes()) == (False, before)
 
 

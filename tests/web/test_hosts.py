@@ -6,19 +6,17 @@ from types import SimpleNamespace
 import pytest
 
 from hopgraph.web.hosts import Hosts
-from serving import Client, client, servers  # noqa: F401
-from support import served
 
 
 @pytest.mark.parametrize("host", ["localhost", "LocalHost:9000", "127.0.0.1:1", "[::1]:8001"])
-def test_the_names_of_loopback_are_answered(client, host):  # noqa: F811
+def test_the_names_of_loopback_are_answered(client, host):
     assert client.get("/-/info.json", headers={"Host": host}).json()["states"] == 866
 
 
 @pytest.mark.parametrize(
     "host", ["a.example:8001", "localhost.a.example", "127.0.0.1.a.example", "192.0.2.1", "[", ""]
 )
-def test_any_other_name_learns_nothing(client, host):  # noqa: F811
+def test_any_other_name_learns_nothing(client, host):
     for route in "/", "/-/info.json", "/db/states.csv", "/-/assets/icon.svg", "/nosuch":
         reply = client.get(route, headers={"Host": host, "X-Forwarded-Host": "localhost"})
         assert (reply.status_code, reply.headers["content-type"][:10]) == (403, "text/plain")
@@ -33,8 +31,8 @@ def test_a_public_server_also_answers_to_addresses_and_its_machine(monkeypatch, 
     assert not hosts.accepts("a.example")
 
 
-def test_a_proxy_is_allowed_by_its_name_or_its_url(small_db):
+def test_a_proxy_is_allowed_by_its_name_or_its_url(serve_command, small_db):
     allowed = "--allow-host", "A.example", "--allow-host", "https://b.example:8443/"
-    with served(small_db, *allowed) as url, Client(url) as asking:
-        replies = [asking.get("/", headers={"Host": f"{name}.example"}) for name in "abc"]
+    requests = [{"url": "/", "headers": {"Host": f"{name}.example"}} for name in "abc"]
+    replies = serve_command([small_db, *allowed], *requests)
     assert [reply.status_code for reply in replies] == [200, 200, 403]

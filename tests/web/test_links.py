@@ -10,11 +10,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from hopgraph.sql.distance_cache import DistanceCache
-from serving import MARKUP, NEAR, client, serve, servers  # noqa: F401
+from serving import MARKUP, NEAR
 from support import G, S
 from web.test_tables import stored, table
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 
 def link_in(page, text):

@@ -3,24 +3,14 @@
 from collections import Counter
 from contextlib import closing
 
-import pytest
-
 from hopgraph import Puzzle
 from hopgraph.graph import survey as graph_map
 from hopgraph.store.reader import Store
-from serving import FAR_CORNER, GOAL, KNIGHTS, MARKUP, array, built, serve, servers  # noqa: F401
+from serving import FAR_CORNER, GOAL, KNIGHTS, MARKUP, array, built
 from support import G, puzzle_of
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
-
 
 THERE, ONWARD = KNIGHTS.depths(KNIGHTS.start), KNIGHTS.depths(GOAL)
 CELLS = Counter((THERE[each], ONWARD[each]) for each in THERE)
-
-
-@pytest.fixture
-def knights(tmp_path):
-    return built(tmp_path, puzzle_of(KNIGHTS, goal=GOAL))
 
 
 def test_the_routes_agree_with_the_oracle_and_keep_their_keys(serve, knights):

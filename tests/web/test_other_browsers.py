@@ -18,10 +18,7 @@ import httpx
 import pytest
 
 from hopgraph import Puzzle
-from serving import Client, built, serve, servers  # noqa: F401
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
-
+from serving import Client, built
 
 pytestmark = pytest.mark.slow
 ROUTES = {"Navigate": "url", "ExecuteScript": "execute/sync", "PerformActions": "actions"}

@@ -12,11 +12,8 @@ import naive
 from hopgraph import Puzzle, StateGraph
 from hopgraph.progress import silent
 from hopgraph.web import served
-from serving import KNIGHTS, Client, built, client, serve, servers  # noqa: F401
+from serving import KNIGHTS, Client, built
 from support import HOPGRAPH, G, S, error_of, puzzle_of
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
-
 
 BLOCKS = naive.Drawn("AAB./AAC./D...", "blocks", slides="any")
 IN_CORNER = "????/??AA/??AA"
@@ -95,19 +92,20 @@ def test_tables_draw_blocks_and_count_their_squares(serve, tmp_path):
     assert [[shown]] == client.rows("select count(*) + 0 from pieces")
 
 
-def test_a_large_puzzle_gets_a_region(monkeypatch):
-    monkeypatch.setattr(served, "MOST_WHOLE", 5000)
-    monkeypatch.setattr(served, "MOST_AROUND", 1000)
+def test_a_large_puzzle_gets_a_region():
     puzzle = Puzzle.load("solitaire")
     with (
-        served.temporary("s", puzzle, silent) as (path, *_),
+        served.temporary("s", puzzle, silent, most_whole=4000) as (path, *_),
         StateGraph.open(path) as graph,
     ):
         assert (graph.info().radius, graph.info().states) == (3, 866)
     assert not path.parent.exists()
 
 
-@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [(signal.SIGINT, 0), pytest.param(signal.SIGTERM, 143, marks=pytest.mark.slow)],
+)
 def test_a_puzzle_is_served_quietly_and_its_database_goes_with_the_server(tmp_path, ending, status):
     command = [*HOPGRAPH, "serve", "--puzzle", "guarini", "--port", "0"]
     env = {**os.environ, "TMPDIR": str(tmp_path)}

@@ -12,10 +12,8 @@ import pytest
 import naive
 from hopgraph import Puzzle, StateGraph
 from hopgraph.sql import queries
-from serving import ENDLESS, MARKUP, OBSTACLES, build, built, client, serve, servers  # noqa: F401
+from serving import ENDLESS, MARKUP, OBSTACLES, build, built
 from support import ROOT, S
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 
 def table(text):
@@ -132,7 +130,14 @@ def test_queries_that_need_seeds_say_so(serve, small_db, tmp_path):
 
 def test_the_sql_pages_name_our_functions(client):
     for page in client.ask("/db"), client.ask("/db", sql="select 1"):
-        assert re.findall(r"<code>(\w+)\(", page) == ["state_id", "position", "board", "distance"]
+        assert re.findall(r"<code>(\w+)\(", page) == [
+            "state_id",
+            "position",
+            "board",
+            "distance",
+            "path",
+        ]
+    assert client.rows(f"select path('{S}', '{S}') ->> 0") == [[S]]
 
 
 def test_a_position_filter_takes_any_notation(client):
@@ -168,14 +173,22 @@ def walk(client, address):
     return rows, count
 
 
-@pytest.mark.parametrize("name", ["edges", "states", "moves", "notes"])
-def test_every_row_is_on_one_page_under_any_sort(serve, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("edges", ["source", "target", "move_kind"]),  # a key of two columns
+        ("states", ["id", "position", "depth", "degree"]),  # the key, text, all null, ties
+        ("moves", ["target", "kind"]),  # a view
+        ("notes", ["rowid", "n"]),  # no key, and some null
+    ],
+)
+def test_every_row_is_on_one_page_under_any_sort(serve, tmp_path, name, columns):
     db = build(tmp_path / "g.db", naive.Puzzle(("...", "..."), 2))
     write(db, "CREATE TABLE notes (n); INSERT INTO notes SELECT nullif(degree, 3) FROM states")
     client = serve(db)
     whole = client.ask(f"/db/{name}.json", _size="max")
     size, expected = len(whole["rows"]) // 3, sorted(whole["rows"], key=str)
-    for column, order in product(whole["columns"], ["_sort", "_sort_desc"]):
+    for column, order in product(columns, ["_sort", "_sort_desc"]):
         rows, count = walk(client, f"/db/{name}.json?{order}={column}&_size={size}")
         assert (sorted(rows, key=str), count) == (expected, len(expected))
         values = [row[whole["columns"].index(column)] for row in rows]

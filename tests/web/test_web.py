@@ -27,22 +27,9 @@ from hopgraph.sql import queries
 from hopgraph.sql.distance_cache import DistanceCache
 from hopgraph.store.catalogue import MEASURES
 from hopgraph.web import answers, server
-from serving import (  # noqa: F401
-    CORNER,
-    ENDLESS,
-    FAR_CORNER,
-    MARKUP,
-    OBSTACLES,
-    Client,
-    build,
-    client,
-    serve,
-    servers,
-    site_of,
-)
+from hopgraph.web.budgets import Budgets
+from serving import CORNER, ENDLESS, FAR_CORNER, MARKUP, OBSTACLES, build, site_of
 from support import G, S, assert_replays, error_of
-
-# ruff: noqa: F811 (the imported fixtures are used by their names)
 
 GO_CORNER = "18 18 18 19 19 18 19 19"
 
@@ -60,9 +47,8 @@ def test_the_move_limit_is_inclusive(client):
     assert client.ask("/-/path.json", 400, start=S, goal=G, max_moves=-1)["field"] == "max_moves"
 
 
-def test_a_path_too_long_for_the_stored_search_is_still_shortest(client, monkeypatch):
-    monkeypatch.setattr(answers, "_STORED_SEARCH_STATES", 100)
-    found = client.ask("/-/path.json", start=S, goal=G)
+def test_a_path_too_long_for_the_stored_search_is_still_shortest(serve, small_db):
+    found = serve(small_db, small_search_states=100).ask("/-/path.json", start=S, goal=G)
     assert (found["moves"], found["visited"] > 100) == (7, True)
     assert_replays(naive.Puzzle(), found["path"], S, G)
 
@@ -71,7 +57,7 @@ def test_a_path_too_long_for_the_stored_search_is_still_shortest(client, monkeyp
 def test_a_long_path_is_as_short_as_the_library_finds(serve, classic_db):
     goal = "5 5 5 7 7 5 7 7"
     found = serve(classic_db).ask("/-/path.json", start=CORNER, goal=goal)
-    assert found["visited"] > answers._STORED_SEARCH_STATES
+    assert found["visited"] > Budgets().small_search_states
     with StateGraph.open(classic_db) as graph:
         assert found["moves"] == graph.reach(CORNER, goal, max_moves=None).moves
     assert_replays(naive.Puzzle(), found["path"], CORNER, goal)
@@ -156,7 +142,7 @@ def test_pages_load_while_searches_run_and_wait(serve, small_db, monkeypatch):
 
         return wait
 
-    monkeypatch.setattr(answers, "_search", held(answers._search))
+    monkeypatch.setattr(StateGraph, "reach", held(StateGraph.reach))
     monkeypatch.setattr(answers, "solve", held(answers.solve))
     monkeypatch.setattr(DistanceCache, "distance", held(DistanceCache.distance))
     client = serve(small_db)
@@ -199,9 +185,8 @@ def test_a_search_stops_when_its_client_leaves(serve, tmp_path, monkeypatch, que
         return outcome.result()
 
     monkeypatch.setattr(Solver, "find", watched)
-    monkeypatch.setattr(answers, "_STORED_SEARCH_STATES", 100)
     StateGraph.build(tmp_path / "go.db", [CORNER], radius=0, rules=Rules("19x19")).close()
-    client = serve(tmp_path / "go.db")
+    client = serve(tmp_path / "go.db", small_search_states=100)
     with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as leaving:
         leaving.request("GET", question.replace(" ", "+"))
         assert started.wait(60)
@@ -210,10 +195,13 @@ def test_a_search_stops_when_its_client_leaves(serve, tmp_path, monkeypatch, que
 
 def test_a_crowd_is_refused_and_served_afterwards(serve, small_db, monkeypatch):
     entered, release = threading.Event(), threading.Event()
-    search = answers._search
-    monkeypatch.setattr(
-        answers, "_search", lambda *given: (entered.set(), release.wait(), search(*given))[-1]
-    )
+
+    def held(*ends, reach=StateGraph.reach, **options):
+        entered.set()
+        release.wait()
+        return reach(*ends, **options)
+
+    monkeypatch.setattr(StateGraph, "reach", held)
     client = serve(small_db, requests=1)
     with ThreadPoolExecutor(1) as pool:
         try:
@@ -396,13 +384,12 @@ def test_ctrl_c_twice_waits_quietly_for_work_that_cannot_stop(small_db, monkeypa
     """As when a kernel is being compiled."""
     entered, release, notes = threading.Event(), threading.Event(), []
 
-    def compiling(visit, *_):
+    def compiling(*ends, **options):
         entered.set()
         release.wait()
-        visit.heed_stop()
+        raise Stopped("the search was stopped")
 
-    monkeypatch.setattr(answers, "_search", compiling)
-    monkeypatch.setattr(server, "_SECONDS_TO_FINISH", 0)
+    monkeypatch.setattr(StateGraph, "reach", compiling)
     logger = logging.getLogger("hopgraph")
     monkeypatch.setattr(logger, "warning", lambda note: (notes.append(note), release.set()))
     with (
@@ -411,7 +398,7 @@ def test_ctrl_c_twice_waits_quietly_for_work_that_cannot_stop(small_db, monkeypa
         closing(HTTPConnection(*listener.getsockname())) as asking,
         ThreadPoolExecutor(1) as pool,
     ):
-        running = server.Server(site)
+        running = server.Server(site, grace_seconds=0)
         ended = pool.submit(running.run, [listener])
         try:
             asking.request("GET", "/-/path.json?start=id:0&goal=id:1")

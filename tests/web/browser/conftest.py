@@ -17,8 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from browsing import DESKTOP, resize
 from hopgraph import Puzzle
 from hopgraph.web import server
-from serving import GOAL, KNIGHTS, built, site_of
-from support import puzzle_of
+from serving import built, site_of
 
 OFFLINE = [
     "--disable-background-networking",
@@ -149,8 +148,3 @@ def visit(front, tab, request):
 def klotski(tmp_path_factory):
     """Radius 2, and shared, so no test may change it."""
     return built(tmp_path_factory.mktemp("klotski"), Puzzle.load("klotski"), radius=2)
-
-
-@pytest.fixture
-def knights(tmp_path):
-    return built(tmp_path, puzzle_of(KNIGHTS, goal=GOAL))

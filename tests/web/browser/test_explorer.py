@@ -219,9 +219,9 @@ def test_the_chart_lists_its_counts_and_tells_small_ones_apart(visit, small_db):
     assert heights() == [0, 1, 1, 190, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("db", "degree", "states", "row"),
-    [("small_db", 14, 70, 4), pytest.param("classic_db", 10, 4900, 1, marks=pytest.mark.slow)],
+    ("db", "degree", "states", "row"), [("small_db", 14, 70, 4), ("classic_db", 10, 4900, 1)]
 )
 def test_facets_counts_and_csv(visit, request, db, degree, states, row):
     page = visit("/db/states?_size=3", request.getfixturevalue(db))
@@ -313,6 +313,7 @@ def test_a_slow_reply_leaves_typing_alone(page):
     expect(page.locator("#start input")).to_have_value(NEAR)
 
 
+@pytest.mark.slow
 def test_marks_that_arrive_during_a_click_do_not_swallow_it(visit, tab):
     release = hold_back(tab, "**/marks.json*")
     page = visit()
@@ -359,6 +360,7 @@ def test_a_paste_replaces_the_text_and_is_one_entry_even_with_enter(page):
     says(page, "Reachable in 7 moves")
 
 
+@pytest.mark.slow
 def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page):
     for keys in "]]]", "][":
         page.locator(f'.node[data-position="{NEAR}"]').click()
@@ -376,6 +378,7 @@ def test_a_walk_along_the_path_is_one_entry_and_back_always_shows(page):
         shows(page, "start", S)
 
 
+@pytest.mark.slow
 def test_a_double_click_on_a_neighbour_walks_once(page):
     before = entries(page)
     page.locator(f'.node[data-position="{NEAR}"]').hover()
@@ -389,6 +392,7 @@ def test_a_double_click_on_a_neighbour_walks_once(page):
     assert entries(page) == before + 1
 
 
+@pytest.mark.slow
 def test_a_drag_pauses_play_and_counts(page):
     page.evaluate(  # Playwright's own false clock could not be removed from the shared tab
         """() => {
@@ -424,6 +428,7 @@ def test_set_makes_the_step_the_start_and_swap_takes_drafts(page):
     assert asked(page) == {"goal": start}
 
 
+@pytest.mark.slow
 def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_path):
     build(tmp_path / "other.db", OBSTACLES).replace(small_db)
     type_in(page, "#start input", "1 1 1 2")
@@ -435,6 +440,7 @@ def test_an_open_page_follows_a_build_with_another_board(page, small_db, tmp_pat
         expect(page.locator("#rules")).to_contain_text(words)
 
 
+@pytest.mark.slow
 def test_tab_goes_from_board_to_board_and_arrows_go_round_the_neighbours(page):
     expect(page.locator("#around-note")).to_contain_text("7 to go")
     page.focus("#start .board")
@@ -449,6 +455,7 @@ def test_tab_goes_from_board_to_board_and_arrows_go_round_the_neighbours(page):
     shows(page, "start", last)
 
 
+@pytest.mark.slow
 def test_an_empty_result_is_legible_in_the_dark_and_waits_for_its_parameters(visit):
     page = visit("/db/states?depth=99", scheme="dark")
     for address in None, "/db?sql=select+1+where+:n+>+'5'&n=1":
@@ -461,6 +468,7 @@ def test_an_empty_result_is_legible_in_the_dark_and_waits_for_its_parameters(vis
         expect(page.get_by_text("0 results")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_overview_says_that_a_graph_is_directed_and_keeps_its_place(visit, tmp_path):
     page = visit("/-/overview", built(tmp_path, Puzzle.load("toads-and-frogs")), size=PHONE)
     expect(page.locator("#direction")).to_contain_text("is directed")

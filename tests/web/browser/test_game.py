@@ -11,6 +11,10 @@ MICROBAN = "####/# .#/#  ###/#*@  #/#  $ #/#  ###/####"
 OTHER_GOAL = "####/#  #/#  ###/#*@ .#/#  $ #/#  ###/####"
 ROOM = Puzzle("P.../.B../....", "????/????/???B", moves={"walk": "P. > .P", "push": "PB. > .PB"})
 
+on_both_pages = pytest.mark.parametrize(
+    ("address", "board"), [("/", "start"), pytest.param("/-/map", "here", marks=pytest.mark.slow)]
+)
+
 
 @pytest.fixture
 def row(tmp_path):
@@ -46,7 +50,7 @@ def test_a_walk_back_to_the_start_counts_for_restart_the_limit_the_link_and_the_
     expect(page.locator("#start .trouble")).to_contain_text("move 2 in the address is not legal")
 
 
-@pytest.mark.parametrize(("address", "board"), [("/", "start"), ("/-/map", "here")])
+@on_both_pages
 def test_back_never_makes_a_move_that_was_undone(visit, row, address, board):
     page = visit("/db/cells", row)
     go(page, address)
@@ -96,6 +100,7 @@ def test_a_replaced_database_brings_its_own_goal(visit, row, tmp_path):
     played(page, 0)
 
 
+@pytest.mark.slow
 def test_a_pasted_level_brings_its_own_goal(visit, tmp_path):
     page = visit(db=built(tmp_path, Puzzle.load("sokoban").level(MICROBAN), radius=0))
     says(page, "Reachable in 33 moves")
@@ -147,6 +152,7 @@ def test_the_marks_of_a_long_block_stay_where_they_were_shown(visit, tmp_path):
         page.keyboard.press("u")
 
 
+@pytest.mark.slow
 def test_a_tile_slides_on_one_click_and_a_robot_on_a_short_drag(visit, tmp_path):
     page = visit(db=built(tmp_path, Puzzle("12/3.", ".1/32")))
     shows(page, "start", "12/3.")
@@ -169,7 +175,7 @@ def test_a_finger_drags_a_piece(visit, row):
     played(page, 1)
 
 
-@pytest.mark.parametrize(("address", "board"), [("/", "start"), ("/-/map", "here")])
+@on_both_pages
 def test_the_buttons_wait_until_there_is_a_game(visit, tab, row, address, board):
     release = hold_back(tab, "**/game.json*")
     with tab.expect_request("**/game.json*"):

@@ -130,6 +130,7 @@ def test_the_full_database_opens_on_the_distances_view(visit, classic_db):
     assert pixels(page, "--goal") > 100
 
 
+@pytest.mark.slow
 def test_states_that_the_start_cannot_reach_do_not_look_lost(visit, tmp_path):
     page = visit("/-/map", built(tmp_path, Puzzle(".ooo/oooo/oooo", "o=2", moves=PEGS)))
     assert pixels(page, "--apart") == 0
@@ -140,6 +141,7 @@ def test_states_that_the_start_cannot_reach_do_not_look_lost(visit, tmp_path):
     assert min(pixels(page, "--apart"), pixels(page, "--nowhere")) > 20
 
 
+@pytest.mark.slow
 def test_play_says_why_it_cannot_and_keeps_the_game(visit, tmp_path):
     puzzle = Puzzle("oo.o../......", "o=1", moves=PEGS)
     page = visit("/-/map", built(tmp_path, puzzle))

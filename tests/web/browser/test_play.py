@@ -96,8 +96,8 @@ def test_an_illegal_drop_is_refused_and_only_play_wins(visit, tmp_path):
     ("address", "board", "mode"),
     [
         ("/?goal=start", "start", "Legal moves"),
-        ("/?goal=start", "start", "Set up"),
-        ("/-/map", "here", ""),
+        pytest.param("/?goal=start", "start", "Set up", marks=pytest.mark.slow),
+        pytest.param("/-/map", "here", "", marks=pytest.mark.slow),
     ],
 )
 def test_quick_drags_all_count_and_blocks_keep_their_letters(visit, klotski, address, board, mode):
@@ -127,6 +127,7 @@ def test_small_boards_name_their_move(visit, tmp_path):
     expect(page.locator(".node.closer .caption")).to_have_text("9,9 → 9,10")
 
 
+@pytest.mark.slow
 def test_a_history_that_refuses_updates_loses_no_step(visit):
     page = visit()
     says(page, "Reachable in 7 moves")
@@ -141,6 +142,7 @@ def test_a_history_that_refuses_updates_loses_no_step(visit):
     page.wait_for_url(re.compile(r"moves=\d+\.\d+\.\d+$"))
 
 
+@pytest.mark.slow
 def test_a_burst_of_steps_asks_only_about_the_last(visit):
     page = visit(link(start=S, goal=G))
     expect(page.locator("#around-note")).to_contain_text("7 to go")

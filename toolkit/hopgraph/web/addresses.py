@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, urlencode
 from datasette.utils.asgi import Request
 
 from hopgraph import InputError
-from hopgraph.store.reader import puzzle_in
 from hopgraph.web.statements import named_queries
 from hopgraph.web.visit import current
 
@@ -39,7 +38,7 @@ def facets(request: Any, columns: list[dict[str, Any]]) -> dict[str, str]:
 
 def editor(sql: str, parameters: dict[str, str]) -> str:
     """A named query in the SQL editor, with its positions in the text that plain SQL can match."""
-    puzzle, values = puzzle_in(current.get().info), dict(parameters)
+    puzzle, values = current.get().puzzle, dict(parameters)
     for name in next(each.required for each in named_queries().values() if each.sql == sql):
         with suppress(InputError):
             values[name] = str(puzzle.read_position(values[name]))

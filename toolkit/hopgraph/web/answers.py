@@ -1,28 +1,18 @@
-"""The JSON routes about positions, goals and paths. Each takes a visit and its parameters."""
+"""The JSON routes about positions, goals and paths."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise, product, takewhile
 from typing import Any
 
-from hopgraph import (
-    BudgetError,
-    Goal,
-    Info,
-    Move,
-    Path,
-    Position,
-    Solution,
-    paths,
-    solve,
-    solve_many,
-)
+from hopgraph import BudgetError, Goal, Info, Move, Path, Position, paths, solve, solve_many
+from hopgraph.questions.solve import Solution
 from hopgraph.space.scene import Scene
 from hopgraph.web import scenes
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.parameters import (
-    Arguments,
     FieldError,
     blaming,
     goal_text,
@@ -33,13 +23,6 @@ from hopgraph.web.parameters import (
 )
 from hopgraph.web.scenes import Json, Names
 from hopgraph.web.visit import Visit
-
-# A search over stored edges is Python, and slows every other thread while it runs. Beyond this
-# size the compiled search takes over: it finds a path as short, and releases the GIL.
-_STORED_SEARCH_STATES = 30_000
-
-# Proving that a move loses takes a search of all that it leads to, for each such move.
-_LOSS_STATES = 200_000
 
 _MOST_LINKED = 200  # moves; the links among more would need too many states expanded
 _MOST_FOUND = 12
@@ -55,11 +38,11 @@ def mark_of(before: int, after: int | None) -> str:
     return "level" if after == before else "closer"
 
 
-def position(visit: Visit, arguments: Arguments) -> Json:
+def position(visit: Visit) -> Json:
     """A position, its legal moves, and which of their results are one move from each other."""
-    here = read_position(visit.info, arguments, "position")
+    here = read_position(visit)
     with blaming("position"), visit.store.snapshot():
-        names = scenes.names_for(here.scene, arguments.get("marks", ""))
+        names = scenes.names_for(here.scene, visit.argument("marks"))
         moves = here.rules.moves(here)
         index = {move.result.state: number for number, move in enumerate(moves)}
         links = {
@@ -71,11 +54,11 @@ def position(visit: Visit, arguments: Arguments) -> Json:
         row = _row(visit, here)
         return {
             "position": str(here),
-            # JavaScript would round a large number. A row number exists only for a held state.
+            # As text, which JavaScript cannot round. Without a rank, only a held state has an id.
             "id": str(here.id) if row or here.rules.has_rank else None,
             **_held_and_depth(row),
             "missing": max(row[3] - len(moves), 0) if row else 0,
-            "goal": goal_drawn(visit.info, arguments["position"]),
+            "goal": goal_drawn(visit.info, visit.arguments["position"]),
             "scene": scenes.of_position(here, names),
             "moves": [
                 _move(move, number, names) | {"scene": _scene_after(here, move, names)}
@@ -85,9 +68,12 @@ def position(visit: Visit, arguments: Arguments) -> Json:
         }
 
 
-def game(visit: Visit, arguments: Arguments) -> Json:
-    """The `moves` from a `position`, each by its place among the legal ones, as far as they go."""
-    stops, given = [read_position(visit.info, arguments, "position")], arguments.get("moves", "")
+def game(visit: Visit) -> Json:
+    """Play `moves` from a `position`, up to the first illegal one.
+
+    Each move is given by its index in the list of legal moves, with a dot between moves.
+    """
+    stops, given = [read_position(visit)], visit.argument("moves")
     indexes: list[int] = []
     fault = None
     with blaming("position"), visit.store.snapshot():
@@ -98,14 +84,14 @@ def game(visit: Visit, arguments: Arguments) -> Json:
                 break
             indexes.append(int(word))
             stops.append(legal[int(word)].result)
-        return path_keys(Path(stops), arguments.get("marks", ""), indexes) | {"fault": fault}
+        return path_keys(Path(stops), visit.argument("marks"), indexes) | {"fault": fault}
 
 
-def find(visit: Visit, arguments: Arguments) -> Json:
+def find(visit: Visit) -> Json:
     """Some held states whose text has this `name` in it, the nearest matches first."""
     sql = f"""SELECT position FROM states WHERE instr(lower(position), lower(?1))
               ORDER BY position != ?1, length(position), position LIMIT {_MOST_FOUND}"""
-    return {"positions": [text for (text,) in visit.store.fetch(sql, arguments.get("name", ""))]}
+    return {"positions": [text for (text,) in visit.store.fetch(sql, visit.argument("name"))]}
 
 
 def goal_drawn(info: Info, start: str) -> str | None:
@@ -114,49 +100,49 @@ def goal_drawn(info: Info, start: str) -> str | None:
     return None if drawn is None else goal_text(info, info.rules.goal(drawn))
 
 
-def goal(visit: Visit, arguments: Arguments) -> Json:
+def goal(visit: Visit) -> Json:
     """A goal in canonical text, and its parts as scenes."""
-    target = read_goal(visit.info, arguments)
+    target = read_goal(visit)
     only = target.only
     return {
         "goal": goal_text(visit.info, target),
         "parts": len(target.texts),
-        "scenes": scenes.of_goal(target, arguments.get("marks", "")),
+        "scenes": scenes.of_goal(target, visit.argument("marks")),
         **(_held_and_depth(_row(visit, only)) if only else {"held": None, "depth": None}),
     }
 
 
-def text(visit: Visit, arguments: Arguments) -> Json:
+def text(visit: Visit) -> Json:
     """The text of an edited scene, or of the `goal` in which the scene replaces one `part`."""
     rules, parts, part = visit.info.rules, [""], 0
-    if "goal" in arguments:
-        parts, part = read_goal(visit.info, arguments).texts, read_number(arguments, "part")
+    if "goal" in visit.arguments:
+        parts, part = read_goal(visit).texts, read_number(visit, "part")
         if part >= len(parts):
             raise FieldError("part", f"the goal's parts run from 0 to {len(parts) - 1}")
     with blaming("scene"):
-        parts[part] = scenes.drawing_of(rules, arguments.get("scene", ""))
+        parts[part] = scenes.drawing_of(rules, visit.argument("scene"))
         return {"text": goal_text(visit.info, rules.goal(parts))}
 
 
-def state(visit: Visit, arguments: Arguments) -> Json:
+def state(visit: Visit) -> Json:
     """The text and the scene of a `position`, or of a state `id`."""
-    if "id" in arguments:
+    if "id" in visit.arguments:
         with blaming("id"):
-            here = visit.info.rules.from_id(read_number(arguments, "id", digits=19))
+            here = visit.info.rules.from_id(read_number(visit, "id", digits=19))
     else:
-        here = read_position(visit.info, arguments, "position")
+        here = read_position(visit)
     return state_keys(here)
 
 
-def path(visit: Visit, arguments: Arguments) -> Json:
+def path(visit: Visit) -> Json:
     """A shortest path, with the move that makes each step."""
-    start, target = read_position(visit.info, arguments, "start"), read_goal(visit.info, arguments)
-    found = _search(visit, start, target, read_limit(arguments))
+    start, target = read_position(visit, "start"), read_goal(visit)
+    found = _search(visit, start, target, read_limit(visit))
     return {
         **found.to_dict(),
         "start": str(start),
         "goal": goal_text(visit.info, target),
-        **path_keys(found.path, arguments.get("marks", "")),
+        **path_keys(found.path, visit.argument("marks")),
     }
 
 
@@ -177,18 +163,18 @@ def path_keys(way: Path, marks: str, indexes: list[int] | None = None) -> Json:
     }
 
 
-def all_paths(visit: Visit, arguments: Arguments) -> Json:
+def all_paths(visit: Visit) -> Json:
     """How many shortest paths there are. The count is text, as it may be of any size."""
-    start, target = read_position(visit.info, arguments, "start"), read_goal(visit.info, arguments)
-    found = visit.search(paths, start, target, max_moves=read_limit(arguments))
+    start, target = read_position(visit, "start"), read_goal(visit)
+    found = visit.search(paths, start, target, max_moves=read_limit(visit))
     # Python refuses to print an int of over 4,300 digits, but prints any Decimal.
     return {"moves": found.moves, "count": str(Decimal(found.count)), "states": found.states}
 
 
-def marks(visit: Visit, arguments: Arguments) -> Json:
+def marks(visit: Visit) -> Json:
     """Whether each legal move leads closer to the goal, stays level, leads farther, or loses."""
-    here = read_position(visit.info, arguments, "position")
-    target = read_goal(visit.info, arguments)
+    here = read_position(visit)
+    target = read_goal(visit)
     deadline = Deadline(visit.budgets.marks_seconds, visit.stop)
     distance = visit.search(solve, here, target).moves
     found: dict[str, str] = {}
@@ -219,7 +205,8 @@ def state_keys(here: Position) -> Json:
 
 
 def _is_proved_lost(visit: Visit, here: Position, target: Goal) -> bool:
-    most = min(_LOSS_STATES, visit.budgets.search_states)
+    """The proof is a search of all that the position leads to, so it has a budget of its own."""
+    most = min(visit.budgets.loss_states, visit.budgets.search_states)
     try:
         return not solve(here, target, max_moves=None, max_states=most, stop=visit.stop).reachable
     except BudgetError:
@@ -237,11 +224,13 @@ def _held_and_depth(row: Any) -> Json:
 
 
 def _search(visit: Visit, start: Position, target: Goal, max_moves: int | None) -> Solution:
-    stored_states = min(_STORED_SEARCH_STATES, visit.budgets.search_states)
-    try:
-        return visit.graph.reach(start, target, max_moves=max_moves, max_states=stored_states)
-    except BudgetError:
-        pass
+    """Search by stored edges first, and past a small budget by the compiled search.
+
+    The first needs no compiler, but it is Python, and so slows every other thread while it runs.
+    """
+    most = min(visit.budgets.small_search_states, visit.budgets.search_states)
+    with suppress(BudgetError):
+        return visit.graph.reach(start, target, max_moves=max_moves, max_states=most)
     with visit.searching() as bounds:
         return solve(start, target, max_moves=max_moves, **bounds)
 

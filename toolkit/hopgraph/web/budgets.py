@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from hopgraph.errors import BudgetError, HopgraphError
+from hopgraph.errors import BudgetError
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,9 @@ class Budgets:
     """Seconds are a thread's processor time, so a busy server gives the same answers."""
 
     search_states: int = 5_000_000  # for one search, and for the cache of SQL's distance()
-    searches: int = 4  # large searches in memory at once
+    small_search_states: int = 30_000  # for a first try, which waits for no other search
+    searches: int = 4  # larger searches in memory at once
+    loss_states: int = 200_000  # for the proof that one move loses
     marks_seconds: float = 10  # all the searches that mark one position's moves
     sql_seconds: float = 30  # one statement: a page's rows, a count or a facet
     download_seconds: float = 300  # one CSV file
@@ -20,10 +22,7 @@ class Budgets:
     array_rows: int = 100_000  # a query's JSON in a `_shape` that cannot say "truncated"
     overview_states: int = 3_000_000  # the largest graph that the overview ranks by degree
     requests: int = 64  # requests at work at once
-
-
-class Busy(HopgraphError):
-    """The request was refused, because all the worker threads are in use."""
+    databases: int = 8  # temporary ones that the gallery keeps
 
 
 class Deadline:

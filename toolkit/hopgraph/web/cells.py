@@ -9,7 +9,6 @@ from markupsafe import Markup
 from hopgraph import InputError, Position
 from hopgraph.space import svg
 from hopgraph.space.scene import Scene
-from hopgraph.store.reader import puzzle_in
 from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.visit import current
 
@@ -75,7 +74,7 @@ def _link(position: Position, value: object = None) -> Markup:
     if scene := position.scene:
         longer = max(scene.board.rows, scene.board.cols)
         side = max(_LEAST_PIXELS, _PIXELS_A_SQUARE[not scene.are_identical] * longer)
-        picture = Markup(svg.svg(scene, puzzle_in(visit.info).look()))
+        picture = Markup(svg.svg(scene, visit.puzzle.look()))
     caption = "" if value is None else Markup("<span>{}</span>").format(value)
     return Markup(
         '<a title="{}" style="--side:{}px" class="position" href="{}?{}">{}{}</a>'

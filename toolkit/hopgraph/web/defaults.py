@@ -19,17 +19,15 @@ def ends(info: Info) -> tuple[Position, Goal]:
         return rules.position(_SAMPLE[0]), rules.goal(_SAMPLE[1])
     if len(info.seeds) > 1:
         return info.seeds[0], rules.goal(info.seeds[1])
-    start = info.seeds[0] if info.seeds else some_position(rules)
+    start = example(info)
     return start, rules.goal(_wander(start))
 
 
 def example(info: Info) -> Position:
-    """A position that shows what all of them share."""
-    return (
-        info.puzzle.start
-        if info.puzzle
-        else next(iter(info.seeds), None) or some_position(info.rules)
-    )
+    """Any one position, from which a page learns the board and how it is played."""
+    if info.puzzle:
+        return info.puzzle.start
+    return info.seeds[0] if info.seeds else some_position(info.rules)
 
 
 def some_position(rules: Space) -> Position:

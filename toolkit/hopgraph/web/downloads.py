@@ -27,7 +27,7 @@ from datasette.utils.asgi import Request, Response
 from hopgraph import BudgetError, InputError
 from hopgraph.errors import require_choice
 from hopgraph.web import statements
-from hopgraph.web.paging import Table
+from hopgraph.web.paging import MendedTableView
 from hopgraph.web.visit import Visit, current
 from hopgraph.wording import as_cell
 
@@ -55,11 +55,11 @@ async def download(datasette: Any, request: Any, send: Any) -> Any:
     elif query := await datasette.get_canned_query(datasette.graph.name, tilde_decode(name), None):
         sql = query["sql"]
     else:
-        page = await Table(datasette).data(_for_no_rows(request))
+        page = await MendedTableView(datasette).data(_for_no_rows(request))
         if isinstance(page, Response):
             # Datasette redirects the parameters of its filter form. Ask again with the original
             # request, so that the new address does not carry our `_size=0`.
-            return await Table(datasette).data(request)
+            return await MendedTableView(datasette).data(request)
         sql, params = await _table_statement(page[0], request.args)
         keys = page[0]["primary_keys"]
     visit = current.get()

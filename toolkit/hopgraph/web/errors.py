@@ -25,7 +25,7 @@ async def respond(datasette: Any, request: Any, error: Exception, status: int | 
     if request.path.endswith((".json", ".bin")):
         body = {"ok": False, "status": status, "error": message}
         if isinstance(error, BudgetError) and error.path:
-            way = path_keys(error.path, request.args.get("marks", ""))
+            way = path_keys(error.path, current.get().argument("marks"))
             body["seen"] = {"at_least": error.at_least, **way}
         body["field"] = getattr(error, "field", None)
         return Response.json(body, status=status, headers=current.get().headers())

@@ -8,7 +8,6 @@ from typing import Any
 from hopgraph import InputError
 from hopgraph.notation.coordinates import id_hint
 from hopgraph.space.puzzle import Puzzle
-from hopgraph.store.reader import puzzle_in
 from hopgraph.store.schema import ID_COLUMNS
 from hopgraph.web.addresses import with_query
 from hopgraph.web.visit import Visit
@@ -24,7 +23,7 @@ def as_stored(visit: Visit, request: Any) -> Any:
 
     A value that names no state matches no row. `scope["unread"]` says why, for the page.
     """
-    puzzle, unread = puzzle_in(visit.info), []
+    puzzle, unread = visit.puzzle, []
 
     def stored(key: str, value: str) -> str:
         column, _, operator = key.partition("__")
@@ -47,7 +46,7 @@ def as_stored(visit: Visit, request: Any) -> Any:
 
 
 def _listed(column: str, text: str) -> list[Any] | None:
-    """Datasette's list is JSON if it begins with a bracket. Otherwise commas part its items."""
+    """Datasette's list is JSON if it begins with a bracket. Otherwise this returns None."""
     if not text.startswith("["):
         return None
     with suppress(ValueError, RecursionError):

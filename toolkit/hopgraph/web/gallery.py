@@ -21,7 +21,6 @@ from hopgraph import InputError, Puzzle, sources
 from hopgraph.errors import CodeError
 from hopgraph.inputs.levels import Level, puzzle_of, read_levels
 from hopgraph.space import svg
-from hopgraph.web.parameters import Arguments
 from hopgraph.web.served import Served, temporary
 from hopgraph.web.visit import Visit
 from hopgraph.wording import quoted
@@ -31,13 +30,13 @@ MOST_BYTES = 2_000_000
 """The largest collection."""
 
 _LONGEST_LEVEL = 4000  # characters, which must fit in an address
-_MOST_KEPT = 8
 
 
 class Gallery:
-    """Builds a database when a puzzle is first visited, and keeps those that were used last."""
+    """Builds a database when a puzzle is first visited, and keeps the `most` used last."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._kept: dict[str, tuple[Served, ExitStack]] = {}
         self._using, self._building = threading.Lock(), threading.Lock()
 
@@ -52,11 +51,13 @@ class Gallery:
             found = stack.enter_context(temporary(root[1], puzzle, lambda *_: visit.heed_stop()))
             with self._using:
                 self._kept[root[0]] = found, stack
-                self._drop(len(self._kept) - _MOST_KEPT)
+                if len(self._kept) > self._most:
+                    self._kept.pop(next(iter(self._kept)))[1].close()
             return found
 
     def close(self) -> None:
-        self._drop(len(self._kept))
+        for _, stack in self._kept.values():
+            stack.close()
 
     def _used(self, root: str) -> Served | None:
         with self._using:
@@ -64,10 +65,6 @@ class Gallery:
                 return None
             self._kept[root] = self._kept.pop(root)  # now the newest
             return self._kept[root][0]
-
-    def _drop(self, oldest: int) -> None:
-        for root in list(self._kept)[: max(oldest, 0)]:
-            self._kept.pop(root)[1].close()
 
 
 def tiles(_: Visit) -> list[dict[str, Any]]:
@@ -80,9 +77,9 @@ def tiles(_: Visit) -> list[dict[str, Any]]:
     ]
 
 
-def levels(_: Visit, arguments: Arguments, content: bytes) -> dict[str, Any]:
+def levels(visit: Visit, content: bytes) -> dict[str, Any]:
     """The levels in a file or a paste, each with its address or else its fault."""
-    name, source = arguments.get("puzzle", ""), arguments.get("source", "the text")
+    name, source = visit.argument("puzzle"), visit.arguments.get("source", "the text")
     notes: list[str] = []
 
     def listed(level: Level) -> dict[str, Any]:
@@ -116,7 +113,7 @@ def _level(name: str, code: str | None) -> Puzzle:
         raise InputError(_too_long())
     try:
         level = puzzle_of(Level("", 0, text), puzzle, lambda _: None)
-        level.start.scene, level.rules.moves(level.start)
+        level.start.scene, level.rules.moves(level.start)  # a Python puzzle may fail on any state
     except CodeError:
         raise InputError(f"{quoted(text)} is no state; they look like {puzzle.start}") from None
     return level

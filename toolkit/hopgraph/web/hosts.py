@@ -14,7 +14,7 @@ from datasette.utils.asgi import Request, Response
 
 
 class Hosts(NamedTuple):
-    """What means this server, besides `localhost` and the loopback addresses."""
+    """The names that the server answers to, besides `localhost` and the loopback addresses."""
 
     names: frozenset[str] = frozenset()
     any_address: bool = False  # a router or a container may forward from an address of its own

@@ -18,6 +18,7 @@ from typing import Any
 import jinja2
 
 from hopgraph import InputError, __version__
+from hopgraph.arrays import Array
 from hopgraph.errors import within_memory
 from hopgraph.graph import survey
 from hopgraph.graph.map import Map, draw
@@ -95,10 +96,8 @@ def _map(store: Store, drawn: Map, start: str | None, goal: str | None) -> Json:
     """The answers of `map.json` and `array.bin`. A layout is packed only for its own view."""
     found = maps.surveyed(store, start, goal)
     arrays = {name: getattr(found, name) for name in maps.OF_SURVEY}
-    scores, why_no_layout = (
-        {},
-        f"this file has only the distances of {plural(drawn.states, 'state')}",
-    )
+    scores: dict[str, Array] = {}
+    why_no_layout = f"this file has only the distances of {plural(drawn.states, 'state')}"
     if drawn.places is not None:
         scores, why_no_layout = survey.scores(store), ""
         arrays |= {"places": drawn.places, "edges": survey.edges(store), **scores}
@@ -106,7 +105,7 @@ def _map(store: Store, drawn: Map, start: str | None, goal: str | None) -> Json:
     return {
         "summary": summary | {"view": drawn.view, "why_no_layout": why_no_layout or None},
         "ids": list(map(str, found.ids.tolist())),
-        # JSON has no NaN, and the page takes a negative score for none.
+        # Adding 0 makes numbers of booleans. JSON has no NaN, so a missing score is -1.
         "arrays": {
             name: [v if v == v else -1 for v in (values + 0).ravel().tolist()]
             for name, values in arrays.items()

@@ -22,7 +22,7 @@ from hopgraph import InputError
 from hopgraph.web.addresses import with_query
 
 Mend = Callable[[str, Any, bool], str]
-"""From a statement, its parameters and whether it fetches the page's rows, to the one to run."""
+"""Takes a statement, its parameters and whether it fetches the page's rows. Returns SQL to run."""
 
 mend: ContextVar[Mend] = ContextVar("mend", default=lambda sql, *_: sql)
 
@@ -31,7 +31,7 @@ _BY_OFFSET = "_sort", "_sort_desc", "_facet"
 _COMPARED = re.compile(r"(!=|[<>]=?|=|in \(|,) ?:(p\d+)\b")
 
 
-class Table(TableView):  # type: ignore[misc]
+class MendedTableView(TableView):  # type: ignore[misc]
     async def data(self, request: Any, **options: Any) -> Any:
         database, table = self.ds.graph, tilde_decode(request.url_vars["table"])
         is_table = await database.table_exists(table)
@@ -53,7 +53,7 @@ class Table(TableView):  # type: ignore[misc]
             found = await super().data(request, **options)
         finally:
             mend.reset(token)
-        if isinstance(found, tuple):  # and no redirect
+        if isinstance(found, tuple):  # otherwise it is a redirect
             page = found[0]
             page["query"]["sql"] = mended(page["query"]["sql"], page["query"]["params"], True)
             if offset is not None and page["next"]:

@@ -1,15 +1,13 @@
 """Reading a request's parameters. Each error names the parameter at fault."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hopgraph import Goal, Info, InputError, Position
-from hopgraph.store.reader import puzzle_in
+from hopgraph.errors import require_choice
+from hopgraph.web.visit import Visit
 from hopgraph.wording import quoted
 
-Arguments = Mapping[str, str]
-
-_MOST_DIGITS = 9
 _LONGEST_GOAL = 2000  # characters that are sure to fit in an address
 
 
@@ -30,31 +28,41 @@ def blaming(field: str) -> Iterator[None]:
         raise FieldError(field, error) from None
 
 
-def read_position(info: Info, arguments: Arguments, field: str) -> Position:
+def read_position(visit: Visit, field: str = "position") -> Position:
     with blaming(field):
-        return puzzle_in(info).read_position(arguments.get(field, ""))
+        return visit.puzzle.read_position(visit.argument(field))
 
 
-def read_goal(info: Info, arguments: Arguments) -> Goal:
+def read_goal(visit: Visit) -> Goal:
     """A position, a pattern, several with "or" between them, or the word "start" or "goal"."""
     with blaming("goal"):
-        return puzzle_in(info).read_goal(arguments.get("goal", ""))
+        return visit.puzzle.read_goal(visit.argument("goal"))
 
 
 def goal_text(info: Info, goal: Goal) -> str:
-    """A goal's text for an address. If the puzzle's own cannot go there, it is the word "goal"."""
+    """A goal's text for an address.
+
+    The puzzle's own goal is written as the word "goal" if its text is too long, or would not be
+    read back as the same goal.
+    """
     text = str(goal)
     if info.puzzle and goal == info.puzzle.goal:
-        is_read = goal.only or len(goal.rules.alternatives(text)) == len(goal.parts)
-        return text if is_read and len(text) <= _LONGEST_GOAL else "goal"
+        reads_back = goal.only or len(goal.rules.alternatives(text)) == len(goal.parts)
+        return text if reads_back and len(text) <= _LONGEST_GOAL else "goal"
     return text
 
 
-def read_number(
-    arguments: Arguments, field: str, otherwise: str = "", digits: int = _MOST_DIGITS
-) -> int:
+def read_choice(visit: Visit, field: str, choices: tuple[str, ...]) -> str:
+    """The first of the choices is the default."""
+    given = visit.arguments.get(field, choices[0])
+    with blaming(field):
+        require_choice(field, given, choices)
+    return given
+
+
+def read_number(visit: Visit, field: str, otherwise: str = "", digits: int = 9) -> int:
     """A whole number, 0 by default. For the error, `otherwise` lists any other valid values."""
-    given = arguments.get(field, "0").strip()
+    given = visit.arguments.get(field, "0").strip()
     if not (given.isascii() and given.isdigit() and len(given) <= digits):
         raise FieldError(
             field, f"{field} must be a whole number from 0 up{otherwise}, not {quoted(given)}"
@@ -62,7 +70,7 @@ def read_number(
     return int(given)
 
 
-def read_limit(arguments: Arguments) -> int | None:
-    if arguments.get("max_moves", "").strip() in ("", "none"):
+def read_limit(visit: Visit) -> int | None:
+    if visit.argument("max_moves").strip() in ("", "none"):
         return None
-    return read_number(arguments, "max_moves", ", or none")
+    return read_number(visit, "max_moves", ", or none")

@@ -18,7 +18,6 @@ Names = dict[str, str]
 _MOST_PARTS = 100
 """The most parts that are drawn of a goal that is a list."""
 
-
 _CARD = Board((OPEN * 3,) * 2)
 """Where a space has no scenes, a state's text is written on a card of this shape."""
 

@@ -13,16 +13,13 @@ from hopgraph.store.extent import NO_RADIUS, Fitting
 from hopgraph.store.region import around
 from hopgraph.web.defaults import some_position
 
-MOST_WHOLE, MOST_AROUND = 200_000, 50_000
-"""The most states held: the start's whole component if it fits, or else a ball around the start."""
-
 
 class Served(NamedTuple):
     """A database holds no code, so a Python puzzle comes beside it, as its `code`."""
 
     file: Path
     code: Puzzle | None = None
-    identity: Hashable = None  # of the file that is known to have the moves of `code`
+    identity: Hashable = None  # the file's, when `code` was given. A later file may not match it
 
     @classmethod
     def of(cls, file: Path, code: Puzzle | None = None) -> Self:
@@ -41,14 +38,22 @@ def is_code(puzzle: Puzzle) -> bool:
 
 @contextmanager
 def temporary(
-    name: str, puzzle: Puzzle, progress: Progress, start: Position | None = None
+    name: str,
+    puzzle: Puzzle,
+    progress: Progress,
+    start: Position | None = None,
+    most_whole: int = 200_000,
 ) -> Iterator[Served]:
-    """A database of the states around a start, which is removed afterwards."""
+    """A database of the states around a start, which is removed afterwards.
+
+    It holds all that the start can reach, if that is at most `most_whole` states. Otherwise it
+    holds the layers that fit in a quarter of that, so that its map is quick to lay out.
+    """
     rules = puzzle.rules
     seeds = [start or (puzzle.start if puzzle.stated else some_position(rules))]
-    radius = around(puzzle, seeds, Fitting(MOST_WHOLE), MOST_WHOLE, progress).radius
+    radius = around(puzzle, seeds, Fitting(most_whole), most_whole, progress).radius
     if radius != NO_RADIUS:
-        radius = around(puzzle, seeds, Fitting(MOST_AROUND), MOST_WHOLE, progress).radius
+        radius = around(puzzle, seeds, Fitting(most_whole // 4), most_whole, progress).radius
     with tempfile.TemporaryDirectory(prefix="hopgraph-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"{name}.db")
         StateGraph.build(

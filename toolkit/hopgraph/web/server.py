@@ -16,7 +16,6 @@ from hopgraph.web.hosts import Hosts
 from hopgraph.web.served import Served
 from hopgraph.web.site import Site
 
-_SECONDS_TO_FINISH = 2
 # On POSIX, SO_REUSEADDR only allows a quick restart. On Windows it lets two servers share a port.
 _OWN_THE_PORT = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
 
@@ -31,10 +30,10 @@ class Server(uvicorn.Server):
     saves no time, because the request's thread must still finish, as when it is compiling a kernel.
     """
 
-    def __init__(self, site: Site, hosts: Hosts | None = None) -> None:
+    def __init__(self, site: Site, hosts: Hosts | None = None, grace_seconds: float = 2) -> None:
         app = (hosts or Hosts()).guard(site.app())
         super().__init__(uvicorn.Config(app, log_level="error", ws="none"))
-        self._site = site
+        self._site, self._grace_seconds = site, grace_seconds
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._site.workers.stop()  # or the exit would wait for every search and statement
@@ -42,7 +41,7 @@ class Server(uvicorn.Server):
         self.force_exit = False
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH, self._hang_up)
+        asyncio.get_running_loop().call_later(self._grace_seconds, self._hang_up)
         await super().shutdown(sockets)
 
     def _hang_up(self) -> None:

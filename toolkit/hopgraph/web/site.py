@@ -12,8 +12,6 @@ from hopgraph import InputError, __version__
 from hopgraph.web import addresses, cells, errors, gallery, plugin
 from hopgraph.web.budgets import Budgets
 from hopgraph.web.database import GraphDatabase
-from hopgraph.web.maps import Maps
-from hopgraph.web.overview import Overview
 from hopgraph.web.served import Served
 from hopgraph.web.visit import Visit, Workers, current
 from hopgraph.web.words import how_to_play
@@ -42,10 +40,10 @@ class Site(Datasette):  # type: ignore[misc]
         super().__init__(
             template_dir=_PAGES, static_mounts=[("-/assets", _ASSETS)], settings=_SETTINGS
         )
-        self.served, self.gallery = served, None if served else gallery.Gallery()
+        budgets = budgets or Budgets()
+        self.served, self.gallery = served, None if served else gallery.Gallery(budgets.databases)
         self.graph = GraphDatabase(self, path=served.name if served else "puzzle.db")
-        self.workers = Workers(budgets or Budgets())
-        self.overview, self.maps = Overview(), Maps()
+        self.workers = Workers(budgets)
         self.remove_database("_memory")
         self.add_database(self.graph, route="db")
         self.jinja_env.globals.update(
@@ -93,7 +91,7 @@ class Site(Datasette):  # type: ignore[misc]
         return application
 
     async def _choose_puzzle(self, visit: Visit) -> Any:
-        """Take a puzzle of the gallery off the front of the path. Returns any refusal."""
+        """Serve the puzzle that `/p/NAME/` names, and remove that prefix. Returns any refusal."""
         scope = visit.request.scope
         if not (self.gallery and (root := gallery.ROOT.match(scope["path"]))):
             return None
@@ -118,8 +116,7 @@ class Site(Datasette):  # type: ignore[misc]
                 has_more = message.get("more_body", False)
                 if len(content) > gallery.MOST_BYTES:
                     raise InputError(f"a collection may have at most {gallery.MOST_BYTES:,} bytes")
-            arguments = {name: request.args[name] for name in request.args}
-            return Response.json(await visit.run(gallery.levels, arguments, bytes(content)))
+            return Response.json(await visit.run(gallery.levels, bytes(content)))
         except Exception as error:
             return await self._refuse(visit, error)
 

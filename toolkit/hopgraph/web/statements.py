@@ -13,7 +13,6 @@ from hopgraph.search.budget import Budget
 from hopgraph.sql import queries
 from hopgraph.sql.functions import Functions, T
 from hopgraph.store import files, formats
-from hopgraph.store.reader import puzzle_in
 from hopgraph.web.budgets import Deadline
 from hopgraph.web.visit import Visit
 
@@ -45,7 +44,7 @@ class _BudgetedFunctions(Functions):
 
     def __init__(self, visit: Visit, deadline: Deadline) -> None:
         budget = Budget(visit.budgets.search_states, stop=visit.stop)
-        super().__init__(lambda: puzzle_in(visit.info), budget)
+        super().__init__(lambda: visit.puzzle, budget)
         self._visit, self._deadline = visit, deadline
 
     def search(self, ask: Callable[[int, int], T], start: object, goal: object) -> T:

@@ -1,7 +1,7 @@
 """The explorer's routes: its pages, their JSON, and the Datasette routes that we replace."""
 
 from collections.abc import Awaitable, Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,13 +12,10 @@ from hopgraph import BudgetError, InputError
 from hopgraph.model.arrangements import count
 from hopgraph.model.model import Model
 from hopgraph.store.catalogue import MEASURES
-from hopgraph.store.reader import puzzle_in
-from hopgraph.web import answers, defaults, filters, gallery, scenes
+from hopgraph.web import answers, defaults, filters, gallery, maps, overview, scenes
 from hopgraph.web.downloads import download, is_download
-from hopgraph.web.maps import Maps
-from hopgraph.web.overview import Overview
-from hopgraph.web.paging import Table
-from hopgraph.web.parameters import Arguments, goal_text, read_goal, read_position
+from hopgraph.web.paging import MendedTableView
+from hopgraph.web.parameters import goal_text, read_goal, read_position
 from hopgraph.web.visit import Visit, current
 
 View = Callable[..., Awaitable[Any]]
@@ -32,14 +29,20 @@ async def first_page(datasette: Any, request: Any) -> Any:
     visit = current.get()
     if visit.served:
         return await _page("explorer", _explorer)(datasette, request)
-    context = {"page": "gallery", "setup": {"root": "/"}, "tiles": await visit.run(gallery.tiles)}
-    html = await datasette.render_template("gallery.html", context, request)
-    return Response.html(html, headers=dict(_POLICY))
+    tiles = await visit.run(gallery.tiles)
+    return await _render(datasette, request, "gallery", {"setup": {"root": "/"}, "tiles": tiles})
+
+
+async def _render(
+    datasette: Any, request: Any, page: str, context: scenes.Json, status: int = 200
+) -> Any:
+    html = await datasette.render_template(f"{page}.html", {"page": page, **context}, request)
+    return Response.html(html, status=status, headers=dict(_POLICY))
 
 
 def _explorer(visit: Visit) -> scenes.Json:
     info = visit.info
-    (start, goal), limit = defaults.ends(info), puzzle_in(info).limit()
+    (start, goal), limit = defaults.ends(info), visit.puzzle.limit()
     return {
         "defaults": {
             "start": str(start),
@@ -61,38 +64,36 @@ def _overview(visit: Visit) -> scenes.Json:
 
 
 def _page(name: str, own_setup: Callable[[Visit], scenes.Json] = lambda _: {}) -> View:
-    def prepare(visit: Visit, arguments: Arguments) -> tuple[int, dict[str, str], scenes.Json]:
-        """The status, any ends that the address should have instead, and the scripts' setup."""
-        info, status, ends = visit.info, 200, {}
-        try:
-            if "goal" in arguments:
-                read_goal(info, arguments)
-            if "start" in arguments:
-                start = read_position(info, arguments, "start")
-                if "goal" not in arguments and (
-                    drawn := answers.goal_drawn(info, arguments["start"])
-                ):
-                    ends = {"start": str(start), "goal": drawn}
-        except InputError:
-            status = 400  # the page still loads, and shows the message
-        facts = {"root": visit.root, "stamp": visit.stamp}
-        return status, ends, scenes.setup(info) | facts | own_setup(visit)
+    def setup(visit: Visit) -> scenes.Json:
+        shared = scenes.setup(visit.info)
+        return shared | {"root": visit.root, "stamp": visit.stamp} | own_setup(visit)
 
     async def view(datasette: Any, request: Any) -> Any:
-        visit, arguments = current.get(), _arguments(request)
-        status, ends, setup = await visit.run(prepare, arguments)
-        if ends:
-            return Response.redirect(f"?{urlencode(arguments | ends)}")
-        context = {"page": name, "info": visit.info, "setup": setup}
-        html = await datasette.render_template(f"{name}.html", context, request)
-        return Response.html(html, status=status, headers=dict(_POLICY))
+        visit, status = current.get(), 200
+        context = {"setup": await visit.run(setup), "info": visit.info}
+        try:
+            if ends := await visit.run(_ends_of_level):
+                return Response.redirect(f"?{urlencode(visit.arguments | ends)}")
+        except InputError:
+            status = 400  # the page still loads, and shows the message
+        return await _render(datasette, request, name, context, status)
 
     return view
 
 
-async def map_array(datasette: Any, request: Any) -> Any:
+def _ends_of_level(visit: Visit) -> dict[str, str] | None:
+    """Check the address's start and goal. If the start draws its own goal, return both as text."""
+    start = read_position(visit, "start") if "start" in visit.arguments else None
+    if "goal" in visit.arguments:
+        read_goal(visit)
+    elif start and (drawn := answers.goal_drawn(visit.info, visit.argument("start"))):
+        return {"start": str(start), "goal": drawn}
+    return None
+
+
+async def map_array() -> Any:
     visit = current.get()
-    values = await visit.run(datasette.maps.array, _arguments(request))
+    values = await visit.run(maps.array)
     return Response(values, headers=visit.headers(), content_type="application/octet-stream")
 
 
@@ -102,22 +103,13 @@ async def table_or_query(datasette: Any, request: Any, send: Any) -> Any:
         request = await current.get().run(filters.as_stored, request)
     if is_download(request):
         return await download(datasette, request, send)
-    return await (Table if table else DatabaseView)(datasette).dispatch_request(request)
+    return await (MendedTableView if table else DatabaseView)(datasette).dispatch_request(request)
 
 
-def _json(answer: Callable[[Visit, Arguments], scenes.Json]) -> View:
-    async def view(request: Any) -> Any:
-        found = await current.get().run(answer, _arguments(request))
-        return Response.json(found, headers=current.get().headers())
-
-    return view
-
-
-def _cached_json(owner: str, method: Callable[[Any, Visit, Arguments], scenes.Json]) -> View:
-    """As `_json`, for a method of the site's `maps` or `overview`, which hold its caches."""
-
-    async def view(datasette: Any, request: Any) -> Any:
-        return await _json(partial(method, getattr(datasette, owner)))(request)
+def _json(answer: Callable[[Visit], scenes.Json]) -> View:
+    async def view() -> Any:
+        visit = current.get()
+        return Response.json(await visit.run(answer), headers=visit.headers())
 
     return view
 
@@ -126,11 +118,11 @@ ROUTES: list[tuple[str, View]] = [
     (r"/$", first_page),
     (r"/-/overview$", _page("overview", _overview)),
     (r"/-/map$", _page("map")),
-    (r"/-/map\.json$", _cached_json("maps", Maps.summary)),
-    (r"/-/map/cell\.json$", _cached_json("maps", Maps.cell)),
-    (r"/-/map/position\.json$", _cached_json("maps", Maps.position)),
+    (r"/-/map\.json$", _json(maps.summary)),
+    (r"/-/map/cell\.json$", _json(maps.cell)),
+    (r"/-/map/position\.json$", _json(maps.position)),
     (r"/-/map/array\.bin$", map_array),
-    (r"/-/info\.json$", _json(lambda visit, _: visit.info.to_dict())),
+    (r"/-/info\.json$", _json(lambda visit: visit.info.to_dict())),
     (r"/-/position\.json$", _json(answers.position)),
     (r"/-/game\.json$", _json(answers.game)),
     (r"/-/find\.json$", _json(answers.find)),
@@ -139,16 +131,12 @@ ROUTES: list[tuple[str, View]] = [
     (r"/-/goal\.json$", _json(answers.goal)),
     (r"/-/state\.json$", _json(answers.state)),
     (r"/-/text\.json$", _json(answers.text)),
-    (r"/-/marks\.json$", _cached_json("maps", Maps.marks)),
-    (r"/-/distances\.json$", _cached_json("overview", Overview.distances)),
-    (r"/-/hubs\.json$", _cached_json("overview", Overview.hubs)),
+    (r"/-/marks\.json$", _json(maps.marks)),
+    (r"/-/distances\.json$", _json(overview.distances)),
+    (r"/-/hubs\.json$", _json(overview.hubs)),
     (r"/(?P<database>db)/(?P<table>[^/.]+)(\.(?P<format>\w+))?$", table_or_query),
     (r"/(?P<database>db)\.(?P<format>csv|json)$", table_or_query),
 ]
-
-
-def _arguments(request: Any) -> dict[str, str]:
-    return {name: request.args[name] for name in request.args}
 
 
 @lru_cache(maxsize=4)

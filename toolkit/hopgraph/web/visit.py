@@ -11,24 +11,23 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hopgraph import BudgetError, HopgraphError, Info, InputError, StateGraph
-from hopgraph.errors import Stopped
+from hopgraph import BudgetError, HopgraphError, Info, InputError, Puzzle, StateGraph
+from hopgraph.errors import heed
 from hopgraph.space.scene import Scene
-from hopgraph.store.reader import Store
+from hopgraph.store.reader import Store, puzzle_in
 from hopgraph.web import defaults
-from hopgraph.web.budgets import Budgets, Busy
+from hopgraph.web.budgets import Budgets
+from hopgraph.web.cache import Cache, stamp
 from hopgraph.web.served import Served
-from hopgraph.web.stamps import stamp
 from hopgraph.wording import plural
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_CHECKS = 0.05
-_SMALL_SEARCH_STATES = 30_000
 
 current: ContextVar["Visit"] = ContextVar("visit")
 """The visit being served, for the code that Datasette calls without a request."""
@@ -40,13 +39,14 @@ class Workers:
     def __init__(self, budgets: Budgets) -> None:
         self.budgets = budgets
         self.visits: set[Visit] = set()
+        self.caches: dict[object, Cache] = {}  # one for each `cached` function
         self.search_slots = threading.Semaphore(budgets.searches)
         self._pool = ThreadPoolExecutor(budgets.requests, thread_name_prefix="hopgraph")
         self.at_work = 0
 
     async def run(self, work: Callable[[], T]) -> T:
         if self.at_work == self.budgets.requests:
-            raise Busy("the server is busy with other questions; try again in a moment")
+            raise HopgraphError("the server is busy with other questions; try again in a moment")
         self.at_work += 1
         try:
             return await asyncio.wrap_future(self._pool.submit(work))
@@ -68,21 +68,22 @@ class Visit:
 
     def __init__(self, served: Served | None, workers: Workers, request: Any) -> None:
         self.served, self.request, self.budgets = served, request, workers.budgets
+        self.arguments: dict[str, str] = {name: request.args[name] for name in request.args}
         self.root = "/"  # the path under which the puzzle has its pages
         self.stop = threading.Event()  # set when nobody waits for the answer any longer
         self.opened = ExitStack()  # what to close when the request ends
         self.connection: sqlite3.Connection | None = None  # opened by the first statement
         self.stamp = ""  # the file's change stamp, taken just before `info` was read
-        self._workers = workers
+        self.workers = workers
         self._in_use = threading.Lock()
 
     def __enter__(self) -> None:
-        self._workers.visits.add(self)
+        self.workers.visits.add(self)
         self._token = current.set(self)
 
     def __exit__(self, *exception: object) -> None:
         current.reset(self._token)
-        self._workers.visits.remove(self)
+        self.workers.visits.remove(self)
         self.stop.set()
         with self._in_use:  # a request that was cancelled may still have a thread at work
             self.opened.close()
@@ -95,7 +96,11 @@ class Visit:
                 self.heed_stop()
                 return work(self, *arguments)
 
-        return await self._workers.run(guarded)
+        return await self.workers.run(guarded)
+
+    def argument(self, name: str) -> str:
+        """A parameter of the address. One that is left out is empty."""
+        return self.arguments.get(name, "")
 
     @property
     def file(self) -> Path:
@@ -112,7 +117,7 @@ class Visit:
 
     @property
     def store(self) -> Store:
-        """The graph's own, since a state that is not held has its number only in one handle."""
+        """The graph's own Store. Another would give other ids to the states that are not held."""
         return self.graph._store
 
     @cached_property
@@ -121,8 +126,13 @@ class Visit:
         with self.store.snapshot():
             return self.store.info
 
+    @property
+    def puzzle(self) -> Puzzle:
+        return puzzle_in(self.info)
+
     @cached_property
     def example(self) -> Scene | None:
+        """A scene that shows the board's shape."""
         return defaults.example(self.info).scene
 
     def headers(self) -> dict[str, str]:
@@ -139,16 +149,16 @@ class Visit:
 
         It first tries a small budget, which needs no slot, so an easy question never waits.
         """
-        if self.budgets.search_states > _SMALL_SEARCH_STATES:
+        if (small := self.budgets.small_search_states) < self.budgets.search_states:
             with suppress(BudgetError):
-                return work(*arguments, **options, max_states=_SMALL_SEARCH_STATES, stop=self.stop)
+                return work(*arguments, **options, max_states=small, stop=self.stop)
         with self.searching() as bounds:
             return work(*arguments, **options, **bounds)
 
     @contextmanager
     def searching(self) -> Iterator[dict[str, Any]]:
         """Wait for a search slot, which limits memory use, and yield the options for its budget."""
-        slots, most = self._workers.search_slots, self.budgets.search_states
+        slots, most = self.workers.search_slots, self.budgets.search_states
         while not slots.acquire(timeout=_SECONDS_BETWEEN_CHECKS):
             self.heed_stop()
         try:
@@ -168,5 +178,23 @@ class Visit:
 
     def heed_stop(self) -> None:
         """Raise if the client has left, or the server is shutting down."""
-        if self.stop.is_set():
-            raise Stopped("the request was dropped")
+        heed(self.stop, "the request")
+
+
+def cached(most: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """Keep the `most` newest results of `function(visit, *key)`, until the file changes."""
+
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        @wraps(function)
+        def cached_function(visit: Visit, *key: object) -> T:
+            def make() -> T:
+                visit.heed_stop()  # the client may have left during the wait for the cache's lock
+                return function(visit, *key)
+
+            cache = visit.workers.caches.setdefault(function, Cache(most))
+            value: T = cache.get((stamp(visit.file), key), make)
+            return value
+
+        return cached_function
+
+    return decorate

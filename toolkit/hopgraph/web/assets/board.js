@@ -147,7 +147,7 @@ export class Board {
     while (this.#wishes[0]?.action) {
       const [{ action }, ...rest] = this.#wishes;
       action();
-      this.#wishes = rest; // which showing another position has cleared
+      this.#wishes = rest; // the action may have shown another position, which clears the queue
     }
     const scene = this.#scene;
     const wish = this.#moves && this.#wishes.shift();
@@ -281,7 +281,7 @@ export class Board {
     return this.#offered().find(({ spot }) => apart(spot, place) < MARK_RADIUS + 0.05);
   }
 
-  /** Where the anchor of the dragged piece is. With the pointer on a mark, it is where that leads. */
+  /** Where the dragged piece's anchor is. Over a move's mark, it snaps to that move's landing. */
   #dragged(event) {
     const marked = this.#markedAt(this.#point(event));
     if (marked) return marked.to;

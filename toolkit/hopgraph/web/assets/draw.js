@@ -61,7 +61,7 @@ export const marksOf = (scene) =>
     .map(({ mark }) => mark)
     .join("");
 
-/** The scene whose `marksOf` are these, or with none the scene as it is. */
+/** The scene with these marks on its pieces, in reading order. An empty string changes nothing. */
 export function named(scene, marks) {
   const [order, letters] = [inReadingOrder(scene), [...marks]];
   const renamed = (piece) => ({ ...piece, mark: letters[order.indexOf(piece)] ?? piece.mark });

@@ -24,13 +24,13 @@ let goal = null; // as the server has read it, from goal.json, and the text that
 let part = 0; // which of the goal's scenes is drawn
 let found = null; // the last search's answer, and the position that it was `from`
 let deciding = null; // resolves when the verdict is given
-let fewest = null; // the `moves` that the goal is `from` the game's beginning
+let fewest = null; // `{from, moves}`: the game's first position, and its distance to the goal
 
 // The address
 
 const parameters = () => ({ ...setup.defaults, ...inAddress() });
 
-/** The address leaves out the puzzle's own, so that it follows a database that is replaced. */
+/** Leave the defaults out of the address, so that a replaced database can bring new ones. */
 const unusual = (given) =>
   Object.fromEntries(
     Object.entries(given).map(([name, text]) => [
@@ -196,7 +196,8 @@ async function look(signal, offer) {
     return neighbourhood.show(here, marks, remark, signal);
   };
   await draw({}, "");
-  await deciding; // whose search the marks would slow down, and would repeat if it has failed
+  // The marks wait for the verdict's search. They would slow it down, or repeat it if it failed.
+  await deciding;
   signal.throwIfAborted();
   if (!goal) return;
   if (found?.status === OVER_BUDGET) return draw({}, "; unmarked, as the search ran out of budget");

@@ -63,7 +63,7 @@ export class Game {
     this.#record({ areGuided }, areGuided && inState().areGuided);
   }
 
-  /** Take moves back, until so many are left. */
+  /** Take moves back, until `left` of them remain. */
   undo(left = this.moves - 1) {
     if (left < 0 || left >= this.moves) return;
     this.trail.length = 1 + left;

@@ -46,7 +46,7 @@ function movesFrom(vertex, scene) {
       route,
       result,
       scene: shown,
-      text: text ?? `${kind} -> ${result}`,
+      text: text ?? (kind ? `${kind} -> ${result}` : result),
     };
   });
 }

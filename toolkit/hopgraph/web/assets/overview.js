@@ -118,7 +118,7 @@ if (setup.seeds.length) {
   charts.push(loadDistances($("#depths"), "seeds", "state"));
 }
 if ($("#to-goal")) charts.push(loadDistances($("#to-goal"), "goal", "state"));
-// The server reads one figure at a time, and the hubs take the longest.
+// The hubs take the longest, and would slow the charts down.
 await Promise.all(charts);
 await showHubs();
 if (place) scrollTo(0, place);

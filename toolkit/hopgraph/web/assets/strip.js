@@ -5,7 +5,7 @@ import { crops, endsOf, thumbnail } from "./draw.js";
 
 const items = new WeakMap(); // by scene, since a long list is shown again after every move
 
-/** Show the steps, of which so many have been `played`. `onChoose` gets the number of one. */
+/** Show the steps, and mark the one at index `played`. `onChoose` gets a clicked step's index. */
 export function showStrip(steps, played, onChoose) {
   const strip = $("#steps");
   const shown = crops(steps.map(({ scene }) => scene)).map((scene, index) => {
