@@ -258,9 +258,17 @@ def test_the_far_end_of_a_puzzle(run):
     assert error_of(run(*request, 13)).startswith("no two positions are 13 moves apart with 4")
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("rows", [["...."] * 3, ["..#...", "..#.#.", "..#..."], [".."]])
+def test_a_distance_beyond_the_puzzle_is_refused_with_the_greatest(run, rows, seed):
+    greatest = max(all_distances(naive.Puzzle(rows, 2)).values())
+    request = "--board", "/".join(rows), "--pieces", 2, "--random-seed", seed, "--moves", "30-40"
+    assert error_of(run("cases", *request)).endswith(f"; the greatest distance is {greatest}")
+
+
 @pytest.mark.slow
 def test_the_far_end_of_the_classic_puzzle(run):
-    assert error_of(run("cases", "--moves", 28)).startswith("no two positions are 28 moves apart")
+    assert error_of(run("cases", "--moves", 30)).endswith("; the greatest distance is 27")
     assert len(set(pairs_in(run("cases", "--moves", 27, "--count", 88).stdout))) == 88
 
 

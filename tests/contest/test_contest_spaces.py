@@ -12,7 +12,9 @@ import pytest
 import faulty_search
 import naive
 from hopgraph import Puzzle, replay, solve
-from hopgraph.contest import judge, process
+from hopgraph.contest import process
+from hopgraph.contest.judge import judge
+from hopgraph.contest.problem import Problem
 from support import G, S, error_of, puzzle_file, run_process
 
 EIGHT, TILES, LOCK = ("--puzzle", "eight-puzzle"), ("--puzzle", "six.toml"), ("--puzzle", "lock.py")
@@ -160,12 +162,13 @@ def test_bad_problems(run, flags, message):
     assert message in error_of(run("judge", *flags, input=""))
 
 
-@pytest.mark.parametrize("limit", ["none", 10])
-def test_many_starts_are_answered_from_one_search(run, cases, monkeypatch, limit):
+@pytest.mark.parametrize("limit", [None, 10])
+def test_many_starts_are_answered_from_one_search(cases, limit):
     lines, answers = cases(*TILES, "--max-moves", limit, "--count", 80)
-    monkeypatch.setattr(judge, "_VISITED_BEFORE_CHARTING", 0)
-    flags = *TILES, "--answer", "moves", "--max-moves", limit
-    assert run("judge", *flags, input="\n".join(lines)).stdout.split() == list(map(str, answers))
+    puzzle = Puzzle.load("six.toml")
+    problem = Problem(puzzle, puzzle.goal, limit, "moves")
+    starts = [puzzle.read_position(line).state for line in lines]
+    assert [int(line) for (line,) in judge(problem, [starts], chart_after=0)] == answers
 
 
 def test_the_mix_has_every_distance_and_unsolvable_boards(cases):
@@ -207,7 +210,9 @@ def test_exact_distances_and_their_end(run, cases):
     assert Counter(cases(*TILES, "--moves", "19-99", "--count", 8)[1]) == {19: 4, 20: 3, 21: 1}
     request = "cases", *TILES, "--moves"
     assert "only 1 case 21 moves from the goal" in error_of(run(*request, 21, "--count", 2))
-    assert error_of(run(*request, 22)).startswith("no position is 22 moves from the goal")
+    message = error_of(run(*request, 30))
+    assert message.startswith("no position is 30 moves from the goal with ")
+    assert message.endswith("; the greatest distance is 21")
     assert cases(*TILES, "--case", "pair", "--moves", 21, "--count", 20)[1] == [21] * 20
 
 
@@ -216,6 +221,10 @@ def test_a_small_directed_puzzle_gives_all_its_states(run, cases):
     expected = dict(enumerate([3, 2, 1, 2, 1, 0, 1, -1, 1, 0, -1, -1]))
     assert dict(zip(map(int, lines), answers, strict=True)) == expected
     assert "only 12 cases" in error_of(run("cases", "--puzzle", "one_way.py", "--count", 13))
+    assert error_of(run("cases", "--puzzle", "one_way.py", "--moves", 9)) == (
+        "no position is 9 moves from the goal in all that the start leads to; "
+        "the greatest distance is 3"
+    )
 
 
 @pytest.mark.parametrize(

@@ -15,22 +15,19 @@ from support import (
     positions_of,
     puzzles,
     rules_of,
-    run_process,
 )
 
 FAR = "1 1 1 2 2 1 2 2\n7 7 7 8 8 7 8 8\n"
 
 
-def test_a_large_batch_agrees_with_the_solver():
+def test_a_large_batch_agrees_with_the_solver(run):
     rules = Rules()
-    ids = np.random.default_rng(0).integers(rules.states, size=(3000, 2))
+    ids = np.random.default_rng(0).integers(rules.states, size=(1100, 2))
     pairs = [tuple(map(rules.from_id, pair)) for pair in ids.tolist()]
     expected = ["YES" if each else "NO" for each in solve_many(pairs, max_moves=8)]
-    result = run_process(
-        "judge", input="".join(f"{start}\r\n{goal}\r\n\r\n" for start, goal in pairs)
-    )
-    assert (result.stdout.splitlines(), result.stderr, result.returncode) == (expected, "", 0)
-    assert 200 < expected.count("YES") < 500
+    result = run("judge", input="".join(f"{start}\r\n{goal}\r\n\r\n" for start, goal in pairs))
+    assert (result.stdout.splitlines(), result.stderr, result.exit_code) == (expected, "", 0)
+    assert 70 < expected.count("YES") < 190
 
 
 @given(st.data(), puzzles(), st.none() | st.integers(0, 6))

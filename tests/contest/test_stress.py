@@ -414,8 +414,8 @@ def test_bad_requests(run, stress):
             "--board '.#./.#.' --pieces 1 --labelled --input",
         ),
         (
-            ["--puzzle", "p.toml", "--max-moves", 8],
-            "--puzzle p.toml --input failing-1.in --max-moves 8",
+            ["--puzzle", "p.toml", "--max-moves", 8, "--max-states", 999],
+            "--puzzle p.toml --input failing-1.in --max-moves 8 --max-states 999",
         ),
     ],
 )

@@ -107,7 +107,7 @@ def judge(file: Path, problem: Problem, layout: str, flags: RuleFlags) -> None:
       echo 2 3 4 1 5 x 7 6 8 | hopgraph judge --puzzle eight-puzzle --answer moves
     """
     for lines in answers_for(problem, _read(file, problem, layout)):
-        click.echo("".join(line + "\n" for line in lines), nl=False)
+        click.echo("\n".join([*lines, ""]), nl=False)
 
 
 def _distances(context: click.Context, option: click.Parameter, value: str | None) -> range | None:

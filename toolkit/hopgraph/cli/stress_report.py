@@ -88,6 +88,8 @@ def _rerun(program: Program, flags: RuleFlags, file: Path | None) -> str:
         settings["format"] = program.layout
     if problem.limit != problem.puzzle.contest_limit():
         settings["max-moves"] = "none" if problem.limit is None else problem.limit
+    if problem.max_states:
+        settings["max-states"] = problem.max_states
     if program.seconds_per_case != SECONDS_PER_CASE:
         settings["timeout"] = program.seconds_per_case
     words = ["hopgraph", "stress"]
@@ -121,9 +123,7 @@ def _print_failure(
     detail = f" ({facts['detail']})" if facts["detail"] else ""
     say(f"FAILED: {facts['kind']}{detail}", bold=True, fg="red")
     if facts["moves"] is not None:
-        apart = plural(facts["moves"], "move") + (
-            " apart" if problem.has_pairs else " from the goal"
-        )
+        apart = f"{plural(facts['moves'], 'move')} {problem.apart}"
     elif failure.smallest.cases[-1].purpose == DISCONNECTED or problem.limit is None:
         apart = "disconnected" if problem.has_pairs else "cut off from the goal"
     else:

@@ -1,6 +1,7 @@
 """A test case."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from hopgraph.space.space import State
 
@@ -11,8 +12,7 @@ DISCONNECTED = "disconnected"
 """The purpose of a case that is known to have no path of any length."""
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """A start and its goal. Identical pieces are in the order in which they are written."""
 
     start: State
@@ -22,3 +22,7 @@ class Case:
 
     def is_within(self, limit: int | None) -> bool:
         return self.moves is not None and (limit is None or self.moves <= limit)
+
+
+def with_purpose(purpose: str, cases: Iterable[Case]) -> list[Case]:
+    return [case._replace(purpose=purpose) for case in cases]

@@ -31,7 +31,7 @@ class Chart:
     layers: list[Array]
     lost: Array
     complete: bool  # whether the search ended by itself
-    has_every_way: bool = False  # whether every state that is in no layer is lost
+    others_are_lost: bool = False  # whether every state that is in no layer is lost
 
     @property
     def size(self) -> int:
@@ -42,7 +42,7 @@ class Chart:
         ids, moves = self._index
         if (at := ids.searchsorted(state)) < len(ids) and ids[at] == state:
             return int(moves[at])
-        return -1 if self.has_every_way else None
+        return -1 if self.others_are_lost else None
 
     @cached_property
     def _index(self) -> tuple[Array, Array]:
@@ -77,18 +77,14 @@ class Region:
 
 
 class Charter:
-    """Charts by a wave back from the goal, or where there can be none, within the start's region.
+    """Makes charts, by a backward BFS from the goal if the kernels can, or else within `region`.
 
-    Each chart may take one of so many `shares` of the budget.
+    The budget is divided into `shares`, and each chart may take one.
     """
 
     def __init__(self, problem: Problem, start: Position, shares: int = 1) -> None:
-        self._problem, self._space, self._start, self._shares = (
-            problem,
-            problem.space,
-            start,
-            shares,
-        )
+        self._problem, self._space = problem, problem.space
+        self._start, self._shares = start, shares
 
     @property
     def budget(self) -> int:
@@ -103,7 +99,7 @@ class Charter:
 
     @cached_property
     def region(self) -> Region:
-        """The goal's own positions are seeds too, as the start may not lead to them."""
+        """The states that the start leads to, and the goal's, as the start may not reach those."""
         goal, most = self._problem.goal, self._problem.max_states or _MOST_IN_A_REGION
         most //= self._shares if self._space.model else 1
         ids = list(dict.fromkeys([self._start.id, *((goal and goal.listed) or ())]))
@@ -138,7 +134,7 @@ class Charter:
         with suppress(BudgetError):
             while not complete and wave.depth < _DEEPEST:
                 complete = not wave.advance()
-        return Chart(wave.layers, _NONE, complete, has_every_way=complete)
+        return Chart(wave.layers, _NONE, complete, others_are_lost=complete)
 
     def _by_region(self, goal: Goal) -> Chart:
         """A distance inside the region is exact if no path through the rim can be shorter."""

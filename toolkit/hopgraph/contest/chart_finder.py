@@ -1,19 +1,21 @@
-"""Test cases for any space, drawn from charts: the puzzle's goal's, or for pairs several goals'."""
+"""Test cases for any space, drawn from charts of the exact distances to a goal.
+
+One chart serves the puzzle's own goal. Where each case is a pair, there is one for each goal used.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.contest.case import BEYOND_LIMIT, DISCONNECTED, Case
+from hopgraph.contest.case import BEYOND_LIMIT, DISCONNECTED, Case, with_purpose
 from hopgraph.contest.chart import Chart, Charter
-from hopgraph.contest.finder import Finder, spaced
+from hopgraph.contest.finder import Finder, interleaved, spaced
 from hopgraph.contest.problem import Problem
 from hopgraph.contest.scramble import scrambled
 from hopgraph.errors import BudgetError
@@ -21,10 +23,10 @@ from hopgraph.search import engine, plain
 from hopgraph.search.solver import Solver
 from hopgraph.space.space import Goal, Position
 
-_LOST = -1  # as a distance
-_OWN_GOAL = -1  # as a goal's id: the puzzle's
-_FIRST_GOALS, _MOST_GOALS = 8, 2000  # of pairs
-_BUDGETS = 10  # all the charts and searches together may visit this many times one's budget
+_LOST = -1  # the distance of a state that has no path to the goal
+_OWN_GOAL = -1  # in place of a state id, for the puzzle's own goal
+_FIRST_GOALS, _MOST_GOALS = 8, 2000  # how many goals are charted for pairs
+_BUDGETS = 10  # all the charts and searches together may visit this many times `max_states`
 _IDLE_SCRAMBLES, _IDLE_WALKS = 300, 50  # attempts in a row that may fail
 _SMALL_SEARCH = 2000  # states, for showing that a scrambled position is lost
 _LONGEST_WALK = 200
@@ -39,7 +41,7 @@ class _Pool(NamedTuple):
     goal: int
 
 
-class Survey(Finder):
+class ChartFinder(Finder):
     def __init__(self, problem: Problem, seed: int) -> None:
         super().__init__(problem, seed)
         self._space, self._start = problem.space, problem.puzzle.start or self._any_position()
@@ -48,8 +50,9 @@ class Survey(Finder):
         self._goals = self._goals_in_turn() if problem.has_pairs else iter([_OWN_GOAL])
         self._charts: dict[int, Chart] = {}
         self._pools: dict[int, list[_Pool]] = defaultdict(list)
-        self._unused: dict[int, deque[Iterator[Ids]]] = defaultdict(deque)  # of each pool
-        self._effort = 0  # in states
+        # By distance, as `_pools` is: for each pool, its cases that have not been handed out.
+        self._unused: dict[int, deque[Iterator[Ids]]] = defaultdict(deque)
+        self._effort = 0  # the states visited so far
 
     @property
     def reach(self) -> int:
@@ -59,6 +62,9 @@ class Survey(Finder):
     @property
     def sees_all(self) -> bool:
         return bool(self._space.model and self.problem.goal and self.problem.goal.listed)
+
+    def greatest_distance(self) -> int:
+        return self.reach - 1
 
     def at(self, moves: int, count: int) -> list[Case]:
         if moves >= self.out_of_reach:
@@ -86,12 +92,11 @@ class Survey(Finder):
         graded = range(1, longest + 1 if limit is None else min(longest, limit + BEYOND_LIMIT) + 1)
         at_the_limit = range(0) if limit is None else range(limit, min(limit + 1, longest) + 1)
         farthest = self._stocked(longest, max(1, wanted // 50)) if longest > 0 else []
+        label = "farthest found" if self.gave_up or not self.problem.goal else "farthest"
         groups = [
-            _for("start at the goal", self._stocked(0, 1)),
-            _for(DISCONNECTED, self._lost(max(1, wanted // 10))),
-            _for(
-                "farthest found" if self.gave_up or not self.problem.goal else "farthest", farthest
-            ),
+            with_purpose("start at the goal", self._stocked(0, 1)),
+            with_purpose(DISCONNECTED, self._lost(max(1, wanted // 10))),
+            with_purpose(label, farthest),
             own,
         ]
         covered = {case.moves for group in groups for case in group}
@@ -99,14 +104,14 @@ class Survey(Finder):
         groups += [
             self._stocked(each, 1) for each in dict.fromkeys(distances) if each not in covered
         ]
-        # Take from the groups in turn, so that even a short mix has one case of each kind.
-        cases = [case for case in chain(*zip_longest(*groups)) if case][:wanted]
+        cases = interleaved(groups)[:wanted]
         cases += self.spread(at_the_limit, (wanted - len(cases)) // 2, self._stocked)
         cases += self.spread(range(graded.stop), wanted - len(cases), self._stocked)
         while True:
             cases += self.spread(range(self.reach), wanted - len(cases), self._stocked)
             if len(cases) == wanted or not self._add_chart():
-                return self.shuffled(cases + _for(DISCONNECTED, self._lost(wanted - len(cases))))
+                lost = with_purpose(DISCONNECTED, self._lost(wanted - len(cases)))
+                return self.shuffled(cases + lost)
 
     # Handing out what is known.
 
@@ -167,17 +172,17 @@ class Survey(Finder):
         return True
 
     def _goals_in_turn(self) -> Iterator[int]:
-        """Random states, and after each the farthest from it, which may well end a long pair."""
+        """Random states, each followed by the farthest state from it, to find long pairs."""
         region, own = self._charter.region, self.problem.puzzle.goal
         self.gave_up |= region.expanded < len(region.ids)
         first = [own.only.id] if own and own.only else []
         if not self.problem.puzzle.start:  # a random start may be in a small component
             first += [self._any_position().id for _ in range(_FIRST_GOALS)]
-        if self._space.directed and self._space.model:  # few ways lead to a state near the start
+        # With one-way moves, few states lead to one near the start, so also take the farthest.
+        if self._space.directed and self._space.model:
             first.append(int(region.ids[-1]))
-        for goal in chain(
-            first, map(int, self.random.permutation(self._in_fixed_order(region.ids)))
-        ):
+        others = self.random.permutation(self._in_fixed_order(region.ids)).tolist()
+        for goal in chain(first, others):
             yield goal
             if goal in self._charts:
                 yield self._any_of(self._charts[goal].layers[-1])
@@ -195,17 +200,17 @@ class Survey(Finder):
     # Beyond a chart that is not complete.
 
     def _own_start(self) -> list[Case]:
-        """The puzzle's own question, whose path has a state at every distance up to its length."""
+        """The puzzle's own start. Beyond the chart, its solution gives a case at each distance."""
         goal = next(iter(self._charts))
         if (moves := self._charts[goal].moves(self._start.id)) is None:
             moves = self._stock_path(self._start.id, goal)
         if moves is None or self.problem.has_pairs:
             return []
         own = self._take([(self._start.id, goal)], moves, 1)
-        return _for(DISCONNECTED if moves == _LOST else "the puzzle's start", own)
+        return with_purpose(DISCONNECTED if moves == _LOST else "the puzzle's start", own)
 
     def _walk_out(self, moves: int) -> bool:
-        """Walk at random from a state that is nearly far enough, and stock the way back."""
+        """Walk backwards at random from a nearer state, and stock a shortest path from the end."""
         near = min(moves, self.reach - 1)
         if near == _LOST or self._is_spent():
             return False
@@ -255,7 +260,7 @@ class Survey(Finder):
                 yield start.id, goal
 
     def _is_lost(self, start: Position, goal: int) -> bool:
-        """Whether that can be proved at little cost."""
+        """Whether a cheap proof shows that no path leads from the start to the goal."""
         if (moves := self._charts[goal].moves(start.id)) is not None:
             return moves == _LOST
         with suppress(BudgetError):
@@ -280,7 +285,3 @@ def _in_turn(pools: deque[Iterator[Ids]]) -> Iterator[Ids]:
         else:
             pools.rotate(-1)
             yield ids
-
-
-def _for(purpose: str, cases: list[Case]) -> list[Case]:
-    return [replace(case, purpose=purpose) for case in cases]

@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -40,6 +41,10 @@ class Finder(ABC):
     def reach(self) -> int:
         """The distance below which `samples` are cheap to find."""
 
+    @abstractmethod
+    def greatest_distance(self) -> int:
+        """Call this once `at` has found no case. If it `gave_up`, the result is a lower bound."""
+
     @property
     def sees_all(self) -> bool:
         """Whether `at` can find any case of the puzzle, and not only those around its start."""
@@ -58,8 +63,10 @@ class Finder(ABC):
         cases = self.spread(distances, wanted)
         if len(cases) < wanted:
             span = f"{distances[0]} to " * (len(distances) > 1) + plural(distances[-1], "move")
-            apart = "apart" if self.problem.has_pairs else "from the goal"
-            raise self._shortfall(len(cases), wanted, f" {span} {apart}")
+            where = f" {span} {self.problem.apart}"
+            if cases or self.gave_up:
+                raise self._shortfall(len(cases), wanted, where)
+            raise self._too_far(where)
         return self.shuffled(cases)
 
     def spread(
@@ -72,7 +79,7 @@ class Finder(ABC):
         while live and len(cases) < wanted:
             share, extra = divmod(wanted - len(cases), len(live))
             quotas = {moves: share + (index < extra) for index, moves in enumerate(live)}
-            for moves in sorted(live, key=self._turn):
+            for moves in sorted(live, key=self._search_order):
                 found = (at or self.at)(moves, quotas[moves]) if quotas[moves] else []
                 cases += found
                 if len(found) < quotas[moves]:
@@ -91,7 +98,7 @@ class Finder(ABC):
             f"the mix has only {plural(found, 'case')} for this puzzle; lower --count"
         )
 
-    def _turn(self, moves: int) -> int:
+    def _search_order(self, moves: int) -> int:
         """The shortest distances go first, as one with no case rules out all longer ones."""
         return moves
 
@@ -106,14 +113,25 @@ class Finder(ABC):
                 f"found {found:,} of {wanted:,} cases{where}, in all that the start leads to; "
                 "lower --count or --moves"
             )
-        if found:
-            return InputError(f"the puzzle has only {plural(found, 'case')}{where}; lower --count")
+        return InputError(f"the puzzle has only {plural(found, 'case')}{where}; lower --count")
+
+    def _too_far(self, where: str) -> InputError:
         nothing = "no two positions are" if self.problem.has_pairs else "no position is"
-        return InputError(f"{nothing}{where} with {self.problem.space}")
+        scope = (
+            f" with {self.problem.space}" if self.sees_all else " in all that the start leads to"
+        )
+        greatest = self.greatest_distance()
+        known = f"the greatest distance is {'at least ' * self.gave_up}{greatest}"
+        return InputError(f"{nothing}{where}{scope}; {known if greatest >= 0 else 'all are lost'}")
+
+
+def interleaved(groups: Iterable[list[Case]]) -> list[Case]:
+    """Distinct cases from the groups in turn, so that even a short mix has one of each kind."""
+    return [case for case in dict.fromkeys(chain(*zip_longest(*groups))) if case]
 
 
 def spaced(distances: range, most: int) -> Sequence[int]:
-    """All the distances, or so many at even intervals from the first to the last."""
+    """All the distances, or `most` of them at even intervals from the first to the last."""
     if len(distances) <= most:
         return distances
     return [distances[at * (len(distances) - 1) // max(most - 1, 1)] for at in range(most)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
 
 from hopgraph.contest.answers import NO_PATH, line_for
@@ -16,14 +17,21 @@ from hopgraph.space.space import State
 Batches = Iterable[list[State]]
 
 _MOVES_PER_CASE = 10_000  # about what a search looks at for one of the contest's cases
-_VISITED_BEFORE_CHARTING = 200_000
+_CHART_AFTER = 200_000  # states visited
 
 
-def judge(problem: Problem, batches: Batches) -> Iterator[list[str]]:
-    """Yield lists of answers as soon as they are known."""
+def judge(
+    problem: Problem, batches: Batches, chart_after: int = _CHART_AFTER
+) -> Iterator[list[str]]:
+    """Yield lists of answers as soon as they are known.
+
+    Searches for one goal repeat each other's work. So once they have visited `chart_after` states,
+    one search back from the goal answers the rest.
+    """
     if problem.answer != "path":
-        for run in _distances(problem, batches, problem.limit):
-            yield [line_for(problem.answer, moves) for moves in run]
+        line = cache(partial(line_for, problem.answer))  # many cases share few answers
+        for run in _distances(problem, batches, problem.limit, chart_after):
+            yield list(map(line, run))
         return
     solver = problem.solver(problem.limit)
     for case in chain.from_iterable(map(problem.cut, batches)):
@@ -35,14 +43,16 @@ def judge(problem: Problem, batches: Batches) -> Iterator[list[str]]:
 def measured(problem: Problem, written: list[State]) -> list[Case]:
     """The cases of one batch, with their distances."""
     farthest = None if problem.limit is None else problem.limit + BEYOND_LIMIT
-    distances = chain.from_iterable(_distances(problem, [written], farthest))
+    distances = chain.from_iterable(_distances(problem, [written], farthest, _CHART_AFTER))
     return [
         Case(start, goal, moves if moves >= 0 else None)
         for (start, goal), moves in zip(problem.cut(written), distances, strict=True)
     ]
 
 
-def _distances(problem: Problem, batches: Batches, limit: int | None) -> Iterator[list[int]]:
+def _distances(
+    problem: Problem, batches: Batches, limit: int | None, chart_after: int
+) -> Iterator[list[int]]:
     """Runs of the fewest moves, with -1 where no path is within the limit."""
     if problem.has_pairs and (model := problem.space.model):
         for batch in batches:
@@ -51,8 +61,7 @@ def _distances(problem: Problem, batches: Batches, limit: int | None) -> Iterato
     solver, visited, chart = problem.solver(limit), 0, None
     for case in chain.from_iterable(map(problem.cut, batches)):
         start, goal = problem.ends(*case)
-        # Many searches for one goal repeat each other's work, so then one serves them all.
-        if chart is None and problem.goal and visited > _VISITED_BEFORE_CHARTING:
+        if chart is None and problem.goal and visited > chart_after:
             from hopgraph.contest.chart import Charter
 
             chart = Charter(problem, problem.puzzle.start).chart(goal)

@@ -43,6 +43,11 @@ class Problem:
         return self.goal is None
 
     @property
+    def apart(self) -> str:
+        """What follows a case's number of moves in a message."""
+        return "apart" if self.has_pairs else "from the goal"
+
+    @property
     def budget(self) -> int:
         """The most states that one search may hold."""
         return self.space.budget(self.max_states, MAX_STATES)
@@ -70,7 +75,7 @@ class Problem:
         return Path.to(goal, self._solver.between(start, goal).path)
 
     def input_text(self, cases: Sequence[Case], layout: str) -> str:
-        """A position a line. But a text that may be any words is told from its goal by a tab."""
+        """A position a line. Without a board, a pair shares a line, with a tab between."""
         between = "\n" if self.space.model or self._has_tiles else "\t"
         lines = [str(len(cases))] if layout == "count" else []
         for case in cases:

@@ -9,6 +9,6 @@ def finder_for(problem: Problem, seed: int) -> Finder:
         from hopgraph.contest.solitaire.mix import SolitaireFinder
 
         return SolitaireFinder(problem, seed)
-    from hopgraph.contest.survey import Survey
+    from hopgraph.contest.chart_finder import ChartFinder
 
-    return Survey(problem, seed)
+    return ChartFinder(problem, seed)

@@ -12,7 +12,7 @@ from hopgraph.space.path import Path
 
 _TRIED_ALONE = 12
 _MOST_RUNS = 300
-_MOST_DISTANCES = 40  # of more, some are tried at intervals, and then those in one interval
+_MOST_DISTANCES = 40  # a longer range is tried at intervals, and then the interval that fails
 _SECONDS_FOR_SAMPLES, _CASES_PER_DISTANCE = 20, 300
 
 

@@ -5,12 +5,10 @@ identical pieces can take up any arrangement. So two positions are disconnected 
 region holds a different number of pieces in each.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.contest.case import DISCONNECTED, Case
+from hopgraph.contest.case import DISCONNECTED, Case, with_purpose
 from hopgraph.contest.solitaire.misreadings import by_the_rules
 from hopgraph.contest.solitaire.pairs import PairFinder
 from hopgraph.model.model import Model
@@ -28,8 +26,8 @@ def disconnected(finder: PairFinder, wanted: int) -> list[Case]:
     idle_rounds = 0
     while region.any() and len(cases) < wanted and idle_rounds < _ROUNDS:
         guesses = min(max(2 * wanted, _LEAST_GUESSES), _MOST_GUESSES)
-        starts = cells_and_images(finder.model, random.integers(model.id_limit, size=guesses))[0]
-        goals = cells_and_images(finder.model, random.integers(model.id_limit, size=guesses))[0]
+        starts = cells_and_images(model, random.integers(model.id_limit, size=guesses))[0]
+        goals = cells_and_images(model, random.integers(model.id_limit, size=guesses))[0]
         close = np.flatnonzero(random.random(guesses) < 0.5)
         goals[close] = starts[close]
         pieces = random.integers(model.pieces, size=len(close))
@@ -37,12 +35,12 @@ def disconnected(finder: PairFinder, wanted: int) -> list[Case]:
         is_legal = np.diff(np.sort(goals)).all(axis=1)
         is_apart = (np.sort(region[starts]) != np.sort(region[goals])).any(axis=1)
         chosen = np.flatnonzero(is_legal & is_apart)
-        ids = (ids_of(finder.model, ends[chosen]).tolist() for ends in (starts, goals))
+        ids = (ids_of(model, ends[chosen]).tolist() for ends in (starts, goals))
         new = [pair for pair in dict.fromkeys(zip(*ids, strict=True)) if finder.is_new(pair)]
         new = new[: wanted - len(cases)]
         cases += finder.take(new, [None] * len(new))
         idle_rounds = 0 if new else idle_rounds + 1
-    return [replace(case, purpose=DISCONNECTED) for case in cases]
+    return with_purpose(DISCONNECTED, cases)
 
 
 def _regions(model: Model) -> Array:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from hopgraph.arrays import Array
 from hopgraph.contest.case import Case
-from hopgraph.contest.solitaire.move_order import MoveOrder, Replay, usual_orders
+from hopgraph.contest.solitaire.move_order import MoveOrder, QueueOrder, usual_orders
 from hopgraph.contest.solitaire.pairs import FARTHEST_GUESS, Pair, PairFinder
 from hopgraph.errors import BudgetError
 from hopgraph.model.model import Model
@@ -16,8 +15,8 @@ from hopgraph.search.bulk import ball_sizes
 from hopgraph.search.expansion import cells_and_images, expand, ids_of
 
 _LARGEST_BALL = 600_000  # states; a kind of case that needs a larger search is left out
-_STATES_PER_CLIMB = 3_000_000
-_STATES_PER_REPLAYS = 4_000_000
+_STATES_PER_CLIMB = 3_000_000  # in all the balls that are measured to find the largest
+_STATES_FOR_ORDERS = 4_000_000  # in all the searches that are ordered, one for each move order
 _MOST_CANDIDATES = 400
 
 
@@ -56,7 +55,7 @@ def extremes(finder: PairFinder, limit: int) -> list[list[Case]]:
 def farthest(finder: PairFinder, wanted: int) -> list[list[Case]]:
     """Cases from a corner to the far end of its search, or as far as the search can afford.
 
-    Where the answer shows the distance, there is also one for each that random walks do not reach.
+    Unless the answer is a verdict, each distance that random walks do not reach gets a case too.
     """
     start = _in_a_corner(finder.model)[-1]
     layers = _layers(finder, start, finder.model.id_limit, 10 * _LARGEST_BALL)
@@ -69,10 +68,10 @@ def farthest(finder: PairFinder, wanted: int) -> list[list[Case]]:
 
 
 def _cases(finder: PairFinder, pairs: Iterable[Pair], moves: int, purpose: str) -> list[Case]:
-    """Make cases of the pairs. Each start's pieces are sorted, as `Replay` assumes."""
+    """Make cases of the pairs. Each start's pieces are sorted, as `QueueOrder` assumes."""
     new = list(dict.fromkeys(pairs))
     return [
-        replace(case, start=tuple(sorted(case.start)), purpose=purpose)
+        case._replace(start=tuple(sorted(case.start)), purpose=purpose)
         for case in finder.take(new, [moves] * len(new))
     ]
 
@@ -100,9 +99,9 @@ def _ends(
     layers = _layers(finder, start, moves)
     if not 0 < moves < len(layers):
         return []
-    replay = Replay(finder.model, layers)
-    affordable = _STATES_PER_REPLAYS // sum(map(len, layers))
-    return [replay.first_and_last(order) for order in orders[:affordable]]
+    queue = QueueOrder(finder.model, layers)
+    affordable = _STATES_FOR_ORDERS // sum(map(len, layers))
+    return [queue.first_and_last(order) for order in orders[:affordable]]
 
 
 def _to_the_widest(finder: PairFinder, start: int, moves: int) -> list[Pair]:

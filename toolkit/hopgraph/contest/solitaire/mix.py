@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, takewhile
 
 import numpy as np
 
 from hopgraph.arrays import Array
-from hopgraph.contest.case import BEYOND_LIMIT, Case
+from hopgraph.contest.case import BEYOND_LIMIT, Case, with_purpose
+from hopgraph.contest.finder import interleaved
 from hopgraph.contest.solitaire.disconnected import disconnected
 from hopgraph.contest.solitaire.extremes import extremes, farthest
 from hopgraph.contest.solitaire.misreadings import Misreading, by_the_rules, misreadings
@@ -26,7 +27,8 @@ _SHUFFLES = 8
 class SolitaireFinder(PairFinder):
     @property
     def reach(self) -> int:
-        return _reach_of_mix(self.problem.limit)
+        limit = self.problem.limit
+        return FARTHEST_GUESS if limit is None else limit + BEYOND_LIMIT
 
     def mix(self, wanted: int) -> list[Case]:
         return _mix(self, self.problem.limit, wanted)
@@ -49,7 +51,7 @@ class SolitaireFinder(PairFinder):
             for move in path.moves:
                 pieces[pieces.index(cell_at[move.route[0]])] = cell_at[move.route[-1]]
             orders.append((case.start, tuple(pieces)))
-        return [replace(case, start=start, goal=goal) for start, goal in orders]
+        return [case._replace(start=start, goal=goal) for start, goal in orders]
 
     def explanations(self, verdicts: Sequence[tuple[Case, bool]]) -> list[str]:
         limit = self.problem.limit
@@ -73,7 +75,7 @@ def _mix(finder: PairFinder, limit: int | None, wanted: int) -> list[Case]:
     def at(moves: int) -> list[Case]:
         return finder.at(moves, each) or [case for case in taken if case.moves == moves][:1]
 
-    groups = list(takewhile(bool, map(at, range(_reach_of_mix(limit) + 1))))
+    groups = list(takewhile(bool, map(at, range(finder.reach + 1))))
     longest = len(groups) - 1  # a small puzzle may end before the limit
     hardest = longest if limit is None else min(limit, longest)
     apart = disconnected(finder, 2 * each)
@@ -83,9 +85,7 @@ def _mix(finder: PairFinder, limit: int | None, wanted: int) -> list[Case]:
         readings = misreadings(finder.model, limit)
         groups += [_flipping(finder, reading, hardest, each) for reading in readings]
     groups += [_shaped(finder, shape, range(hardest, hardest + 2), 2 * each) for shape in SHAPES]
-    # Take from the groups in turn, so that even a short mix has one case of each kind.
-    dealt = dict.fromkeys(chain(*zip_longest(*groups, *special)))
-    cases = [case for case in dealt if case][:wanted]
+    cases = interleaved([*groups, *special])[:wanted]
     if hardest == longest:  # no distance gives a NO
         cases += disconnected(finder, (wanted - len(cases)) // 2)
     if limit is not None:
@@ -99,10 +99,6 @@ def _mix(finder: PairFinder, limit: int | None, wanted: int) -> list[Case]:
     return finder.shuffled(cases)
 
 
-def _reach_of_mix(limit: int | None) -> int:
-    return FARTHEST_GUESS if limit is None else limit + BEYOND_LIMIT
-
-
 def _shaped(finder: PairFinder, shape: str, distances: range, wanted: int) -> list[Case]:
     """Up to `wanted` cases with one end in the corners, on the edges or packed together."""
     cases: list[Case] = []
@@ -114,7 +110,7 @@ def _shaped(finder: PairFinder, shape: str, distances: range, wanted: int) -> li
         cases += _fitting(
             finder, finder.random.permuted(ends, axis=1), distances, wanted - len(cases)
         )
-    return [replace(case, purpose=shape) for case in cases]
+    return with_purpose(shape, cases)
 
 
 def _fitting(finder: PairFinder, ends: Array, distances: range, most: int) -> list[Case]:
@@ -147,7 +143,7 @@ def _flipping(finder: PairFinder, reading: Misreading, limit: int, wanted: int) 
         cases = _wrong_yes(finder, reading, limit, wanted)
     else:
         cases = _wrong_no(finder, reading, limit, wanted)
-    return [replace(case, purpose=f"flips under {reading.name}") for case in cases]
+    return with_purpose(f"flips under {reading.name}", cases)
 
 
 def _wrong_yes(finder: PairFinder, reading: Misreading, limit: int, wanted: int) -> list[Case]:

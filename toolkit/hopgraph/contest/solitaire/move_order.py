@@ -44,7 +44,7 @@ class _Moves:
     groups: Array  # where each state's moves begin
 
 
-class Replay:
+class QueueOrder:
     """Works out a search's queue order from its layers. The start's pieces must be sorted."""
 
     def __init__(self, model: Model, layers: list[Array]) -> None:

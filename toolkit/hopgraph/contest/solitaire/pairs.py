@@ -20,9 +20,9 @@ Pair = tuple[int, int]
 """The ids of a start and a goal."""
 
 FARTHEST_GUESS = 12  # moves; farther pairs come from whole searches, not from random walks
-_LEAST_YIELD = 0.01
+_LEAST_YIELD = 0.01  # the share of random walks that must give a new pair
 _LEAST_STARTS = 4  # one search may give enough pairs, but they would all share an end
-_MOST_FLAGS = 100_000_000
+_MOST_FLAGS = 100_000_000  # a puzzle with more states gets no array of which are still open
 _MOST_WAVES, _MOST_STATES_IN_WAVES = 10_000, 400_000_000
 
 
@@ -34,6 +34,13 @@ class PairFinder(Finder):
         self.model, self.max_states = problem.space.require_model("Solitaire"), problem.budget
         self._used_up: set[int] = set()  # distances that another search would add nothing to
         self._stock: dict[int, dict[Pair, None]] = defaultdict(dict)  # measured, not yet taken
+        self._deepest = 0  # the last layer of the deepest search so far
+
+    def greatest_distance(self) -> int:
+        """Look for a pair that is one move farther apart than any seen, until there is none."""
+        while self._deepest + 1 < self.out_of_reach and not self.gave_up:
+            self._search(self._deepest + 1, 1)
+        return self._deepest
 
     def is_new(self, pair: Pair) -> bool:
         return pair not in self._taken
@@ -79,6 +86,7 @@ class PairFinder(Finder):
         wave = Wave(self.model, np.array([start]), budget, keep=True, may_pack=True)
         yield wave.states()
         while wave.depth < radius and wave.advance():
+            self._deepest = max(self._deepest, wave.depth)
             yield wave.states()
 
     def wander(self, starts: Array, moves: int) -> Array:
@@ -94,7 +102,7 @@ class PairFinder(Finder):
                 states[walking] = np.concatenate([self._step(part) for part in parts])
         return states
 
-    def _turn(self, moves: int) -> int:
+    def _search_order(self, moves: int) -> int:
         """Random walks that end too near supply the shorter distances, so the longest go first."""
         return -moves if moves <= FARTHEST_GUESS else moves
 
@@ -114,9 +122,8 @@ class PairFinder(Finder):
             starts = self.random.integers(self.model.id_limit, size=guesses)
             goals = self.wander(starts, moves)
             pairs = zip(starts.tolist(), goals.tolist(), strict=True)
-            for pair, distance in zip(
-                pairs, self.measure(starts, goals, moves).tolist(), strict=True
-            ):
+            distances = self.measure(starts, goals, moves).tolist()
+            for pair, distance in zip(pairs, distances, strict=True):
                 if distance >= 0 and pair not in self._taken:
                     self._stock[distance][pair] = None
             share = (len(stock) - before) / guesses
