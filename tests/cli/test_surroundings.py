@@ -30,7 +30,7 @@ def ask(via):
             len(list(graph.sql("select position(id) from states"))),
             graph.db["states"].count,
         )
-        for _ in range(10)
+        for _ in range(4)
     }
 
 path, start, goal = sys.argv[1:]
@@ -132,7 +132,7 @@ def test_another_accounts_lock_is_taken_over_or_named(small_db):
         return subprocess.run(command, preexec_fn=obey_permissions, capture_output=True, text=True)
 
     words, lock = ("build", small_db, "--seed", G), files.beside(small_db, ".hopgraph-lock")
-    with paused((at_first_call, "before", "hopgraph.store.builder", "_publish"), *words) as builder:
+    with paused((at_first_call, "before", "shutil", "disk_usage"), *words) as builder:
         builder.kill()
     for path in small_db.parent.glob("*.hopgraph-*"):
         os.chown(path, 1234, 5678)

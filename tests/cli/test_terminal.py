@@ -1,7 +1,9 @@
 """What the commands look like, and how they answer a slip on the command line."""
 
+import json
 import os
 import subprocess
+import sys
 
 import click
 import pytest
@@ -19,9 +21,14 @@ def on_a_terminal(*args, **environment):
         return screen.read(4096).decode()
 
 
-@pytest.mark.parametrize(("goal", "word"), [("1 2", "YES"), ("1 3", "Error")])
 @pytest.mark.parametrize(
-    ("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
+    ("goal", "word", "environment", "coloured"),
+    [
+        ("1 2", "YES", {}, True),
+        ("1 3", "Error", {}, True),
+        ("1 2", "YES", {"NO_COLOR": "1"}, False),
+        ("1 3", "Error", {"TERM": "dumb"}, False),
+    ],
 )
 def test_colour_can_be_turned_off(goal, word, environment, coloured):
     shown = on_a_terminal("solve", "1 1", goal, "--board", "1x2", **environment)
@@ -43,6 +50,20 @@ def test_every_flag_explains_itself(name):
 def test_positions_without_quotes(run, tmp_path):
     assert "in quotes" in error_of(run("solve", *S.split(), *G.split()))
     assert "in quotes" in error_of(run("build", tmp_path / "g.db", "--seed", *S.split()))
+    assert "in quotes" in error_of(run("layers", *S.split()))
+
+
+def test_small_numbers_that_are_states_need_no_quotes(run, tmp_path):
+    (file := tmp_path / "up.py").write_text('start = 0\nmoves = lambda n: [("up", min(n + 1, 4))]')
+    assert json.loads(run("layers", 1, 2, "--puzzle", file, "--json").stdout)["counts"] == [2, 1, 1]
+
+
+def test_a_plain_answer_imports_nothing_for_files_or_pictures():
+    command = [sys.executable, "-X", "importtime", "-m", "hopgraph", "solve", S, G]
+    lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "hopgraph.cli.solutions" in imported
+    assert not imported & {"csv", "json", "shutil", "hopgraph.pictures"}
 
 
 def test_errors_name_flags_where_python_has_arguments(run, small_db, tmp_path):

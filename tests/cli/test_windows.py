@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.request import urlopen
 
 import psutil
@@ -34,7 +36,9 @@ def pinned(monkeypatch):
         real_replace(source, target)
 
     real_replace = os.replace
-    monkeypatch.setattr(writing, "_SECONDS_FOR_READERS", 0.2)
+    seconds = count()  # a clock on which every look takes a second
+    clock = SimpleNamespace(monotonic=lambda: next(seconds), sleep=lambda _: None)
+    monkeypatch.setattr(writing, "time", clock)
     if os.name != "nt":
         monkeypatch.setattr(writing, "OPEN_FILES_ARE_PINNED", True)
         monkeypatch.setattr(os, "replace", replace)
@@ -47,15 +51,15 @@ def reader_of(path):
 
 
 def test_an_idle_graph_does_not_block_a_build(small_db, pinned):
-    count = "select count(*) as n from states"
+    total = "select count(*) as n from states"
     with StateGraph.open(small_db) as graph:
         assert graph.reach(S, G, via="arrays").moves == 7
-        assert next(graph.sql(count)) == {"n": 866}
+        assert next(graph.sql(total)) == {"n": 866}
         for statement in "select nothing", "-- nothing":
             with pytest.raises(HopgraphError):
                 graph.sql(statement)
         StateGraph.build(small_db, [G]).close()
-        assert next(graph.sql(count))["n"] == graph.info().states > 866
+        assert next(graph.sql(total))["n"] == graph.info().states > 866
     assert list(small_db.parent.iterdir()) == [small_db]
 
 
@@ -93,9 +97,8 @@ def test_a_build_waits_for_a_reader_and_loses_no_write(run, small_db, pinned, mo
             db.execute("create table mine (x)")
         db.close()
 
-    monkeypatch.setattr(writing, "_SECONDS_FOR_READERS", 600)
-    with reader_of(small_db) as db, monkeypatch.context() as waiting:
-        waiting.setattr(writing.time, "sleep", finish)
+    monkeypatch.setattr(writing.time, "sleep", finish)
+    with reader_of(small_db) as db:
         result = run("build", small_db, "--seed", G)
     if writes:
         assert "another program wrote to" in error_of(result, 1)
@@ -162,6 +165,7 @@ def test_a_pipe_in_cp1252_gets_bars_in_ascii_and_files_in_utf8(small_db, tmp_pat
     assert printed("puzzles", tmp_path / "mine.toml") == source
 
 
+@windows_only
 def test_an_argument_is_never_taken_for_a_wildcard(small_db):
     done = run_process("sql", small_db, "select :x", "-p", "x", "*", "--csv", cwd=small_db.parent)
     assert done.stdout == ":x\n*\n"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from hopgraph import Puzzle, Rules, StateGraph
+from hopgraph import Puzzle, Rules, StateGraph, solve
 from hopgraph.cli import cli
 from hopgraph.model.directions import NAMED
 from hopgraph.pictures import page, strips
@@ -22,6 +22,11 @@ def test_a_distribution_has_its_bars_and_the_8_move_line(run, small_db, tmp_path
     assert picture.count("fill: #3b7dd8") == 4
     assert "100.0% of those held within 8 moves" in picture
     assert "stroke-dasharray" in picture
+
+
+def test_a_variant_of_solitaire_has_the_8_move_line_as_its_text_does(run, whole_db, svg):
+    assert "within 8 moves" in run("distances", whole_db, "--from", "id:0", "--plot", svg).stdout
+    assert any(each.endswith("within 8 moves") for each in texts(svg))
 
 
 def test_hubs_are_drawn_as_boards(run, small_db, tmp_path):
@@ -102,9 +107,18 @@ def test_an_animation_has_a_frame_for_each_position(run, tmp_path):
         assert animation.n_frames == 8
 
 
-def test_a_long_path_is_sampled_and_says_so(run, svg, monkeypatch):
-    monkeypatch.setattr(strips, "MOST_BOARDS", 3)
-    words = drawn(run, svg, "solve", "1 1", "1 9", "--board", "1x9", "--plot")
+def test_a_path_that_is_not_proved_shortest_is_not_titled_so(run, svg):
+    question = "solve", "1 1 1 2 2 1 2 2", "7 7 7 8 8 7 8 8", "--any", "--json", "--plot", svg
+    found = json.loads(run(*question).stdout)
+    assert not found["shortest"]
+    title = f"A path of {found['moves']} moves, not proved shortest"
+    assert any(each.endswith(title) for each in texts(svg))
+
+
+def test_a_long_path_is_sampled_and_says_so(svg):
+    rules = Rules("1x9", 1)
+    strips.path(solve("1 1", "1 9", rules).path, rules.look(), svg, "A title", most_boards=3)
+    words = texts(svg)
     assert [each for each in words if each.startswith("move")] == ["move 4", "move 8"]
     assert any(each.startswith("3 of its 9 positions") for each in words)
 

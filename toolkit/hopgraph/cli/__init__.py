@@ -72,7 +72,7 @@ class _Group(click.Group):
                 formatter.write_dl([(f"{c.name:10}", c.get_short_help_str(65)) for c in commands])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["words"] = ["hopgraph", *args]  # for an error that shows the command mended
+        ctx.meta["words"] = ["hopgraph", *args]  # so that an error can show a corrected command
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

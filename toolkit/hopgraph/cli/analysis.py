@@ -28,7 +28,7 @@ _effort = options.stack(
     click.option("--recompute", is_flag=True, help="Replace the saved result."),
     options.number("--jobs", least=1, help="Threads.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster."),
-    plot.option("a PNG, SVG or PDF"),
+    options.plot("a PNG, SVG or PDF"),
     options.formats(csv=True),
 )
 

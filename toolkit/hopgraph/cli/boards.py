@@ -72,7 +72,8 @@ def print_path(path: Path, goal: Position | Goal | None = None) -> None:
 
 
 def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(char) in "WF" else 1 for char in click.unstyle(text))
+    text = click.unstyle(text)
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
 def _lines(panel: Panel, scene: Scene) -> list[str]:

@@ -104,10 +104,10 @@ def _load(db: Path, file: Path, directed: bool | None, form: str, **request: Any
     from hopgraph.edge_lists.files import read_edges
 
     before = builder.recipe(db, request["replace"], request["repair"])
-    context, name = opened(file)
-    with output.progress() as progress, context as stream:
+    most = request["max_states"] or extent.MAX_STATES
+    with opened(file) as stream, output.progress() as progress:
         progress("Reading the edges", 0, None)
-        given = read_edges(stream, name, directed, request["max_states"] or extent.MAX_STATES)
+        given = read_edges(stream, name_of(file), directed, most)
         builder.load(db, given, request["replace"], request["repair"], progress)
     with StateGraph.open(db) as graph:
         after, loops = graph.info(), given.loops
@@ -209,7 +209,7 @@ def _describe(info: Info) -> dict[str, list[str]]:
     drawing = model.board.marks if model and str(model.board) != model.board.size else ()
     puzzle, beyond = info.puzzle, "successor" if info.directed else "neighbour"
     return {
-        "puzzle": [output.printable(puzzle.title)] if puzzle and puzzle.title else [],
+        "puzzle": [puzzle.title] if puzzle and puzzle.title else [],
         "rules": [str(info.rules), *drawing],
         "start": [str(puzzle.start)] if puzzle else [],
         "goal": puzzle.goal.texts if puzzle and puzzle.goal else [],
@@ -219,7 +219,7 @@ def _describe(info: Info) -> dict[str, list[str]]:
         "edges": [f"{info.edges:,}{', directed' * info.directed}"],
         "rim": [f"{plural(info.rim, 'state')} with a {beyond} that is not held"],
         "saved": [
-            output.printable(f"distances {name}, {'from ' * (not ends.startswith(TO))}{ends}")
+            f"distances {name}, {'from ' * (not ends.startswith(TO))}{ends}"
             for name, ends in info.saved_distances.items()
         ],
         "format": [f"version {info.format_version}"],

@@ -3,14 +3,13 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hopgraph import InputError, Position, Puzzle, Rules
 from hopgraph.cli.output import note
 from hopgraph.grid.rules import position_at
-from hopgraph.model.board import Cells
 from hopgraph.notation import text
 from hopgraph.space.space import State
 from hopgraph.wording import quoted
@@ -19,48 +18,44 @@ if TYPE_CHECKING:
     from hopgraph.inputs.levels import Level
 
 
-def opened(file: Path) -> tuple[Any, str]:
-    """A context for a file's bytes, and its name for messages."""
-    context = nullcontext(sys.stdin.buffer) if str(file) == "-" else text.open_binary(file)
-    return context, name_of(file)
+def opened(file: Path) -> AbstractContextManager[Any]:
+    """A context for a file's bytes."""
+    return nullcontext(sys.stdin.buffer) if str(file) == "-" else text.open_binary(file)
 
 
 def cases_in(file: Path, puzzle: Puzzle, **how: bool) -> Iterator[list[State]]:
     """Batches of a contest's cases, read as a solution would read them."""
     from hopgraph.inputs.cases import read_cases
 
-    context, name = opened(file)
-    with context as stream:
-        yield from read_cases(stream, name, puzzle, note, **how)
+    with opened(file) as stream:
+        yield from read_cases(stream, name_of(file), puzzle, note, **how)
 
 
 def positions_in(
     file: Path, puzzle: Puzzle, rules_from: Callable[[str], Any] | None = None, **how: Any
 ) -> Iterator[list[Position]]:
     """Batches of positions. On a board, `rules_from` lets the first one change the rules."""
-    if not isinstance(rules := puzzle.rules, Rules):
-        from hopgraph.inputs.positions import read_states
-
-        context, name = opened(file)
-        with context as stream:
-            yield from read_states(stream, name, puzzle, how["per_case"])
-        return
+    from hopgraph.inputs.positions import read_positions, read_states
 
     def change_rules(first: str) -> Any:
         nonlocal rules
         return (rules := rules_from(first) if rules_from else rules)
 
-    for batch in _read(file, rules, rules_from=rules_from and change_rules, **how):
-        yield [position_at(rules, cells) for cells in batch]
+    with opened(file) as stream:
+        if not isinstance(rules := puzzle.rules, Rules):
+            yield from read_states(stream, name_of(file), puzzle, how["per_case"])
+            return
+        how["rules_from"] = rules_from and change_rules
+        for batch in read_positions(stream, name_of(file), rules, note, **how):
+            yield [position_at(rules, cells) for cells in batch]
 
 
 def levels_in(file: Path, puzzle: Puzzle) -> Iterator["Level"]:
     """A collection's levels as they arrive, for `inputs.levels.puzzle_of`."""
     from hopgraph.inputs.levels import read_levels
 
-    context, name = opened(file)
-    with context as stream:
-        yield from read_levels(stream, name, puzzle, note)
+    with opened(file) as stream:
+        yield from read_levels(stream, name_of(file), puzzle, note)
 
 
 def refuse_file_name(position: str | None) -> None:
@@ -76,11 +71,3 @@ def refuse_file_name(position: str | None) -> None:
 def name_of(file: Path) -> str:
     """A file's name for messages."""
     return "standard input" if str(file) == "-" else str(file)
-
-
-def _read(file: Path, rules: Rules, **how: Any) -> Iterator[list[Cells]]:
-    from hopgraph.inputs.positions import read_positions
-
-    context, name = opened(file)
-    with context as stream:
-        yield from read_positions(stream, name, rules, note, **how)

@@ -1,5 +1,6 @@
 """The `layers` command: how many states lie at each distance from some positions."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ _MOST_UNFINISHED = 1000  # layers to show of a count that ran out; an endless sp
 @options.number_or("--radius", "none", None, help="Stop at this distance.  [default: none]")
 @options.number_or("--show", "last", "last", help="List the positions of one layer.")
 @click.option("--quotient", is_flag=True, help="Count symmetry classes, not states.")
-@plot.option("the counts, as a PNG, SVG or PDF")
+@options.plot("the counts, as a PNG, SVG or PDF")
 @rule_flags
 @options.max_states(MAX_STATES, more=", or none in two bits a state")
 @options.formats(csv=True)
@@ -59,11 +60,14 @@ def layers(
     if to and position + more and not (flags.puzzle and to == ("goal",)):
         raise InputError("--to takes the place of POSITION, unless that is a level for --to goal")
     given = position + more + to
-    if len(given) > 1 and all(each.isdecimal() and int(each[:3]) < 11 for each in given):
-        raise InputError(output.UNQUOTED)
     plot.check(picture, flags.board, flags.puzzle)
-    puzzle = flags.puzzle_for(alternatives(given[0])[0] if given else None)
-    end = puzzle.read_goal(list(to or given)) if given else puzzle.read_start()
+    try:
+        puzzle = flags.puzzle_for(alternatives(given[0])[0] if given else None)
+        end = puzzle.read_goal(list(to or given)) if given else puzzle.read_start()
+    except InputError:
+        if len(given) > 1 and all(re.fullmatch("[0-9]|10", each) for each in given):
+            raise InputError(output.UNQUOTED) from None
+        raise
     extent["to" if to else "source"] = end
 
     def report(found: Layers, is_cut_short: bool) -> None:

@@ -71,11 +71,14 @@ def max_moves(otherwise: str = "none") -> Decorator:
     return number_or("--max-moves", "none", None, default="puzzle", help=text)
 
 
-def max_states(usual: int, *, fixed: bool = False, more: str = "") -> Decorator:
-    """Unless it is `fixed`, the library applies the default, which is lower for a Python puzzle."""
-    shown = "" if fixed else f"  [default: {usual:_}{more}]"
-    default = usual if fixed else None
-    return number("--max-states", least=1, default=default, help="The budget, in states." + shown)
+def max_states(usual: int, more: str = "") -> Decorator:
+    """The library applies the default, which is lower than `usual` for a Python puzzle."""
+    text = f"The budget, in states.  [default: {usual:_}{more}]"
+    return number("--max-states", least=1, help=text)
+
+
+def plot(what: str) -> Decorator:
+    return click.option("--plot", "picture", type=FILE, metavar="FILE", help=f"Also draw {what}.")
 
 
 collection = stack(

@@ -1,9 +1,10 @@
-"""Results to standard output; notes and progress to standard error."""
+"""Results to standard output; notes and progress to standard error.
+
+Every command loads this module, so it imports what only some need where they need it.
+"""
 
 import io
-import json
 import re
-import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
@@ -21,7 +22,11 @@ _shown: list[Any] = []  # the progress bar, while there is one
 
 
 def width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 80
+    if not sys.stdout.isatty():
+        return 80
+    import shutil
+
+    return shutil.get_terminal_size().columns
 
 
 def printable(text: str) -> str:
@@ -63,6 +68,8 @@ def note(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
+    import json
+
     limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)  # a count of paths may have any number of digits
     try:

@@ -33,7 +33,7 @@ _MOST_DRAWN = 12
 @options.number("--list", "listed", help="Also list the first N paths.")
 @click.option("--export", "file", type=options.FILE, metavar="FILE", help="Write their graph.")
 @options.valid_ids
-@plot.option("the first, as a PNG, SVG, PDF or GIF")
+@options.plot("the first, as a PNG, SVG, PDF or GIF")
 @options.max_moves()
 @rule_flags
 @options.max_states(solver.MAX_STATES)

@@ -8,7 +8,7 @@ import click
 from hopgraph import Goal, InputError, Position, Solution
 from hopgraph.cli import options, output, plot
 from hopgraph.cli.inputs import positions_in
-from hopgraph.cli.solutions import Question
+from hopgraph.cli.solutions import Ends
 from hopgraph.space.puzzle import Puzzle
 
 end_arguments = options.stack(
@@ -27,7 +27,7 @@ def ends_of(start: str | None, goal: str | None, puzzle: Puzzle) -> tuple[Positi
 
 def questions_in(
     start: str | None, goal: str | None, pairs: Path | None, puzzle: Puzzle
-) -> Iterator[Question]:
+) -> Iterator[Ends]:
     if pairs is None and (goal is not None or puzzle.stated):
         yield ends_of(start, goal, puzzle)
     elif pairs is not None and start is None:
@@ -46,7 +46,7 @@ def refuse_for_batch(picture: Path | None, batch: Path | None) -> None:
 
 
 def drawn(
-    questions: Iterable[Question],
+    questions: Iterable[Ends],
     solutions: Iterable[Solution],
     puzzle: Puzzle,
     picture: Path | None,

@@ -29,7 +29,7 @@ from hopgraph.store.reader import puzzle_in
 @options.conditions
 @click.option("--through", multiple=True, metavar="POS", help="Visit this; repeat for more.")
 @click.option("--cost", metavar="SQL", help="Find the cheapest path, by this cost of a move.")
-@plot.option("the path, as a PNG, SVG, PDF or GIF")
+@options.plot("the path, as a PNG, SVG, PDF or GIF")
 @click.option("--puzzle", "code", metavar="FILE.py", help="A Python puzzle, to go past the rim.")
 @options.max_states(MAX_STATES)
 @options.formats(csv=True)

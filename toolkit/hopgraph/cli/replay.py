@@ -12,8 +12,8 @@ import hopgraph
 from hopgraph import InputError, Replay
 from hopgraph.cli import options, output
 from hopgraph.cli.boards import Panel, print_boards
-from hopgraph.cli.inputs import opened
-from hopgraph.cli.output import printable, say
+from hopgraph.cli.inputs import name_of, opened
+from hopgraph.cli.output import say
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
 from hopgraph.cli.understood import print_rules
 from hopgraph.notation import move_lists, text
@@ -72,6 +72,7 @@ def replay(
 
 
 def _moves_in(argument: str, rules: Space) -> str:
+    """The moves that MOVES spells out, or those in the file that it names."""
     is_file = os.path.exists(argument) and not os.path.isdir(argument)
     by_name = "names" in rules.notations
     if by_name and not (is_file or argument == "-"):  # a move's name may be any text
@@ -89,15 +90,15 @@ def _moves_in(argument: str, rules: Space) -> str:
                     "put ./ before the file's name, or a space after the moves"
                 )
             return argument
-    context, name = opened(Path(argument))
-    with context as stream:
-        return "\n".join(line for _, line in chain.from_iterable(text.read_lines(stream, name)))
+    with opened(file := Path(argument)) as stream:
+        lines = chain.from_iterable(text.read_lines(stream, name_of(file)))
+        return "\n".join(line for _, line in lines)
 
 
 def _print_replay(found: Replay) -> None:
     moves = plural(found.played, "move")
     if found.illegal:
-        say(printable(f"ILLEGAL: move {found.illegal} is {found.why}"), bold=True, fg="red")
+        say(f"ILLEGAL: move {found.illegal} is {found.why}", bold=True, fg="red")
     elif found.solved:
         say(f"SOLVED in {moves}", bold=True, fg="green")
     else:

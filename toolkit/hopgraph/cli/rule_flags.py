@@ -43,7 +43,8 @@ class RuleFlags:
         given = self.given()
         named = Puzzle.load(given.pop("puzzle")) if self.puzzle is not None else None
         if (chosen := named or stored) and not chosen.rules.takes_levels:
-            return _as_it_is(chosen, given)
+            _refuse_changes(chosen, given)
+            return chosen
         assert isinstance(named, GridPuzzle | None)
         refuse_file_name(start)
         try:
@@ -61,12 +62,11 @@ class RuleFlags:
         return puzzle
 
 
-def _as_it_is(puzzle: Puzzle, given: dict[str, Any]) -> Puzzle:
-    """Any state can be a start here, so the puzzle need not become a level."""
+def _refuse_changes(puzzle: Puzzle, given: dict[str, Any]) -> None:
+    """Only a grid puzzle has rules that a flag can change."""
     for name in given:
         puzzle.rules.require_model(f"--{name}")
         raise InputError(f"this puzzle gives all its own moves and marks, so it takes no --{name}")
-    return puzzle
 
 
 def _flag_names() -> list[str]:
@@ -104,13 +104,9 @@ def rule_flags(command: Command) -> Command:
             "--jumps", type=click.Choice(JUMPS), help="Jumps in one move.  [default: single]"
         ),
         click.option(
-            "--slides",
-            type=click.Choice(SLIDES),
-            help="Steps in one move.  [default: step]",
+            "--slides", type=click.Choice(SLIDES), help="Steps in one move.  [default: step]"
         ),
         click.option(
-            "--labelled",
-            is_flag=True,
-            help="Tell the pieces apart, in the order written.",
+            "--labelled", is_flag=True, help="Tell the pieces apart, in the order written."
         ),
     )(with_flags)

@@ -17,8 +17,8 @@ from hopgraph.search.plain import DISCONNECTED, TOO_FAR
 from hopgraph.space.space import Space
 from hopgraph.wording import plural
 
-Question = tuple[Position, Position | Goal]
-_ARGUMENTS = {
+Ends = tuple[Position, Position | Goal]
+_PROOFS = {
     PARITY: "the goal has the wrong parity",
     SUM_OF_MOVES: "no sum of moves gives the goal",
     GROUP: "the goal is outside the group that the moves generate",
@@ -32,7 +32,7 @@ def require_fit(notation: str | None, rules: Space) -> None:
         rules.require_notation(notation)
 
 
-def print_solution(question: Question, solution: Solution) -> None:
+def print_solution(question: Ends, solution: Solution) -> None:
     say(verdict(solution), bold=True, fg="green" if solution.reachable else "red")
     conditions = vars(solution).get("conditions", {})
     for name, given in conditions.items():
@@ -72,7 +72,7 @@ def verdict_in(facts: Mapping[str, Any]) -> str:
             cause = ", as the goal itself meets --avoid" * bool(facts.get("proof"))
             return f"NO: disconnected; there is no path{where}{cause}"
     if proof := facts.get("proof"):
-        return f"NO: disconnected; no path leads there, because {_ARGUMENTS[proof]}"
+        return f"NO: disconnected; no path leads there, because {_PROOFS[proof]}"
     if facts["reason"] == DISCONNECTED:
         return f"NO: disconnected; there is no path{where} of any length"
     return f"NO: too far; there is no path{where} within {plural(facts['max_moves'] or 0, 'move')}"
@@ -80,9 +80,12 @@ def verdict_in(facts: Mapping[str, Any]) -> str:
 
 def path_title(solution: Solution) -> str:
     facts = verdict_of(solution)
+    moves = plural(solution.moves or 0, "move")
+    if not solution.shortest:
+        return f"A path of {moves}, not proved shortest"
     where = " by stored edges" if solution.scope == "stored" else ""
     best = "shortest" if facts.get("cost") is None else "cheapest"
-    return f"A {best} path of {plural(solution.moves or 0, 'move')}{where}{_terms(facts)}"
+    return f"A {best} path of {moves}{where}{_terms(facts)}"
 
 
 def _terms(facts: Mapping[str, Any]) -> str:
@@ -94,9 +97,10 @@ def _terms(facts: Mapping[str, Any]) -> str:
 
 
 def print_solutions(
-    questions: Iterable[Question],
+    questions: Iterable[Ends],
     solutions: Iterable[Solution],
     form: str,
+    *,
     more: dict[str, Any] | None = None,
     brief: bool = False,
     notation: str | None = None,
@@ -119,7 +123,7 @@ def print_solutions(
     if form == "csv":
         print_rows(["start", "goal", *columns, *["solution"] * bool(notation)], rows(), form)
         return
-    latest: Question | None = None  # the one being answered
+    latest: Ends | None = None  # the one being answered
     try:
         for question, solution in zip((latest := q for q in questions), solutions, strict=True):
             output.clear_progress()

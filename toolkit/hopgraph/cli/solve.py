@@ -12,7 +12,7 @@ from hopgraph.cli import options, output, plot
 from hopgraph.cli.output import say
 from hopgraph.cli.questions import drawn, end_arguments, questions_in, refuse_for_batch
 from hopgraph.cli.rule_flags import RuleFlags, rule_flags
-from hopgraph.cli.solutions import Question, print_solutions, require_fit
+from hopgraph.cli.solutions import Ends, print_solutions, require_fit
 from hopgraph.search import solver
 from hopgraph.space.puzzle import Limit, Puzzle
 
@@ -30,7 +30,7 @@ from hopgraph.space.puzzle import Limit, Puzzle
 )
 @click.option("--any", "hasty", is_flag=True, help="A path soon, shortest or not.")
 @click.option("--explain", is_flag=True, help="Compare the layers of the pure searches.")
-@plot.option("the path, as a PNG, SVG, PDF or GIF")
+@options.plot("the path, as a PNG, SVG, PDF or GIF")
 @rule_flags
 @options.max_states(solver.MAX_STATES)
 @options.formats(csv=True)
@@ -76,11 +76,11 @@ def solve(
         raise InputError("--explain and --notation exclude each other")
     refuse_for_batch(picture, pairs or starts)
     require_fit(notation, puzzle.rules)
-    if starts and puzzle.stated:
+    if starts:
         from hopgraph.cli import collection
 
         search |= {"notation": notation, "with_steps": form == "json"}
-        question = collection.Question(puzzle.stated, limit, **search)
+        question = collection.Question(puzzle, limit, **search)
         collection.print_levels(question, starts, jobs, scheduler, form)
         return
     options.require_starts(jobs, scheduler)
@@ -94,11 +94,18 @@ def solve(
             to_solve, to_draw, to_print = tee(questions, 3)
             solutions = drawn(to_draw, hopgraph.solve_many(to_solve, **search), puzzle, picture)
             columns = ["shortest", "at_least"] * hasty
-            print_solutions(to_print, solutions, form, None, bool(pairs), notation, columns)
+            print_solutions(
+                to_print,
+                solutions,
+                form,
+                brief=bool(pairs),
+                notation=notation,
+                more_columns=columns,
+            )
 
 
 def _explain(
-    question: Question,
+    question: Ends,
     puzzle: Puzzle,
     picture: Path | None,
     form: str,
@@ -115,9 +122,8 @@ def _explain(
         charts.explanation(found, puzzle.rules, picture, prefix(puzzle.stated))
     more = {"explain": found.to_dict()}
     try:
-        print_solutions(
-            [question], hopgraph.solve_many([question], method=method, **search), form, more
-        )
+        solutions = hopgraph.solve_many([question], method=method, **search)
+        print_solutions([question], solutions, form, more=more)
     finally:
         if form == "text":
             say()

@@ -10,7 +10,7 @@ import click
 
 from hopgraph import InputError, Rows, StateGraph
 from hopgraph.cli import options, output
-from hopgraph.cli.inputs import opened
+from hopgraph.cli.inputs import name_of, opened
 from hopgraph.cli.tables import print_rows
 from hopgraph.notation.text import MAX_LINE, UNDECODED, read_lines
 from hopgraph.sql import queries
@@ -128,9 +128,8 @@ def _read(statement: str | None) -> str:
     names_a_file = statement.endswith(".sql") and len(statement.split()) == 1
     if not (statement == "-" or names_a_file or os.path.exists(statement)):
         return statement
-    context, name = opened(Path(statement))
-    text = ""
-    with context as stream:
+    name, text = name_of(Path(statement)), ""
+    with opened(Path(statement)) as stream:
         for lines in read_lines(stream, name):
             for number, line in lines:
                 if UNDECODED in line.partition("--")[0]:  # a mangled string would match nothing

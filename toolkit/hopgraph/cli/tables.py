@@ -1,7 +1,5 @@
 """Rows as an aligned table, JSON or CSV, and histograms."""
 
-import csv
-import json
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,8 +31,9 @@ def print_bars(heading: Sequence[str], rows: Sequence[Row], sizes: Sequence[int]
     room = max(min(width(), 100) - sum(widths) - 2 * len(widths), 1)
     block = "\u2588" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
     click.secho("  ".join(map(str.rjust, heading, widths)), bold=True)
+    largest = max([*sizes, 1])
     for row, size in zip(rows, sizes, strict=True):
-        bar = block * round(room * size / max(*sizes, 1))
+        bar = block * round(room * size / largest)
         figures = "  ".join(map(str.rjust, row, widths))
         click.echo(f"{figures}  {click.style(bar, fg='blue')}" if bar else figures)
 
@@ -67,6 +66,8 @@ def _lines(value: Any) -> list[str]:
 
 
 def _print_json_rows(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    import json
+
     before = "["
     for row in rows:
         sys.stdout.write(before + json.dumps(dict(zip(columns, map(_plain, row), strict=True))))
@@ -75,6 +76,8 @@ def _print_json_rows(columns: Sequence[str], rows: Iterator[Row]) -> None:
 
 
 def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    import csv
+
     cells = (map(as_cell, map(_plain, row)) for row in chain([columns], rows))
     csv.writer(_UnixLines()).writerows(cells)
 

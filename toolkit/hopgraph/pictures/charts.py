@@ -13,7 +13,6 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 
-from hopgraph import sources
 from hopgraph.pictures.page import BLUE, GREY, HEADING, INK, ORANGE, PALE, box, page
 from hopgraph.questions.explain import Explanation, Trace
 from hopgraph.questions.layers import Layers, counted
@@ -33,7 +32,7 @@ def distances(found: Distances, rules: Space, file: Path) -> None:
     unit = "pairs of states" if found.kind == "pairs" else "states"
     detail = f"{rules}" + ("" if found.mean is None else f"; mean {found.mean:.2f} moves")
     with _chart(file, found.title, detail, unit) as axes:
-        if rules == sources.classic():
+        if rules.contest_limit is not None:
             _contest_bars(axes, found)
         else:
             bars(axes, found.counts, found.errors)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hopgraph.graph.survey import Survey
 
 MOST_BOARDS = 80
-_MOST_LAYERS = 24  # that have room for a label and a board each
+_MOST_LAYERS = 24  # more layers leave no room for a label and a board beside each
 _LARGEST_SQUARE = 0.3  # inches, as are all lengths here
 _LARGEST_LINE, _LETTER, _POINTS = 0.2, 0.45, 52  # a letter's width and size, in lines
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline", "family": "monospace"}
@@ -136,7 +136,7 @@ def label_of(position: Position, most: int = 16) -> str:
 
 def _push_apart(places: Array, gap: Array, low: Array, high: Array) -> None:
     """Move the places, within bounds, until any two are a `gap` apart across or down."""
-    places += np.random.default_rng(0).normal(0, 1e-4, places.shape)  # parts those that coincide
+    places += np.random.default_rng(0).normal(0, 1e-4, places.shape)  # so that none coincide
     for _ in range(500):
         offsets = (places[:, None] - places[None]) / gap
         overlap = np.maximum(0, 1 - np.abs(offsets).max(axis=2))

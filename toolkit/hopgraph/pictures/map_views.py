@@ -36,7 +36,7 @@ _MOST_DOTS, _MOST_VECTOR_EDGES, _MOST_NUMBERED_CELLS = 5_000, 60_000, 18
 _LOST_DOT, _APART = "#8d939c", "#d9b98a"
 _LOST, _NO_VALUE = -2, -1  # the shades of a lost state, and of any other that has no path
 _MOST_ARROWS = 1_500
-_MOST_SPARSE = 500  # up to so many states, the path is drawn thicker, and under their dots
+_MOST_SPARSE = 500  # up to this many states, the path is drawn thicker, and under their dots
 _WIDTH, _HEIGHT, _SIDE = 12.0, 7.6, 2.7  # inches
 
 

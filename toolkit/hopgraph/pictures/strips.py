@@ -39,7 +39,14 @@ class Panel(NamedTuple):
     lines: Sequence[str]  # below the board
 
 
-def path(found: Path, look: Look, file: File, title: str, notes: Sequence[str] = ()) -> None:
+def path(
+    found: Path,
+    look: Look,
+    file: File,
+    title: str,
+    notes: Sequence[str] = (),
+    most_boards: int = MOST_BOARDS,
+) -> None:
     """A strip of boards, or for a .gif an animation. There may be a note for each position."""
     panels = []
     found[0].require_scene()
@@ -49,7 +56,7 @@ def path(found: Path, look: Look, file: File, title: str, notes: Sequence[str] =
         lines = [" \u2192 ".join(ends) or names[number], *notes[number : number + 1]]
         panels.append(Panel(scene, look, f"move {number}" if number else "start", lines))
     is_animated = file.suffix.lower() == ".gif"
-    most, detail = MOST_FRAMES if is_animated else MOST_BOARDS, str(found[0].rules)
+    most, detail = MOST_FRAMES if is_animated else most_boards, str(found[0].rules)
     if len(panels) > most:
         detail = f"{most} of its {len(panels):,} positions, evenly spaced; {detail}"
         panels = [panels[round(at)] for at in np.linspace(0, len(panels) - 1, most)]
