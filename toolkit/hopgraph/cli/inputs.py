@@ -37,12 +37,14 @@ def positions_in(
     """Batches of positions. On a board, `rules_from` lets the first one change the rules."""
     from hopgraph.inputs.positions import read_positions, read_states
 
+    rules = puzzle.rules
+
     def change_rules(first: str) -> Any:
         nonlocal rules
         return (rules := rules_from(first) if rules_from else rules)
 
     with opened(file) as stream:
-        if not isinstance(rules := puzzle.rules, Rules):
+        if not isinstance(rules, Rules):
             yield from read_states(stream, name_of(file), puzzle, how["per_case"])
             return
         how["rules_from"] = rules_from and change_rules
