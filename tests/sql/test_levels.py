@@ -10,13 +10,19 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from hopgraph import InputError, Puzzle, StateGraph
+from hopgraph import InputError, Puzzle, Rules, StateGraph
+from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver
 from hopgraph.sql import queries
+from hopgraph.sql.distance_cache import DistanceCache
 from support import G, S, damage, error_of
 
 GRAPHS = {
-    "board": {"puzzle": Puzzle(start="oo../..../....", goal="????/.??./.??.", jumps="single")},
+    "symmetric goal": {"puzzle": Puzzle(start="oo./.../...", goal="???/?o?/???", jumps="single")},
+    "goal with one mirror": {
+        "puzzle": Puzzle(start="oo../..../....", goal="????/.??./.??.", jumps="single")
+    },
+    "lopsided goal": {"puzzle": Puzzle(start="oo./.../...", goal=".../.../.oo", jumps="single")},
     "one-way": {"puzzle": "toads-and-frogs"},
     "free moves": {"puzzle": "sokoban-pushes"},
     "python": {"puzzle": "jugs"},
@@ -59,11 +65,13 @@ def test_saved_and_exported_counts_are_those_of_networkx(graph, tmp_path):
     assert exported == dict.fromkeys(exported, "") | {name: str(n) for name, (_, n) in true.items()}
 
 
-def test_levels_has_one_start_for_each_class(graph):
+def test_levels_has_one_start_for_each_class_only_if_the_goal_is_symmetric(graph):
     true, classes = counted(graph), {}
+    images = {name: list(map(str, graph.rules.position(name).images())) for name in true}
+    won = {name for name in true if true[name][0] == 0}
+    is_symmetric = all(won.issuperset(images[name]) for name in won)
     for name, numbers in true.items():
-        least = graph.rules.position(name).images()[0]
-        classes.setdefault((least, *numbers), []).append(name)
+        classes.setdefault((images[name][0] if is_symmetric else name, *numbers), []).append(name)
     every = {
         (min(names, key=lambda name: graph.rules.position(name).id), *key[1:], len(names))
         for key, names in classes.items()
@@ -75,6 +83,25 @@ def test_levels_has_one_start_for_each_class(graph):
     for moves, paths in (0, 1), rows[0][1:3], (99, 1):
         found = values(graph.query("levels", moves=moves, paths=paths))
         assert set(found) == {row for row in every if row[1:3] == (moves, paths)}
+
+
+def test_mirror_images_that_tie_by_chance_are_two_levels(tmp_path):
+    """Both are 2 moves from the goal by one path, but no symmetry keeps the goal in place."""
+    with StateGraph.build(tmp_path / "g.db", all_states=True, rules=Rules("3x5", 1)) as graph:
+        assert values(graph.query("levels", to="1 2", moves=2, paths=1)) == [
+            ("1 4", 2, 1, 1),
+            ("3 2", 2, 1, 1),
+        ]
+        assert values(graph.query("levels", to="2 3", moves=3)) == [("1 1", 3, 3, 4)]
+
+
+def test_levels_takes_no_end_that_free_moves_could_finish(tmp_path):
+    with StateGraph.build(tmp_path / "g.db", puzzle="sokoban-pushes") as graph:
+        with pytest.raises(InputError, match="needs the puzzle's goal where moves are free"):
+            graph.query("levels", to="start")
+        query = queries.named("levels")
+        given = dict.fromkeys(query.optional) | {"to": str(graph.puzzle.start), "moves": 0}
+        assert not graph.db.execute(query.sql, given).fetchall()
 
 
 @pytest.mark.parametrize("form", ["--csv", "--json"])
@@ -122,32 +149,35 @@ def test_a_wrong_count_is_noticed(run, small_db):
     assert "differ from fresh ones" in run("verify", small_db).stdout
 
 
-@pytest.mark.parametrize("call", ["path(id, :end)", "path(:end, id)"])
-def test_a_column_of_paths_is_shortest_and_shares_its_searches(graph, monkeypatch, call):
-    monkeypatch.setattr("hopgraph.sql.distance_cache._FIRST_BALL", 0)
+@pytest.mark.parametrize("way", [1, -1], ids=["to one end", "from one end"])
+def test_a_column_of_paths_is_shortest_and_shares_its_searches(graph, monkeypatch, way):
     searches, between = [], Solver.between
     monkeypatch.setattr(Solver, "between", lambda *a: searches.append(1) or between(*a))
-    end = next(graph.sql("select position from states where depth = 3"))["position"]
-    sql = f"select position, {call}, {call.replace('path', 'distance')} from states limit 70"
-    with StateGraph.open(graph.path) as fresh:
-        rows = values(fresh.sql(sql, {"end": end}))
+    ((end,),) = values(graph.sql("select id from states where depth = 3 limit 1"))
+    pairs = [
+        (state, end)[::way] for (state,) in values(graph.sql("select id from states limit 70"))
+    ]
+    with StateGraph.open(graph.path) as fresh:  # which has no Python code, only stored edges
+        cache = DistanceCache(fresh.rules, Budget(10**6), first_ball=0)
+        answers = [(cache.path(*pair), cache.distance(*pair)) for pair in pairs]
     if not (graph.rules.model and graph.rules.model.freely_changed):
-        assert len(searches) < len(rows) / 2
-    for name, text, moves in rows:
-        start, goal = (name, end) if call == "path(id, :end)" else (end, name)
+        assert len(searches) < len(pairs) / 2
+    for pair, (path, moves) in zip(pairs, answers, strict=True):
+        start, goal = map(graph.rules.from_id, pair)
         assert moves == graph.reach(start, goal).moves
-        assert (text is None) == (moves is None)
+        assert bool(path) == (moves is not None)
         if moves:
-            path = json.loads(text)
             assert (path[0], path[-1], len(path)) == (start, goal, moves + 1)
-            for before, after in pairwise(path):
-                assert graph.reach(before, after).moves == 1
+            for before, after in pairwise(path.stops):
+                assert after in [move.result for move in graph.rules.moves(before)]
 
 
 def test_a_path_goes_past_the_stored_states(run, small_db):
     sql = "select count(*), path(null, 1), path(:a, :a) from json_each(path(:a, :b))"
     with StateGraph.open(small_db) as graph:
         assert values(graph.sql(sql, {"a": S, "b": G})) == [(8, None, f'["{S}"]')]
+    with StateGraph.build(small_db, puzzle="toads-and-frogs", replace=True) as graph:
+        assert values(graph.sql("select path('goal', 'start')")) == [(None,)]
 
 
 @pytest.mark.slow

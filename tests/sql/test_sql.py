@@ -18,7 +18,9 @@ import sqlite_utils
 
 from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph, Stopped
 from hopgraph.search.budget import Budget
+from hopgraph.sql.console import Console
 from hopgraph.sql.functions import Functions
+from hopgraph.store.reader import Store
 from support import HOPGRAPH, G, S, error_of, needs_posix
 
 COUNTING = "with recursive n(i) as (select 1 union all select i + 1 from n) "
@@ -192,8 +194,8 @@ def test_ctrl_c_is_an_interrupt_in_whichever_call_it_lands(small_db):
 
         return trace
 
-    with StateGraph.open(small_db) as graph:
-        console, tracer = graph._sql_console(), sys.gettrace()
+    tracer = sys.gettrace()
+    with closing(Store(small_db)) as store, closing(Console(store)) as console:
         for call in count():
             statement = f"select abs(depth) as n from states where depth = 0 -- {call}"
             try:

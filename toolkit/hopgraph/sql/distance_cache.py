@@ -31,23 +31,33 @@ if TYPE_CHECKING:
     from hopgraph.search.wave import Wave
 
 _ENDS_REMEMBERED = 16
-_MOST_HELD = 10_000_000  # by all balls together: about 400 MB while the last one is sorted
 _SEARCH_OVERHEAD = 1000  # what starting a search costs, in states visited
-_FIRST_BALL = 30_000  # what loading the compiled wave may cost, in states visited
 _COST_IN_A_BALL = 4  # what a state in a ball costs, in states visited by a search
 
 _End = tuple[int, bool]  # a state, and whether its ball grows backward
 
 
 class DistanceCache:
-    """The fewest moves between state ids. The budget bounds each search, and all balls together."""
+    """The fewest moves between state ids.
 
-    def __init__(self, rules: Space, budget: Budget) -> None:
+    The budget bounds each search, and all balls together, which also hold at most `most_held`
+    states. An end gets a ball once the searches from it have visited `first_ball` states.
+    """
+
+    def __init__(
+        self,
+        rules: Space,
+        budget: Budget,
+        *,
+        most_held: int = 10_000_000,  # about 400 MB while the last ball is sorted
+        first_ball: int = 30_000,  # what loading the compiled wave may cost
+    ) -> None:
         self._rules, model = rules, rules.model
         self._starts_have_balls = not (model and model.freely_changed)
         self._goals_have_balls = bool(model or rules.backward())
         self._solver = Solver("auto", None, budget)
-        self._ball_budget = replace(budget, max_states=min(budget.max_states, _MOST_HELD))
+        self._ball_budget = replace(budget, max_states=min(budget.max_states, most_held))
+        self._first_ball = first_ball
         self._spent = OrderedDict[_End, int]()  # by end, the least recently used first
         self._balls: dict[_End, _IndexedBall] = {}
         self._latest: dict[tuple[int, int], list[int]] = {}  # a row may ask for both answers
@@ -113,7 +123,7 @@ class DistanceCache:
         while len(self._spent) > _ENDS_REMEMBERED:
             self._balls.pop(self._spent.popitem(last=False)[0], None)
         centre = max(ends, key=self._spent.__getitem__)
-        if self._spent[centre] > max(cost, _FIRST_BALL):
+        if self._spent[centre] > max(cost, self._first_ball):
             if centre not in self._balls:
                 self._balls[centre] = _IndexedBall(self._rules, *centre, self._ball_budget)
             elsewhere = sum(ball.size for end, ball in self._balls.items() if end != centre)

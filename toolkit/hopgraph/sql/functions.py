@@ -23,7 +23,7 @@ _ID_AS_TEXT = re.compile(r"\s*(?:id:)?(\d{1,19})\s*")
 class Functions:
     """The functions for one connection.
 
-    The game is read when a function first needs it. The `budget` bounds and stops the searches of
+    The puzzle is read when a function first needs it. The `budget` bounds and stops the searches of
     distance() and path(). SQLite reports only that a function failed, so the latest error is kept
     in `error`.
     """

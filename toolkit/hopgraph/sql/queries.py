@@ -54,7 +54,11 @@ class Query:
         is_ball = not info.directed and (
             not goal or (goal.is_exact and not goal.ends_freely and {*goal} == {*info.seeds})
         )
+        has_free_moves = bool(info.rules.to_dict().get("free"))
         unmet = {
+            "the puzzle's goal where moves are free": has_free_moves
+            and bool(to or not goal)
+            and "this is another end; run `hopgraph distances --to` with `--save` instead",
             "an end": not (goal or info.seeds)
             and "this database has no goal and no seeds; give a position as the parameter `to`",
             "every shortest path": bool(info.rim and not is_ball)
