@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from contextlib import closing
 from math import comb
 
 import networkx
@@ -10,6 +11,7 @@ from hopgraph import Rules, StateGraph, solve
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.sampling import sample_pairs
 from hopgraph.store import columns
+from hopgraph.store.reader import Store
 from support import G, S, damage, error_of
 
 
@@ -56,11 +58,12 @@ def test_table_and_csv(run, small_db):
     ("board", "states", "pairs"),
     [
         ("4x4", 1820, "9984 54986 181728 376906 482036 359434 150412 34778 4680 328 16 2"),
-        (
+        pytest.param(
             "6x6",
             58905,
             "384384 2536560 10964128 34524262 83855804 162223136 253661156 320967076 325434348"
             " 260096160 161721832 77926185 29416164 8755138 2019922 342791 38664 2282 68",
+            marks=pytest.mark.slow,
         ),
     ],
 )
@@ -114,7 +117,7 @@ def test_results_are_saved_and_not_computed_again(run, small_db, monkeypatch):
         ),
     ]
     first = [run(*question, "--json").stdout for question in questions]
-    monkeypatch.setattr(columns, "adjacency", None)
+    monkeypatch.setattr(columns, "edge_runs", None)
     assert [run(*question, "--json").stdout for question in questions] == first
     with StateGraph.open(small_db) as graph:
         assert graph.db.execute("SELECT sum(pairs) FROM pair_distances").fetchone() == (
@@ -158,10 +161,10 @@ def test_a_sample_is_labelled_seeded_and_exact_once_it_is_everything(run, small_
     ],
 )
 def test_intervals_cover_the_truth(tmp_path, request_):
-    with StateGraph.build(tmp_path / "x.db", **request_) as graph, graph._store.snapshot():
-        adjacency = columns.digraph(graph._store)
-    with StateGraph.open(tmp_path / "x.db") as graph:
+    with StateGraph.build(tmp_path / "x.db", **request_) as graph:
         true = graph.distances(all_pairs=True)
+    with closing(Store(tmp_path / "x.db")) as store, store.snapshot():
+        adjacency = columns.digraph(store)
     covered, trials = Counter(), 300
     for seed in range(trials):
         found = sample_pairs(adjacency, 80, seed, 8, Runner(jobs=1))

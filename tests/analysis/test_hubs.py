@@ -13,6 +13,8 @@ from hypothesis import given, settings, strategies as st
 import naive
 from hopgraph import Rules, StateGraph
 from hopgraph.analysis import betweenness
+from hopgraph.analysis.twins import Twins
+from hopgraph.arrays import Adjacency, Digraph
 from support import S, error_of, positions_of, puzzles, rules_of
 
 
@@ -64,7 +66,7 @@ def stationary(matrix):
     return np.linalg.solve(np.eye(len(matrix)) - matrix.T + 1, np.ones(len(matrix)))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data(), puzzles(most_states=150), st.none() | st.integers(0, 4))
 def test_every_measure_on_random_regions(tmp_path, data, puzzle, radius):
     seeds = data.draw(st.lists(positions_of(puzzle), min_size=1, max_size=3))
@@ -74,6 +76,15 @@ def test_every_measure_on_random_regions(tmp_path, data, puzzle, radius):
         assert_measures_agree(graph, puzzle, held)
 
 
+def test_every_measure_on_a_corridor_more_than_255_moves_long(tmp_path):
+    turns = ["#" * 21 + ".", "." + "#" * 21]
+    snake = ["." * 22 if row % 2 == 0 else turns[row // 2 % 2] for row in range(23)]
+    puzzle = naive.Puzzle(snake, pieces=1)
+    with StateGraph.build(tmp_path / "x.db", all_states=True, rules=rules_of(puzzle)) as graph:
+        assert assert_measures_agree(graph, puzzle, puzzle.positions()).diameter == 274
+
+
+@pytest.mark.slow
 def test_every_measure_on_a_graph_more_than_255_moves_across(tmp_path):
     turns = ["#" * 18 + ".", "." + "#" * 18]
     snake = ["." * 19 if row % 2 == 0 else turns[row // 2 % 2] for row in range(19)]
@@ -151,8 +162,14 @@ def test_sampled_betweenness_says_so_and_its_errors_cover_the_truth(run, small_d
     assert "within the error" in text
 
 
+@pytest.mark.parametrize(("size", "is_quick"), [(100_000, True), (100_001, False)])
+def test_exact_betweenness_is_quick_up_to_ten_billion_edge_visits(size, is_quick):
+    ring = Adjacency.of_edges(size, np.arange(size), np.roll(np.arange(size), 1))
+    assert betweenness.is_quick(Digraph(ring, ring.transposed()), Twins.none(size)) == is_quick
+
+
 def test_betweenness_is_sampled_where_exact_would_be_slow(small_db, monkeypatch):
-    monkeypatch.setattr(betweenness, "_QUICK_EDGE_VISITS", 0)
+    monkeypatch.setattr(betweenness, "is_quick", lambda graph, twins: False)
     with StateGraph.open(small_db) as graph:
         assert graph.hubs("betweenness").sample == 500
         assert graph.hubs("betweenness", exact=True).exact

@@ -9,27 +9,32 @@ from tempfile import mkdtemp
 import numpy as np
 import pytest
 
+from analysis.checkpoints import after_checkpoints, hurry_the_clock
 from hopgraph import HopgraphError, StateGraph
 from hopgraph.analysis.batches import Runner
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Digraph
-from processes import after_batches, dask_worker, paused, started
+from processes import dask_worker, paused, started
 from support import G, S, error_of, needs_posix
 
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM cannot be caught
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("long") / "x.db"
+    StateGraph.build(path, [S, G], radius=4).close()
+    return path
+
+
 @pytest.fixture
-def copies(tmp_path):
+def copies(original, tmp_path):
     """Two copies of a graph that takes a dozen batches or so, each in a folder of its own."""
-    paths = [tmp_path / name / "x.db" for name in ("first", "second")]
-    StateGraph.build(paths[0], [S, G], radius=4).close()
-    shutil.copytree(paths[0].parent, paths[1].parent)
-    return paths
+    return [shutil.copytree(original.parent, tmp_path / name) / "x.db" for name in "12"]
 
 
 def stop_midway(db, ending):
-    with paused((after_batches, 3), "distances", db, "--all-pairs") as sweep:
+    with paused((after_checkpoints, 3), "distances", db, "--all-pairs") as sweep:
         sweep.send_signal(ending)
         status, _, stderr = sweep.wait()
     return stderr, status
@@ -54,8 +59,15 @@ def test_a_stopped_sweep_resumes(copies, ending, outcome):
 
 
 @pytest.mark.parametrize("change", ["grown", "garbled"])
-def test_a_checkpoint_that_does_not_fit_is_ignored(copies, change):
-    stop_midway(copies[0], KILL)
+def test_a_checkpoint_that_does_not_fit_is_ignored(copies, change, monkeypatch):
+    def interrupt(stage, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, StateGraph.open(copies[0]) as graph:
+        hurry_the_clock(patch.setattr)
+        with pytest.raises(KeyboardInterrupt):
+            graph.distances(all_pairs=True, progress=interrupt)
     (checkpoint,) = copies[0].parent.glob("*.checkpoint")
     if change == "garbled":
         checkpoint.write_bytes(checkpoint.read_bytes()[:1000])
@@ -156,7 +168,10 @@ def test_a_run_goes_on_when_its_only_worker_restarts(copies, cluster):
 
 
 def test_a_run_ends_when_no_worker_comes_back(copies, cluster, monkeypatch):
-    monkeypatch.setattr("hopgraph.analysis.cluster._SECONDS_FOR_A_WORKER", 1)
+    from distributed import Client
+
+    wait = Client.wait_for_workers
+    monkeypatch.setattr(Client, "wait_for_workers", lambda self, n, timeout: wait(self, n, 0.3))
     address, add_worker = cluster
     worker = add_worker()
     with StateGraph.open(copies[0]) as graph, pytest.raises(HopgraphError, match="no workers"):

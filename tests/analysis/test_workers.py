@@ -5,11 +5,11 @@ import shutil
 import sys
 import threading
 import time
-from itertools import count
 from pathlib import Path
 
 import psutil
 import pytest
+from distributed import Client
 
 import hopgraph
 from analysis.test_long_runs import cluster  # noqa: F401
@@ -54,19 +54,22 @@ def test_a_worker_with_other_code_is_refused_whenever_it_joins(cluster, copy, ch
     def numbers():
         yield 1
         joined.wait(60)
-        yield from count(2)
+        yield 2
 
     (address, add_worker), joined = cluster, threading.Event()
     change(copy)
     add_worker()
     results = doubles(address, numbers())
     assert next(results) == 2
-    late = add_worker(copy.parent)
+    with Client(address, set_as_default=False) as client:
+        first = list(client.nthreads())
+        late = add_worker(copy.parent)
+        while not client.retire_workers(first):  # which hands the shared data to the late one
+            assert late.is_alive()
     joined.set()
     for attempt in results, doubles(address, [1]):
         with pytest.raises(HopgraphError, match=r"worker at \S+ has no hopgraph, or not this one"):
-            for _ in zip(range(5000), attempt, strict=False):
-                pass
+            next(attempt)
     assert late.is_alive()
 
 

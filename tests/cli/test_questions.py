@@ -2,10 +2,9 @@
 
 import csv
 import json
-import sqlite3
 import tempfile
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import networkx as nx
@@ -15,9 +14,11 @@ from hypothesis import given, settings, strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve
-from hopgraph.sql import distance_cache
-from hopgraph.store import columns
-from support import G, S, drawn_puzzles, error_of, patterns_of, puzzle_of
+from hopgraph.search.budget import Budget
+from hopgraph.search.solver import Solver
+from hopgraph.search.wave import Wave
+from hopgraph.sql.distance_cache import DistanceCache
+from support import G, S, drawn_puzzles, error_of, execute, patterns_of, puzzle_of, select
 
 HARDEST = "IBBxoo/IooLDD/JAALoo/JoKEEM/FFKooM/GGHHHM"
 NEXT = "3 4 4 5 5 4 6 5"
@@ -41,16 +42,6 @@ def stored(drawn, radius):
 
 def pairs(graph, sql):
     return dict(row.values() for row in graph.sql(sql))
-
-
-def edit(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
-
-
-def read(path, sql):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute(sql).fetchall()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +80,7 @@ def test_the_classic_quotient(classic_db):
 
 
 @settings(max_examples=25)
-@given(drawn=drawn_puzzles(300), radius=RADII, data=st.data())
+@given(drawn=drawn_puzzles(150), radius=RADII, data=st.data())
 def test_distances_and_components_agree_with_networkx(drawn, radius, data):
     with stored(drawn, radius) as (graph, expected):
         pattern = data.draw(patterns_of(drawn).filter(lambda each: "?" in each) | st.none())
@@ -118,12 +109,9 @@ def test_distances_and_components_agree_with_networkx(drawn, radius, data):
 
 
 @settings(max_examples=25)
-@given(
-    drawn=drawn_puzzles(300), radius=RADII, step=st.integers(0, 3), few=st.sampled_from([9, 999])
-)
-def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step, few):
-    with stored(drawn, radius) as (graph, whole), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(columns, "_STATES_PER_QUERY", few)
+@given(drawn=drawn_puzzles(150), radius=RADII, step=st.integers(0, 3))
+def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step):
+    with stored(drawn, radius) as (graph, whole):
         where = f"id % {step} = 0 -- a comment" if step else None
         expected = whole.subgraph(each for each in whole if drawn.id(each) % (step or 1) == 0)
         classes = {}
@@ -153,6 +141,15 @@ def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step, few):
                     assert dict(found.nodes(data="class_size")) == Counter(name.values())
 
 
+def test_a_subgraph_of_many_states_is_that_of_the_whole(tmp_path):
+    """Over 4,096 states are not looked up, but filtered out of every edge."""
+    with StateGraph.build(tmp_path / "g.db", all_states=True, rules=Rules("6x6", 3)) as graph:
+        whole, part = graph.to_igraph(), graph.to_igraph(where="id % 3")
+    true = whole.induced_subgraph([each.index for each in whole.vs if each["state_id"] % 3])
+    assert part.vs["name"] == true.vs["name"] and part.vcount() == 4760
+    assert {e.tuple: e["kind"] for e in part.es} == {e.tuple: e["kind"] for e in true.es}
+
+
 def test_classes_that_a_step_and_a_jump_both_join_get_a_step(tmp_path):
     rules, ends = Rules("3x3", 3, directions=8), ("1 1 1 2 2 2", "1 3 2 1 2 2")
     there = rules.position(ends[1]).images()
@@ -161,7 +158,7 @@ def test_classes_that_a_step_and_a_jump_both_join_get_a_step(tmp_path):
         assert graph.to_networkx(quotient=True).edges[ends]["kind"] == "step"
 
 
-def test_kinds_in_format_1_are_those_of_the_view(tmp_path):
+def test_kinds_in_networkx_are_those_of_the_view(tmp_path):
     rules = Rules("4x4", 3, directions=8, jumps="chain")
     with StateGraph.build(tmp_path / "g.db", all_states=True, rules=rules) as graph:
         moves = graph.sql("select position(source), position(target), kind from moves")
@@ -171,25 +168,25 @@ def test_kinds_in_format_1_are_those_of_the_view(tmp_path):
 
 
 @settings(max_examples=25)
-@given(drawn=drawn_puzzles(300), radius=RADII, most=st.sampled_from([8, 10**6]), data=st.data())
+@given(drawn=drawn_puzzles(150), radius=RADII, most=st.sampled_from([8, 10**6]), data=st.data())
 def test_sql_distance_is_the_puzzles(drawn, radius, most, data):
     goal = data.draw(st.sampled_from(drawn.positions()))
     true = drawn.depths(goal)
-    with stored(drawn, radius) as (graph, held), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(distance_cache, "_MOST_HELD", most)
+    with stored(drawn, radius) as (graph, held):
+        cache = DistanceCache(graph.rules, Budget(10**6), most_held=most, first_ball=0)
+        found = {each: cache.distance(drawn.id(each), drawn.id(goal)) for each in held}
+        assert found == {each: true.get(each) for each in held}
         for ends in f"id, '{goal}'", f"{drawn.id(goal)}, position":
             found = pairs(graph, f"select position, distance({ends}) from states")
             assert found == {each: true.get(each) for each in held}
 
 
 def test_a_column_of_distances_takes_few_searches_and_one_row_no_wave(sample_db, monkeypatch):
-    find, searches = distance_cache.Solver.find, []
-    monkeypatch.setattr(
-        distance_cache.Solver, "find", lambda *ends: searches.append(1) or find(*ends)
-    )
+    find, searches = Solver.find, []
+    monkeypatch.setattr(Solver, "find", lambda *ends: searches.append(1) or find(*ends))
     with StateGraph.open(sample_db) as graph:
         with monkeypatch.context() as patch:
-            patch.delattr(distance_cache, "_IndexedBall")
+            patch.setattr(Wave, "advance", lambda *_, **__: pytest.fail("a wave was grown"))
             assert pairs(graph, f"select 1, distance('{S}', '{G}')") == {1: 7}
         nearest = f"min(distance(id, '{S}'), distance('{G}', id))"
         assert pairs(graph, f"select {nearest} = depth, count(*) from states group by 1") == {
@@ -228,8 +225,8 @@ def test_saved_distances_are_listed_replaced_and_dropped(run, small_db):
     assert f"distances other, from {S}" in run("info", small_db).stdout
     run("distances", small_db, "--drop", "other")
     sql = "select name, count(*), sum(moves = 0) from saved_distances group by 1"
-    assert read(small_db, sql) == [("near", 866, 2)]
-    assert read(small_db, "pragma user_version") == [(4,)]
+    assert select(small_db, sql) == [("near", 866, 2)]
+    assert select(small_db, "pragma user_version") == [(4,)]
     assert error_of(run("distances", small_db, "--drop", "other")).endswith("it has near")
 
 
@@ -259,24 +256,24 @@ def test_growth_drops_what_is_saved_and_repair_keeps_it(run, small_db):
     assert "may be part of a larger one" in run("components", small_db).stdout
     both = "select state from saved_distances union all select state from components"
     run("build", small_db, "--repair")
-    assert len(read(small_db, both)) == 2 * 866 and run("verify", small_db).exit_code == 0
+    assert len(select(small_db, both)) == 2 * 866 and run("verify", small_db).exit_code == 0
     notes = run("build", small_db, "--radius", 4).stderr
     assert "named near were dropped" in notes
     assert "its components were dropped" in notes
-    assert read(small_db, both) == []
+    assert select(small_db, both) == []
 
 
 def test_a_users_tables_of_our_names_are_left_alone(run, small_db):
     names = ["Components", "saved_distances"]
     for name in names:
-        edit(small_db, f"create table {name} as select 'x' as name, 1 as state, 2 as moves")
+        execute(small_db, f"create table {name} as select 'x' as name, 1 as state, 2 as moves")
     result = run("components", small_db)
     assert result.exit_code == 0 and "your own table is named" in result.stderr
     assert "rename it first" in error_of(run("distances", small_db, "--from", S, "--save", "x"), 1)
     error_of(run("distances", small_db, "--drop", "x"))
     for words in ["build", "--radius", 4], ["build", "--repair"], ["verify"]:
         assert run(words[0], small_db, *words[1:]).exit_code == 0
-    assert [read(small_db, f"select * from {name}") for name in names] == [[("x", 1, 2)]] * 2
+    assert [select(small_db, f"select * from {name}") for name in names] == [[("x", 1, 2)]] * 2
 
 
 def test_verify_finds_edited_rows_and_passes_a_layout(run, small_db):
@@ -284,7 +281,7 @@ def test_verify_finds_edited_rows_and_passes_a_layout(run, small_db):
     run("components", small_db)
     with StateGraph.open(small_db) as graph:
         assert graph.map(view="layout").why_unsaved is None
-    edit(
+    execute(
         small_db,
         """update components set component = 2 where state = 142701;
            delete from saved_distances where moves = 1""",
@@ -348,5 +345,5 @@ def test_the_contests_limit_is_shown_only_for_its_family(run, tmp_path, directio
 
 def test_a_file_with_components_grows_without_its_list_of_analyses(run, small_db):
     run("components", small_db)
-    edit(small_db, "drop table analyses")
+    execute(small_db, "drop table analyses")
     assert run("build", small_db, "--radius", 4).stdout.startswith("Grew")

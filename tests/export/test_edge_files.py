@@ -49,14 +49,39 @@ def test_the_edges_agree_with_csv_and_with_the_rows_of_the_states(tmp_path, requ
 
 
 @pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
-def test_every_export_has_the_columns_of_an_edges_last_row(tmp_path, kind):
+def test_every_export_has_each_row_of_a_repeated_pair_and_of_a_loop(tmp_path, kind):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    true = [("a", "b", 2), ("a", "b", 9), ("b", "b", 1), ("b", "c", 4)]
+    given = kind((a, b, {"weight": weight}) for a, b, weight in true)
+    with StateGraph.from_graph(tmp_path / "g.db", given) as graph:
+        for end in "graphml", "dot", "csv", "parquet", "npz":
+            assert graph.export(tmp_path / f"g.{end}").edges == 4
+        network, other = graph.to_networkx(), graph.to_igraph()
+        for each in network, other.to_networkx(vertex_attr_hashable="name"):
+            assert nx.dijkstra_path_length(each, "a", "c") == 6
+        assert graph.reach("a", "c", cost="weight").cost == 6
+        assert not graph.to_networkx(where="position != 'a'").is_multigraph()
+    assert network.to_directed().to_undirected().number_of_edges() == 4
+    for each in network, nx.read_graphml(tmp_path / "g.graphml"):
+        assert list(each.edges(data="weight")) == true
+    for rows in rows_in(tmp_path / "g.csv"), parquet.read_table(tmp_path / "g.parquet").to_pylist():
+        assert [(row["source"], row["target"], int(row["weight"])) for row in rows] == true
+    assert (tmp_path / "g.dot").read_text().count("weight=") == 4
+    arrays = np.load(tmp_path / "g.npz")
+    found = zip(*np.array([*"abc"])[arrays["edge_index"]], arrays["edge_weight"], strict=True)
+    back = [] if given.is_directed() else [(b, a, weight) for a, b, weight in true if a != b]
+    assert list(found) == sorted(true + back)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_every_export_has_the_further_columns(tmp_path, kind):
     parquet = pytest.importorskip("pyarrow.parquet")
     odd = '=a "<b>"'
     true = {
         ("a", "b"): {"weight": 0.5, "name": 2**40, "index": -1, odd: "=1+1"},
         ("b", "c"): {"weight": 0, "name": -1, odd: "<&"},
     }
-    given = kind([("z", "a", {"weight": 3}), ("a", "b", {"weight": 9}), ("b", "b", {"weight": 1})])
+    given = kind([("z", "a", {"weight": 3})])
     given.add_edges_from((*ends, values) for ends, values in true.items())
     where = "position != 'z'"
     with StateGraph.from_graph(tmp_path / "g.db", given) as graph:

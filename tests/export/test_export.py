@@ -156,8 +156,9 @@ def test_damaged_rows_are_not_exported(run, small_db, tmp_path, edit):
 
 
 @pytest.mark.parametrize("target", ["'text'", "1e6 + 0.5", "36", "9223372036854775807"])
-def test_a_garbled_target_is_never_taken_for_another_state(tmp_path, target):
+@pytest.mark.parametrize("ask", [StateGraph.to_igraph, StateGraph.components])
+def test_a_garbled_target_is_never_taken_for_another_state(tmp_path, target, ask):
     with StateGraph.build(tmp_path / "g.db", all_states=True, rules=Rules("3x3", 2)) as graph:
         damage(graph.path, f"insert into edges values (3, {target}, 0, 0, 0)")
         with pytest.raises(DatabaseError, match="is damaged"):
-            graph.to_igraph()
+            ask(graph)

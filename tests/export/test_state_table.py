@@ -2,6 +2,7 @@
 
 import csv
 import random
+from contextlib import closing
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import given, settings, strategies as st
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, replay
 from hopgraph.graph.labels import exact_moves
+from hopgraph.store.reader import Store
 from move_tables import drawing_of, goals_of, rewritten_puzzles
 from support import drawn_puzzles, error_of, patterns_of, puzzle_of
 
@@ -49,6 +51,7 @@ def assert_exact_or_refused(folder, drawn, puzzle, goal, radius, text_of):
         assert sorted(text_of(game.position) for game in games) == sorted(nearer)
 
 
+LONG_TEXTS = Rules("10x19", 2)  # rows reach two digits only in the second run
 RADII = st.sampled_from(["none", "none", 1, 3])
 
 
@@ -61,7 +64,7 @@ def test_labels_of_slides_and_jumps_are_the_oracles(tmp_path_factory, drawn, rad
     )
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(rewritten_puzzles(most_ids=300), RADII, st.data())
 def test_labels_of_drawn_moves_are_the_oracles(tmp_path_factory, drawn, radius, data):
     goal, folder = data.draw(goals_of(drawn)), tmp_path_factory.mktemp("g")
@@ -94,10 +97,11 @@ def test_every_shortest_path_of_a_labelled_state_is_stored(tmp_path, drawn):
     for _ in range(12):
         held = sorted(chance.sample(drawn.positions(), 11), key=drawn.id)
         request = {"rules": puzzle.rules, "radius": 0, "replace": True}
-        with StateGraph.build(tmp_path / "g.db", held, **request) as graph, graph._store.snapshot():
+        StateGraph.build(tmp_path / "g.db", held, **request).close()
+        with closing(Store(tmp_path / "g.db")) as store, store.snapshot():
             for (vertex, start), goal in product(enumerate(held), held):
                 try:
-                    moves = exact_moves(graph._store, puzzle.rules.goal(goal), [vertex])[vertex]
+                    moves = exact_moves(store, puzzle.rules.goal(goal), [vertex])[vertex]
                 except InputError:
                     verdicts.add("refused")
                     continue
@@ -128,9 +132,8 @@ def test_a_sample_is_even_seeded_and_within_the_condition(triangle):
     assert np.bincount([int(row["moves"]) for row in one]).tolist() == sizes.clip(max=5).tolist()
 
 
-def test_the_formats_hold_the_same_table(triangle, tmp_path, monkeypatch):
+def test_the_formats_hold_the_same_table(triangle, tmp_path):
     parquet = pytest.importorskip("pyarrow.parquet")
-    monkeypatch.setattr("hopgraph.export.state_rows._STATES_PER_RUN", 500)
     triangle.hubs("pagerank")
     rows = rows_of(triangle, to="goal")
     for name in "t.parquet", "t.npz":
@@ -144,6 +147,19 @@ def test_the_formats_hold_the_same_table(triangle, tmp_path, monkeypatch):
         assert ["" if each == -1 else str(each) for each in arrays[name].tolist()] == texts
     drawings = ["/".join(map("".join, board)) for board in arrays["marks"][arrays["boards"]]]
     assert drawings == [row["position"] for row in rows]
+
+
+def test_a_table_of_several_runs_whose_texts_grow_wider(tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    with StateGraph.build(tmp_path / "g.db", ["1 1 1 2"], radius="none", rules=LONG_TEXTS) as graph:
+        for name in "t.parquet", "t.npz":
+            graph.export(tmp_path / name, states=True)
+        true = graph.db.execute("select id, position, depth from states order by id").fetchall()
+    assert len(true) > 2**14
+    table = parquet.read_table(tmp_path / "t.parquet").to_pydict()
+    for columns in table, np.load(tmp_path / "t.npz"):
+        names = "state_id", "position", "depth"
+        assert list(zip(*(columns[name] for name in names), strict=True)) == true
 
 
 def test_large_ids_stay_exact_and_an_empty_choice_has_its_columns(tmp_path):

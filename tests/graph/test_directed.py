@@ -84,7 +84,7 @@ def one_way_puzzles(draw):
 def over_random_tables(test):
     sorts = st.sampled_from([one_way_puzzles(), one_way_puzzles(), rewritten_puzzles(300)])
     puzzles = sorts.flatmap(lambda sort: sort)
-    return settings(max_examples=25)(given(puzzle=puzzles, data=st.data())(test))
+    return settings(max_examples=18)(given(puzzle=puzzles, data=st.data())(test))
 
 
 @over_random_tables

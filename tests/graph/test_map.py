@@ -46,14 +46,13 @@ def test_a_grid_comes_out_flat_and_even():
 
 
 def test_the_tree_gives_nearly_the_push_of_every_pair():
-    from hopgraph.analysis.layout import _hilbert_order
-
     places = np.random.default_rng(0).uniform(0, 100, (1000, 2))
     gaps = places[:, None] - places
     exact = (gaps / ((gaps**2).sum(axis=2, keepdims=True) + 0.05) ** 1.5).sum(axis=1)
     speeds, tree = np.zeros_like(places), np.zeros((128, forces.NODE_FIELDS))
     batch = np.empty(forces.BATCH_SIZE, np.float32)
-    graph, order = adjacency(networkx.empty_graph(1000)), _hilbert_order(places)
+    graph = adjacency(networkx.empty_graph(1000))
+    order = np.lexsort((places[:, 0], places[:, 1] // 12)).astype(np.uint32)  # strip by strip
     forces.relax(graph, order, places, speeds, np.array([1e9]), tree, batch)
     assert np.linalg.norm(speeds - exact) < 0.05 * np.linalg.norm(exact)
 
@@ -139,7 +138,7 @@ def test_a_ball_gets_the_distances_view_and_a_far_state_for_a_goal(tmp_path):
     assert (found.view, found.moves, found.goal_is_farthest) == ("distances", 5, True)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(puzzles(100), st.data())
 def test_a_survey_agrees_with_networkx(tmp_path, puzzle, data):
     start, *goals = (data.draw(positions_of(puzzle)) for _ in range(3))

@@ -3,12 +3,13 @@
 import json
 import math
 import random
-from itertools import pairwise, product
+import time
+from itertools import count, pairwise, product
 
 import networkx as nx
 import pytest
 
-from hopgraph import BudgetError, InputError, Rules, StateGraph
+from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph
 from support import G, S, error_of, execute
 
 CORNER = "1 1 1 2 2 1 2 2"
@@ -80,10 +81,9 @@ def assert_random_routes(graph, chance, onlys, avoids, costs, rounds):
 
 
 @pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
-@pytest.mark.parametrize("patience", [math.inf, -1], ids=["by lookups", "loaded"])
-def test_a_list_of_edges_with_duplicates_and_loops(tmp_path, monkeypatch, kind, patience):
-    monkeypatch.setattr("hopgraph.store.conditions._SECONDS_TO_START", patience)
-    monkeypatch.setattr("hopgraph.store.columns._STATES_PER_QUERY", 5)
+@pytest.mark.parametrize("seconds", [0, 60], ids=["by lookups", "loaded"])
+def test_a_list_of_edges_with_duplicates_and_loops(tmp_path, monkeypatch, kind, seconds):
+    monkeypatch.setattr(time, "thread_time", count(step=seconds).__next__)  # what a lookup takes
     chance, given = random.Random(1), kind()
     for _ in range(40):
         ends = (f"v{chance.randrange(14)}" for _ in "ab")
@@ -122,6 +122,88 @@ def test_puzzles(tmp_path, request_, name):
     }
     with StateGraph.build(tmp_path / "g.db", **request_) as graph:
         assert_random_routes(graph, random.Random(2), onlys, avoids, costs, 25)
+
+
+def test_conditions_on_a_graph_that_takes_several_queries_to_read(tmp_path):
+    with StateGraph.from_graph(tmp_path / "g.db", nx.path_graph(5000)) as graph:
+        assert graph.reach(0, 4999, cost="target").cost == sum(range(5000))
+        found = graph.distances(4000, only="source < target and target + 0 != 4500")
+        assert found.counts == (1,) * 500
+
+
+def arithmetic(n):
+    return [("+1", (n + 1) % 7), ("x2", 2 * n % 7), ("x3", 3 * n % 7), ("twice", 2 * n % 7)]
+
+
+FLIPS = {"two": "(1 2)", "three": "(1 3)", "four": "(1 4)(2 3)", "turn": "(1 2 3 4)"}
+COINCIDING = {
+    "python": ({"start": 1}, dict.fromkeys(["+1", "x2", "x3", "twice"])),
+    "permutations": ({"start": "aabb"}, FLIPS),
+    "drawn": ({"start": "o../.o./..."}, {"step": "o. > .o", "slide": "o~# > ~o#"}),
+    "free moves": (
+        {"start": "Pb../....", "free": ["walk"]},
+        {"push": "Pb. > .Pb", "shove": "Pb. > .Pb", "pull": ".Pb > Pb."},
+    ),
+}
+
+
+def with_moves(source, names):
+    keys, moves = COINCIDING[source]
+    if source == "python":
+        return Puzzle(**keys, moves=lambda n: [each for each in arithmetic(n) if each[0] in names])
+    table = {name: moves[name] for name in names}
+    if source == "permutations":
+        return Puzzle(**keys, permutations=table)
+    return Puzzle(**keys, moves=table | ({"walk": "P. > .P"} if "free" in keys else {}))
+
+
+@pytest.mark.parametrize("source", COINCIDING)
+@pytest.mark.parametrize("radius", ["none", 1])
+def test_conditions_see_every_kind_of_move_that_has_one_result(tmp_path, source, radius):
+    """Each kind must give the edges of the puzzle that has only that kind."""
+    names = list(COINCIDING[source][1])
+    puzzle = with_moves(source, names)
+    StateGraph.build(tmp_path / "g.db", puzzle=puzzle, radius=0).close()
+    with StateGraph.build(tmp_path / "g.db", puzzle=puzzle, radius=radius) as graph:
+        held, start, rows = list(graph.to_networkx()), str(puzzle.start), 0
+        for name in names:
+            rules = with_moves(source, [name]).rules
+            whole = nx.DiGraph({a: [str(move.result) for move in rules.moves(a)] for a in held})
+            alone, only = whole.subgraph(held), f"kind = '{name}'"
+            if not alone.edges:
+                continue
+            rows += len(alone.edges)
+            true = nx.shortest_path_length(alone, start)
+            depths = graph.distances(start, only=only).depths.tolist()
+            assert depths == [true.get(each, -1) for each in held]
+            if source != "free moves":  # where a goal stands for several states
+                pairs = [(start, each) for each in held]
+                found = [each.moves for each in graph.reach_many(pairs, only=only)]
+                assert found == [true.get(each) for each in held]
+            for a, b in list(alone.edges)[:10]:
+                assert graph.reach(a, b, cost=f"iif({only}, 0, 1)").cost == 0
+        assert radius == 1 or rows > graph.db["moves"].count == graph.db["edges"].count
+        assert graph.verify().ok
+
+
+def test_python_code_with_other_second_names_is_refused(tmp_path):
+    StateGraph.build(tmp_path / "g.db", puzzle=with_moves("python", ["x2", "twice"])).close()
+    with pytest.raises(InputError, match="moves differ from those in"):
+        StateGraph.open(tmp_path / "g.db", puzzle=with_moves("python", ["x2"]))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [["reach", S, "34434465"], ["reach", S, "34434465", "--cost", 1], ["distances", "--from", S]],
+    ids=["reach", "cost", "distances"],
+)
+def test_a_condition_that_no_move_meets_is_an_error_and_not_a_no(run, small_db, question):
+    name, *words = question
+    assert error_of(run(name, small_db, *words, "--only", "kind = 'Step'")) == (
+        "--only: no stored move meets this condition; "
+        "the rules' kinds of move are 'step', 'jump', 'slide'"
+    )
+    assert run(name, small_db, *words, "--only", "from_row = 1").exit_code == 0
 
 
 @pytest.mark.parametrize("cost", [None, "1"])
@@ -191,6 +273,7 @@ def test_every_form_of_output(run, roads):
         (["--only", "1); delete from edges --"], "one statement at a time"),
         (["--only", "target != 'Hull'"], "compare position(target) with 'Hull'"),
         (["--avoid", "id in ('Hull')"], "compare position(id) with 'Hull'"),
+        (["--only", "road = 'a1'"], "--only: no stored move meets this condition"),
         (["--only", ""], "--only takes a SQL condition on moves"),
         (["--only", "position(source + 99)"], "--only: position(): 99 is no state id"),
         (["--cost", "sum(weight)"], "misuse of aggregate"),

@@ -1,22 +1,15 @@
 """`verify` finds any row that was deleted, invented or altered."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 
 from hopgraph import Rules, StateGraph
-from support import S, puzzles, rules_of
+from support import S, execute, puzzles, rules_of
 
 SEED = Rules().position(S).id
 ONE_EDGE = f"source = {SEED} and target = (select min(target) from edges where source = {SEED})"
-
-
-def tamper(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def test_a_sound_database_passes(run, small_db):
@@ -64,7 +57,7 @@ def test_any_puzzle_passes(tmp_path_factory, puzzle):
     ],
 )
 def test_tampering_is_found(run, small_db, script, finding):
-    tamper(small_db, script)
+    execute(small_db, script)
     result = run("verify", small_db)
     assert result.exit_code == 1
     assert finding in result.stdout
@@ -72,7 +65,7 @@ def test_tampering_is_found(run, small_db, script, finding):
 
 
 def test_a_flood_of_faults_is_cut_short(run, small_db):
-    tamper(small_db, "delete from edges")
+    execute(small_db, "delete from edges")
     report = json.loads(run("verify", small_db, "--json").stdout)
     assert (report["ok"], report["complete"], len(report["faults"])) == (False, False, 20)
 

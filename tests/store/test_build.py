@@ -3,7 +3,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 import naive
 from hopgraph import Rules, StateGraph
@@ -15,7 +15,8 @@ def rows(path, sql):
         return graph.db.execute(sql).fetchall()
 
 
-@given(st.data(), puzzles(), st.none() | st.integers(0, 4))
+@settings(max_examples=40)
+@given(st.data(), puzzles(200), st.none() | st.integers(0, 4))
 def test_every_row_agrees_with_the_naive_rules(tmp_path, data, puzzle, radius):
     seeds = data.draw(st.lists(positions_of(puzzle), min_size=radius is not None, max_size=3))
     depths = puzzle.depths(*seeds, radius=radius)

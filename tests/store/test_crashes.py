@@ -15,16 +15,21 @@ from hopgraph.store import files
 from processes import at_first_call, paused
 from support import G, S, error_of, needs_posix, run_process
 
-LOCKED = at_first_call, "before", "hopgraph.store.builder", "_publish"
-WRITING = at_first_call, "after", "hopgraph.store.writer", "_insert"
+LOCKED = at_first_call, "before", "shutil", "disk_usage"
+WRITING = (
+    at_first_call,
+    "before",
+    "hopgraph.store.writer",
+    "cores",
+)  # the edges are written
 WRITTEN = at_first_call, "before", "hopgraph.store.draft:Draft", "publish"
 RENAMED = at_first_call, "after", "os", "replace"
 
 KILLED_WRITER = """
-import psutil, sqlite3, sys
+import os, sqlite3, sys
 db = sqlite3.connect(sys.argv[1], isolation_level=None)
 db.executescript("pragma cache_size = 1; begin; delete from edges where 1; delete from states")
-psutil.Process().kill()
+os._exit(1)
 """
 
 
@@ -37,7 +42,7 @@ def seeds_of(path):
 
 def leave_a_hot_journal(path):
     before = path.read_bytes()
-    subprocess.run([sys.executable, "-c", KILLED_WRITER, path])
+    subprocess.run([sys.executable, "-S", "-c", KILLED_WRITER, path])
     assert files.beside(path, "-journal").exists() and path.read_bytes() != before
 
 

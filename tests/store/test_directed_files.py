@@ -1,20 +1,21 @@
 """A format 3 file: its fixture, its exports, and what growth, repair and tuning do to it."""
 
 import json
-import sqlite3
 from contextlib import chdir, closing
 
 import networkx as nx
 import pytest
 import sqlite_utils
+from click.testing import CliRunner
 
 import naive
 from hopgraph import Puzzle, StateGraph, paths
+from hopgraph.cli import cli
 from hopgraph.graph.reach import VIAS
 from hopgraph.sql import queries
 from hopgraph.store.catalogue import MEASURES
 from store.test_tuning import EDITS, without_effort
-from support import ROOT, select
+from support import ROOT, execute, select
 
 FIXTURE = ROOT / "tests" / "data" / "format-3.sql"
 EATING = naive.Rewritten("Po.o/.o..", {"walk": "P. > .P", "eat up": "Po. > ..P"}, directions=4)
@@ -27,14 +28,8 @@ def db(tmp_path):
 
 
 def restored(folder):
-    folder.mkdir(exist_ok=True)
-    change(folder / "g.db", FIXTURE.read_text())
+    execute(folder / "g.db", FIXTURE.read_text())
     return folder / "g.db"
-
-
-def change(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
 
 
 def test_a_format_3_database_opens_whole_and_grows(run, db):
@@ -60,7 +55,7 @@ def test_a_format_3_database_opens_whole_and_grows(run, db):
 
 @pytest.mark.parametrize("how", [["--radius", "none"], ["--repair"]])
 def test_what_the_user_added_survives(run, db, how):
-    change(
+    execute(
         db,
         """create index mine on edges (target, move_kind);
            create view eaten as select * from moves where kind = 'eat up';
@@ -83,7 +78,7 @@ def test_what_the_user_added_survives(run, db, how):
 
 
 def test_an_undirected_file_leaves_the_name_of_the_index_to_its_user(run, small_db):
-    change(small_db, "create index edges_by_target on edges (target, to_cell)")
+    execute(small_db, "create index edges_by_target on edges (target, to_cell)")
     mine = "select sql from sqlite_schema where name = 'edges_by_target'"
     before = select(small_db, mine)
     assert run("build", small_db, "--radius", 4).stdout.startswith("Grew")
@@ -101,19 +96,19 @@ def test_an_undirected_file_leaves_the_name_of_the_index_to_its_user(run, small_
     ],
 )
 def test_verify_finds_damage_and_repair_mends_it(run, db, damage, fault):
-    change(db, damage)
+    execute(db, damage)
     assert fault in run("verify", db).stdout
     run("build", db, "--repair")
     assert run("verify", db).exit_code == 0
 
 
 def test_verify_knows_which_way_saved_distances_go(run, db):
-    change(db, "update analyses set details = replace(details, 'targets', 'sources')")
+    execute(db, "update analyses set details = replace(details, 'targets', 'sources')")
     assert "saved distances home: they differ" in run("verify", db).stdout
 
 
-@pytest.mark.parametrize("edit", [name for name in EDITS if name != "all columns reversed"])
-def test_a_harmless_edit_changes_no_answer(run, tmp_path, edit):
+def transcript(db, edit):
+    """What every command prints after the edit, and the export."""
     given = {"position": "...o/P...", "start": EATING.start, "goal": "...o/.oP."}
     commands = [
         *(["reach", "--via", via] for via in VIAS),
@@ -130,20 +125,25 @@ def test_a_harmless_edit_changes_no_answer(run, tmp_path, edit):
         ["build", "--seed", GOAL],
         ["verify"],
     ]
+    StateGraph.build(db, radius="none").close()
+    with closing(sqlite_utils.Database(db)) as tuned, tuned.conn:
+        edit(tuned)
+    with chdir(db.parent):
+        results = [
+            CliRunner().invoke(cli, [name, "g.db", *words, "--json"]) for name, *words in commands
+        ]
+    assert {result.exit_code for result in results} == {0}
+    return [without_effort(each.output) for each in results], db.with_suffix(".csv").read_text()
 
-    def transcript(db, edit):
-        run("build", db, "--radius", "none")
-        with closing(sqlite_utils.Database(db)) as tuned, tuned.conn:
-            edit(tuned)
-        with chdir(db.parent):
-            results = [run(name, "g.db", *words, "--json") for name, *words in commands]
-        assert {result.exit_code for result in results} == {0}
-        return [without_effort(result.output) for result in results], db.with_suffix(
-            ".csv"
-        ).read_text()
 
-    tuned = transcript(restored(tmp_path / "tuned"), EDITS[edit])
-    assert tuned == transcript(restored(tmp_path / "plain"), lambda db: None)
+@pytest.fixture(scope="module")
+def untouched(tmp_path_factory):
+    return transcript(restored(tmp_path_factory.mktemp("plain")), lambda db: None)
+
+
+@pytest.mark.parametrize("edit", [name for name in EDITS if name != "all columns reversed"])
+def test_a_harmless_edit_changes_no_answer(db, untouched, edit):
+    assert transcript(db, EDITS[edit]) == untouched
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # pydot's own

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hopgraph import StateGraph
+from hopgraph import Puzzle, StateGraph
 from support import ROOT, error_of, execute, needs_posix, select
 
 ADDITIONS = """
@@ -143,6 +143,21 @@ def test_the_upgrade_counts_the_paths_of_saved_distances(run, tmp_path, write, w
     run(write[0], db, *write[1:])
     assert select(db, "select max(paths) > 1 from saved_distances") == [(1,)]
     assert run("verify", db).exit_code == 0
+
+
+@pytest.mark.parametrize("write", [["components"], ["build", "--repair"]])
+def test_the_upgrade_finds_the_kinds_of_move_that_share_an_edge(run, tmp_path, write):
+    puzzle = Puzzle("o..", moves={"step": "o. > .o", "slide": "o~# > ~o#"})
+    StateGraph.build(db := tmp_path / "old.db", puzzle=puzzle).close()
+    triggers = select(db, "select name from sqlite_schema where type = 'trigger'")
+    new = [f"trigger {name}" for (name,) in triggers]
+    new += [f"table hopgraph_{name}" for name in ("goals", "move_kinds", "edits", "rows")]
+    execute(db, "".join(f"drop {each};" for each in new) + "pragma user_version = 3")
+    question = "reach", db, "1 2", "1 3", "--only", "kind = 'slide'"
+    execute(db, "drop view moves; create view moves as select source, target, 1 as kind from edges")
+    assert "upgrade it with `hopgraph build --repair`" in error_of(run(*question))
+    run(write[0], db, *write[1:])
+    assert run(*question).stdout.startswith("YES: 1 move ")
 
 
 def test_a_users_column_is_never_taken_over(run, tmp_path):

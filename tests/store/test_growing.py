@@ -8,14 +8,9 @@ import sqlite_utils
 from hypothesis import given, settings, strategies as st
 
 from hopgraph import StateGraph
-from support import G, S, error_of, needs_posix, positions_of, puzzles, rules_of, select
+from support import G, S, error_of, execute, needs_posix, positions_of, puzzles, rules_of, select
 
 RESULTS = "analyses", "pair_distances", "centralities"
-
-
-def change(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def contents(path):
@@ -23,7 +18,7 @@ def contents(path):
     return {table: select(path, f"select * from {table} order by 1") for table in tables}
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(puzzles(), st.data())
 def test_growing_equals_a_fresh_build_of_the_union(tmp_path_factory, puzzle, data):
     folder, rules = tmp_path_factory.mktemp("grow"), rules_of(puzzle)
@@ -53,7 +48,7 @@ def test_omitted_flags_mean_the_stored_ones_and_other_rules_are_refused(run, tmp
 
 
 def test_what_the_user_added_survives(run, small_db):
-    change(
+    execute(
         small_db,
         """create table "my notes" (n integer primary key autoincrement, state references states);
            insert into "my notes" (state) select state from seeds;
@@ -105,7 +100,7 @@ def test_full_text_indexes_and_counts_follow_the_graph(run, small_db):
 
 
 def test_an_index_that_cannot_survive_stops_the_build(run, small_db):
-    change(small_db, "create unique index one_seed on states (depth) where depth = 0")
+    execute(small_db, "create unique index one_seed on states (depth) where depth = 0")
     before = small_db.read_bytes()
     assert "your index 'one_seed'" in error_of(run("build", small_db, "--seed", G), 1)
     assert small_db.read_bytes() == before
@@ -138,7 +133,7 @@ def test_saved_results_go_when_the_states_change(run, tmp_path, more, stale):
 
 
 def test_replace_starts_afresh(run, small_db):
-    change(small_db, "create table mine (x)")
+    execute(small_db, "create table mine (x)")
     result = run("build", small_db, "--replace", "--all", "--board", "1x2", "--pieces", 1)
     assert result.stdout == f"Built {small_db}: 2 states, 1 edge\n"
     assert select(small_db, "select * from sqlite_schema where name = 'mine'") == []

@@ -4,10 +4,11 @@ import random
 import sqlite3
 from contextlib import closing
 
+import networkx as nx
 import pytest
 
 from hopgraph import StateGraph
-from support import G, S, error_of
+from support import G, S, error_of, execute
 
 MINE = """
     create table notes (n integer primary key autoincrement, note text);
@@ -34,11 +35,6 @@ KEPT = [
 ]
 
 
-def change(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
-
-
 def select(path, *statements):
     with closing(sqlite3.connect(path)) as db:
         return [db.execute(statement).fetchall() for statement in statements]
@@ -53,7 +49,7 @@ def ruin(path, table):
 
 
 def assert_repairs(run, db, damage, *flags):
-    change(db, MINE)
+    execute(db, MINE)
     before = select(db, *KEPT)
     damage()
     failed = run("verify", db)
@@ -80,7 +76,7 @@ def assert_repairs(run, db, damage, *flags):
     ],
 )
 def test_edits_are_repaired(run, small_db, script):
-    assert_repairs(run, small_db, lambda: change(small_db, script))
+    assert_repairs(run, small_db, lambda: execute(small_db, script))
 
 
 @pytest.mark.parametrize("table", ["states", "edges", "seeds", "analyses", "by_note"])
@@ -102,7 +98,7 @@ def test_what_is_lost_must_be_given_again(run, small_db):
 
 @pytest.mark.parametrize(("table", "what"), [("notes", "table 'notes'"), ("edges", "columns")])
 def test_a_repair_never_drops_what_the_user_added(run, small_db, table, what):
-    change(small_db, MINE + "alter table edges add column weight")
+    execute(small_db, MINE + "alter table edges add column weight")
     ruin(small_db, table)
     before = small_db.read_bytes()
     assert what in error_of(run("build", small_db, "--repair"))
@@ -112,33 +108,46 @@ def test_a_repair_never_drops_what_the_user_added(run, small_db, table, what):
 @pytest.mark.parametrize(("script", "kept"), [("", 1), ("delete from edges where source % 2", 0)])
 def test_saved_results_stay_only_if_the_edges_were_right(run, small_db, script, kept):
     run("hubs", small_db, "--by", "pagerank")
-    change(small_db, script)
+    execute(small_db, script)
     run("build", small_db, "--repair")
     assert select(small_db, "select count(*) from analyses") == [[(kept,)]]
 
 
+@pytest.mark.parametrize("changed", [["ab", "bc", "dc"], ["ac", "bc", "cd"]], ids=str)
+def test_saved_results_go_when_an_edge_turns_round_or_moves(tmp_path, changed):
+    with StateGraph.from_graph(tmp_path / "g.db", nx.DiGraph(["ab", "bc", "cd"])) as graph:
+        graph.hubs("pagerank")
+    edited = nx.empty_graph("abcd", nx.DiGraph)
+    edited.add_edges_from(changed)
+    with (
+        StateGraph.from_graph(tmp_path / "g.db", edited, repair=True) as repaired,
+        StateGraph.from_graph(tmp_path / "fresh.db", edited) as fresh,
+    ):
+        assert repaired.hubs("pagerank").to_dict() == fresh.hubs("pagerank").to_dict()
+
+
 def test_growth_finds_deleted_seeds_by_their_depth(run, small_db):
-    change(small_db, "delete from seeds")
+    execute(small_db, "delete from seeds")
     with StateGraph.build(small_db, radius=4) as graph:
         assert ([str(seed) for seed in graph.info().seeds], graph.verify().ok) == ([S], True)
-    change(small_db, "delete from seeds; update states set depth = 1")
+    execute(small_db, "delete from seeds; update states set depth = 1")
     assert "lost its seeds; give --seed" in error_of(run("build", small_db, "--radius", 5))
 
 
 def test_explore_works_after_its_seeds_were_deleted(run, small_db):
-    change(small_db, "delete from seeds")
+    execute(small_db, "delete from seeds")
     assert run("explore", small_db, S, S).exit_code == run("verify", small_db).exit_code == 0
 
 
 def test_a_radius_that_was_edited_beyond_64_bits(run, small_db):
-    change(small_db, f"update meta set value = '{10**20}' where key = 'radius'")
+    execute(small_db, f"update meta set value = '{10**20}' where key = 'radius'")
     assert "--repair" in error_of(run("build", small_db, "--seed", G))
     assert "866 states" in run("build", small_db, "--repair", "--radius", 3).stdout
 
 
 def test_a_graph_never_shrinks(run, small_db):
     run("build", small_db, "--seed", G)
-    change(small_db, "delete from seeds where state = 142701")
+    execute(small_db, "delete from seeds where state = 142701")
     assert "would shrink" in error_of(run("build", small_db, "--repair"))
 
 
@@ -150,6 +159,6 @@ def test_requests_that_make_no_sense(run, small_db):
 
 @pytest.mark.parametrize("script", ["drop table edges", "alter table states drop column depth"])
 def test_a_dropped_part_is_not_called_damage(run, small_db, script):
-    change(small_db, script)
+    execute(small_db, script)
     message = error_of(run("distances", small_db))
     assert "lacks a part" in message and "--repair" in message

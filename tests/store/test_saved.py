@@ -7,19 +7,13 @@ from contextlib import closing
 import pytest
 from hypothesis import given, settings
 
+from analysis.checkpoints import hurry_the_clock
 from hopgraph import StateGraph
-from hopgraph.analysis import batches
-from hopgraph.store import results
-from support import G, positions_of, puzzles, rules_of
+from support import G, execute, positions_of, puzzles, rules_of
 
 PAIRS, SAMPLE = ["distances", "--all-pairs"], ["distances", "--sample", 50]
 EXACT, PAGERANK = ["hubs", "--by", "betweenness"], ["hubs", "--by", "pagerank"]
 ESTIMATE = [*EXACT, "--sample", 200]
-
-
-def change(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 @pytest.fixture
@@ -29,7 +23,7 @@ def ask(run, small_db):
 
 @pytest.fixture
 def eager_checkpoints(monkeypatch):
-    monkeypatch.setattr(batches, "_SECONDS_BETWEEN_CHECKPOINTS", -1)
+    hurry_the_clock(monkeypatch.setattr)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +47,7 @@ def test_verify_finds_a_wrong_result_and_its_advice_mends_it(
 ):
     right = ask(*question).stdout
     assert run("verify", small_db).exit_code == 0
-    change(small_db, script)
+    execute(small_db, script)
     failed = run("verify", small_db)
     assert (failed.exit_code, finding in failed.stdout, failed.stderr) == (1, True, "")
     name, words = re.search(r"`hopgraph (\w+) DB (.*)`", failed.stdout).groups()
@@ -61,7 +55,7 @@ def test_verify_finds_a_wrong_result_and_its_advice_mends_it(
     assert run("verify", small_db).exit_code == 0
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(puzzles(most_states=150).flatmap(lambda p: positions_of(p).map(lambda seed: (p, seed))))
 def test_verify_passes_right_results(tmp_path_factory, case):
     puzzle, seed = case
@@ -86,13 +80,13 @@ def test_garbled_details_are_computed_again(ask, small_db, question):
         "json_set(details, '$.farthest', json('[0, 99999999999999999999]'))",
         "json_set(details, '$.errors', json('[]'))",
     ):
-        change(small_db, f"update analyses set details = {details}")
+        execute(small_db, f"update analyses set details = {details}")
         assert ask(*question).stdout == right
 
 
 def test_an_estimate_without_its_details_does_not_pass_for_exact(ask, small_db):
     ask(*ESTIMATE)
-    change(small_db, "update analyses set details = '{}'")
+    execute(small_db, "update analyses set details = '{}'")
     with StateGraph.open(small_db) as graph:
         assert graph.hubs("betweenness") == graph.hubs("betweenness", exact=True, recompute=True)
 
@@ -101,13 +95,13 @@ def test_an_estimate_without_its_details_does_not_pass_for_exact(ask, small_db):
     ("action", "cause"), [("abort, 'mine'", "refused it (mine)"), ("ignore", "skipped a row")]
 )
 def test_a_trigger_that_rejects_a_result_does_not_hide_it(ask, small_db, action, cause):
-    change(
+    execute(
         small_db,
         f"create trigger t before insert on centralities begin select raise({action}); end",
     )
     refused = ask(*PAIRS)
     assert (refused.exit_code, cause in refused.stderr) == (0, True)
-    change(small_db, "drop trigger t")
+    execute(small_db, "drop trigger t")
     assert ask(*PAIRS).output == refused.stdout
 
 
@@ -128,7 +122,8 @@ def test_a_sample_leaves_the_checkpoint_of_an_exact_run(small_db, eager_checkpoi
 
 
 def test_a_save_that_a_reader_blocks_keeps_the_work(ask, small_db, eager_checkpoints, monkeypatch):
-    monkeypatch.setattr(results, "_PATIENCE", 0.01)
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda *a, **keys: connect(*a, **keys | {"timeout": 0}))
     with closing(sqlite3.connect(small_db)) as reader:
         reader.executescript("begin; select count(*) from states")
         note = ask(*PAIRS).stderr

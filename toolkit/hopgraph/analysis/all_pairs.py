@@ -1,8 +1,10 @@
 """Exact distances between all pairs of vertices, from one source for each class of twins.
 
-The searches follow edges backwards, so the lanes that a vertex gains on level d are the sources
-that it reaches in d moves. A sweep's sources are chosen close together: they then arrive at about
-the same time, and a vertex is updated on eight or nine levels out of twenty or more.
+This is a multi-source breadth-first search. One *sweep* searches from up to 512 sources at once,
+and each vertex has a row with a bit for each source. The searches follow edges backwards, so the
+bits that a vertex gains on level d are the sources that it reaches in d moves. A sweep's sources
+are chosen close together: they then arrive at about the same time, and a vertex is updated on
+eight or nine levels out of twenty or more.
 """
 
 from collections.abc import Iterator
@@ -12,9 +14,8 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from hopgraph.analysis.batches import Runner
+from hopgraph.analysis.batches import Runner, Totals
 from hopgraph.analysis.depths import depths_from
-from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Array, Digraph, offsets_of
 from hopgraph.kernels import simd, sweep

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,6 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from hopgraph.analysis.tasks import Task, Totals
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Array, Digraph
 from hopgraph.errors import HopgraphError
@@ -21,6 +20,12 @@ from hopgraph.threads import Pool
 from hopgraph.writing import clear_parts, replacing
 
 _SECONDS_BETWEEN_CHECKPOINTS = 2.0
+
+Totals = dict[str, Array]
+"""A batch's results by name. Checkpoints store these names, so they must not change."""
+
+Task = Callable[[Digraph, Twins, Array, Array], Totals]
+"""Called with the graph, its twins, a batch of sources, and `Pool.stop`, which it should poll."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,8 @@ class Runner:
         todo = {index: batch for index, batch in enumerate(batches) if not done[index]}
         self.progress(stage, int(done.sum()), len(done))
         saved_at = time.monotonic()
-        with closing(self._results(task, graph, twins, todo)) as results:
-            for index, result in results:
+        with closing(self._results(task, graph, twins, todo.values())) as results:
+            for index, result in zip(todo, results, strict=True):
                 for name, new in result.items():
                     combine = np.maximum if name in maxima else np.add
                     totals[name] = _merge(combine, totals.get(name), new)
@@ -68,29 +73,17 @@ class Runner:
                 self.checkpoint.unlink()
 
     def _results(
-        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
-    ) -> Generator[tuple[int, Totals]]:
-        run = self._on_cluster if self.scheduler else self._on_threads
-        return run(task, graph, twins, todo)
+        self, task: Task, graph: Digraph, twins: Twins, batches: Collection[Array]
+    ) -> Generator[Totals]:
+        if self.scheduler:
+            from hopgraph.analysis.cluster import on_cluster
 
-    def _on_cluster(
-        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
-    ) -> Generator[tuple[int, Totals]]:
-        from hopgraph.analysis.cluster import on_cluster
-
-        assert self.scheduler
-        arrays = [*twins, *graph.forward, *(graph.backward if graph.directed else ())]
-        work, advice = partial(_run_remotely, task), "; run again to resume"
-        results = on_cluster(self.scheduler, work, arrays, todo.values(), advice=advice)
-        with closing(results):
-            yield from zip(todo, results, strict=True)
-
-    def _on_threads(
-        self, task: Task, graph: Digraph, twins: Twins, todo: dict[int, Array]
-    ) -> Generator[tuple[int, Totals]]:
-        with Pool(self.jobs) as pool:
-            results = pool.map(lambda batch: task(graph, twins, batch, pool.stop), todo.values())
-            yield from zip(todo, results, strict=True)
+            arrays = [*twins, *graph.forward, *(graph.backward if graph.directed else ())]
+            work, advice = partial(_run_remotely, task), "; run again to resume"
+            yield from on_cluster(self.scheduler, work, arrays, batches, advice=advice)
+        else:
+            with Pool(self.jobs) as pool:
+                yield from pool.map(lambda batch: task(graph, twins, batch, pool.stop), batches)
 
     def _resume(self, fingerprint: Array) -> tuple[Totals, Array] | None:
         if self.checkpoint:
@@ -123,7 +116,7 @@ def _merge(combine: np.ufunc, total: Array | None, new: Array) -> Array:
 
 
 def _fingerprint(stage: str, *arrays: Array) -> Array:
-    """Tells a checkpoint of this very work from one of another graph or another sample."""
+    """A hash of the work, so that a checkpoint of another graph or sample is not resumed."""
     digest = hashlib.sha256(stage.encode())
     for array in arrays:
         digest.update(len(array).to_bytes(8))

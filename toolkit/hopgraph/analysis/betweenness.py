@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from hopgraph.analysis.batches import Runner
+from hopgraph.analysis.batches import Runner, Totals
 from hopgraph.analysis.sampling import choose_sources, error_of_mean
-from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Array, Digraph, chunks, offsets_of
 from hopgraph.kernels import traverse
@@ -20,7 +19,7 @@ def is_quick(graph: Digraph, twins: Twins) -> bool:
 
 def exact(graph: Digraph, twins: Twins, runner: Runner) -> Array:
     """One source from each class of twins stands for all of them."""
-    totals = from_sources(graph, twins, twins.leaders, twins.sizes, runner)
+    totals = _from_sources(graph, twins, twins.leaders, twins.sizes, runner)
     scores: Array = totals["first"][twins.class_of] * _scale(graph)
     return scores
 
@@ -30,7 +29,7 @@ def estimate(
 ) -> tuple[Array, Array]:
     """The scores, and half the width of each one's 95% interval."""
     sources = choose_sources(graph, sample, seed)
-    totals = from_sources(graph, twins, sources, np.ones(sample, np.int64), runner)
+    totals = _from_sources(graph, twins, sources, np.ones(sample, np.int64), runner)
     moments = [totals[name] / sample for name in ("first", "second", "third")]
     errors = error_of_mean(moments, sample, graph.vertices)
     scale = graph.vertices * _scale(graph)
@@ -57,7 +56,7 @@ def dependencies_on(graph: Digraph, twins: Twins, batch: Array, stop: Array) -> 
     return {"first": first, "second": second, "third": third}
 
 
-def from_sources(
+def _from_sources(
     graph: Digraph, twins: Twins, sources: Array, weights: Array, runner: Runner
 ) -> Totals:
     per_batch = max(1, min(256, _EDGE_VISITS_PER_BATCH // (len(graph.forward.targets) + 1)))

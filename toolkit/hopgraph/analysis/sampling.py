@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hopgraph.analysis.batches import Runner
+from hopgraph.analysis.batches import Runner, Totals
 from hopgraph.analysis.depths import depths_from
-from hopgraph.analysis.tasks import Totals
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Array, Digraph, chunks
 

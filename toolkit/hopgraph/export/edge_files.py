@@ -50,11 +50,12 @@ def write_npz(path: Path, graph: Subgraph) -> Export:
         arrays[key] = _array(values, graph.given_types[name])
     with replacing(path) as file:
         np.savez(file.buffer, **arrays)  # type: ignore[arg-type]
-    return Export(path, graph.size, edge_index.shape[1] // (1 if graph.directed else 2))
+    edges = edge_index.shape[1] if graph.directed else int((edge_index[0] <= edge_index[1]).sum())
+    return Export(path, graph.size, edges)
 
 
 def _array(values: Sequence[Any], kind: str) -> Any:
-    """Any integer may be a value here, so a column with a null becomes reals, and the null NaN."""
+    """No integer is free to stand for null, so a column that has one becomes reals, with NaN."""
     if kind == "string":
         return np.array([each or "" for each in values], str)
     return np.array(values, float if None in values else _TYPES[kind])

@@ -18,16 +18,20 @@ class _Attributes(dict[str, Any]):
 class _WithNulls:
     node_attr_dict_factory = _Attributes
 
-    def to_directed_class(self) -> type:
-        return DiGraph
+    def to_directed_class(self: Any) -> type:
+        return MultiDiGraph if self.is_multigraph() else DiGraph
 
-    def to_undirected_class(self) -> type:
-        return Graph
-
-
-class Graph(_WithNulls, networkx.Graph):  # type: ignore[misc]
-    pass
+    def to_undirected_class(self: Any) -> type:
+        return MultiGraph if self.is_multigraph() else Graph
 
 
-class DiGraph(_WithNulls, networkx.DiGraph):  # type: ignore[misc]
-    pass
+class Graph(_WithNulls, networkx.Graph): ...  # type: ignore[misc]
+
+
+class DiGraph(_WithNulls, networkx.DiGraph): ...  # type: ignore[misc]
+
+
+class MultiGraph(_WithNulls, networkx.MultiGraph): ...  # type: ignore[misc]
+
+
+class MultiDiGraph(_WithNulls, networkx.MultiDiGraph): ...  # type: ignore[misc]

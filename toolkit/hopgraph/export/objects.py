@@ -29,7 +29,7 @@ def to_igraph(part: Subgraph) -> igraph.Graph:
     graph = bare_igraph(len(attributes["position"]), runs(), part.directed)
     for name, values in {"name": attributes["position"], **attributes}.items():
         graph.vs[name] = values
-    # igraph sets one value for many edges far sooner than a value each, and most moves are steps.
+    # igraph assigns one value to many edges much faster than it assigns a list of values.
     names, of_edge = part.move_names, np.concatenate(kinds)
     if len(names) > _FEW_KINDS:
         graph.es["kind"] = np.array(names, object)[of_edge].tolist()
@@ -51,7 +51,11 @@ def to_networkx(part: Subgraph) -> networkx.Graph:
     names = np.array(attributes["position"], object)
     has_nulls = any(None in values for values in attributes.values())
     classes = nullable if has_nulls else networkx
-    graph = classes.DiGraph() if part.directed else classes.Graph()
+    runs = list(part.edge_runs()) if part.given_types else part.edge_runs()
+    if part.given_types and any(_repeats_a_pair(*run[:2]) for run in runs):
+        graph = classes.MultiDiGraph() if part.directed else classes.MultiGraph()
+    else:
+        graph = classes.DiGraph() if part.directed else classes.Graph()
     graph.add_nodes_from(
         (name, {key: each for key, each in zip(attributes, row, strict=True) if each is not None})
         for name, *row in zip(names, *attributes.values(), strict=True)
@@ -62,10 +66,15 @@ def to_networkx(part: Subgraph) -> networkx.Graph:
         {key: each for key, each in zip(given, row, strict=True) if each is not None}
         for row in zip(*given.values(), strict=True)
     )
-    for sources, targets, kinds in part.edge_runs():
+    for sources, targets, kinds in runs:
         of_edges = islice(rows, len(kinds)) if given else data[kinds]
         graph.add_edges_from(zip(names[sources], names[targets], of_edges, strict=True))
     return graph
+
+
+def _repeats_a_pair(sources: Array, targets: Array) -> bool:
+    """The edges are sorted, so the rows of a pair are adjacent."""
+    return bool(((np.diff(sources) == 0) & (np.diff(targets) == 0)).any())
 
 
 def bare_igraph(vertices: int, runs: Iterator[tuple[Array, Array]], directed: bool) -> igraph.Graph:

@@ -13,6 +13,7 @@ from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
     from hopgraph.arrays import Array
+    from hopgraph.store.columns import EdgeRun
 
 _DEFAULT_RADIUS = 2
 
@@ -29,7 +30,9 @@ class Choice(NamedTuple):
 class Subgraph:
     """The chosen graph, with vertices numbered in order of state id. Use it within one snapshot.
 
-    In a quotient, the least chosen state of each symmetry class stands for the class.
+    In a quotient, the least chosen state of each symmetry class stands for the class. A list of
+    edges with further columns has an edge for every row, even a repeated pair or a loop, because
+    each row has values of its own.
     """
 
     def __init__(self, store: Store, choice: Choice) -> None:
@@ -61,11 +64,15 @@ class Subgraph:
 
     def given_values(self, *, both_ways: bool = False, typed: bool = False) -> dict[str, list[Any]]:
         """For each of `given_types`, the values of the edges in the order of `edge_runs`."""
-        return given_columns.values(self._store, self.given_types, self.states, both_ways, typed)
+        types = self.given_types
+        sql = [given_columns.value_of(name, types[name] if typed else None) for name in types]
+        values = given_columns.select(self._store, sql, self.states, both_ways) if sql else []
+        return dict(zip(types, values, strict=True))
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """For each vertex: the state id, the canonical text, and the values that `types` names."""
-        rows = attributes.rows(self._store, ["position", *self._sql()], self.states)
+        sql = [column.sql for column in self._columns.values()]
+        rows = attributes.rows(self._store, ["position", *sql], self.states)
         if self._class_of is None:
             return rows
         return ((*row, size) for row, size in zip(rows, self._class_sizes, strict=True))
@@ -78,7 +85,7 @@ class Subgraph:
 
         if self.states is not None:
             return _by_column(["state_id", "position", *self.types], self.rows())
-        names = ["position", *(name for name in attributes.stored() if name in self._columns)]
+        names = ["position", *(name for name in attributes.STORED if name in self._columns)]
         # Whole columns are far quicker than rows.
         arrays = dict(zip(names, columns.of_states(self._store, *names), strict=True))
         arrays["depth"] = np.where(arrays["depth"] < 0, np.array(None), arrays["depth"])
@@ -89,21 +96,36 @@ class Subgraph:
             found |= _by_column(["state_id", *saved], rows)
         return found
 
-    def edge_runs(self, *, both_ways: bool = False) -> Iterator[tuple[Array, Array, Array]]:
+    def edge_runs(self, *, both_ways: bool = False) -> Iterator[EdgeRun]:
         """Each edge once, in order: runs of sources, targets, and indexes into `move_names`.
 
         The source of an undirected edge is its lower vertex, unless it is to come `both_ways`.
         """
         import numpy as np
 
-        from hopgraph.arrays import distinct
         from hopgraph.store import columns
 
-        class_of = self._class_of
-        runs = columns.move_runs(self._store, self._members, both_ways)
-        if class_of is None:
-            yield from runs
-            return
+        store = self._store
+        if self.given_types:
+            ends = given_columns.select(store, ["source", "target"], self.states, both_ways)
+            sources, targets = columns.vertices(store, self.ids, *np.array(ends, np.int64))
+            return iter([(sources, targets, np.zeros(len(sources), np.int8))])
+        if self._members is None:
+            runs = columns.edge_runs(store, both_ways=both_ways, with_kinds=True)
+        else:
+            runs = columns.edges_among(store, self._members, both_ways=both_ways)
+        if self._class_of is None:
+            return runs
+        return iter([self._between_classes(runs, self._class_of, both_ways)])
+
+    def _between_classes(
+        self, runs: Iterator[EdgeRun], class_of: Array, both_ways: bool
+    ) -> EdgeRun:
+        """The edges of the quotient. Of several kinds between two classes, the first is kept."""
+        import numpy as np
+
+        from hopgraph.arrays import distinct
+
         keys, names = [np.zeros(0, np.int64)], len(self.move_names)
         for sources, targets, kinds in runs:
             ends = class_of[sources], class_of[targets]
@@ -112,12 +134,9 @@ class Subgraph:
             pairs = ends[0] * self.size + ends[1]
             keys.append(distinct((pairs * names + kinds)[ends[0] != ends[1]]))
         pairs, kinds = np.divmod(distinct(np.concatenate(keys)), names)
-        is_first = np.diff(pairs, prepend=-1) > 0  # of several kinds between two classes
+        is_first = np.diff(pairs, prepend=-1) > 0
         sources, targets = np.divmod(pairs[is_first], max(self.size, 1))
-        yield sources, targets, kinds[is_first]
-
-    def _sql(self) -> list[str]:
-        return [column.sql for column in self._columns.values()]
+        return sources, targets, kinds[is_first]
 
     def _fold(self) -> None:
         """Keep the least state of each class, and map every chosen state to its class's vertex."""

@@ -103,7 +103,7 @@ def sampled_pairs(store: Store, effort: Effort, sampling: dict[str, int]) -> Ana
     from hopgraph.analysis.sampling import sample_pairs
 
     work = _Work(store, "sampled_pairs", effort)
-    work.sample(sampling)
+    work.use_own_checkpoint(sampling)
     found = sample_pairs(
         work.graph, sampling["sample"], effort.random_seed, CONTEST_MOVES, work.runner
     )
@@ -134,7 +134,7 @@ def betweenness(store: Store, effort: Effort) -> Analysis:
     if not (sampling or must_be_exact or betweenness.is_quick(work.graph, work.twins)):
         sampling = replace(effort, sample=DEFAULT_SAMPLE).sampling(work.info)
     if sampling:
-        work.sample(sampling)
+        work.use_own_checkpoint(sampling)
         scores, errors = betweenness.estimate(
             work.graph, work.twins, sampling["sample"], effort.random_seed, work.runner
         )
@@ -230,7 +230,7 @@ class _Work:
             effort.jobs, effort.scheduler, self._checkpoint(name), effort.progress
         )
 
-    def sample(self, sampling: dict[str, int]) -> None:
+    def use_own_checkpoint(self, sampling: dict[str, int]) -> None:
         """Give a sample its own checkpoint, so that it neither overwrites nor removes another."""
         label = f"{self.name}-{sampling['sample']}-{sampling['random_seed']}"
         self.runner = replace(self.runner, checkpoint=self._checkpoint(label))
@@ -242,7 +242,7 @@ class _Work:
         pair_counts: list[int] | None = None,
         spare_exact: bool = False,
     ) -> Analysis:
-        """Save the result. The checkpoint stays unless the database has this result or a better."""
+        """Save the result. Remove the checkpoint if the database now has this or the exact one."""
         if scores:
             scores = {"state": self.ids, "twin_of": self.ids[self.twins.leader_of], **scores}
         if spare_exact:

@@ -1,6 +1,5 @@
 """The connected components of the stored graph."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,26 +62,22 @@ class Components(Tabular):
 
 
 def find(store: Store) -> Components:
-    """They are always found afresh, and saved unless the database has just these."""
+    """Compute the components, and save them unless the same ones are saved already."""
     from hopgraph.analysis.components import strong_components
 
     with store.snapshot():
         info, ids, identity = store.info, columns.ids(store), store.identity
         labels, sizes, least = strong_components(columns.digraph(store))
         touches_rim = np.zeros(len(sizes), bool)
-        if info.rim:
-            leaving = store.cached(reaching_rim if info.directed else columns.rim)
-            touches_rim[labels[leaving]] = True
+        leaving = store.cached(reaching_rim) if info.directed else columns.rim(store)
+        touches_rim[labels[leaving]] = True
         labels += 1
         is_saved = np.array_equal(store.cached(results.components), labels)
-
-    def rows() -> Iterator[tuple[int, int]]:
-        return zip(ids.tolist(), labels.tolist(), strict=True)
-
     cause = None
     if not is_saved:
+        rows = list(zip(ids.tolist(), labels.tolist(), strict=True))
         cause = results.write(
-            store, identity, saved_rows.COMPONENTS, lambda db: saved_rows.put_components(db, rows())
+            store, identity, saved_rows.COMPONENTS, lambda db: saved_rows.put_components(db, rows)
         )
     return Components(
         info.scope,

@@ -107,7 +107,7 @@ def has_contest_limit(found: Distances) -> bool:
 
 
 def from_seeds(store: Store) -> Distances:
-    """The stored depths, which hold for the puzzle."""
+    """The column `depth`. A build finds it by the rules, so it is true of the whole puzzle."""
     with store.snapshot():
         info, ids = store.info, columns.ids(store)
         if not info.seeds:
@@ -145,13 +145,15 @@ def measure(
         goal = store.puzzle.read_goal(end) if is_one_way else held.goal(store, end)
         states = held.any_fitting(store, goal) if is_one_way else held.fitting(store, goal)
         graph = allowed.adjacency(backward) if allowed else adjacency(store, backward)
-        depths, lost = frozen(_depths(graph, store, states)), None
+        depths, lost = frozen(depths_in(graph, store, states)), None
+        if allowed and depths.max() < 1:
+            allowed.require_some_move()
         if backward:
             leaving = _reaching_rim(graph, store) if allowed else store.cached(reaching_rim)
             lost = int(((depths < 0) & ~leaving).sum())
     if save is not None:
         columns_saved = ids[depths >= 0].tolist(), depths[depths >= 0].tolist()
-        rows = zip(*columns_saved, paths_to_save(graph, depths), strict=True)
+        rows = list(zip(*columns_saved, paths_to_save(graph, depths), strict=True))
         ends = saved_rows.Ends(goal.texts, backward, conditions)
         if cause := results.write(
             store,
@@ -187,14 +189,9 @@ def paths_to_save(graph: Adjacency, depths: Array) -> list[int | str]:
     return list(map(saved_rows.exactly, counts) if counts.dtype == object else counts.tolist())
 
 
-def depths_from(store: Store, goal: Goal) -> Array:
-    """Each held state's stored moves from the nearest that fits, or -1. Some state must fit."""
-    return _depths(columns.adjacency(store), store, held.fitting(store, goal))
-
-
 def depths_to(store: Store, goal: Goal) -> Array:
     """Each held state's stored moves to the nearest that fits, or -1. None need fit."""
-    return _depths(columns.digraph(store).backward, store, held.any_fitting(store, goal))
+    return depths_in(columns.digraph(store).backward, store, held.any_fitting(store, goal))
 
 
 def lost_states(store: Store, to_goal: Array) -> Array:
@@ -211,7 +208,7 @@ def reaching_rim(store: Store) -> Array:
 
 
 def _reaching_rim(backward: Adjacency, store: Store) -> Array:
-    return _depths(backward, store, columns.ids(store)[store.cached(columns.rim)]) >= 0
+    return depths_in(backward, store, columns.ids(store)[columns.rim(store)]) >= 0
 
 
 def pairs_among(states: int, info: Info) -> int:
@@ -219,7 +216,8 @@ def pairs_among(states: int, info: Info) -> int:
     return perm(states, 2) // (1 if info.directed else 2)
 
 
-def _depths(graph: Adjacency, store: Store, states: Sequence[int] | Array) -> Array:
+def depths_in(graph: Adjacency, store: Store, states: Sequence[int] | Array) -> Array:
+    """Each vertex's distance in this graph from the nearest of some state ids, or -1."""
     from hopgraph.analysis.depths import depths_from_nearest
 
     return depths_from_nearest(graph, columns.ids(store).searchsorted(states))

@@ -12,9 +12,11 @@ from hopgraph.graph import analyses
 from hopgraph.space.space import Position
 from hopgraph.store import columns
 from hopgraph.store.catalogue import MEASURES
-from hopgraph.store.reader import Info, Store
+from hopgraph.store.reader import Store
 from hopgraph.tabular import Table, Tabular, plain
 from hopgraph.wording import standing
+
+_TIE_BREAKS = {"degree": "two_away", "eccentricity": "closeness"}  # higher is better
 
 
 @dataclass(frozen=True)
@@ -64,40 +66,33 @@ class Hubs(Tabular):
         return {**{name: getattr(self, name) for name in names}, "hubs": hubs}
 
 
-@dataclass(frozen=True)
-class _Scores:
-    """Arrays with an entry for each held state."""
-
-    info: Info
-    ids: Array
-    twin_of: Array
-    scores: Array
-    tie_break: Array  # higher is better
-    errors: Array | None = None
-    sample: int | None = None
-    saved: bool | None = None
-    why_unsaved: str | None = None
-    merit: Array | None = None  # higher is better; by default, the scores
-
-
 def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort) -> Hubs:
     require_choice("by", by, MEASURES)
     top = whole("top", top, 1)
     if effort.sample and by != "betweenness":
         raise InputError(f"`sample` goes with betweenness; {by} is always exact")
-    found = _by_degree(store, top, grouped) if by == "degree" else _by_analysis(store, by, effort)
-    merit = _rounded(found.scores) if found.merit is None else found.merit
-    listed = _listed(found.ids, found.twin_of, grouped)
+    if by == "degree":
+        found = _by_degree(store, top, grouped)
+    elif by == "betweenness":
+        found = analyses.betweenness(store, effort)
+    elif by == "pagerank":
+        found = analyses.pagerank(store, effort)
+    else:
+        found = analyses.all_pairs(store, effort, with_scores=True)
+    ids, twin_of, scores = (found.scores[name] for name in ("state", "twin_of", by))
+    merit = analyses.eccentricity_merit(found) if by == "eccentricity" else _rounded(scores)
+    tie_break, sample = found.scores[_TIE_BREAKS.get(by, by)], found.details.get("sample")
+    listed = _listed(ids, twin_of, grouped)
     # Take one more than is shown, to see whether it could overtake the last one listed.
-    order = listed[np.lexsort((-_rounded(found.tie_break)[listed], -merit[listed]))][: top + 1]
-    twins = np.bincount(locate(found.ids, found.twin_of), minlength=len(found.ids))
+    order = listed[np.lexsort((-_rounded(tie_break)[listed], -merit[listed]))][: top + 1]
+    twins = np.bincount(locate(ids, twin_of), minlength=len(ids))
     hubs = [
         Hub(
-            found.info.rules.from_id(found.ids.item(vertex)),
-            found.scores.item(vertex),
-            twins.item(found.ids.searchsorted(found.twin_of[vertex])),
-            found.tie_break.item(vertex) if by == "degree" else None,
-            None if found.errors is None else found.errors.item(vertex),
+            found.info.rules.from_id(ids.item(vertex)),
+            scores.item(vertex),
+            twins.item(ids.searchsorted(twin_of[vertex])),
+            tie_break.item(vertex) if by == "degree" else None,
+            found.scores["betweenness_error"].item(vertex) if sample else None,
         )
         for vertex in order
     ]
@@ -107,16 +102,16 @@ def rank(store: Store, by: str, top: int, grouped: bool, effort: analyses.Effort
         scope=found.info.scope,
         hubs=tuple(hubs[:top]),
         tied=int((merit == merit.max()).sum()),
-        sample=found.sample,
-        uncertain=found.sample is not None and uncertain,
-        saved=found.saved,
+        sample=sample,
+        uncertain=sample is not None and uncertain,
+        saved=None if by == "degree" else found.saved,
         why_unsaved=found.why_unsaved,
-        ids=frozen(found.ids),
-        scores=frozen(found.scores),
+        ids=frozen(ids),
+        scores=frozen(scores),
     )
 
 
-def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
+def _by_degree(store: Store, top: int, grouped: bool) -> analyses.Analysis:
     """Ties go to the state with more states two moves away, counted only where it can matter."""
     with store.snapshot():
         info, ids, twins = store.info, columns.ids(store), store.cached(analyses.twins)
@@ -135,29 +130,8 @@ def _by_degree(store: Store, top: int, grouped: bool) -> _Scores:
         from hopgraph.analysis.depths import two_edges_away
 
         two_away[contends] = two_edges_away(graph, leaders)
-    return _Scores(info, ids, twin_of, degrees, two_away[twins.class_of])
-
-
-def _by_analysis(store: Store, by: str, effort: analyses.Effort) -> _Scores:
-    if by == "betweenness":
-        found = analyses.betweenness(store, effort)
-    elif by == "pagerank":
-        found = analyses.pagerank(store, effort)
-    else:
-        found = analyses.all_pairs(store, effort, with_scores=True)
-    scores, sample = found.scores, found.details.get("sample")
-    return _Scores(
-        found.info,
-        scores["state"],
-        scores["twin_of"],
-        scores[by],
-        tie_break=scores["closeness" if by == "eccentricity" else by],
-        errors=scores["betweenness_error"] if sample else None,
-        sample=sample,
-        saved=found.saved,
-        why_unsaved=found.why_unsaved,
-        merit=analyses.eccentricity_merit(found) if by == "eccentricity" else None,
-    )
+    scores = {"state": ids, "twin_of": twin_of, "degree": degrees}
+    return analyses.Analysis(info, {}, scores | {"two_away": two_away[twins.class_of]})
 
 
 def _listed(ids: Array, twin_of: Array, grouped: bool) -> Array:

@@ -18,8 +18,7 @@ _Neighbours = Callable[[int], Any]  # from a vertex number to its neighbours' nu
 
 
 def _lookup(store: Store, successors: _Neighbours, predecessors: _Neighbours) -> Lookup:
-    ids = columns.ids(store)
-    rim = columns.integers(store, "rim") if store.info.rim else np.zeros(len(ids), bool)
+    ids, rim = columns.ids(store), set(columns.rim(store).tolist())
 
     def lookup(states: list[int], with_rim: bool, backward: bool) -> dict[int, list[int]]:
         neighbours_of = predecessors if backward else successors
@@ -27,14 +26,15 @@ def _lookup(store: Store, successors: _Neighbours, predecessors: _Neighbours) ->
         return {
             state: ids[neighbours_of(vertex)].tolist()
             for state, vertex in zip(states, vertices, strict=True)
-            if vertex >= 0 and (with_rim or not rim[vertex])
+            if vertex >= 0 and (with_rim or vertex not in rim)
         }
 
     return lookup
 
 
 def _in_igraph(store: Store) -> Lookup:
-    graph = bare_igraph(len(columns.ids(store)), columns.edge_runs(store), store.info.directed)
+    runs = (run[:2] for run in columns.edge_runs(store))
+    graph = bare_igraph(len(columns.ids(store)), runs, store.info.directed)
     return _lookup(store, graph.successors, graph.predecessors)
 
 
@@ -44,7 +44,7 @@ def _in_networkx(store: Store) -> Lookup:
     directed = store.info.directed
     graph = networkx.DiGraph() if directed else networkx.Graph()
     graph.add_nodes_from(range(len(columns.ids(store))))
-    for sources, targets in columns.edge_runs(store):
+    for sources, targets, _ in columns.edge_runs(store):
         graph.add_edges_from(zip(sources.tolist(), targets.tolist(), strict=True))
     after, before = graph.adj, graph.pred if directed else graph.adj
     return _lookup(store, lambda vertex: list(after[vertex]), lambda vertex: list(before[vertex]))

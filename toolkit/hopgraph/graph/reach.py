@@ -65,7 +65,7 @@ def reach(
     max_states = whole_or_none("max_states", budget, 1) or MAX_STATES
     start, goal = puzzle.read_position(start), puzzle.read_goal(goal)
     origin, goals, model = start.id, goal.listed, puzzle.rules.model
-    # Checking every row takes far longer than one search by the rules alone.
+    # An edited file must be checked row by row. Where the rules alone can answer, that is quicker.
     has_edges = stored_only or via != "sqlite" or not model or trust.is_untouched(store)
     if has_edges:
         trust.require_sound(store)
@@ -74,16 +74,15 @@ def reach(
             store.require_held(end)
     elif model and (proof := invariants.separating(origin, goal.target)):
         return Reach(Path(), plain.DISCONNECTED, 1, "puzzle", max_moves, 0, 0, proof=proof)
-    is_closed = has_edges and _stays_inside(store, origin, None)
-    if stored_only or (is_closed and (store.info.directed or not model)):
-        is_loose = goals is None and not model
-        goals = (
-            held.any_fitting(store, goal)
-            if is_loose
-            else goals and list(filter(store.holds, goals))
-        )
+    # The search runs from both ends if `goals` lists their ids, and with None from the start alone.
+    needs_held_goals = store.info.directed or not model
+    if stored_only or (needs_held_goals and has_edges and _stays_inside(store, origin, None)):
+        if goals is not None:
+            goals = list(filter(store.holds, goals))
+        elif not model:
+            goals = held.any_fitting(store, goal)
     elif not (model or puzzle.rules.backward()):
-        goals = None  # which is to search from the start alone
+        goals = None
 
     try:
         if via == "arrays" and (stored_only or _stays_inside(store, origin, goals)):

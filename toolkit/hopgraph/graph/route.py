@@ -53,6 +53,8 @@ class Router:
             found = self._shortest(*question)
         else:
             found, cost = self._least_costly(*question)
+        if not found.path:
+            self._allowed.require_some_move()
         if goals and not found.path and self._allowed.avoided.issuperset(goals):
             found = found._replace(reason=plain.DISCONNECTED, proof=AVOIDED)
         facts = found.reason, found.visited, self.info.scope, max_moves, self._expanded, 0
@@ -92,7 +94,7 @@ class Router:
     ) -> plain.Found[int]:
         """Search the product graph, whose node is a state and the number of stops made so far.
 
-        It never harms to count a stop at the first chance, so each move has one resulting node.
+        Counting a stop as soon as it is reached never lengthens a route, so a move has one result.
         """
         stages = len(stops) + 1
 

@@ -16,12 +16,10 @@ from typing import TYPE_CHECKING, Any, Self
 from hopgraph import sources
 from hopgraph.errors import InputError, require_choice, whole_or_none, within_memory
 from hopgraph.graph.reach import VIAS, Reach, Via, reach
-from hopgraph.graph.route import Router
 from hopgraph.progress import Progress, silent
 from hopgraph.space.puzzle import Limit, Puzzle
 from hopgraph.space.space import GoalLike, Position, PositionLike, Space
 from hopgraph.store import extent, trust
-from hopgraph.store.conditions import Allowed, Conditions, states_where
 from hopgraph.store.extent import NO_RADIUS
 from hopgraph.store.reader import Info, Store
 
@@ -39,6 +37,7 @@ if TYPE_CHECKING:
     from hopgraph.sql.console import Console, Rows
     from hopgraph.store.builder import Radius
     from hopgraph.store.catalogue import Measure
+    from hopgraph.store.conditions import Allowed
 
 PathLike = str | os.PathLike[str]
 
@@ -266,8 +265,8 @@ class StateGraph:
             raise InputError(f"`{name}` goes with neither `all_pairs` nor `sample`")
         if save is not None and end is None:
             raise InputError("`save` goes with `source` or `to`")
-        conditions = Conditions(only, avoid)
-        if conditions.given and end is None:
+        has_conditions = only is not None or avoid is not None
+        if has_conditions and end is None:
             raise InputError("`only` and `avoid` go with `source` or `to`")
         effort = Effort(
             sample, random_seed, jobs, scheduler, progress or silent, recompute=recompute
@@ -277,7 +276,7 @@ class StateGraph:
                 return distances.between_pairs(self._store, effort)
             if end is None:
                 return distances.from_seeds(self._store)
-            allow = partial(self._allowed, conditions) if conditions.given else None
+            allow = partial(self._allowed, only, avoid) if has_conditions else None
             return distances.measure(self._store, end, save, allow, backward=to is not None)
 
     def drop_distances(self, name: str) -> None:
@@ -457,10 +456,14 @@ class StateGraph:
         return has_same_goal
 
     def _matching(self, where: str | None) -> list[int] | None:
+        from hopgraph.store.conditions import states_where
+
         return None if where is None else states_where(self._sql_console().fetch, "where", where)
 
-    def _allowed(self, conditions: Conditions) -> Allowed:
-        return Allowed(self._store, self._sql_console().fetch, conditions)
+    def _allowed(self, only: str | None, avoid: str | None, cost: str | None = None) -> Allowed:
+        from hopgraph.store.conditions import Allowed, Conditions
+
+        return Allowed(self._store, self._sql_console().fetch, Conditions(only, avoid, cost))
 
     def _asker(
         self,
@@ -473,18 +476,20 @@ class StateGraph:
         through: GoalLike | None,
         cost: str | None,
     ) -> Callable[[PositionLike, GoalLike], Reach]:
+        """A function that answers for a start and a goal, and keeps its work on the conditions."""
         require_choice("via", via, VIAS)
-        store, conditions = self._store, Conditions(only, avoid, cost)
         stops = through if isinstance(through, list) else [] if through is None else [through]
-        router: Router | None = None
+        store, router = self._store, None
 
         def ask(start: PositionLike, goal: GoalLike) -> Reach:
             nonlocal router
             with within_memory("the search"), store.snapshot():
-                if not (stops or conditions.given):
+                if only is avoid is cost is None and not stops:
                     return reach(store, start, goal, limit, via, stored_only, budget)
+                from hopgraph.graph.route import Router
+
                 if router is None or router.info is not store.info:  # the file has changed
-                    router = Router(store, self._allowed(conditions), stops)
+                    router = Router(store, self._allowed(only, avoid, cost), stops)
                 return router.reach(start, goal, limit, budget)
 
         return ask

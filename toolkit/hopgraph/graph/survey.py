@@ -8,14 +8,6 @@ any shortest path.
 Every array has an entry for each held state, in order of id, and a *vertex* is an index into them.
 All distances are by stored edges. Each function takes its own snapshot; `layout` must be called
 outside any other, as it writes.
-
-    found = survey(store)  # the puzzle's start and goal
-    if found.view == "layout":
-        places = layout(store).places
-        line = places[found.path]
-    else:
-        rows = found.counts()
-        boards = [found.info.rules.from_id(state) for state in found.ids[found.cell(3, 5)].tolist()]
 """
 
 from dataclasses import dataclass, field

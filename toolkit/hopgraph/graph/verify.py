@@ -19,7 +19,7 @@ from hopgraph.graph import analyses, distances
 from hopgraph.graph.analyses import Analysis
 from hopgraph.progress import Progress
 from hopgraph.space.space import CONTEST_MOVES
-from hopgraph.store import attributes, audit, columns, results, saved_rows, trust
+from hopgraph.store import attributes, audit, columns, held, results, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.reader import Store
 
@@ -73,18 +73,6 @@ def check(store: Store, progress: Progress) -> Verification:
 
 
 def _saved_results(store: Store, progress: Progress) -> Iterator[str]:
-    for name in results.names(store):
-        progress("Checking saved results", 0, None)
-        command, saved = ANALYSES[name].command, analyses.read_unchecked(store, name)
-        edited = "it has been edited" if name in trust.edited_results(store) else None
-        if wrong := next(_faults_of(name, store, saved), edited) if saved else "it is incomplete":
-            if name == "sampled_pairs":
-                command += f" --sample {saved.details['sample'] if saved else 'N'}"
-            yield f"saved {name}: {wrong}; replace it with `hopgraph {command} --recompute`"
-    yield from _saved_rows(store)
-
-
-def _faults_of(name: str, store: Store, saved: Analysis) -> Iterator[str]:
     checks = {
         "all_pairs": _all_pairs,
         "sampled_pairs": _sampled_pairs,
@@ -92,7 +80,15 @@ def _faults_of(name: str, store: Store, saved: Analysis) -> Iterator[str]:
         "pagerank": _pagerank,
         "layout": _layout,
     }
-    return checks[name](store, saved)
+    for name in results.names(store):
+        progress("Checking saved results", 0, None)
+        command, saved = ANALYSES[name].command, analyses.read_unchecked(store, name)
+        edited = "it has been edited" if name in trust.edited_results(store) else None
+        if wrong := next(checks[name](store, saved), edited) if saved else "it is incomplete":
+            if name == "sampled_pairs":
+                command += f" --sample {saved.details['sample'] if saved else 'N'}"
+            yield f"saved {name}: {wrong}; replace it with `hopgraph {command} --recompute`"
+    yield from _saved_rows(store)
 
 
 def _saved_rows(store: Store) -> Iterator[str]:
@@ -103,9 +99,10 @@ def _saved_rows(store: Store) -> Iterator[str]:
         return not np.array_equal([-1 if value is None else value for _, value in rows], true)
 
     def is_stale(name: str, ends: saved_rows.Ends) -> bool:
-        depths = distances.depths_to if ends.backward else distances.depths_from
-        true = depths(store, store.puzzle.read_goal(ends.texts))
-        counts = distances.paths_to_save(distances.adjacency(store, ends.backward), true)
+        fitting = held.any_fitting if ends.backward else held.fitting
+        graph = distances.adjacency(store, ends.backward)
+        true = distances.depths_in(graph, store, fitting(store, store.puzzle.read_goal(ends.texts)))
+        counts = distances.paths_to_save(graph, true)
         paths = list(zip(columns.ids(store)[true >= 0].tolist(), counts, strict=True))
         saved = attributes.saved_paths(store, name)
         return differs(f"distance_{name}", true) or saved not in (None, paths)
@@ -208,7 +205,7 @@ def _twins(store: Store, saved: Analysis) -> Iterator[str]:
 
 
 def _fresh_sample(store: Store, saved: Analysis) -> SampledPairs:
-    """Distances from a few sources. A saved estimate of no more than that gets its own again."""
+    """Distances from a few sources. If the saved estimate used no more, they are the same ones."""
     from hopgraph.analysis.batches import Runner
     from hopgraph.analysis.sampling import sample_pairs
 

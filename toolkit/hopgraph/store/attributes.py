@@ -15,9 +15,10 @@ class Column(NamedTuple):
     type: str  # as GraphML names it. State ids are strings, because most readers round large ones
 
 
-def stored() -> dict[str, Column]:
-    numbers = {name: Column(name, "int") for name in ("depth", "degree", "rim")}
-    return numbers | {"symmetry_class": Column("symmetry_class", "string")}
+STORED = {
+    **{name: Column(name, "int") for name in ("depth", "degree", "rim")},
+    "symmetry_class": Column("symmetry_class", "string"),
+}
 
 
 def trusted(store: Store) -> dict[str, Column]:
@@ -32,7 +33,7 @@ def trusted(store: Store) -> dict[str, Column]:
                 f"the saved {name} in {store.path} has been edited; `hopgraph verify` says how to "
                 "replace it, and `hopgraph build --repair` drops it"
             )
-    return stored() | saved(store)
+    return STORED | saved(store)
 
 
 def saved(store: Store) -> dict[str, Column]:

@@ -102,11 +102,8 @@ def require_same_moves(store: Store, code: Puzzle, progress: Progress) -> bool:
         ends = int(run[0]), int(run[-1])
         expected = {(state, text, degree) for state, text, _, degree, _ in states.tolist()}
         expected |= {(source, target, own_names[kind]) for source, target, kind in edges.tolist()}
-        stored = {
-            *store.execute(
-                "SELECT id, position, degree FROM states WHERE id BETWEEN ? AND ?", *ends
-            )
-        }
+        sql = "SELECT id, position, degree FROM states WHERE id BETWEEN ? AND ?"
+        stored = set(store.execute(sql, *ends))
         rows = store.execute(
             "SELECT source, target, move_kind FROM edges WHERE source BETWEEN ? AND ?", *ends
         )
@@ -114,6 +111,11 @@ def require_same_moves(store: Store, code: Puzzle, progress: Progress) -> bool:
         if changed := expected ^ stored:
             state = min(row[0] for row in changed)
             raise differing(f", at {info.rules.text_of(state)}" if state < info.states else "")
+    others = store.execute("SELECT source, target, hopgraph_row FROM hopgraph_rows")
+    own_others = (row for rows in region.further_rows() for row in rows.tolist())
+    stored = {(source, target, names[kind]) for source, target, kind in others}
+    if changed := stored ^ {(a, b, own_names[kind]) for a, b, kind in own_others}:
+        raise differing(f", at {info.rules.text_of(min(changed)[0])}")
     goals = store.execute("SELECT state FROM hopgraph_goals ORDER BY 1").fetchall()
     return bool(goals == lookups["hopgraph_goals"])
 

@@ -37,13 +37,13 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
-    puzzle: Puzzle  # a bare one leaves the database's
+    puzzle: Puzzle  # if it has only rules, the database keeps its own puzzle
     seeds: frozenset[Position]
     radius: int | None  # None leaves it to the database, or the default
     everything: bool
     replace: bool
     repair: bool
-    has_other_goal: bool = False  # one that is a function, whose text says nothing
+    has_other_goal: bool = False  # the goal is a function that now accepts other states
 
     def joined_to(self, old: Recipe | None, path: Path) -> Plan | None:
         """The union with what a database holds, or None if there is nothing to do."""
@@ -70,8 +70,8 @@ class Request:
         if not everything and not radii:
             raise InputError(f"{path} has lost its radius; give `radius` or `all_states` again")
         stored = old.puzzle and old.puzzle.stated
-        plan = Plan(self.puzzle.stated or stored or self.puzzle, list(seeds), max(radii, default=0))
-        plan = plan._replace(radius=None) if everything else plan
+        puzzle = self.puzzle.stated or stored or self.puzzle
+        plan = Plan(puzzle, list(seeds), None if everything else max(radii))
         is_met = (len(seeds), plan.radius) == (len(old.seeds), old.radius)
         is_same = self.puzzle.stated is None or (
             stored and stored.to_dict() == self.puzzle.to_dict()
@@ -91,14 +91,14 @@ def recipe(path: Path, replace: bool, repair: bool) -> Recipe | None:
     """What a build starts from. Only a repair accepts a file that cannot be opened."""
     if replace and repair:
         raise InputError("`repair` and `replace` exclude each other")
+    if replace and os.path.exists(path):
+        files.require_ours(path)
     return salvage.recipe(path) if repair or (not replace and existing(path)) else None
 
 
 def build(path: Path, request: Request, max_states: int, progress: Progress) -> None:
     """Make the database meet the request. Whatever goes wrong, the old file stays as it was."""
     replace, repair = request.replace, request.repair
-    if replace and os.path.exists(path):
-        files.require_ours(path)
     if request.joined_to(recipe(path, replace, repair), path) is None:
         clear_leftovers(path.resolve())
         return
@@ -119,8 +119,6 @@ def load(path: Path, given: EdgeList, replace: bool, repair: bool, progress: Pro
     from hopgraph.store import given_graph
     from hopgraph.store.held_space import empty_graph
 
-    if replace and os.path.exists(path):
-        files.require_ours(path)
     with _drafted(path, replace or repair) as draft:
         old, rules = recipe(path, replace, repair), empty_graph(given.directed)
         if old and old.puzzle and old.puzzle.rules.to_dict() != rules.to_dict():

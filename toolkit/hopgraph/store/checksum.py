@@ -9,10 +9,13 @@ from hopgraph.store import schema
 
 _ROWS_AT_ONCE = 1 << 14
 
+EDGE_HASH = """(source % 2147483647 * 1103515245 + target % 2147483647) % 2147483647
+    * (target % 2147483629 + 7)"""
+"""A hash of an edge's ends, below 2^62. Reversing the edge changes it."""
+
 # Each term is below 2^31, so the sum fits. It does not depend on the order of the rows.
-_EDGES = """SELECT count(*), sum(
-    ((source * 1103515245 + target) % 2147483647 * (target % 2147483629 + 7)
-     + coalesce(move_kind, -1) + coalesce(from_cell, to_cell, -1)) % 2147483587
+_EDGES = f"""SELECT count(*), sum(
+    ({EDGE_HASH} + coalesce(move_kind, -1) + coalesce(from_cell, to_cell, -1)) % 2147483587
 ) FROM main.edges"""
 _STATES = f"""SELECT CAST(group_concat(json_array(id, position, depth, degree, rim, symmetry_class))
     AS BLOB), max(id)
@@ -22,7 +25,7 @@ _STATES = f"""SELECT CAST(group_concat(json_array(id, position, depth, degree, r
 def checksum(
     execute: Callable[[str], sqlite3.Cursor], rules: Space, meta: Mapping[str, object]
 ) -> str:
-    """Of the graph's tables, and of hopgraph's other keys in `meta`."""
+    """A CRC of the graph's tables, and of hopgraph's other keys in `meta`."""
     facts = [meta.get(key) for key in schema.META_KEYS if key != schema.CHECKSUM_KEY]
     for table, columns in schema.columns(rules).items():
         if table not in ("states", "edges"):

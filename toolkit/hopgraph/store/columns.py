@@ -1,4 +1,4 @@
-"""Whole columns as arrays. One `group_concat` is several times as fast as a cursor over rows.
+"""Whole columns as arrays. One aggregate into text is several times as fast as a cursor over rows.
 
 SQLite promises no order within an aggregate, and a user's index can change it. So each query also
 fetches the key, and a run that did not come in key order is sorted here. An ORDER BY would need a
@@ -9,6 +9,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -22,15 +23,9 @@ from hopgraph.threads import Pool, cores
 T = TypeVar("T")
 
 _STATES_PER_QUERY = 1 << 12
-_IN_RUN = "source BETWEEN ?1 AND ?2"
-_PAIRS = "group_concat(source), group_concat(target)"
-_COLUMNS = f"{_PAIRS}, group_concat(coalesce(move_kind, 0))"
-_PACKED = f"""group_concat(
-    (iif(target < {2**30}, target, -1) * (?2 - ?1 + 1) + source - ?1) * 4 + move_kind), ?1, ?2"""
-"""An edge as one number, which is quicker to parse. It needs ids below 2^30, and four kinds.
 
-A damaged target that is text would count as 0 in arithmetic, so it becomes -1, which is no state.
-"""
+EdgeRun = tuple[Array, Array, Array]
+"""The sources, targets and kinds of some edges. The ends are vertex numbers, in ascending order."""
 
 
 def ids(store: Store) -> Array:
@@ -50,7 +45,7 @@ def digraph(store: Store) -> Digraph:
 
 def rim(store: Store) -> Array:
     """The vertices that have a move to a state that is not held."""
-    return np.flatnonzero(integers(store, "rim"))
+    return store.cached(_rim)
 
 
 def integers(store: Store, column: str) -> Array:
@@ -60,43 +55,23 @@ def integers(store: Store, column: str) -> Array:
 
 def of_states(store: Store, *names: str) -> list[Array]:
     """Columns of `states`, in the order of `ids`: `position` as text, others as `integers`."""
-    mismatch = files.damaged(store.path, "a column does not match the states")
-
-    def aggregate(name: str) -> str:
-        if name == "position":
-            return "json_group_array(position)"
-        return f"group_concat(coalesce({name}, -1))"
 
     def parse(name: str, text: str) -> Array:
         if name == "position":
             return np.array(json.loads(text), object)
-        return _parse(store, text)
+        return _parse(store, text[1:-1].replace("null", "-1"))
 
-    def in_order(keys: str | None, *texts: str) -> list[Array]:
-        states, values = _parse(store, keys), list(map(parse, names, texts))
-        if any(len(column) != len(states) for column in values):
-            raise mismatch
+    def in_order(*texts: str) -> list[Array]:
+        states, *values = map(parse, ["id", *names], texts)
         order = _ascending(states)
         return [column[order] for column in values]
 
-    sql = f"""SELECT group_concat(id), {", ".join(map(aggregate, names))}
-              FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"""
+    arrays = ", ".join(f"json_group_array({name})" for name in ["id", *names])
+    sql = f"SELECT {arrays} FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
     found = [np.concatenate(runs) for runs in zip(*_in_runs(store, sql, in_order), strict=True)]
     if len(found[0]) != len(ids(store)):
-        raise mismatch
+        raise files.damaged(store.path, "a column does not match the states")
     return found
-
-
-def edge_runs(store: Store, condition: str = "") -> Iterator[tuple[Array, Array]]:
-    """Sources and targets as vertex numbers, in sorted runs. By default each edge comes once."""
-    held, condition = ids(store), condition or schema.each_edge_once(store.info.rules)
-
-    def vertices(*texts: str | None) -> tuple[Array, Array]:
-        sources, targets = _vertices(store, held, *(_parse(store, text) for text in texts))
-        order = _ascending(sources * len(held) + targets)
-        return sources[order], targets[order]
-
-    return _in_runs(store, f"SELECT {_PAIRS} FROM edges WHERE {_IN_RUN} AND {condition}", vertices)
 
 
 def id_ranges(store: Store) -> list[tuple[int, int]]:
@@ -106,58 +81,79 @@ def id_ranges(store: Store) -> list[tuple[int, int]]:
 
 def ends_in(store: Store, sources: str, targets: str) -> tuple[Array, Array]:
     """The vertices for two lists of state ids between commas."""
-    return _vertices(store, ids(store), _parse(store, sources), _parse(store, targets))
+    return vertices(store, ids(store), _parse(store, sources), _parse(store, targets))
 
 
-def move_runs(
-    store: Store, states: list[int] | None, both_ways: bool = False
-) -> Iterator[tuple[Array, Array, Array]]:
-    """Runs of (sources, targets, kinds) for the edges among `states`, or with None among all.
+def edge_runs(
+    store: Store, *, both_ways: bool = False, with_kinds: bool = False
+) -> Iterator[EdgeRun]:
+    """Each edge once, or if `both_ways` each row of `edges`. Without kinds, every kind is 0.
 
-    Each edge comes once, or if `both_ways` each row does. Its ends are indexes into the states.
+    Where they fit in 63 bits, SQLite packs an edge's three numbers into one, which is quicker to
+    write and to parse.
     """
-    held = ids(store) if states is None else np.array(states, np.int64)
-    rules = store.info.rules
-    is_small = 0 < len(rules.move_names) <= 4 and ids(store)[-1] < 2**30
+    held, rules = ids(store), store.info.rules
+    kinds = len(rules.move_names) if with_kinds else 0
+    kind, is_halved = "move_kind" if kinds else "0", not (both_ways or rules.directed)
+    rows = f"FROM edges WHERE source BETWEEN ?1 AND ?2 {'AND source < target' * is_halved}"
+    kind_bits = max(kinds - 1, 0).bit_length()
+    source_bits = max(last - first for first, last in id_ranges(store)).bit_length()
+    if held.item(-1).bit_length() + source_bits + kind_bits > 62:
+        return _in_runs(store, f"{_three_lists(kind)} {rows}", partial(_from_lists, store, held))
 
-    def select(values: str, condition: str) -> str:
-        chosen = "1" if both_ways else schema.each_edge_once(rules)
-        return f"SELECT {values} FROM edges WHERE {chosen} AND {condition}"
-
-    def moves(sources: Array, targets: Array, kinds: Array) -> tuple[Array, Array, Array]:
-        sources, targets = _vertices(store, held, sources, targets)
-        order = _ascending(sources * len(held) + targets)
-        return sources[order], targets[order], kinds[order]
-
-    def of_columns(*texts: str | None) -> tuple[Array, Array, Array]:
-        return moves(*(_parse(store, text) for text in texts))
-
-    def of_packed(text: str | None, first: int, last: int) -> tuple[Array, Array, Array]:
+    def unpacked(text: str | None, first: int) -> EdgeRun:
         packed = _parse(store, text)
-        targets, sources = np.divmod(packed >> 2, last - first + 1)
-        return moves(sources + first, targets, packed.astype(np.int8) & 3)
+        ends = (packed >> kind_bits) - first
+        sources, targets = (ends & (1 << source_bits) - 1) + first, ends >> source_bits
+        if is_halved and (targets <= sources).any():
+            raise files.damaged(store.path, "an edge's target is no state id")
+        of_edge = (packed & (1 << kind_bits) - 1).astype(np.min_scalar_type(kinds))
+        return _sorted(store, held, sources, targets, of_edge)
 
-    if states is None:
-        values, convert = (_PACKED, of_packed) if is_small else (_COLUMNS, of_columns)
-        return _in_runs(store, select(values, _IN_RUN), convert)
+    # Arithmetic takes a damaged target that is text for 0. `unpacked` notices that where a target
+    # must exceed its source. Elsewhere the text becomes -1, which is no state.
+    target = "target" if is_halved else f"iif(target < {2**62}, target, -1)"
+    number = f"{target} * {1 << source_bits} + source"
+    number = f"({number}) * {1 << kind_bits} + move_kind" if kind_bits else number
+    return _in_runs(store, f"SELECT group_concat({number}), ?1 {rows}", unpacked)
+
+
+def edges_among(store: Store, states: list[int], *, both_ways: bool) -> Iterator[EdgeRun]:
+    """As `edge_runs` with kinds, for the edges among some states. The ends index `states`."""
+    chosen = np.array(states, np.int64)
     if len(states) <= _STATES_PER_QUERY:
-        sql = select(_COLUMNS, f"{among('source', states)} AND {among('+target', states)}")
-        return iter([of_columns(*store.execute(sql, json.dumps(states)).fetchone())])
+        sql = f"""{_three_lists("coalesce(move_kind, 0)")} FROM edges
+                  WHERE {"1" if both_ways else schema.each_edge_once(store.info.rules)}
+                    AND {among("source", states)} AND {among("+target", states)}"""
+        yield _from_lists(store, chosen, *store.execute(sql, json.dumps(states)).fetchone())
+        return
     # For many states, it is quicker to read every edge on all cores than to look each one up.
-    index = locate(held, ids(store))
-    return (
-        (index[sources[kept]], index[targets[kept]], kinds[kept])
-        for sources, targets, kinds in move_runs(store, None, both_ways)
-        for kept in [np.minimum(index[sources], index[targets]) >= 0]
-    )
+    index = locate(chosen, ids(store))
+    for sources, targets, kinds in edge_runs(store, both_ways=both_ways, with_kinds=True):
+        kept = np.minimum(index[sources], index[targets]) >= 0
+        yield index[sources[kept]], index[targets[kept]], kinds[kept]
 
 
-def _vertices(store: Store, held: Array, sources: Array, targets: Array) -> tuple[Array, Array]:
+def vertices(store: Store, held: Array, sources: Array, targets: Array) -> tuple[Array, Array]:
     """The ends of some edges, as indexes into `held`."""
     sources, targets = locate(held, sources), locate(held, targets)
     if len(sources) != len(targets) or min(sources.min(initial=0), targets.min(initial=0)) < 0:
         raise files.damaged(store.path, "an edge leads to a state that is not held")
     return sources, targets
+
+
+def _three_lists(kind: str) -> str:
+    return f"SELECT group_concat(source), group_concat(target), group_concat({kind})"
+
+
+def _from_lists(store: Store, held: Array, *texts: str | None) -> EdgeRun:
+    return _sorted(store, held, *(_parse(store, text) for text in texts))
+
+
+def _sorted(store: Store, held: Array, sources: Array, targets: Array, kinds: Array) -> EdgeRun:
+    sources, targets = vertices(store, held, sources, targets)
+    order = _ascending(sources * len(held) + targets)
+    return sources[order], targets[order], kinds[order]
 
 
 def _ascending(keys: Array) -> Array | slice:
@@ -175,8 +171,8 @@ def _ids(store: Store) -> Array:
     if (least, greatest) == (0, count - 1):
         found = np.arange(count, dtype=np.int64)
     else:
-        (text,) = store.execute("SELECT group_concat(id) FROM states NOT INDEXED").fetchone()
-        found = _parse(store, text)
+        (text,) = store.execute("SELECT json_group_array(id) FROM states NOT INDEXED").fetchone()
+        found = _parse(store, text[1:-1])
         found = found[_ascending(found)]
     limit = model.id_limit if (model := store.info.rules.model) else count
     in_range = len(found) and found[0] >= 0 and found[-1] < limit
@@ -185,9 +181,13 @@ def _ids(store: Store) -> Array:
     return frozen(found)
 
 
+def _rim(store: Store) -> Array:
+    return frozen(np.flatnonzero(integers(store, "rim") if store.info.rim else []))
+
+
 def _adjacency(store: Store) -> Adjacency:
     degrees, rows = np.zeros(len(ids(store)), np.int64), []
-    for sources, targets in edge_runs(store, "1"):
+    for sources, targets, _ in edge_runs(store, both_ways=True):
         np.add.at(degrees, sources, 1)
         rows.append(targets.astype(np.uint32))
     return Adjacency(offsets_of(degrees), np.concatenate(rows))
@@ -201,6 +201,9 @@ def _digraph(store: Store) -> Digraph:
 def _in_runs(store: Store, sql: str, convert: Callable[..., T]) -> Iterator[T]:
     """Run a one-row query for each range of ids, on all cores, and convert its values."""
     parts = id_ranges(store)
+    if len(parts) == 1:  # starting a thread would take longer than the query
+        yield convert(*store.execute(sql, *parts[0]).fetchone())
+        return
     idle = SimpleQueue[sqlite3.Connection]()
 
     def read(part: tuple[int, int]) -> T:

@@ -15,7 +15,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError, faults_under
-from hopgraph.store import trust
+from hopgraph.store import formats, trust
 from hopgraph.store.reader import Store
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _EVERY_MOVE = """
                || ';' || coalesce(group_concat(
                    CASE typeof(cost) WHEN 'integer' THEN cost WHEN 'real' THEN quote(cost)
                    ELSE -1 END), '')
-        FROM (SELECT moves.source, moves.target, {cost} AS cost FROM main.moves AS moves
+        FROM (SELECT moves.source, moves.target, {cost} AS cost FROM {moves} AS moves
               WHERE moves.source BETWEEN hopgraph_first AND hopgraph_last AND {only} LIMIT -1))
     FROM (SELECT value ->> 0 AS hopgraph_first, value ->> 1 AS hopgraph_last FROM json_each(?))"""
 
@@ -47,8 +47,17 @@ _SOME_MOVES = """
     SELECT hopgraph_near, hopgraph_far
     FROM (SELECT edges.{near} AS hopgraph_near, edges.{far} AS hopgraph_far
           FROM json_each(?) AS asked CROSS JOIN main.edges ON edges.{near} = asked.value)
-    CROSS JOIN main.moves AS moves ON moves.source = {source} AND moves.target = {target}
+    CROSS JOIN {moves} AS moves ON moves.source = {source} AND moves.target = {target}
     WHERE {only}"""
+
+# In a puzzle, the view `moves` has one row for moves that share a result, with the first kind.
+# These are the rows that the other kinds would have.
+_OTHER_KINDS = """(
+    SELECT other.source, other.target, edge.from_row, edge.from_col, edge.to_row, edge.to_col,
+           (SELECT name FROM main.hopgraph_move_kinds WHERE id = other.hopgraph_row) AS kind
+    FROM main.hopgraph_rows AS other
+    CROSS JOIN main.moves AS edge ON edge.source = other.source AND edge.target = other.target)"""
+_MOST_KINDS_SHOWN = 12
 
 
 class Conditions(NamedTuple):
@@ -95,11 +104,24 @@ def _checked(fetch: Fetch, name: str, text: object) -> str:
     return bracketed
 
 
+def _has_other_kinds(store: Store) -> bool:
+    """Whether some edge of a puzzle stands for moves of several kinds."""
+    rules = store.info.rules
+    if "hopgraph_rows" not in formats.lacking(store.info.format_version):
+        return bool(rules.move_names and store.execute("SELECT 1 FROM hopgraph_rows").fetchone())
+    if rules.model and rules.model.coinciding_kinds():
+        raise InputError(
+            f"moves of two kinds may have one result here, and the format of {store.path} keeps "
+            "only the first kind; upgrade it with `hopgraph build --repair`"
+        )
+    return False
+
+
 class Allowed:
     """The stored moves that meet `only`, and enter no state that meets `avoid`.
 
-    Use it in snapshots of one version of the file. A condition may allow a move and forbid its
-    reverse, so this graph is directed even if the stored one is not.
+    It is valid until the file changes. A condition may allow a move and forbid its reverse, so
+    this graph is directed even if the stored one is not.
     """
 
     def __init__(self, store: Store, fetch: Fetch, conditions: Conditions) -> None:
@@ -111,6 +133,26 @@ class Allowed:
         self._cost = "0" if cost is None else _checked(fetch, "cost", cost)
         self.avoided = set(() if avoid is None else states_where(fetch, "avoid", avoid))
         self._seconds_left = _SECONDS_TO_START + _SECONDS_PER_EDGE * store.info.edges
+        self._tables = ["main.moves"]
+        if "kind" in (self._only + self._cost).lower() and _has_other_kinds(store):
+            self._tables.append(_OTHER_KINDS)
+
+    def require_some_move(self) -> None:
+        """Refuse an `only` that no move meets, as it is likely a slip. This may scan every move."""
+        if self.conditions.only is not None and not self._has_a_move:
+            names = self._store.info.rules.move_names
+            kinds = ", ".join(map(repr, names[:_MOST_KINDS_SHOWN]))
+            kinds += ", ..." * (len(names) > _MOST_KINDS_SHOWN)
+            hint = f"; the rules' kinds of move are {kinds}" * bool(names)
+            raise InputError(f"`only`: no stored move meets this condition{hint}")
+
+    @cached_property
+    def _has_a_move(self) -> bool:
+        with self._faults_named():
+            return any(
+                list(self._fetch(f"SELECT 1 FROM {table} AS moves WHERE {self._only} LIMIT 1"))
+                for table in self._tables
+            )
 
     def neighbours(self, states: list[int], backward: bool) -> dict[int, list[int]]:
         """Each held state's allowed successors, ascending, or if `backward` its predecessors."""
@@ -138,7 +180,7 @@ class Allowed:
         return self._forward.transposed()
 
     def moves(self) -> tuple[Array, Array, Array]:
-        """The source and target vertex and the cost of every allowed row of `moves`."""
+        """The source vertex, the target vertex and the cost of every allowed move."""
         import numpy as np
 
         from hopgraph.store import columns
@@ -164,16 +206,19 @@ class Allowed:
         store = self._store
         if by_kind := self._by_kind():  # no SQL need then run for each move, and all cores can read
             is_allowed, of_kind = map(np.array, zip(*by_kind, strict=True))
-            for sources, targets, kinds in columns.move_runs(store, None, both_ways=True):
+            for sources, targets, kinds in columns.edge_runs(
+                store, both_ways=True, with_kinds=True
+            ):
                 kept = slice(None) if is_allowed.all() else is_allowed[kinds] > 0
                 yield sources[kept], targets[kept], of_kind[kinds[kept]]
             return
-        sql = _EVERY_MOVE.format(only=self._only, cost=self._cost)
         with self._faults_named():
-            for (texts,) in self._fetch(sql, json.dumps(columns.id_ranges(store))):
-                *ends, costs = texts.split(";")
-                kind = float if "." in costs or "Inf" in costs else np.int64
-                yield *columns.ends_in(store, *ends), np.fromstring(costs, kind, sep=",")
+            for table in self._tables:
+                sql = _EVERY_MOVE.format(moves=table, only=self._only, cost=self._cost)
+                for (texts,) in self._fetch(sql, json.dumps(columns.id_ranges(store))):
+                    *ends, costs = texts.split(";")
+                    kind = float if "." in costs or "Inf" in costs else np.int64
+                    yield *columns.ends_in(store, *ends), np.fromstring(costs, kind, sep=",")
 
     def _by_kind(self) -> list[tuple[int, float]] | None:
         """Whether each kind of move is allowed, and its cost, if these depend on nothing else.
@@ -182,8 +227,9 @@ class Allowed:
         subquery and no `random()`. But it would take an unknown name in double quotes for text.
         """
         names, sql = self._store.info.rules.move_names, self._only + self._cost
-        # In a list of edges, `kind` is a column of the list, and not the name of a `move_kind`.
-        if '"' in sql or (not names and self.conditions.given.keys() - {"avoid"}):
+        # A list of edges has no `move_kind`, and a puzzle's edge may stand for several kinds.
+        has_one_kind_each = names and len(self._tables) == 1
+        if '"' in sql or (not has_one_kind_each and self.conditions.given.keys() - {"avoid"}):
             return None
         with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.Error):
             db.execute(
@@ -208,12 +254,14 @@ class Allowed:
         # An undirected graph has no index by target, but its edges lead to its predecessors too.
         near, far = ("target", "source") if backward and is_directed else ("source", "target")
         source, target = ("hopgraph_near", "hopgraph_far")[:: -1 if backward else 1]
-        sql = _SOME_MOVES.format(near=near, far=far, source=source, target=target, only=self._only)
+        parts = {"near": near, "far": far, "source": source, "target": target, "only": self._only}
         found: dict[int, list[int]] = {state: [] for state in states}
         began = time.thread_time()
         with self._faults_named():
-            for state, other in self._fetch(sql, json.dumps(states)):
-                found[state].append(other)
+            for table in self._tables:
+                sql = _SOME_MOVES.format(moves=table, **parts)
+                for state, other in self._fetch(sql, json.dumps(states)):
+                    found[state].append(other)
         self._seconds_left -= time.thread_time() - began
         return {state: sorted(others) for state, others in found.items()}
 
@@ -233,9 +281,11 @@ class Allowed:
             yield
 
     def _bad_cost(self, source: int, target: int) -> InputError:
-        sql = f"""SELECT {self._cost} FROM main.moves AS moves
-                  WHERE moves.source = {source} AND moves.target = {target} AND {self._only}"""
-        costs = (cost for (cost,) in self._fetch(sql))
+        rows = (
+            f"AS moves WHERE (moves.source, moves.target) = ({source}, {target}) AND {self._only}"
+        )
+        statements = (f"SELECT {self._cost} FROM {table} {rows}" for table in self._tables)
+        costs = (cost for sql in statements for (cost,) in self._fetch(sql))
         bad = next((c for c in costs if not (isinstance(c, int | float) and 0 <= c < 1e999)), None)
         shown = "null" if bad is None else f"the text {bad!r:.60}" if isinstance(bad, str) else bad
         a, b = map(self._store.info.rules.from_id, (source, target))

@@ -20,7 +20,10 @@ REPAIR_ADVICE = "`hopgraph build --repair` rebuilds hopgraph's tables and keeps 
 _MISSING = re.compile(r"no such (table|column)|table \S+ has no column")
 _LONGEST_CAUSE = 200
 _HEADER_BYTES = 100  # among them is SQLite's count of transactions
-_OLDEST_SQLITE = (3, 35)  # the first with MATERIALIZED, which the named queries use
+_OLDEST_SQLITE = (3, 38)  # the first with the operator ->>, which conditions and queries use
+
+FAULTS = sqlite3.DatabaseError, UnicodeDecodeError
+"""What reading a file may raise. The second comes from a message that quotes garbled bytes."""
 
 Identity = tuple[int, int]
 
@@ -143,8 +146,10 @@ def damaged(path: Path, cause: object) -> DatabaseError:
     return DatabaseError(f"{path} is damaged ({cause}); {REPAIR_ADVICE}")
 
 
-def explain(path: Path, error: sqlite3.Error) -> HopgraphError:
+def explain(path: Path, error: sqlite3.Error | UnicodeDecodeError) -> HopgraphError:
     """Turn an SQLite error from one of hopgraph's own statements into a message for the user."""
+    if isinstance(error, UnicodeDecodeError):
+        return damaged(path, "malformed database schema")
     code, extended = result_code(error), getattr(error, "sqlite_errorcode", 0)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return HopgraphError(f"{path} is locked by another process; try again when it is done")
@@ -178,7 +183,5 @@ def is_corruption(error: sqlite3.Error) -> bool:
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.DatabaseError as error:
+    except FAULTS as error:
         raise explain(path, error) from None
-    except UnicodeDecodeError:  # SQLite's message quotes the garbage, and Python cannot read it
-        raise damaged(path, "malformed database schema") from None

@@ -11,7 +11,7 @@ from collections import Counter
 
 from hopgraph.errors import HopgraphError
 from hopgraph.space.space import Space
-from hopgraph.store import additions, saved_rows, schema
+from hopgraph.store import saved_rows, schema
 
 _NEW_TABLES = ("hopgraph_goals", "hopgraph_move_kinds", "hopgraph_edits", "hopgraph_rows")
 _OLD_NAMES = {"components": "hopgraph_components", "saved_distances": "hopgraph_distances"}
@@ -56,6 +56,8 @@ def upgrade(db: sqlite3.Connection, rules: Space) -> bool:
 
     It runs in the caller's transaction. A damaged file may lack any part.
     """
+    from hopgraph.store import additions
+
     if (version := version_of(db)) >= schema.FORMAT_VERSION:
         return False
     with additions.suspended(db, rules, "trigger"):
@@ -78,7 +80,7 @@ def _upgrade(db: sqlite3.Connection, rules: Space, version: int) -> None:
         if saved_rows.is_ours(db.execute, name):
             db.execute(f"DROP VIEW {name}")
         if saved_rows.is_ours(db.execute, old) and not saved_rows.entry(db.execute, name):
-            db.execute("PRAGMA writable_schema = ON")  # so that users' views of `name` can wait
+            db.execute("PRAGMA writable_schema = ON")  # users' views of `name` are broken for now
             db.execute(f"ALTER TABLE {old} RENAME TO {name}")
             db.execute("PRAGMA writable_schema = OFF")
             # The views hid the rows of a result that `analyses` no longer listed.

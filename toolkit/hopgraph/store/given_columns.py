@@ -1,18 +1,21 @@
-"""The further columns of a list of edges, such as `weight`, for exports."""
+"""The rows of a list of edges that has further columns, such as `weight`, for exports."""
 
 import json
+from typing import Any
 
 from hopgraph.store import schema
 from hopgraph.store.reader import Store, among
 
 _CASTS = {"long": "INTEGER", "double": "REAL", "string": "TEXT"}
+_NAMES = """SELECT name FROM pragma_table_info('hopgraph_rows')
+            WHERE cid > 2 AND lower(name) IN (SELECT lower(name) FROM pragma_table_info('moves'))
+            ORDER BY cid"""
 
 
 def types(store: Store) -> dict[str, str]:
-    """Each column's name, and the narrowest GraphML type that holds all its values."""
+    """Each further column's name, and the narrowest GraphML type that holds all its values."""
     found = {}
-    names = "SELECT name FROM pragma_table_info('hopgraph_rows') WHERE cid > 2 ORDER BY cid"
-    for (name,) in () if store.info.rules.model else store.execute(names).fetchall():
+    for (name,) in store.execute(_NAMES).fetchall():
         sql = f"SELECT DISTINCT typeof({schema.quote(name)}) FROM hopgraph_rows"
         held = {kind for (kind,) in store.execute(sql)}
         found[name] = (
@@ -21,27 +24,23 @@ def types(store: Store) -> dict[str, str]:
     return found
 
 
-def values(
-    store: Store, columns: dict[str, str], states: list[int] | None, both_ways: bool, typed: bool
-) -> dict[str, list[object]]:
-    """A value for each edge among the states, in order. Of several rows for an edge, the last.
+def value_of(name: str, kind: str | None) -> str:
+    """The SQL for a column's value, as it is or else cast to one of the GraphML types."""
+    return f"CAST({schema.quote(name)} AS {_CASTS[kind]})" if kind else schema.quote(name)
 
-    If `typed`, each value is cast to its column's type.
+
+def select(
+    store: Store, expressions: list[str], states: list[int] | None, both_ways: bool
+) -> list[list[Any]]:
+    """Each expression's values, for the rows among the states, in order of their ends.
+
+    An undirected row is stored in both directions, and comes once unless `both_ways`.
     """
-    if not columns:
-        return {}
-    selected = [f"given.{schema.quote(name)}" for name in columns]
-    if typed:
-        casts = zip(selected, columns.values(), strict=True)
-        selected = [f"CAST({each} AS {_CASTS[kind]})" for each, kind in casts]
-    # Beside `max`, SQLite takes the other columns from the row that has the maximum.
     rows = store.execute(
-        f"""SELECT max(given.hopgraph_row), {", ".join(selected)} FROM edges
-            LEFT JOIN hopgraph_rows AS given
-                ON given.source = edges.source AND given.target = edges.target
-            WHERE {"1" if both_ways else schema.each_edge_once(store.info.rules)}
-              AND {among("edges.source", states)} AND {among("+edges.target", states)}
-            GROUP BY edges.source, edges.target ORDER BY edges.source, edges.target""",
+        f"""SELECT {", ".join(expressions)} FROM hopgraph_rows AS given
+            WHERE {"1" if both_ways or store.info.directed else "source <= target"}
+              AND {among("source", states)} AND {among("+target", states)}
+            ORDER BY given.source, given.target, given.hopgraph_row""",
         json.dumps(states),
     ).fetchall()
-    return {name: [row[at] for row in rows] for at, name in enumerate(columns, 1)}
+    return [[row[at] for row in rows] for at in range(len(expressions))]

@@ -30,17 +30,15 @@ def region_of(given: EdgeList, rules: Space, known: Mapping[str, int]) -> Listed
     both_ways = (pairs, pairs[:, ::-1])
     graph = Adjacency.of_edges(len(texts), *(pairs.T if given.directed else both_ways))
     by_id, depths = np.array(texts, object)[np.argsort(ids)], np.full(len(texts), -1, np.int8)
-    region = Listed(rules, by_id, graph, graph.degrees, depths, None, [], [], [], None)
-    region.given_columns = list(given.columns)
-    region.given_rows = _rows(given, ends, lines)
-    return region
+    rows = _rows(given, ends, lines)
+    return Listed(rules, by_id, graph, graph.degrees, depths, rows, list(given.columns))
 
 
 def require_kept(store: Store, region: Listed, path: Path) -> None:
     """Refuse a list that lacks one of the stored edges."""
     keys = region.graph.sources.astype(np.int64) << 32 | region.graph.targets
     with store.snapshot():
-        for sources, targets in columns.edge_runs(store):
+        for sources, targets, _ in columns.edge_runs(store):
             old = sources.astype(np.int64) << 32 | targets
             for lost in old[locate(keys, old) < 0][:1].tolist():
                 a, b = (quoted(region.texts[each]) for each in divmod(lost, 1 << 32))

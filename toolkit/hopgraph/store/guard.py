@@ -6,17 +6,16 @@ is checked against its rules before it is used.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hopgraph.space.space import Space
 from hopgraph.store import saved_rows, schema
 from hopgraph.store.catalogue import ANALYSES
+from hopgraph.store.saved_rows import Execute
 
 GRAPH = "graph"
 PREFIX = "hopgraph_notes_"  # of the triggers' names
-
-Execute = Callable[[str], sqlite3.Cursor]
 
 
 def edited(execute: Execute) -> set[str]:
@@ -34,7 +33,7 @@ def is_untouched(execute: Execute, rules: Space) -> bool:
 
 @contextmanager
 def lifted(db: sqlite3.Connection, rules: Space) -> Iterator[None]:
-    """Let the block write unseen. The caller vouches for the graph as the block leaves it."""
+    """Drop our triggers during the block. Afterwards the graph counts as not edited."""
     ours = f"SELECT name FROM sqlite_schema WHERE type = 'trigger' AND name GLOB '{PREFIX}*'"
     for (name,) in db.execute(ours).fetchall():
         db.execute(f"DROP TRIGGER {schema.quote(name)}")
@@ -45,7 +44,7 @@ def lifted(db: sqlite3.Connection, rules: Space) -> Iterator[None]:
 
 
 def forget_edit(db: sqlite3.Connection, name: str) -> None:
-    """A result has been saved afresh, or dropped."""
+    """Clear the record of an edit to a result, which has now been saved afresh or dropped."""
     db.execute("DELETE FROM hopgraph_edits WHERE part = ?", [name])
 
 

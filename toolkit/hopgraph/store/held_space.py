@@ -69,7 +69,7 @@ class HeldSpace(Space):
         self._fetch, self._code, self._facts = fetch, code, meta["rules"]
         self._held, self._has_rim = int(meta["states"]), bool(meta["rim"])
         self._checksum, self._is_python = meta[CHECKSUM_KEY], self._facts["source"] == "python"
-        self._texts: dict[int, str] = {}  # of every Position, which may outlive the file
+        self._texts: dict[int, str] = {}  # kept, because a Position may outlive the file
         self._beyond: dict[str, int] = {}
         self.assumes = code.assumes if code else ()
 
@@ -139,7 +139,7 @@ class HeldSpace(Space):
         return [self._texts[state] for state in states]
 
     def spell(self, edges: Array) -> list[str]:
-        """As a space spells them, but with a few queries for them all."""
+        """As `Space.spell`, but with a few queries in place of one for each edge."""
         sources = list(dict.fromkeys(edges[:, 0].tolist()))
         moves = dict(zip(sources, self.steps(sources), strict=True))
         self.texts_of(edges[:, :2].ravel().tolist())
@@ -202,7 +202,7 @@ class HeldSpace(Space):
         return None
 
     def _near(self, text: str) -> list[str]:
-        """Among the names beside this one in the index, and some of about its length."""
+        """Similar names. The candidates sort next to this one, or have about its length."""
         from difflib import get_close_matches
 
         text = text.encode(errors="replace").decode()[:200]

@@ -1,7 +1,8 @@
 """A region whose states have no rank. Their ids are row numbers, and their edges are in memory."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,18 +19,20 @@ _EDGES_PER_RUN = 1 << 17
 
 @dataclass
 class Listed(Region):
-    """Each array and list has an entry for each state, in order of id."""
+    """`texts`, `degrees` and `depths` have an entry for each state, in order of id."""
 
     rules: Space
     texts: Array  # of objects
     graph: Adjacency
     degrees: Array  # counting the moves to states that are not held
     depths: Array  # -1 where no seed reaches
-    kinds: Array | None  # for each edge, an index into `move_names`
-    move_names: list[str]
-    goals: list[int]
-    seeds: list[int]
-    radius: int | None
+    further: Iterable[Array]
+    given_columns: Sequence[str] | None = None
+    kinds: Array | None = None  # for each edge, an index into `move_names`
+    move_names: Sequence[str] = ()
+    goals: Sequence[int] = ()
+    seeds: list[int] = field(default_factory=list)
+    radius: int | None = None
 
     def __post_init__(self) -> None:
         self.ids = np.arange(len(self.texts))
@@ -38,7 +41,7 @@ class Listed(Region):
     def of_wave(
         cls, puzzle: Puzzle, wave: PlainWave, radius: int | None, known: Mapping[str, int]
     ) -> "Listed":
-        """Of several moves to one state the first is kept, and a move to itself is none."""
+        """Several moves to one state are one edge, with the first name. A loop is no edge."""
         space = puzzle.rules
         wave.close()
         texts, size = space.texts_of(wave.reached), wave.held
@@ -52,12 +55,16 @@ class Listed(Region):
                 raise InputError(f"a move is named {name!r:.80}; a name must be text")
         sources, targets = ids.repeat(wave.sizes), np.array(wave.targets)
         targets = np.where(targets < 0, size + ~targets, ids[targets.clip(0)])
-        keys, first = np.unique(sources << 32 | targets, return_index=True)
+        of_move = np.fromiter(map(names.__getitem__, wave.names), np.int64)
+        keys, first, pair = np.unique(
+            sources << 32 | targets, return_index=True, return_inverse=True
+        )
+        has_other_name = (of_move != of_move[first][pair]) & (sources != targets) & (targets < size)
+        others = np.column_stack([each[has_other_name] for each in (sources, targets, of_move)])
         sources, targets = keys >> 32, keys & 0xFFFFFFFF
         degrees = np.bincount(sources[sources != targets], minlength=size)
         is_edge = (sources != targets) & (targets < size)
         sources, targets = sources[is_edge], targets[is_edge]
-        kinds = np.fromiter(map(names.__getitem__, wave.names), np.int64)[first[is_edge]]
         graph = Adjacency(
             offsets_of(np.bincount(sources, minlength=size)), targets.astype(np.uint32)
         )
@@ -68,19 +75,20 @@ class Listed(Region):
         for number in by_id[degrees > graph.degrees].tolist():
             space.id_of(wave.reached[number])  # a search past the rim will ask for these by text
         goals = (
-            ids[list(map(bool, map(puzzle.goal.matches, wave.reached)))] if puzzle.goal else ids[:0]
+            compress(ids.tolist(), map(puzzle.goal.matches, wave.reached)) if puzzle.goal else ()
         )
         return cls(
             space,
             np.array(texts, object)[by_id],
             graph,
             degrees,
-            np.arange(wave.depth + 1).repeat(np.diff(wave.ends))[by_id],
-            kinds,
-            list(names),
-            sorted(goals.tolist()),
-            sorted(ids[: wave.ends[1]].tolist()),
-            radius,
+            depths=np.arange(wave.depth + 1).repeat(np.diff(wave.ends))[by_id],
+            further=[np.unique(others, axis=0)],
+            kinds=of_move[first[is_edge]],
+            move_names=list(names),
+            goals=sorted(goals),
+            seeds=sorted(ids[: wave.ends[1]].tolist()),
+            radius=radius,
         )
 
     def runs(self) -> list[Array]:
@@ -91,13 +99,16 @@ class Listed(Region):
         part = self.graph.rows(run)
         stored = part.degrees
         edges = [run.repeat(stored), part.targets]
-        if self.kinds is not None:  # which lie as the targets do
+        if self.kinds is not None:  # one for each target, so the same offsets select them
             edges.append(self.graph._replace(targets=self.kinds).rows(run).targets)
         depths, rim = self.depths[run], self.degrees[run] > stored
         states = np.empty((len(run), 5), object)
         states[:, 0], states[:, 1], states[:, 3] = run, self.texts[run], self.degrees[run]
         states[depths >= 0, 2], states[:, 4] = depths[depths >= 0], rim.astype(int)
         return TableRows(states, np.column_stack(edges), int(rim.sum()))
+
+    def further_rows(self) -> Iterable[Array]:
+        return self.further
 
     @property
     def columns(self) -> dict[str, list[str]]:

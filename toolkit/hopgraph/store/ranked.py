@@ -1,10 +1,10 @@
 """A region of a space that has a model. The kernels make its rows on demand.
 
-Ids are ranks. For wide states they are row numbers, which a registry is made to agree with.
+Ids are ranks. For wide states they are row numbers, so the model's registry is renumbered to match.
 """
 
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -94,6 +94,9 @@ class Ranked(Region):
         states[:, 6:] = cells
         return TableRows(states, edges, int(rim.sum()))
 
+    def further_rows(self) -> Iterator[Array]:
+        return other_kinds(self._model, self.ids)
+
     def lookups(self) -> dict[str, list[tuple[Any, ...]]]:
         return lookups(self._model, self._goal, self.ids)
 
@@ -109,6 +112,28 @@ def lookups(model: Model, goal: Goal | None, ids: Array) -> dict[str, list[tuple
         "hopgraph_move_kinds": list(enumerate(model.move_names)),
         "hopgraph_goals": list(zip(goals.tolist())),
     }
+
+
+def other_kinds(model: Model, ids: Array) -> Iterator[Array]:
+    """Runs of (source, target, kind) for the moves whose edge is named after another kind."""
+    apart = model.coinciding_kinds()
+
+    def held(moves: Array) -> Array:
+        return moves.compress(locate(ids, moves[:, 1]) >= 0, axis=0)
+
+    def keys(run: Array, moves: Array) -> Array:
+        return run.searchsorted(moves[:, 0]) * len(ids) + ids.searchsorted(moves[:, 1])
+
+    for run in batches(model, ids) if apart else ():
+        degrees, edges = expand(model, run)
+        if (degrees == len(model.generators)).all():  # each permutation has a result of its own
+            continue
+        edges = held(edges)
+        edge_keys = keys(run, edges)
+        for kind, alone in apart.items():
+            moves = held(expand(alone, run)[1])
+            ends = moves[edges[edge_keys.searchsorted(keys(run, moves)), 4] != kind, :2]
+            yield np.column_stack((ends, np.full(len(ends), kind)))
 
 
 def _every_state(model: Model) -> Array:

@@ -17,7 +17,6 @@ from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Position, Space
 from hopgraph.store import files, formats, saved_rows, schema
 from hopgraph.store.extent import NO_RADIUS
-from hopgraph.store.row_ids import RowIds
 
 T = TypeVar("T")
 Fetch = Callable[..., list[Any]]
@@ -83,7 +82,7 @@ def row_counts(info: Info) -> dict[str, int]:
     squares = sum(len(kind.marks) * len(kind.shape) for kind in model.kinds) if model else 0
     pieces = {} if model and model.varying else {"pieces": info.states * squares}
     moves = schema.rows_per_edge(info.rules) * info.edges
-    is_list = not (model or info.puzzle)  # whose `moves` has its duplicates and loops too
+    is_list = not (model or info.puzzle)  # a list's `moves` also has its duplicates and loops
     return {
         "states": info.states,
         "edges": moves,
@@ -114,7 +113,7 @@ class Store:
         self._anchored = self.path.absolute()  # the process may change folder later
         self._closed = False
         self._lock = threading.RLock()
-        self._follow()
+        self._follow(self.path)
         try:
             with self.snapshot():
                 self.info  # noqa: B018 (fail now if the file is damaged)
@@ -136,42 +135,33 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Every read inside the block sees the same graph. Threads take turns at it."""
-        with self._lock, self._transaction():
-            yield
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        if self._closed:
-            raise InputError(f"the graph is closed; open {self.path} again")
-        if self._is_connected and self._connection.in_transaction:
-            yield
-            return
-        if files.identity(self._anchored) != self.identity:
-            self._follow()
-        elif not self._is_connected:
-            self._connect()
-        connection = self._connection
-        try:
-            with files.explained(self.path):
-                connection.execute("BEGIN")
-                version: Hashable = files.begin_reading(connection, self._anchored)
-                if writing.OPEN_FILES_ARE_PINNED:  # a data version is valid in one connection only
-                    version = files.revision(self.file)
-                if version != self._version:
-                    connection.execute(_MAP_INTO_MEMORY)
-                    self._version, self._cache = version, {}
+        with self._lock:
+            if self._closed:
+                raise InputError(f"the graph is closed; open {self.path} again")
+            if self._is_connected and self._connection.in_transaction:
                 yield
-        finally:
-            connection.rollback()
-            if writing.OPEN_FILES_ARE_PINNED:
+                return
+            if files.identity(self._anchored) != self.identity:
                 self._disconnect()
+                self._follow(self._anchored)
+            elif not self._is_connected:
+                self._connect()
+            try:
+                self._begin()
+                yield
+            except files.FAULTS as error:
+                raise files.explain(self.path, error) from None
+            finally:
+                self._connection.rollback()
+                if writing.OPEN_FILES_ARE_PINNED:
+                    self._disconnect()
 
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         assert self._connection.in_transaction, "reads belong in a snapshot"
         return self._connection.execute(sql, parameters)
 
     def fetch(self, sql: str, *parameters: object) -> list[Any]:
-        """All of a statement's rows, in a snapshot of its own. A result may ask after `close`."""
+        """All of a statement's rows. It works after `close`, as a Position may outlive a handle."""
         with self._lock:
             if self._closed:
                 return files.fetch(self._anchored, sql, *parameters)
@@ -218,7 +208,7 @@ class Store:
 
     @property
     def puzzle(self) -> Puzzle:
-        return puzzle_in(self.info)
+        return self.cached(_puzzle)
 
     def holds(self, state: int) -> bool:
         sql = "SELECT 1 FROM states WHERE id = ?"
@@ -275,14 +265,21 @@ class Store:
             json.dumps(states),
         )
 
-    def _follow(self) -> None:
+    def _begin(self) -> None:
+        """Take the read lock, and empty the cache if the file has been written to."""
+        self._connection.execute("BEGIN")
+        version: Hashable = files.begin_reading(self._connection, self._anchored)
+        if writing.OPEN_FILES_ARE_PINNED:  # a data version is valid in one connection only
+            version = files.revision(self.file)
+        if version != self._version:
+            self._connection.execute(_MAP_INTO_MEMORY)
+            self._version, self._cache = version, {}
+
+    def _follow(self, path: Path) -> None:
         """Start on the file that is now at the path."""
-        first = not hasattr(self, "identity")
-        files.require_ours(self.path if first else self._anchored)
-        self.identity = files.identity(self._anchored)
-        if not first:
-            self._disconnect()
         self._version, self._cache = None, {}
+        files.require_ours(path)
+        self.identity = files.identity(path)
         self._connect()
 
     def _connect(self) -> None:
@@ -305,6 +302,8 @@ def read_puzzle(
     if "board" in rules:
         if (puzzle := _drawn(meta["rules"], keys)).rules.has_rank:
             return puzzle
+        from hopgraph.store.row_ids import RowIds
+
         puzzle = _drawn.__wrapped__(meta["rules"], keys)  # its ids are this file's alone
         sources.renumber(puzzle.rules, partial(RowIds, fetch))
         return puzzle
@@ -319,6 +318,10 @@ def read_puzzle(
 @lru_cache(maxsize=4)
 def _drawn(rules: str, keys: str | None) -> Puzzle:
     return sources.stored(json.loads(rules), json.loads(keys) if keys else None)
+
+
+def _puzzle(store: Store) -> Puzzle:
+    return puzzle_in(store.info)
 
 
 def _read_info(store: Store) -> Info:

@@ -13,7 +13,7 @@ from hopgraph.errors import HopgraphError
 from hopgraph.store import attributes, files, formats, guard, saved_rows, trust
 from hopgraph.store.catalogue import ANALYSES
 from hopgraph.store.columns import ids, integers
-from hopgraph.store.reader import Store, puzzle_in
+from hopgraph.store.reader import Store
 from hopgraph.writing import why_unwritable
 
 _PATIENCE = 10.0
@@ -90,33 +90,26 @@ def save(
 ) -> str | None:
     """Save what was computed from the file with this identity, or else say why that failed."""
 
-    def change(db: sqlite3.Connection) -> str | None:
-        tables: dict[str, dict[str, Sequence[Any]]] = {
-            "analyses": {"name": [name], "details": [json.dumps(details)]}
-        }
+    def change(db: sqlite3.Connection) -> None:
+        saved_rows.put_details(db, name, details)
         if pair_counts is not None:
             db.execute("DELETE FROM pair_distances WHERE moves >= ?", [len(pair_counts)])
-            tables["pair_distances"] = {"moves": range(len(pair_counts)), "pairs": pair_counts}
+            saved_rows.put(db, "pair_distances", ["moves"], ["pairs"], [*enumerate(pair_counts)])
         if scores:
             db.execute("DELETE FROM centralities WHERE state NOT IN (SELECT id FROM states)")
-            tables["centralities"] = {key: column.tolist() for key, column in scores.items()}
-        for table, columns in tables.items():
-            if not _upsert(db, table, columns):
-                return f"a trigger of yours on {table} skipped a row"
-        return None
+            key, *others = scores
+            rows = list(zip(*(column.tolist() for column in scores.values()), strict=True))
+            saved_rows.put(db, "centralities", [key], others, rows)
 
     return write(store, identity, name, change)
 
 
 def write(
-    store: Store,
-    identity: files.Identity,
-    name: str,
-    change: Callable[[sqlite3.Connection], str | None],
+    store: Store, identity: files.Identity, name: str, change: Callable[[sqlite3.Connection], None]
 ) -> str | None:
     """Change the result of this name in one transaction, which also upgrades an old file.
 
-    Like `change`, return the cause of a failure, or None.
+    Return the cause of a failure, or None. `change` refuses by raising a HopgraphError.
     """
     if cause := why_unwritable(file := store.file):
         return cause
@@ -127,16 +120,15 @@ def write(
             if files.identity(file) != identity:
                 return "it was rebuilt in the meantime"
             with store.snapshot():  # no other writer can now come between this check and the commit
-                info, held = store.info, ids(store)
+                info, held, goal = store.info, ids(store), store.puzzle.goal
             with guard.lifted(db, info.rules):
                 if formats.upgrade(db, info.rules):
-                    from hopgraph.store.ranked import lookups
-                    from hopgraph.store.writer import fill_lookups
+                    from hopgraph.store import ranked, writer
 
-                    model, goal = info.rules.require_model("this format"), puzzle_in(info).goal
-                    fill_lookups(db, info.rules, lookups(model, goal, held))
-                if cause := change(db):
-                    raise HopgraphError(cause)
+                    model = info.rules.require_model("this format")
+                    writer.fill_lookups(db, info.rules, ranked.lookups(model, goal, held))
+                    writer.fill_further_rows(db, ranked.other_kinds(model, held))
+                change(db)
                 guard.forget_edit(db, name)
             db.execute("COMMIT")
     except HopgraphError as error:
@@ -149,15 +141,3 @@ def write(
             return f"a trigger or constraint of yours refused it ({error})"
         return str(error)
     return None
-
-
-def _upsert(db: sqlite3.Connection, table: str, columns: dict[str, Sequence[Any]]) -> bool:
-    """Set these columns, of which the first is the key, and say whether every row was written."""
-    key, *others = columns
-    written = db.executemany(
-        f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
-            ON CONFLICT ({key}) DO UPDATE
-            SET {", ".join(f"{name} = excluded.{name}" for name in others)}""",
-        zip(*columns.values(), strict=True),
-    )
-    return written.rowcount == len(columns[key])

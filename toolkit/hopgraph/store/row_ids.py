@@ -37,7 +37,7 @@ class RowIds:
     def key_of(self, state: int) -> int:
         for (text,) in self._fetch("SELECT position FROM states WHERE id = ?", state):
             try:
-                position = self._rules.position(str(text).replace(":", "?"))  # so, no `id:N`
+                position = self._rules.position(str(text).replace(":", "?"))  # refuses `id:N`
             except ValueError:
                 break
             if str(position) == text:
@@ -52,7 +52,7 @@ class RowIds:
         return np.concatenate([np.zeros((0, self._model.key_layout.words), np.int64), *runs])
 
     def _keys(self, first: int, end: int) -> Array:
-        """From the columns of cells, which are quick to read. Kernels check no bounds, so we do."""
+        """Read keys from the columns of cells, and validate them, as kernels check no bounds."""
         import numpy as np
 
         from hopgraph.kernels.key_arrays import keys_of, masks_in

@@ -24,8 +24,7 @@ class Region(ABC):
     ids: Array  # ascending
     seeds: list[int]
     radius: int | None  # None if it is every state
-    given_columns: Sequence[str] = ()  # those of a list of edges, besides the two ends
-    given_rows: Iterable[Array] | None = None  # runs for `hopgraph_rows`, if there was such a list
+    given_columns: Sequence[str] | None = None  # for a list of edges, those besides the two ends
 
     @property
     def columns(self) -> dict[str, list[str]]:
@@ -38,6 +37,10 @@ class Region(ABC):
 
     @abstractmethod
     def rows(self, run: Array) -> TableRows: ...
+
+    @abstractmethod
+    def further_rows(self) -> Iterable[Array]:
+        """Runs of rows for `hopgraph_rows`: the moves that one row of `edges` cannot describe."""
 
     @abstractmethod
     def lookups(self) -> dict[str, list[tuple[Any, ...]]]:

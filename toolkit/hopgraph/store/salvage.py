@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ _FORGIVING = "PRAGMA writable_schema = ON"  # reads a file that is cut short, or
 class Recipe:
     """What a database was built from, and how many states that gave. Lost parts stay empty."""
 
-    puzzle: Puzzle | None = None  # which may be bare
+    puzzle: Puzzle | None = None  # without a start, if the database was built from rules alone
     seeds: list[Position] = field(default_factory=list)
     radius: int | None = None
     everything: bool = False
@@ -103,7 +103,7 @@ def copy(path: Path, db: sqlite3.Connection, rules: Space) -> None:
     """
     db.execute("PRAGMA journal_mode = MEMORY")  # so that a statement can fail and be undone
     db.execute(_FORGIVING)
-    with _or_give_up(path, "its list of tables"):
+    with _if_readable(path, "its list of tables"):
         db.execute("ATTACH ? AS old", [files.uri(path, "mode=ro")])
         # A virtual table makes its own shadow tables, so it goes first. Triggers go last.
         entries = db.execute(
@@ -113,21 +113,17 @@ def copy(path: Path, db: sqlite3.Connection, rules: Space) -> None:
         ).fetchall()
     for kind, name, sql, page in entries:
         ours = name.lower() in schema.names(rules) or saved_rows.MARK.encode() in sql
-        with _if_readable() if ours else _or_give_up(path, f"your {kind} {name!r}"):
+        with _if_readable(path, None if ours else f"your {kind} {name!r}"):
             if not (_exists(db, name) or name.startswith(guard.PREFIX)):
                 db.execute(sql.decode())
         if kind == "table" and page and _exists(db, name):
-            if not ours:
-                with _or_give_up(path, f"your table {name!r}"):
-                    _copy_rows(db, name)
-            elif name.lower() in schema.GRAPH_TABLES and additions.columns(db, rules, name.lower()):
-                with _or_give_up(path, f"the columns that you added to {name}"):
-                    _copy_rows(db, name)
-            else:
-                with _if_readable():
-                    _copy_rows(db, name)
+            loss = None if ours else f"your table {name!r}"
+            if name.lower() in schema.GRAPH_TABLES and additions.columns(db, rules, name.lower()):
+                loss = f"the columns that you added to {name}"
+            with _if_readable(path, loss):
+                _copy_rows(db, name)
     if _exists(db, "sqlite_sequence"):
-        with _or_give_up(path, "your AUTOINCREMENT counters"):
+        with _if_readable(path, "your AUTOINCREMENT counters"):
             _copy_rows(db, "sqlite_sequence")
     db.execute(f"PRAGMA user_version = {db.execute('PRAGMA old.user_version').fetchone()[0]}")
     db.execute("DETACH old")
@@ -155,15 +151,13 @@ def _copy_rows(db: sqlite3.Connection, name: str) -> None:
 def _is_about_content(error: Exception) -> bool:
     """Whether the file's content caused an error, as opposed to a lock or a full disk."""
     if not isinstance(error, sqlite3.Error):
-        if isinstance(error, DatabaseError):
-            return True
-        return isinstance(error, AttributeError | KeyError | TypeError | ValueError)
+        return isinstance(error, DatabaseError | AttributeError | KeyError | TypeError | ValueError)
     code = files.result_code(error)
     return files.is_corruption(error) or code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 @contextmanager
-def _if_readable(loss: str = "") -> Iterator[None]:
+def _if_readable(path: Path | None = None, loss: str | None = None) -> Iterator[None]:
     """Ignore damage in the block. If `loss` names the user's data at stake, raise instead."""
     try:
         yield
@@ -171,9 +165,7 @@ def _if_readable(loss: str = "") -> Iterator[None]:
         if not _is_about_content(error):
             raise
         if loss:
-            advice = "the sqlite3 shell's .recover saves what is left"
-            raise DatabaseError(f"{loss} cannot be copied ({error}); {advice}") from None
-
-
-def _or_give_up(path: Path, what: str) -> AbstractContextManager[None]:
-    return _if_readable(f"{path} is unchanged: {what}")
+            raise DatabaseError(
+                f"{path} is unchanged: {loss} cannot be copied ({error}); the sqlite3 shell's "
+                ".recover saves what is left"
+            ) from None

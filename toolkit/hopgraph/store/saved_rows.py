@@ -6,10 +6,10 @@ A user may already have tables of these names. Ours carry the comment `MARK` in 
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from hopgraph.errors import HopgraphError
 from hopgraph.store import schema
 
 MARK = "-- Saved by hopgraph, and emptied when the graph grows."
@@ -22,6 +22,7 @@ NAME = re.compile(r"[\w.-]{1,60}")
 _NOT_AMONG = "state NOT IN (SELECT value FROM json_each(?))"
 
 Execute = Callable[[str], sqlite3.Cursor]
+Rows = Sequence[tuple[object, ...]]
 
 
 class Ends(NamedTuple):
@@ -70,52 +71,50 @@ def distance_ends(execute: Execute) -> dict[str, Ends]:
     return {name: found[name] for name in sorted(found) if NAME.fullmatch(name)}
 
 
-def put_components(db: sqlite3.Connection, rows: Iterable[tuple[int, int]]) -> str | None:
-    """Save rows of (state, component) in the caller's transaction. Returns why it failed, or None.
+def put(db: sqlite3.Connection, table: str, key: list[str], others: list[str], rows: Rows) -> None:
+    """Write every one of the rows, in the caller's transaction, or else raise."""
+    if schema.upsert(db, table, key, others, rows) != len(rows):
+        raise HopgraphError(f"a trigger of yours on {table} skipped a row")
 
-    Rows are updated in place, which keeps the values in any column that the user added.
-    """
-    if cause := _create(db, "components"):
-        return cause
-    rows = list(rows)
+
+def put_details(db: sqlite3.Connection, name: str, details: Mapping[str, object]) -> None:
+    put(db, "analyses", ["name"], ["details"], [(name, json.dumps(details))])
+
+
+def put_components(db: sqlite3.Connection, rows: Rows) -> None:
+    """Save rows of (state, component)."""
+    _create(db, "components")
     db.execute(f"DELETE FROM components WHERE {_NOT_AMONG}", [_states_of(rows)])
-    db.executemany(
-        """INSERT INTO components (state, component) VALUES (?, ?)
-           ON CONFLICT (state) DO UPDATE SET component = excluded.component""",
-        rows,
-    )
-    return _list(db, COMPONENTS, {})
+    put(db, "components", ["state"], ["component"], rows)
+    put_details(db, COMPONENTS, {})
 
 
 def exactly(count: int) -> int | str:
-    """A count as SQLite can keep it. `str` refuses an int of over 4,300 digits, but no Decimal."""
-    return count if count < 2**63 else str(Decimal(count))
+    """A count as SQLite can keep it. `str` has a limit of 4,300 digits, which Decimal avoids."""
+    if count < 2**63:
+        return count
+    from decimal import Decimal
+
+    return str(Decimal(count))
 
 
-def put_distances(
-    db: sqlite3.Connection, name: str, ends: Ends, rows: Iterable[tuple[int, int, int | str]]
-) -> str | None:
-    """Like `put_components`, for rows of (state, moves, paths) under a name."""
-    if cause := _create(db, "saved_distances"):
-        return cause
-    rows = list(rows)
+def put_distances(db: sqlite3.Connection, name: str, ends: Ends, rows: Rows) -> None:
+    """Save rows of (state, moves, paths) under a name."""
+    _create(db, "saved_distances")
     stale, values = f"FROM saved_distances WHERE {_NOT_AMONG} AND name = ?", _states_of(rows)
     for column in schema.present_columns(db, "saved_distances"):
         is_set = f"SELECT 1 {stale} AND {schema.quote(column)} NOT NULL"
         is_added = column not in ("name", "state", "moves", "paths")
         if is_added and db.execute(is_set, [values, name]).fetchone():
-            return (
+            raise HopgraphError(
                 f"your column {column!r} has values for states that would lose their rows; "
                 "choose another name, or drop this one first"
             )
     db.execute(f"DELETE {stale}", [values, name])
-    db.executemany(
-        """INSERT INTO saved_distances (name, state, moves, paths) VALUES (?, ?, ?, ?)
-           ON CONFLICT (name, state) DO UPDATE SET moves = ?3, paths = ?4""",
-        ((name, *row) for row in rows),
-    )
+    named = [(name, *row) for row in rows]
+    put(db, "saved_distances", ["name", "state"], ["moves", "paths"], named)
     details = {"targets" if ends.backward else "sources": ends.texts, **ends.conditions}
-    return _list(db, DISTANCES + name, details)
+    put_details(db, DISTANCES + name, details)
 
 
 def drop_distances(db: sqlite3.Connection, name: str) -> None:
@@ -129,7 +128,7 @@ def empty(db: sqlite3.Connection) -> None:
             db.execute(f"DELETE FROM {table}")
 
 
-def _states_of(rows: Iterable[tuple[object, ...]]) -> str:
+def _states_of(rows: Rows) -> str:
     return json.dumps([row[0] for row in rows])
 
 
@@ -154,21 +153,11 @@ def entry(execute: Execute, name: str) -> tuple[str, str] | None:
     return found
 
 
-def _create(db: sqlite3.Connection, table: str) -> str | None:
+def _create(db: sqlite3.Connection, table: str) -> None:
     if (found := entry(db.execute, table)) is None:
         db.execute(TABLES[table])
     elif MARK not in found[1]:
-        return f"your own {found[0]} is named {table}; rename it first"
-    return None
-
-
-def _list(db: sqlite3.Connection, name: str, details: Mapping[str, object]) -> str | None:
-    written = db.execute(
-        """INSERT INTO analyses (name, details) VALUES (?1, ?2)
-           ON CONFLICT (name) DO UPDATE SET details = ?2""",
-        [name, json.dumps(details)],
-    )
-    return None if written.rowcount else "a trigger of yours on analyses skipped a row"
+        raise HopgraphError(f"your own {found[0]} is named {table}; rename it first")
 
 
 def _ends(details: str) -> Ends:

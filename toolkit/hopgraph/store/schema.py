@@ -1,10 +1,11 @@
 """What marks a file as a hopgraph database, and the tables in it."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from hopgraph.model.model import Model
 from hopgraph.space.space import Space
@@ -30,7 +31,7 @@ ID_COLUMNS = {
     "components": ("state",),
 }
 """The columns that hold state ids."""
-_NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # which joins no cell
+_NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # joins no cell, so the view `pieces` is empty
 _IN_THE_ID = "states.id / parts.weight % 2"
 _IN_THE_TEXT = "substr(states.position, parts.weight, 1) = parts.mark"
 VIEWS = ("moves", "pieces")
@@ -145,6 +146,19 @@ def show_given_rows(connection: sqlite3.Connection, rules: Space, given: Sequenc
     selects = "\nUNION ALL ".join(f"SELECT source, target, {values} FROM {each}" for each in tables)
     connection.execute("DROP VIEW moves")
     connection.execute(f"CREATE VIEW moves AS\n-- Every row of the list of edges.\n{selects}")
+
+
+def upsert(
+    db: sqlite3.Connection, table: str, key: list[str], others: list[str], rows: Iterable[Any]
+) -> int:
+    """Write rows, and return how many. An update in place keeps the columns that users added."""
+    columns = [*key, *others]
+    return db.executemany(
+        f"""INSERT INTO {table} ({", ".join(columns)}) VALUES ({", ".join("?" * len(columns))})
+            ON CONFLICT ({", ".join(key)}) DO UPDATE
+            SET {", ".join(f"{name} = excluded.{name}" for name in others)}""",
+        rows,
+    ).rowcount
 
 
 def quote(identifier: str) -> str:

@@ -44,11 +44,12 @@ CREATE TABLE IF NOT EXISTS hopgraph_goals (
 );
 
 CREATE TABLE IF NOT EXISTS hopgraph_rows (
-    -- Rows of a list of edges, for the view `moves`. If the list has further columns, this has
-    -- those too, and every row. Otherwise it has only the loops and duplicates.
+    -- For a list of edges, the rows behind the view `moves`: every row if the list has further
+    -- columns, which this then has too, and otherwise only the loops and duplicates.
+    -- For a puzzle, the other kinds of move that have the same result as an edge's own.
     source INTEGER NOT NULL,
     target INTEGER NOT NULL,
-    hopgraph_row INTEGER NOT NULL,  -- its place in the list, from 1
+    hopgraph_row INTEGER NOT NULL,  -- its place in the list, from 1; or hopgraph_move_kinds.id
     PRIMARY KEY (source, target, hopgraph_row)
 ) WITHOUT ROWID;
 

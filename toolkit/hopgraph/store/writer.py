@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from typing import Any, Literal
@@ -12,7 +12,7 @@ from hopgraph.progress import Progress
 from hopgraph.space.puzzle import Puzzle
 from hopgraph.space.space import Space
 from hopgraph.store import additions, files, formats, guard, salvage, saved_rows, schema
-from hopgraph.store.checksum import checksum
+from hopgraph.store.checksum import EDGE_HASH, checksum
 from hopgraph.store.draft import Draft
 from hopgraph.store.rows import Region, TableRows
 from hopgraph.threads import Pool, cores
@@ -57,11 +57,9 @@ def write(
             fill_lookups(db, rules, region.lookups())
             with closing(draft.annex(db)) as annex:
                 totals = _insert_graph(db, annex, region, progress)
-            if region.given_rows is not None:
+            if region.given_columns is not None:
                 schema.show_given_rows(db, rules, region.given_columns)
-                names = list(map(schema.quote, schema.present_columns(db, "hopgraph_rows")))
-                for rows in region.given_rows:
-                    _insert(db, "hopgraph_rows", names, rows)
+            fill_further_rows(db, region.further_rows(), region.given_columns or ())
             if analysed is None or analysed != _analysed_graph(db):
                 for table in schema.RESULT_TABLES:
                     db.execute(f"DELETE FROM {table}")
@@ -92,6 +90,15 @@ def fill_lookups(db: sqlite3.Connection, rules: Space, lookups: dict[str, list[A
         )
 
 
+def fill_further_rows(
+    db: sqlite3.Connection, runs: Iterable[Array], given_columns: Sequence[str] = ()
+) -> None:
+    db.execute("DELETE FROM hopgraph_rows")
+    names = ["source", "target", "hopgraph_row", *map(schema.quote, given_columns)]
+    for rows in runs:
+        _insert(db, "hopgraph_rows", names, rows)
+
+
 def _put_meta(
     db: sqlite3.Connection, rules: Space, puzzle: Puzzle | None, facts: dict[str, object]
 ) -> None:
@@ -107,11 +114,8 @@ def _put_meta(
     if not rules.model:
         facts[schema.CHECKSUM_KEY] = checksum(db.execute, rules, facts)
     for key in set(schema.META_KEYS) - facts.keys():
-        db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find one amiss
-    db.executemany(
-        "INSERT INTO meta (key, value) VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2",
-        facts.items(),
-    )
+        db.execute("DELETE FROM meta WHERE key = ?", [key])  # a repair may find a stray one
+    schema.upsert(db, "meta", ["key"], ["value"], facts.items())
 
 
 def _goals(db: sqlite3.Connection) -> list[Any]:
@@ -145,14 +149,18 @@ def _analysed_graph(db: sqlite3.Connection) -> tuple[int, ...] | None:
     if not (has_ends and db.execute("SELECT 1 FROM main.analyses").fetchone()):
         return None
     states = "SELECT count(*), sum(id % 1000003) FROM main.states"
-    edges = "SELECT count(*), sum(source % 1000003 * (target % 999983) % 1000033) FROM main.edges"
+    edges = f"SELECT count(*), sum({EDGE_HASH} % 2147483587) FROM main.edges"
     return (*db.execute(states).fetchone(), *db.execute(edges).fetchone())
 
 
 def _insert_graph(
     db: sqlite3.Connection, annex: sqlite3.Connection, region: Region, progress: Progress
 ) -> dict[str, int]:
-    """A file takes one writer at a time, so the states go to the annex while the edges go here."""
+    """Insert the states and edges, and return the totals for `meta`.
+
+    A file takes one writer at a time. So one thread writes the states to the annex, a scratch file,
+    while this one writes the edges.
+    """
     columns = region.columns
     schema.create(annex, region.rules)
     annex.execute(schema.POSITION_INDEX)
@@ -187,7 +195,7 @@ def _insert_graph(
 
 
 def _insert(db: sqlite3.Connection, table: str, columns: list[str], rows: Array) -> None:
-    """Hundreds of rows a statement, in key order: several times the rate of `executemany`."""
+    """Insert hundreds of rows with each statement, which is several times as fast as one each."""
     for part in chunks(rows, _VALUES_PER_STATEMENT // len(columns)):
         db.execute(_statement(table, ",".join(columns), *part.shape), part.ravel().tolist())
 
