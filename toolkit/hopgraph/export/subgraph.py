@@ -79,18 +79,14 @@ class Subgraph:
 
     def values(self) -> dict[str, list[Any]]:
         """The same, by column."""
-        import numpy as np
-
         from hopgraph.store import columns
 
         if self.states is not None:
             return _by_column(["state_id", "position", *self.types], self.rows())
         names = ["position", *(name for name in attributes.STORED if name in self._columns)]
         # Whole columns are far quicker than rows.
-        arrays = dict(zip(names, columns.of_states(self._store, *names), strict=True))
-        arrays["depth"] = np.where(arrays["depth"] < 0, np.array(None), arrays["depth"])
         found = {"state_id": columns.ids(self._store).tolist()}
-        found |= {name: array.tolist() for name, array in arrays.items()}
+        found |= zip(names, columns.lists(self._store, names), strict=True)
         if saved := {name: each.sql for name, each in self._columns.items() if name not in names}:
             rows = attributes.rows(self._store, list(saved.values()), None)
             found |= _by_column(["state_id", *saved], rows)

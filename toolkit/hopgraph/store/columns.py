@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from hopgraph.threads import Pool, cores
 T = TypeVar("T")
 
 _STATES_PER_QUERY = 1 << 12
+# Seeking past each state's lower neighbours is quicker than reading them to test `source < target`.
+_HIGHER_TARGETS = """FROM (SELECT id AS hopgraph_id FROM states WHERE id BETWEEN ?1 AND ?2)
+                     CROSS JOIN edges ON source = hopgraph_id AND target > hopgraph_id"""
 
 EdgeRun = tuple[Array, Array, Array]
 """The sources, targets and kinds of some edges. The ends are vertex numbers, in ascending order."""
@@ -49,29 +52,37 @@ def rim(store: Store) -> Array:
 
 
 def integers(store: Store, column: str) -> Array:
-    """A column of `states`, with -1 for null."""
-    return of_states(store, column)[0]
+    """A column of `states` in the order of `ids`, with -1 for null."""
+    runs = _state_runs(
+        store, [column], lambda text: _parse(store, text[1:-1].replace("null", "-1"))
+    )
+    return np.concatenate([values[order] for (values,), order in runs])
 
 
-def of_states(store: Store, *names: str) -> list[Array]:
-    """Columns of `states`, in the order of `ids`: `position` as text, others as `integers`."""
+def lists(store: Store, names: list[str]) -> list[list[Any]]:
+    """Columns of `states` in the order of `ids`, as Python's own values."""
+    found: list[list[Any]] = [[] for _ in names]
+    for run, order in _state_runs(store, names, json.loads):
+        for column, values in zip(found, run, strict=True):
+            column += values if isinstance(order, slice) else map(values.__getitem__, order)
+    return found
 
-    def parse(name: str, text: str) -> Array:
-        if name == "position":
-            return np.array(json.loads(text), object)
-        return _parse(store, text[1:-1].replace("null", "-1"))
 
-    def in_order(*texts: str) -> list[Array]:
-        states, *values = map(parse, ["id", *names], texts)
-        order = _ascending(states)
-        return [column[order] for column in values]
+def _state_runs(
+    store: Store, names: list[str], parse: Callable[[str], T]
+) -> Iterator[tuple[list[T], Array | slice]]:
+    """For each run of states: its columns, parsed from JSON, and the index that sorts them."""
+
+    def parsed(keys: str, *texts: str) -> tuple[Array, list[T]]:
+        return _parse(store, keys[1:-1]), list(map(parse, texts))
 
     arrays = ", ".join(f"json_group_array({name})" for name in ["id", *names])
     sql = f"SELECT {arrays} FROM states NOT INDEXED WHERE id BETWEEN ? AND ?"
-    found = [np.concatenate(runs) for runs in zip(*_in_runs(store, sql, in_order), strict=True)]
-    if len(found[0]) != len(ids(store)):
-        raise files.damaged(store.path, "a column does not match the states")
-    return found
+    expected = chunks(ids(store), _STATES_PER_QUERY)
+    for (states, values), held in zip(_in_runs(store, sql, parsed), expected, strict=True):
+        if len(states) != len(held):
+            raise files.damaged(store.path, "a column does not match the states")
+        yield values, _ascending(states)
 
 
 def id_ranges(store: Store) -> list[tuple[int, int]]:
@@ -95,7 +106,7 @@ def edge_runs(
     held, rules = ids(store), store.info.rules
     kinds = len(rules.move_names) if with_kinds else 0
     kind, is_halved = "move_kind" if kinds else "0", not (both_ways or rules.directed)
-    rows = f"FROM edges WHERE source BETWEEN ?1 AND ?2 {'AND source < target' * is_halved}"
+    rows = _HIGHER_TARGETS if is_halved else "FROM edges WHERE source BETWEEN ?1 AND ?2"
     kind_bits = max(kinds - 1, 0).bit_length()
     source_bits = max(last - first for first, last in id_ranges(store)).bit_length()
     if held.item(-1).bit_length() + source_bits + kind_bits > 62:
@@ -112,8 +123,9 @@ def edge_runs(
 
     # Arithmetic takes a damaged target that is text for 0. `unpacked` notices that where a target
     # must exceed its source. Elsewhere the text becomes -1, which is no state.
-    target = "target" if is_halved else f"iif(target < {2**62}, target, -1)"
-    number = f"{target} * {1 << source_bits} + source"
+    guarded = f"iif(target < {2**62}, target, -1)"
+    source, target = ("hopgraph_id", "target") if is_halved else ("source", guarded)
+    number = f"{target} * {1 << source_bits} + {source}"
     number = f"({number}) * {1 << kind_bits} + move_kind" if kind_bits else number
     return _in_runs(store, f"SELECT group_concat({number}), ?1 {rows}", unpacked)
 

@@ -152,7 +152,8 @@ class Store:
             except files.FAULTS as error:
                 raise files.explain(self.path, error) from None
             finally:
-                self._connection.rollback()
+                if self._connection.in_transaction:  # an error may have ended it
+                    self._connection.execute("ROLLBACK")  # `rollback()` compiles it every time
                 if writing.OPEN_FILES_ARE_PINNED:
                     self._disconnect()
 
