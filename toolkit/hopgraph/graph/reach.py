@@ -66,8 +66,9 @@ def reach(
     start, goal = puzzle.read_position(start), puzzle.read_goal(goal)
     origin, goals, model = start.id, goal.listed, puzzle.rules.model
     # An edited file must be checked row by row. Where the rules alone can answer, that is quicker.
-    has_edges = stored_only or via != "sqlite" or not model or trust.is_untouched(store)
-    if has_edges:
+    is_untouched = trust.is_untouched(store)
+    has_edges = is_untouched or stored_only or via != "sqlite" or not model
+    if has_edges and not is_untouched:
         trust.require_sound(store)
     if stored_only:
         for end in start, *(() if goal.ends_freely else goal.positions):
@@ -207,7 +208,7 @@ def _search_arrays(
         from hopgraph.search.expansion import fitting
 
         goals = ids[fitting(goal.target, ids)].tolist()
-    if ids[-1] == len(ids) - 1 >= max(start, *goals, 0):  # each id is its own vertex number
+    if ids.item(-1) == len(ids) - 1 >= max(start, *goals, 0):  # each id is its own vertex number
         return searcher.find(start, goals, max_moves, budget, from_start), (searcher.expanded, 0)
     ends = ids.searchsorted([start, *goals]).clip(max=len(ids) - 1)
     if ids[ends].tolist() != [start, *goals]:
