@@ -178,8 +178,8 @@ class _Neighbours:
             for item in stored.items():
                 self.by_edges += 1
                 yield item
-            if not self.stored_only:
-                beyond = [state for state in part if state not in stored]
+            beyond = [] if self.stored_only else [state for state in part if state not in stored]
+            if beyond:
                 if not all(0 <= state < id_limit for state in beyond):
                     raise _stray_edge(self.store)  # kernels check no bounds
                 for item in engine.successors(
