@@ -65,25 +65,25 @@ def reach(
     max_states = whole_or_none("max_states", budget, 1) or MAX_STATES
     start, goal = puzzle.read_position(start), puzzle.read_goal(goal)
     origin, goals, model = start.id, goal.listed, puzzle.rules.model
-    # Checking every row takes far longer than one search by the rules alone.
-    has_edges = stored_only or via != "sqlite" or not model or trust.is_untouched(store)
-    if has_edges:
+    # An edited file must be checked row by row. Where the rules alone can answer, that is quicker.
+    is_untouched = trust.is_untouched(store)
+    has_edges = is_untouched or stored_only or via != "sqlite" or not model
+    if has_edges and not is_untouched:
         trust.require_sound(store)
     if stored_only:
         for end in start, *(() if goal.ends_freely else goal.positions):
             store.require_held(end)
     elif model and (proof := invariants.separating(origin, goal.target)):
         return Reach(Path(), plain.DISCONNECTED, 1, "puzzle", max_moves, 0, 0, proof=proof)
-    is_closed = has_edges and _stays_inside(store, origin, None)
-    if stored_only or (is_closed and (store.info.directed or not model)):
-        is_loose = goals is None and not model
-        goals = (
-            held.any_fitting(store, goal)
-            if is_loose
-            else goals and list(filter(store.holds, goals))
-        )
+    # The search runs from both ends if `goals` lists their ids, and with None from the start alone.
+    needs_held_goals = store.info.directed or not model
+    if stored_only or (needs_held_goals and has_edges and _stays_inside(store, origin, None)):
+        if goals is not None:
+            goals = list(filter(store.holds, goals))
+        elif not model:
+            goals = held.any_fitting(store, goal)
     elif not (model or puzzle.rules.backward()):
-        goals = None  # which is to search from the start alone
+        goals = None
 
     try:
         if via == "arrays" and (stored_only or _stays_inside(store, origin, goals)):
@@ -178,8 +178,8 @@ class _Neighbours:
             for item in stored.items():
                 self.by_edges += 1
                 yield item
-            if not self.stored_only:
-                beyond = [state for state in part if state not in stored]
+            beyond = [] if self.stored_only else [state for state in part if state not in stored]
+            if beyond:
                 if not all(0 <= state < id_limit for state in beyond):
                     raise _stray_edge(self.store)  # kernels check no bounds
                 for item in engine.successors(
@@ -208,7 +208,7 @@ def _search_arrays(
         from hopgraph.search.expansion import fitting
 
         goals = ids[fitting(goal.target, ids)].tolist()
-    if ids[-1] == len(ids) - 1 >= max(start, *goals, 0):  # each id is its own vertex number
+    if ids.item(-1) == len(ids) - 1 >= max(start, *goals, 0):  # each id is its own vertex number
         return searcher.find(start, goals, max_moves, budget, from_start), (searcher.expanded, 0)
     ends = ids.searchsorted([start, *goals]).clip(max=len(ids) - 1)
     if ids[ends].tolist() != [start, *goals]:
