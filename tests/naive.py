@@ -454,7 +454,7 @@ class Permuted(Graph):
         return set(self.moves(position))
 
     def id(self, position):
-        """The formula in docs/permutations.md."""
+        """The formula in docs/puzzles.md."""
         free, number, radix = [mark for mark in position if mark not in "/#*"], 0, 1
         for mark in sorted(set(free) - {"."}):
             places = [place for place, there in enumerate(free) if there == mark]

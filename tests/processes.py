@@ -112,19 +112,6 @@ def at_first_call(pause, when, owner, name):
     setattr(owner, name, pausing)
 
 
-def after_batches(pause, count):
-    """A moment: a sweep has finished this many batches, and saved a checkpoint after each."""
-    from hopgraph.analysis import batches
-
-    def save_and_pause(self, **arrays):
-        save(self, **arrays)
-        if arrays["done"].sum() == count:
-            pause()
-
-    save = batches.Runner._save
-    batches._SECONDS_BETWEEN_CHECKPOINTS, batches.Runner._save = -1, save_and_pause
-
-
 def dask_worker(scheduler, folder, site=None):
     """Work for a scheduler on loopback, from a folder that holds none of the test's files.
 
@@ -163,7 +150,10 @@ class Polling:
     """Work that, given a path, does nothing but poll its stop flag. Files show how far it got."""
 
     def __init__(self, progress, stop):
-        self.stop = stop
+        self.stop = stop or threading.Event()
+
+    def prefers_threads(self, following):
+        return False
 
     def __call__(self, path):
         if path:

@@ -1,6 +1,5 @@
 """The workers of a pool or a cluster: whose code they run, and how they are fed and stopped."""
 
-import pickle
 import shutil
 import sys
 import threading
@@ -13,10 +12,9 @@ from distributed import Client
 
 import hopgraph
 from analysis.test_long_runs import cluster  # noqa: F401
-from hopgraph import HopgraphError, solve_levels
+from hopgraph import HopgraphError, crossovers, solve_levels
 from hopgraph.analysis import remote, workers
 from hopgraph.analysis.cluster import on_cluster
-from hopgraph.analysis.feed import Feed
 from processes import Polling
 
 
@@ -113,11 +111,12 @@ def test_leaving_a_run_stops_its_tasks_and_not_the_next_runs(cluster, tmp_path):
         wait_for(tmp_path / f"{name}.stopped")
 
 
-def test_a_pool_ends_when_a_worker_is_killed_while_it_polls(tmp_path):
+def test_a_pool_ends_when_a_worker_is_killed_while_it_polls(tmp_path, monkeypatch):
     def kill():
         wait_for(tmp_path / "a.began")
         psutil.Process(int((tmp_path / "a.began").read_text())).kill()
 
+    monkeypatch.setattr(crossovers, "SECONDS_WORTH_A_POOL", 0)
     threading.Thread(target=kill).start()
     with pytest.raises(HopgraphError, match="a worker process died"):
-        list(workers._pooled(pickle.dumps(Polling), [tmp_path / "a"], Feed([]), 2, 1, False))
+        list(workers.on_all_cores(Polling, [*[None] * 10_000, tmp_path / "a"], 2, print))

@@ -73,6 +73,12 @@ def test_errors_name_flags_where_python_has_arguments(run, small_db, tmp_path):
     )
 
 
+def test_a_path_over_unnamed_edges_lists_its_vertices(run, tmp_path):
+    run("build", db := tmp_path / "g.db", "--edges", "-", "--directed", input="Ayr Hull\nHull York")
+    lines = run("reach", db, "Ayr", "York").stdout.splitlines()
+    assert lines[2:5] == ["    Ayr", " 1. Hull", " 2. York"]
+
+
 def test_an_empty_file_of_pairs_is_noted(run):
     result = run("solve", "--pairs", "-", input="")
     assert (result.exit_code, result.output) == (0, "Note: --pairs was given no positions\n")

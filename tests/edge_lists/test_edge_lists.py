@@ -196,7 +196,7 @@ def test_a_file_with_one_reading_is_read(text, edges):
     assert edges_in(text) == edges
 
 
-def test_graphml_has_its_default_weights_and_names_what_is_not_kept():
+def test_graphml_has_its_default_weights_and_names_what_is_not_kept(build):
     keys = """<key id="w" for="edge" attr.name="weight" attr.type="int"><default>7</default></key>
         <key id="c" for="node" attr.name="colour" attr.type="string"/><graph """
     text = GRAPHML.replace("<graph ", keys)
@@ -204,6 +204,7 @@ def test_graphml_has_its_default_weights_and_names_what_is_not_kept():
     text = text.replace('target="b"/>', 'target="b"><data key="w">2</data></edge>')
     assert edges_in(text) == [("a", "b", 2), ("b", "é", 7)]
     assert read_edges(io.BytesIO(text.encode()), "file", None, 9).unkept_attributes == ["colour"]
+    assert build(text).stderr.endswith("and not their attributes: colour\n")
 
 
 def test_only_graphml_says_which_way_its_edges_run(build):

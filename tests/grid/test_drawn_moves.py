@@ -13,9 +13,9 @@ import pytest
 from hypothesis import example, given, settings, strategies as st
 
 import naive
-from hopgraph import BudgetError, InputError, Puzzle, Rules, layers, paths, solve
+from hopgraph import BudgetError, InputError, Puzzle, Rules, crossovers, layers, paths, solve
 from hopgraph.kernels.tables import symmetry_table
-from hopgraph.search import all_paths, bounds, engine, expansion, informed, solver
+from hopgraph.search import bounds, engine, expansion, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
 from move_tables import PEGS, REFERENCE, SOKOBAN, drawing_of, goals_of, rewritten_puzzles
 from support import error_of, puzzle_file, puzzle_of
@@ -161,7 +161,7 @@ def test_every_search_agrees(data, naive_puzzle, limit, listed):
         assert (len(path) - 1, path[0], path[-1] in fitting) == (moves, start, True)
         assert all(after in naive_puzzle.neighbours(before) for before, after in pairwise(path))
 
-    with mock.patch("hopgraph.model.target._MOST_LISTED", 10**6 * listed):
+    with mock.patch.object(crossovers, "MOST_LISTED", 10**6 * listed):
         for method in solver.METHODS:
             with using("plain"):
                 found = solve(start, goals, rules, max_moves=limit, method=method)
@@ -199,7 +199,7 @@ def test_all_paths_agree_with_networkx(data, naive_puzzle, name):
     moves = min(map(depths.get, ends), default=None)
     nearest = [end for end in ends if depths[end] == moves]
     expected = [path for end in nearest for path in nx.all_shortest_paths(graph, start, end)]
-    with using(name), mock.patch.object(all_paths, "_MANY_STATES", 10**6 * (name == "plain")):
+    with using(name), mock.patch.object(crossovers, "MANY_STATES", 10**6 * (name == "plain")):
         found = paths(start, goal, puzzle_of(naive_puzzle).rules)
         every = [[drawing_of(each, naive_puzzle) for each in path.stops] for path in found]
     assert (found.moves, found.count, sorted(every)) == (moves, len(expected), sorted(expected))

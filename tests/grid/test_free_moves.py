@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import hopgraph
-from hopgraph import Puzzle, StateGraph, layers, paths, replay, solve
+from hopgraph import Puzzle, StateGraph, crossovers, layers, paths, replay, solve
 from move_tables import SOKOBAN, drawing_of, goals_of, rewritten_puzzles
 from support import puzzle_file
 
@@ -75,7 +75,7 @@ def assert_agrees(tmp_path_factory, data, oracle, is_listed):
     depths = oracle.depths(oracle.start)
     true = min((depths[each] for each in depths if oracle.wins(each, goal)), default=None)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("hopgraph.model.target._MOST_LISTED", 20_000 if is_listed else -1)
+        patch.setattr(crossovers, "MOST_LISTED", 20_000 if is_listed else -1)
         puzzle = Puzzle(**oracle.keys, goal=goal)
         ends = puzzle.start, puzzle.goal
         found = solve(*ends)

@@ -323,7 +323,7 @@ def test_reach_may_hand_over_to_it_at_any_state(tmp_path, data, puzzle, limit, b
     with (
         StateGraph.build(tmp_path / "g.db", [start], **request) as graph,
         informed_at_once(beam=False),
-        mock.patch("hopgraph.graph.reach._MOST_BY_RULES", by_rules),
+        mock.patch.object(crossovers, "MOST_BY_RULES", by_rules),
     ):
         assert_answers(puzzle, graph.reach(start, goal, max_moves=limit), start, [goal], limit)
 

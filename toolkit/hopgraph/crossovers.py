@@ -15,6 +15,7 @@ IDS_PER_STATE = 2000  # a wave packs into two bits an id once a layer holds one 
 FIRST_KEYS = 1 << 14  # that a registry of wide states has room for before it grows
 
 # Informed search
+MOST_BY_RULES = 20_000  # states that `reach` expands beyond the stored ones before it uses bounds
 COSTLY_ROUND = 50_000  # states, above which rounds that hardly grow raise their length faster
 TABLE_SIZES = 1 << 20, 1 << 24  # the most ids in one pattern database, for each stage of a search
 FILLED_PER_SEARCHED = 2  # entries of such a table, in the time that one state is searched

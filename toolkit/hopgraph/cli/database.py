@@ -111,6 +111,8 @@ def _load(db: Path, file: Path, directed: bool | None, form: str, **request: Any
         builder.load(db, given, request["replace"], request["repair"], progress)
     with StateGraph.open(db) as graph:
         after, loops = graph.info(), given.loops
+    if unkept := ", ".join(given.unkept_attributes):
+        output.note(f"only the vertices' names are stored, and not their attributes: {unkept}")
     counts = {"rows": len(given), "duplicates": len(given) - loops - after.edges, "loops": loops}
     if form == "json":
         output.print_json(after.to_dict() | counts)

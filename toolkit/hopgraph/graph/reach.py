@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from hopgraph import crossovers
 from hopgraph.errors import DatabaseError, InputError, whole_or_none
 from hopgraph.questions.solve import Solution, as_positions
 from hopgraph.search import engine, invariants, plain
@@ -30,7 +31,6 @@ Via = Literal["sqlite", "igraph", "networkx", "arrays"]
 VIAS = get_args(Via)
 
 _FIRST_LOOKUP, _LARGEST_LOOKUP = 64, 1 << 14
-_MOST_BY_RULES = 20_000
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _search_plain(
 ) -> plain.Found[int]:
     """Search in plain Python, and hand over to informed search if most states are not held."""
     model = goal.rules.model
-    most_by_rules = _MOST_BY_RULES if model and is_large(model) else math.inf
+    most_by_rules = crossovers.MOST_BY_RULES if model and is_large(model) else math.inf
 
     def is_goal(state: int) -> bool:
         return goal.target.fits(model.placements_of(state)) if model else goal.matches(state)

@@ -13,7 +13,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeGuard, get_args
 
 from hopgraph.errors import InputError, whole
-from hopgraph.grid import move_text, scenes
+from hopgraph.grid import scenes
 from hopgraph.grid.alternatives import several
 from hopgraph.grid.moves import follow, moves_from
 from hopgraph.model import arrangements, directions as compass
@@ -214,6 +214,8 @@ class Rules(Space):
 
     @property
     def notations(self) -> Sequence[str]:  # type: ignore[override]
+        from hopgraph.grid import move_text
+
         return move_text.fitting(self.model)
 
     @property
@@ -270,17 +272,25 @@ class Rules(Space):
         return follow(self.model, path)
 
     def require_notation(self, notation: str) -> None:
+        from hopgraph.grid import move_text
+
         move_text.require_fit(self.model, notation)
 
     def write(self, path: Sequence[Position], notation: str, end: Position | None) -> str:
+        from hopgraph.grid import move_text
+
         model = self.model
         stops = [model.placements(each.state) for each in path]
         return move_text.write(model, stops, notation, model.placements(end.state) if end else None)
 
     def spell(self, edges: Array) -> list[str]:
+        from hopgraph.grid import move_text
+
         return move_text.spell(self.model, edges)
 
     def play(self, start: Position, goal: Goal, text: str) -> Played:
+        from hopgraph.grid import move_text
+
         return move_text.judge(start, goal, text)
 
     def describe_moves(self) -> str:

@@ -1,7 +1,7 @@
 """What rules compile to: ids, moves and symmetries. The engines know a puzzle only through this."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import comb
@@ -188,6 +188,10 @@ class Model:
     def avoiding(self, placements: int) -> "Model":
         """The same puzzle, perhaps less some moves that put a piece on these placements."""
         return self
+
+    def coinciding_kinds(self) -> Mapping[int, "Model"]:
+        """For each kind of move that may share a result with another: a model with only that."""
+        return {}
 
     def walk(self, start: int, end: int) -> list[Row]:
         """A shortest run of free moves between two positions, which must have one."""

@@ -97,6 +97,14 @@ class PermutedModel(Model):
                 for at, cell in enumerate(orbit):
                     yield first + orbit[at - 1], first + cell, 0
 
+    def coinciding_kinds(self) -> dict[int, Model]:
+        if len(self.kinds) == self.cells and len(set(self.generators)) == len(self.generators):
+            return {}  # the marks all differ
+        models = [copy.copy(self) for _ in self.generators]
+        for model, generator in zip(models, self.generators, strict=True):
+            model.generators = (generator,)
+        return dict(enumerate(models))
+
     def results(self, placements: int) -> list[int]:
         """What each generator makes of a position."""
         pieces = [(bit - bit % self.cells, bit % self.cells) for bit in cells_in(placements)]

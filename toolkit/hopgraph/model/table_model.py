@@ -68,6 +68,19 @@ class TableModel(Model):
         """The same puzzle, less the moves that put a piece on any of these placements."""
         return self._with_rows([row for row in self.rows if not row.flip & ~row.want & placements])
 
+    def coinciding_kinds(self) -> dict[int, Model]:
+        """Rows share a result if they make the same change. After free moves, any rows may."""
+        by_change = defaultdict[object, set[int]](set)
+        for row in self.rows:
+            if not row.is_free:
+                by_change[None if self.drawn.free else (row.flip, row.want & row.flip)].add(
+                    row.name
+                )
+        return {
+            name: self._with_rows([row for row in self.rows if row.is_free or row.name == name])
+            for name in {name for names in by_change.values() if len(names) > 1 for name in names}
+        }
+
     @cached_property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """A turn that keeps the directions keeps the table. Any other is tried on the rows."""

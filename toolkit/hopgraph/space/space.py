@@ -333,7 +333,7 @@ class Move:
 
     def __str__(self) -> str:
         if not self.route:
-            return f"{self.kind} -> {self.result}".lstrip()
+            return f"{self.kind} -> {self.result}" if self.kind else str(self.result)
         origin, *landings = map(square_text, self.route)
         piece = origin if self.mark is None else f"{self.mark} {origin}"
         if self.effects is None:
@@ -391,7 +391,8 @@ class Goal:
     @property
     def only(self) -> Position | None:
         """The goal, if it was given as one position."""
-        return self.positions[0] if len(self.parts) == 1 and self.is_exact else None
+        part = self.parts[0] if len(self.parts) == 1 else None
+        return part if isinstance(part, Position) else None
 
     @cached_property
     def target(self) -> Target:
