@@ -14,7 +14,7 @@ from hopgraph.search import engine
 @contextmanager
 def allowance(moves):
     """Plain Python may look at so many moves before the kernels take over."""
-    with mock.patch.object(engine, "plain_allowance", lambda: moves):
+    with mock.patch.object(engine, "plain_allowance", lambda is_long_run=False: moves):
         yield
 
 

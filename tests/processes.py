@@ -11,6 +11,7 @@ import pkgutil
 import signal
 import sys
 import tempfile
+import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 

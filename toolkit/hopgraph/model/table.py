@@ -6,8 +6,8 @@ moves follows from the rows.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
 from hopgraph.errors import InputError
@@ -122,9 +122,10 @@ def expand(
     labels = {name: (index, name in moves.free) for index, name in enumerate(moves.names)}
     first_bit = {kind.marks[0]: index * len(board.squares) for index, kind in enumerate(kinds)}
     return tuple(
-        Row(*row, *labels[line.name])
-        for line, offset, anchors in fits
-        for row in _placed(line, first_bit, grid.cells_along(line, offset, anchors))
+        chain.from_iterable(
+            _placed(line, first_bit, grid.cells_along(line, offset, anchors), labels[line.name])
+            for line, offset, anchors in fits
+        )
     )
 
 
@@ -162,11 +163,12 @@ class _Grid:
     def cells_along(self, line: Drawing, offset: Offset, anchors: int) -> dict[int, list[int]]:
         """For each index in a drawing that is a cell: which one, at each anchor in turn."""
         bits, step = list(cells_in(anchors)), offset[0] * self._stride + offset[1]
+        cell_at, lead = self._cell_at, line.lead
         return {
-            at: [self._cell_at[bit + shift] for bit in bits]
+            at: [cell_at[bit + shift] for bit in bits]
             for at, mark in enumerate(line.before)
             if mark not in UNCHANGING
-            for shift in [step * (at - line.lead)]
+            for shift in [step * (at - lead)]
         }
 
     def _along(self, anchors: int, marks: str, first: int, offset: Offset) -> int:
@@ -190,37 +192,35 @@ class _Grid:
 
 
 def _placed(
-    line: Drawing, first_bit: dict[str, int], cells: dict[int, list[int]]
-) -> Iterator[tuple[int, int, int, int, int]]:
-    """The masks and the route of a drawing with no `~`, wherever it has these cells."""
+    line: Drawing, first_bit: dict[str, int], cells: dict[int, list[int]], label: tuple[int, bool]
+) -> Iterator[Row]:
+    """The rows of a drawing with no `~`, wherever it has these cells."""
     bit_of = {OPEN: 0} | {mark: 1 << bit for mark, bit in first_bit.items()}
     any_kind, route = sum(bit_of.values()), line.route()
     assert route
 
-    def masks(on_cell_0: Callable[[int], int]) -> Iterator[int]:
-        columns = (map(on_cell_0(at).__lshift__, own) for at, own in cells.items())
-        return map(sum, zip(*columns, strict=True))
-
+    care = want = flip = [0] * len(cells[line.lead])
+    for at, own in cells.items():
+        held, changed = bit_of[line.before[at]], bit_of[line.before[at]] ^ bit_of[line.after[at]]
+        care = [mask | any_kind << cell for mask, cell in zip(care, own, strict=True)]
+        want = [mask | held << cell for mask, cell in zip(want, own, strict=True)]
+        flip = [mask | changed << cell for mask, cell in zip(flip, own, strict=True)]
     mover = first_bit[line.before[route[0]]]
-    return zip(
-        masks(lambda at: any_kind),
-        masks(lambda at: bit_of[line.before[at]]),
-        masks(lambda at: bit_of[line.before[at]] ^ bit_of[line.after[at]]),
-        map(mover.__add__, cells[route[0]]),
-        map(mover.__add__, cells[route[1]]),
-        strict=True,
-    )
+    origins, landings = ([mover + cell for cell in cells[at]] for at in route)
+    return map(Row, care, want, flip, origins, landings, *map(repeat, label))
 
 
 def is_reversible(rows: Sequence[Row], cells: int) -> bool:
     """Whether, wherever a row has applied, some row undoes it."""
-    by_effect = defaultdict(list)  # by the placements that a row leaves, and those that it takes
-    for care, want, flip, *_ in rows:
-        by_effect[flip & want, flip & ~want].append((care, want))
-    return all(effect[::-1] in by_effect for effect in by_effect) and all(
-        _covers(by_effect[taken, left], care, want ^ left ^ taken, cells)
-        for (left, taken), conditions in by_effect.items()
-        for care, want in conditions
+    effects = [(row.flip & row.want, row.flip & ~row.want) for row in rows]  # left, and taken
+    if set(effects) != {effect[::-1] for effect in effects}:
+        return False
+    conditions = defaultdict(list)
+    for row, effect in zip(rows, effects, strict=True):
+        conditions[effect].append(row[:2])
+    return all(
+        _covers(conditions[effect[::-1]], row.care, row.want ^ row.flip, cells)
+        for row, effect in zip(rows, effects, strict=True)
     )
 
 

@@ -80,7 +80,10 @@ class Question:
 
     def __call__(self, progress: Progress, stop: Event | None) -> _Worker:
         limits = self.method, self.max_moves, self.max_states
-        return _Worker(self, solve.solver_for(*limits, progress, stop))
+        searching = solve.solver_for(*limits, progress, stop)
+        if stop is not None:  # as in a pool, which only a long collection starts
+            searching.expect_many()
+        return _Worker(self, searching)
 
 
 def answers(

@@ -16,9 +16,12 @@ _COMPILING_TO_LOADING = 12  # how many times as long the first use of the kernel
 _COST_OF_IDS = 125  # of expanding a state and encoding its neighbours, counted in moves
 
 
-def plain_allowance() -> int:
-    """How many moves plain Python should look at before compiled code takes over."""
-    if "hopgraph.kernels.jit" in sys.modules:
+def plain_allowance(is_long_run: bool = False) -> int:
+    """How many moves plain Python should look at before compiled code takes over.
+
+    A long run would load the kernels in the end, so it may as well do so at once.
+    """
+    if "hopgraph.kernels.jit" in sys.modules or (is_long_run and _has_compiled()):
         return crossovers.MOVES_ONCE_LOADED
     return _MOVES_BEFORE_LOADING * (1 if _has_compiled() else _COMPILING_TO_LOADING)
 

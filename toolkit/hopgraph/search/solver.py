@@ -87,6 +87,10 @@ class Solver:
         solver._max_states = whole_or_none("max_states", max_states, 1)
         return solver
 
+    def expect_many(self) -> None:
+        """Say that seconds of work will follow. It changes no answer."""
+        self._allowance = engine.plain_allowance(is_long_run=True)
+
     def between(self, start: Position, goal: Goal) -> plain.Found[int]:
         """A shortest path in any space."""
         space = goal.rules
