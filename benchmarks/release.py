@@ -115,6 +115,8 @@ def _verdicts(output: bytes) -> object:
     """What two releases must agree on. Each may find another path, and say more about it."""
     if b'"reachable"' in output[:200]:
         return [json.loads(line)["moves"] for line in output.splitlines()]
+    if b'"counts"' in output[:200]:
+        return json.loads(output)["counts"]
     return [line for line in output.splitlines() if not line.startswith(b"Rules:")]
 
 

@@ -137,11 +137,11 @@ class Searcher:
 
 def _quick_set(graph_size: int) -> VisitedSet:
     """This thread's set for QUICK searches. Touching new memory would cost as much as they do."""
-    sets = vars(_own).setdefault("sets", {})
-    size = crossovers.MOST_OWNERS + (graph_size > crossovers.MOST_OWNERS)
-    if size not in sets:
-        sets[size] = visited_set(QUICK, size)
-    return sets[size]  # type: ignore[no-any-return]
+    visited: VisitedSet | None = getattr(_own, "visited", None)
+    is_hashed = graph_size > crossovers.MOST_OWNERS
+    if not (visited and (len(visited.slots) if is_hashed else len(visited.owners) >= graph_size)):
+        visited = _own.visited = visited_set(QUICK, graph_size)
+    return visited
 
 
 def _limit(max_moves: int | None) -> int:
