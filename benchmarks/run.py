@@ -70,9 +70,11 @@ def main(
             lines = ["| work | hopgraph | against | its figures | ratio |", "|---|---|---|---|---|"]
             click.echo("\n".join(["", *lines]))
             for comparison in _TABLES.get(name) or [_BY_NAME[name]]:
+                above = None
                 for row in comparison(bench):
-                    lines.append(_line(row))
+                    lines.append(_line(row, above))
                     click.echo(lines[-1])
+                    above = row
             if write and name in _TABLES:
                 # The page names the machine of the whole run, so a table run apart names its own.
                 _replace(write, name, "\n".join([*lines, "", measured] if only else lines))
@@ -97,13 +99,16 @@ def _compile_kernels(bench: Bench) -> None:
     bench.hopgraph("solve", *hard.SIX_MEN, "--puzzle", "chinese-checkers")
 
 
-def _line(row: Row) -> str:
+def _line(row: Row, above: Row | None) -> str:
+    """A row that compares the same run with another peer leaves its first two cells empty."""
     if row.theirs is None:
         return f"| {row.work} | {row.ours} | | | |"
     speed = row.theirs.median / row.ours.median
     digits = (speed < 10) + (speed < 100)
     ratio = f"{speed:,.{digits}f}x as fast" if speed >= 1 else f"{1 / speed:.2f}x as long"
-    return f"| {row.work} | {row.ours} | {row.against} | {row.theirs} | {ratio} |"
+    is_repeat = above and (above.work, above.ours) == (row.work, row.ours)
+    ours = "|" if is_repeat else f"{row.work} | {row.ours}"
+    return f"| {ours} | {row.against} | {row.theirs} | {ratio} |"
 
 
 def _machine() -> str:

@@ -9,6 +9,7 @@ from itertools import count, pairwise, product
 import networkx as nx
 import pytest
 
+import hopgraph
 from hopgraph import BudgetError, InputError, Puzzle, Rules, StateGraph
 from support import G, S, error_of, execute
 
@@ -181,7 +182,13 @@ def test_conditions_see_every_kind_of_move_that_has_one_result(tmp_path, source,
                 found = [each.moves for each in graph.reach_many(pairs, only=only)]
                 assert found == [true.get(each) for each in held]
             for a, b in list(alone.edges)[:10]:
-                assert graph.reach(a, b, cost=f"iif({only}, 0, 1)").cost == 0
+                free = graph.reach(a, b, cost=f"iif({only}, 0, 1)")
+                assert free.cost == 0
+                for found in free, graph.reach(a, b, only=only):
+                    assert {step.kind for step in found.steps} <= {name}
+                    text = found.path.to_text()
+                    assert hopgraph.replay(text, a, b, puzzle.rules).solved
+                    assert "names" not in rules.notations or set(text.split()) == {name}
         assert radius == 1 or rows > graph.db["moves"].count == graph.db["edges"].count
         assert graph.verify().ok
 

@@ -59,6 +59,7 @@ class Router:
             found = found._replace(reason=plain.DISCONNECTED, proof=AVOIDED)
         facts = found.reason, found.visited, self.info.scope, max_moves, self._expanded, 0
         path = Path.to(goal, found.path)
+        path.kinds = self._allowed.kinds_along(found.path)
         return Reach(path, *facts, proof=found.proof, cost=cost, conditions=self._conditions)
 
     def _shortest(

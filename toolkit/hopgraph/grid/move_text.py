@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hopgraph.errors import InputError, require_choice
 from hopgraph.grid import illegal
+from hopgraph.grid.moves import making
 from hopgraph.grid.scenes import scene
 from hopgraph.model.board import Square
 from hopgraph.model.kinds import Offset
@@ -87,10 +88,17 @@ def _ends_suffice(model: Model) -> bool:
     return not model.may_wander and _tells_apart(model, lambda origin, landing: (origin, landing))
 
 
-def write(model: Model, path: Sequence[int], notation: str, end: int | None = None) -> str:
+def write(
+    model: Model,
+    path: Sequence[int],
+    notation: str,
+    end: int | None = None,
+    kinds: Sequence[str] = (),
+) -> str:
     """The moves between the placements of a path, and then the free ones that lead to `end`."""
     require_fit(model, notation)
-    runs = [(before, _run(model, before, after)) for before, after in pairwise(path)]
+    moves = zip(pairwise(path), making(model, kinds), strict=False)
+    runs = [(before, _run(maker, before, after)) for (before, after), maker in moves]
     if end is not None:
         runs.append((path[-1], _steps_of(model, path[-1], model.walk(path[-1], end))))
     words = (word for before, run in runs for word in _words(model, before, run, notation))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from hopgraph.errors import InputError
 from hopgraph.model.board import Cells
@@ -32,11 +32,20 @@ def moves_from(model: Model, position: Position, wanted: Position | None = None)
             yield Move(squares, Position(rules, moved), kind, mark)
 
 
-def follow(model: Model, path: Sequence[Position]) -> Iterator[tuple[Move, Cells]]:
+def making(model: Model, kinds: Sequence[str]) -> Iterator[Model]:
+    """For each move of a path, a model in which no other kind of move has its result."""
+    alone = model.coinciding_kinds() if kinds else {}
+    yield from (alone.get(model.move_names.index(kind), model) for kind in kinds)
+    yield from repeat(model)
+
+
+def follow(
+    model: Model, path: Sequence[Position], kinds: Sequence[str]
+) -> Iterator[tuple[Move, Cells]]:
     """Each move, and the cells after it. They are not sorted, so each block keeps its mark."""
     cells = list(path[0].state)
-    for before, after in pairwise(path):
-        if (move := next(moves_from(model, before, after), None)) is None:
+    for (before, after), maker in zip(pairwise(path), making(model, kinds), strict=False):
+        if (move := next(moves_from(maker, before, after), None)) is None:
             raise InputError(f"no move leads from {before} to {after}")
         if move.effects:  # under drawn moves, all the pieces of a kind have one mark
             yield move, after.state

@@ -268,20 +268,29 @@ class Rules(Space):
         )
         return patterns.in_declared_mark(ROW_END.join(rows), self.spelling)
 
-    def follow(self, path: Sequence[Position]) -> Iterator[tuple[Move, Cells]]:
-        return follow(self.model, path)
+    def follow(
+        self, path: Sequence[Position], kinds: Sequence[str] = ()
+    ) -> Iterator[tuple[Move, Cells]]:
+        return follow(self.model, path, kinds)
 
     def require_notation(self, notation: str) -> None:
         from hopgraph.grid import move_text
 
         move_text.require_fit(self.model, notation)
 
-    def write(self, path: Sequence[Position], notation: str, end: Position | None) -> str:
+    def write(
+        self,
+        path: Sequence[Position],
+        notation: str,
+        end: Position | None,
+        kinds: Sequence[str] = (),
+    ) -> str:
         from hopgraph.grid import move_text
 
         model = self.model
         stops = [model.placements(each.state) for each in path]
-        return move_text.write(model, stops, notation, model.placements(end.state) if end else None)
+        last = model.placements(end.state) if end else None
+        return move_text.write(model, stops, notation, last, kinds)
 
     def spell(self, edges: Array) -> list[str]:
         from hopgraph.grid import move_text

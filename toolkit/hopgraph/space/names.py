@@ -5,7 +5,7 @@ Where several moves from one state have one name, `:2` after it means the second
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TypeVar
 
 from hopgraph.errors import InputError
@@ -19,11 +19,22 @@ _MOST_SHOWN = 12
 
 
 def write(
-    steps: Callable[[Iterable[S]], Iterator[Moves[S]]], path: list[S], text_of: Callable[[S], str]
+    steps: Callable[[Iterable[S]], Iterator[Moves[S]]],
+    path: list[S],
+    text_of: Callable[[S], str],
+    kinds: Sequence[str] = (),
 ) -> str:
-    """Spaces go between the names, or commas if any name that could be meant has a space."""
+    """Spaces go between the names, or commas if any name that could be meant has a space.
+
+    `kinds` has each move's name, where that may not be the first with its result.
+    """
     words, between = [], " "
-    for (here, after), moves in zip(pairwise(path), steps(path[:-1]), strict=True):
+    for (here, after), moves, kind in zip_longest(pairwise(path), steps(path[:-1]), kinds):
+        if kind is not None:
+            moves = [
+                *(move for move in moves if move[1] != after or move[0] == kind),
+                (kind, after),
+            ]
         legal = _words(here, moves, text_of)
         if any(len(word.split()) > 1 for word in legal):
             between = ", "

@@ -30,9 +30,13 @@ class Path(tuple[Position, ...]):
 
     If free moves follow the last counted one, the last position is the one after them, and `finish`
     has both. A path of no moves has only its start.
+
+    Where several moves have one result, a path means the first, unless `kinds` names each of its
+    moves, as it does when conditions have chosen among them.
     """
 
     finish: Finish | None = None
+    kinds: tuple[str, ...] = ()
 
     @classmethod
     def to(cls, goal: Goal, states: Iterable[int]) -> "Path":
@@ -77,10 +81,10 @@ class Path(tuple[Position, ...]):
             raise InputError("there is no path, so there are no moves to write")
         space = self[0].rules
         end = self.finish.end if self.finish else None
-        return space.write(self.stops, notation or space.notations[0], end)
+        return space.write(self.stops, notation or space.notations[0], end, self.kinds)
 
     def _followed(self) -> Iterator[tuple[Move, State]]:
-        moves = self[0].rules.follow(self.stops) if self else ()
+        moves = self[0].rules.follow(self.stops, self.kinds) if self else ()
         for number, (move, shown) in enumerate(moves, 2):
             if self.finish and move.effects and number == len(self):
                 effects = move.effects._replace(walk=move.effects.walk + self.finish.steps())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 from hopgraph.errors import InputError
@@ -205,23 +205,31 @@ class Space(ABC):
                     found[after] = Move((), Position(self, after), name)
         return list(found.values())
 
-    def follow(self, path: Sequence[Position]) -> Iterator[tuple[Move, State]]:
-        """Each move of a path, and the state to draw after it."""
-        for before, after in pairwise(path):
+    def follow(
+        self, path: Sequence[Position], kinds: Sequence[str] = ()
+    ) -> Iterator[tuple[Move, State]]:
+        """Each move of a path, and the state to draw after it. `kinds` are those of a `Path`."""
+        for (before, after), kind in zip_longest(pairwise(path), kinds):
             move = next((each for each in self.moves(before) if each.result == after), None)
             if move is None:
                 raise InputError(f"no move leads from {before} to {after}")
-            yield move, after.state
+            yield (move if kind is None else Move((), after, kind)), after.state
 
     def require_notation(self, notation: str) -> None:
         if notation not in self.notations:
             fit = " or ".join(self.notations)
             raise InputError(f"the notation {notation} does not fit this puzzle; use {fit}")
 
-    def write(self, path: Sequence[Position], notation: str, end: Position | None) -> str:
+    def write(
+        self,
+        path: Sequence[Position],
+        notation: str,
+        end: Position | None,
+        kinds: Sequence[str] = (),
+    ) -> str:
         """A path's moves on one line, and then any free moves that lead to `end`."""
         self.require_notation(notation)
-        return names.write(self.steps, [each.state for each in path], self.text_of)
+        return names.write(self.steps, [each.state for each in path], self.text_of, kinds)
 
     def spell(self, edges: Array) -> list[str]:
         """Each move in the default notation. `edges` has rows of the database's table `edges`."""

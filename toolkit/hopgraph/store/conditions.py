@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hopgraph.errors import InputError, faults_under
@@ -163,6 +164,20 @@ class Allowed:
             state: [each for each in found if each not in self.avoided]
             for state, found in self._meeting_only(states, False).items()
         }
+
+    def kinds_along(self, path: list[int]) -> tuple[str, ...]:
+        """The cheapest allowed kind for each move, or nothing if no edge has several."""
+        if len(self._tables) == 1:
+            return ()
+        sql = " UNION ALL ".join(
+            f"""SELECT kind, {self._cost} FROM {table} AS moves
+                WHERE (moves.source, moves.target) = (?1, ?2) AND {self._only}"""
+            for table in self._tables
+        )
+        with self._faults_named():
+            return tuple(
+                min(self._fetch(sql, *ends), key=lambda row: row[1])[0] for ends in pairwise(path)
+            )
 
     def adjacency(self, backward: bool) -> Adjacency:
         """Each vertex's allowed successors, or if `backward` its predecessors."""

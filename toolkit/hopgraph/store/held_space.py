@@ -240,7 +240,8 @@ class HeldSpace(Space):
         if not (self._code and by_code):
             raise PastTheRim(
                 f"the search goes past the stored graph at {self.text_of(state)}, and a database "
-                f"holds no code; {_GIVE_CODE}, or keep to the stored edges"
+                f"holds no code; to build or reach farther, {_GIVE_CODE}, "
+                "or keep to the stored edges"
             )
         code = self._code
         moves = next(by_code([code.position(self.text_of(state)).state]))
