@@ -64,7 +64,7 @@ INSERT INTO meta VALUES('radius',NULL);
 INSERT INTO meta VALUES('states',3);
 INSERT INTO meta VALUES('edges',2);
 INSERT INTO meta VALUES('rim',0);
-INSERT INTO meta VALUES('hopgraph_checksum','665409e2');
+INSERT INTO meta VALUES('hopgraph_checksum','390b7757');
 CREATE TABLE analyses (
     -- One row for each saved analysis. The saved results are emptied when the graph grows.
     name TEXT PRIMARY KEY,  -- all_pairs, sampled_pairs, betweenness or pagerank
@@ -166,6 +166,12 @@ BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph
 CREATE TRIGGER hopgraph_notes_delete_on_hopgraph_move_kinds AFTER DELETE ON hopgraph_move_kinds
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
 CREATE TRIGGER hopgraph_notes_update_on_hopgraph_move_kinds AFTER UPDATE OF id, name ON hopgraph_move_kinds
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_insert_on_hopgraph_rows AFTER INSERT ON hopgraph_rows
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_delete_on_hopgraph_rows AFTER DELETE ON hopgraph_rows
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_update_on_hopgraph_rows AFTER UPDATE OF source, target, hopgraph_row ON hopgraph_rows
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
 CREATE TRIGGER hopgraph_notes_insert_on_meta AFTER INSERT ON meta
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' WHERE NEW.key IN ('rules', 'radius', 'states', 'edges', 'rim', 'hopgraph_puzzle', 'hopgraph_directed', 'hopgraph_checksum') EXCEPT SELECT part FROM hopgraph_edits; END;

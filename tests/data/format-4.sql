@@ -181,6 +181,12 @@ CREATE TRIGGER hopgraph_notes_delete_on_hopgraph_move_kinds AFTER DELETE ON hopg
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
 CREATE TRIGGER hopgraph_notes_update_on_hopgraph_move_kinds AFTER UPDATE OF id, name ON hopgraph_move_kinds
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_insert_on_hopgraph_rows AFTER INSERT ON hopgraph_rows
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_delete_on_hopgraph_rows AFTER DELETE ON hopgraph_rows
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
+CREATE TRIGGER hopgraph_notes_update_on_hopgraph_rows AFTER UPDATE OF source, target, hopgraph_row ON hopgraph_rows
+BEGIN INSERT INTO hopgraph_edits SELECT 'graph' EXCEPT SELECT part FROM hopgraph_edits; END;
 CREATE TRIGGER hopgraph_notes_insert_on_meta AFTER INSERT ON meta
 BEGIN INSERT INTO hopgraph_edits SELECT 'graph' WHERE NEW.key IN ('rules', 'radius', 'states', 'edges', 'rim', 'hopgraph_puzzle', 'hopgraph_directed', 'hopgraph_checksum') EXCEPT SELECT part FROM hopgraph_edits; END;
 CREATE TRIGGER hopgraph_notes_delete_on_meta AFTER DELETE ON meta

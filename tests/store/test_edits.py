@@ -6,8 +6,8 @@ import shutil
 import pytest
 import sqlite_utils
 
-from hopgraph import Rules, StateGraph
-from support import error_of, execute
+from hopgraph import Puzzle, Rules, StateGraph
+from support import error_of, execute, select
 
 START, GOAL = "1 1 1 2", "3 2 3 3"
 EDITS = [
@@ -106,3 +106,33 @@ def test_edited_saved_rows_are_not_exported(run, db, edit):
     run("build", db, "--repair")
     assert run("export", db, "out.csv", "--states").exit_code == 0
     assert run("verify", db).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        ("delete from hopgraph_rows where source = 1", "it lacks 2 rows"),
+        ("insert into hopgraph_rows values (0, 2, 1)", "1 row should not be there"),
+    ],
+)
+def test_edits_to_the_further_names_of_moves_are_noticed(run, tmp_path, edit, fault):
+    puzzle = Puzzle("o..", moves={"walk": "o. > .o", "ride": "o. > .o"})
+    StateGraph.build(db := tmp_path / "two.db", puzzle=puzzle).close()
+    question = "reach", db, "o..", "..o", "--only", "kind = 'ride'"
+    execute(db, edit)
+    assert f"hopgraph_rows: {fault}" in run("verify", db).stdout
+    assert "has been edited" in error_of(run(*question))
+    run("build", db, "--repair")
+    assert run(*question).stdout.startswith("YES: 2 moves")
+    assert select(db, "select count(*) from hopgraph_rows") == [(4,)]
+
+
+def test_a_list_of_edges_may_have_its_weights_edited_but_not_its_rows(run, tmp_path):
+    (edges := tmp_path / "edges.csv").write_text("source,target,km\na,b,1\nb,c,2\n")
+    run("build", db := tmp_path / "list.db", "--edges", edges, "--directed")
+    execute(db, "update hopgraph_rows set km = 7 where km = 2")
+    run("export", db, out := tmp_path / "out.csv")
+    assert out.read_text().splitlines() == ["source,target,km", "a,b,1", "b,c,7"]
+    execute(db, "delete from hopgraph_rows where km = 7")
+    assert "has been edited" in error_of(run("export", db, out))
+    assert run("verify", db).exit_code == 1

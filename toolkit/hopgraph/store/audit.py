@@ -1,8 +1,10 @@
 """Checking a database against its own rules, by working out afresh every row it should hold."""
 
-from collections.abc import Generator, Iterator
+import json
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
+from hopgraph.arrays import Array
 from hopgraph.errors import BudgetError, InputError
 from hopgraph.progress import Progress
 from hopgraph.space.puzzle import Puzzle
@@ -12,6 +14,7 @@ from hopgraph.store.extent import MAX_STATES, NO_RADIUS
 from hopgraph.store.reader import Store
 from hopgraph.store.region import around
 from hopgraph.threads import Pool
+from hopgraph.wording import plural
 
 Row = tuple[Any, ...]
 
@@ -70,6 +73,8 @@ def faults_in_rows(store: Store, progress: Progress) -> Generator[str]:
             for name, count in ("states", len(states)), ("edges", len(edges)), ("rim", rim):
                 totals[name] += count
             progress("Checking states and edges", totals["states"], len(region.ids))
+    if "hopgraph_rows" not in formats.lacking(info.format_version):
+        yield from _compare_further_rows(store, region.further_rows())
     totals["edges"] //= schema.rows_per_edge(info.rules)
     for name, total in totals.items():
         if getattr(info, name) != total:
@@ -118,6 +123,21 @@ def require_same_moves(store: Store, code: Puzzle, progress: Progress) -> bool:
         raise differing(f", at {info.rules.text_of(min(changed)[0])}")
     goals = store.execute("SELECT state FROM hopgraph_goals ORDER BY 1").fetchall()
     return bool(goals == lookups["hopgraph_goals"])
+
+
+def _compare_further_rows(store: Store, runs: Iterable[Array]) -> Iterator[str]:
+    """The runs are in no order, so look each row up, and then count the stored ones."""
+    lookup = """SELECT count(*) FROM json_each(?) CROSS JOIN hopgraph_rows
+                ON (source, target, hopgraph_row) = (value ->> 0, value ->> 1, value ->> 2)"""
+    expected = found = 0
+    for rows in runs:
+        expected += len(rows)
+        found += store.execute(lookup, json.dumps(rows.tolist())).fetchone()[0]
+    (stored,) = store.execute("SELECT count(*) FROM hopgraph_rows").fetchone()
+    if found < expected:
+        yield f"hopgraph_rows: it lacks {plural(expected - found, 'row')}"
+    if found < stored:
+        yield f"hopgraph_rows: {plural(stored - found, 'row')} should not be there"
 
 
 def _compare(

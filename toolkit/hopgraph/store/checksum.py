@@ -17,6 +17,8 @@ EDGE_HASH = """(source % 2147483647 * 1103515245 + target % 2147483647) % 214748
 _EDGES = f"""SELECT count(*), sum(
     ({EDGE_HASH} + coalesce(move_kind, -1) + coalesce(from_cell, to_cell, -1)) % 2147483587
 ) FROM main.edges"""
+_FURTHER_ROWS = f"""SELECT count(*), sum(({EDGE_HASH} + hopgraph_row) % 2147483587)
+    FROM main.hopgraph_rows GROUP BY NULL"""  # no row if the table is empty
 _STATES = f"""SELECT CAST(group_concat(json_array(id, position, depth, degree, rim, symmetry_class))
     AS BLOB), max(id)
     FROM (SELECT * FROM main.states WHERE id > ? ORDER BY id LIMIT {_ROWS_AT_ONCE})"""
@@ -30,6 +32,7 @@ def checksum(
     for table, columns in schema.columns(rules).items():
         if table not in ("states", "edges"):
             facts += execute(f"SELECT {', '.join(columns)} FROM main.{table} ORDER BY 1")
+    facts += execute(_FURTHER_ROWS)
     total, last = zlib.crc32(ascii([*facts, *execute(_EDGES)]).encode()), -(2**63) + 1
     while last is not None:
         rows, last = execute(_STATES.replace("?", str(last))).fetchone()

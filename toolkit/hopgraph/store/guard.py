@@ -51,6 +51,7 @@ def forget_edit(db: sqlite3.Connection, name: str) -> None:
 def _on_graph(rules: Space) -> Iterator[str]:
     for table, columns in schema.columns(rules).items():
         yield from _triggers(table, columns, f"SELECT '{GRAPH}'")
+    yield from _triggers("hopgraph_rows", schema.ROWS_KEY, f"SELECT '{GRAPH}'")
     keys = ", ".join(f"'{key}'" for key in schema.META_KEYS)
     yield from _triggers("meta", ["key", "value"], f"SELECT '{GRAPH}' WHERE ROW.key IN ({keys})")
 

@@ -35,6 +35,8 @@ _NO_PART = "(NULL, NULL, NULL, 0, 0, NULL, NULL)"  # joins no cell, so the view 
 _IN_THE_ID = "states.id / parts.weight % 2"
 _IN_THE_TEXT = "substr(states.position, parts.weight, 1) = parts.mark"
 VIEWS = ("moves", "pieces")
+ROWS_KEY = ["source", "target", "hopgraph_row"]
+"""The key of `hopgraph_rows`. Its other columns, such as a weight, are the user's to edit."""
 POSITION_INDEX = "CREATE UNIQUE INDEX states_by_position ON states (position)"
 _TARGET_INDEX = "CREATE INDEX edges_by_target ON edges (target)"
 

@@ -94,7 +94,7 @@ def fill_further_rows(
     db: sqlite3.Connection, runs: Iterable[Array], given_columns: Sequence[str] = ()
 ) -> None:
     db.execute("DELETE FROM hopgraph_rows")
-    names = ["source", "target", "hopgraph_row", *map(schema.quote, given_columns)]
+    names = [*schema.ROWS_KEY, *map(schema.quote, given_columns)]
     for rows in runs:
         _insert(db, "hopgraph_rows", names, rows)
 
