@@ -108,12 +108,16 @@ class Model:
     def undoing(self) -> "Model":
         """The puzzle played in reverse. Unlike `backward`, its moves begin with their free rows.
 
-        So its states have few successors, but they are not those that this model's paths stop at.
+        So a state has few successors. But its paths stop just before each counted row, where this
+        model's stop just after it, so `redone` must convert them.
         """
         return self.backward
 
     def redone(self, path: Sequence[int]) -> list[int]:
-        """The positions after each move that undoes a path in `undoing`, from its end."""
+        """Play a path of `undoing` from its last position to its first, in this model.
+
+        It gives the position after each move.
+        """
         return list(path[-2::-1])
 
     @cached_property

@@ -22,7 +22,7 @@ from hopgraph.search.plain import DISCONNECTED, Found
 
 _LEAST_BATCH, _MOST_BATCH = 16, 4096  # states expanded at once
 _HELD_PER_BATCH_STATE = 2000  # a batch grows with the search, which spreads Python's overhead
-_ESTIMATES = 1024  # that novelty tells apart; larger ones wrap around
+_ESTIMATES = 1024  # rows of the novelty table, which is indexed by estimate modulo this
 
 
 def find(start: int, target: Target, budget: Budget) -> Found[int]:

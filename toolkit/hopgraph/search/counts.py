@@ -12,7 +12,7 @@ from hopgraph.search import lone_piece
 from hopgraph.search.budget import Budget
 
 NARROW_BEAM, WIDE_BEAM = 200, 20_000
-_STATES_PER_BEAM_STATE = 200  # of the budget; few paths have more moves than this
+_STATES_PER_BEAM_STATE = 200  # a beam holds its width for each move, and few paths are longer
 
 
 def beam_width(wanted: int, budget: Budget) -> int:
@@ -38,7 +38,7 @@ def moves_by_number(model: Model, kind: int, patterns: Sequence[Pattern]) -> dic
 
 
 def moves_by_clock(start: int, target: Target) -> int:
-    """That bound for the model's `clock`, such as its pegs. It is 0 where there is none to give."""
+    """A lower bound on the moves, from the number of `clock` pieces such as pegs, or else 0."""
     model = target.model
     if model.clock is None or model.may_wander:
         return 0

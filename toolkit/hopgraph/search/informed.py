@@ -94,7 +94,8 @@ class InformedSearch:
         Invariant: `dropped` has each side's least such sum, so the sides hold every shorter path.
         """
         known, sides = self.known, Sides(self._ends, self.known.budget, self._tables.held)
-        to_goal = self._matching if self._to_start else None  # it holds both ways or neither
+        # With long moves the matching is not admissible, in either direction.
+        to_goal = self._matching if self._to_start else None
         estimators = self._tables.estimator or to_goal, self._to_start
         dropped = [NO_WAY, NO_WAY]
         while known.at_least < min(dropped) and known.is_open:
