@@ -5,18 +5,20 @@ PEER ?=
 # Set OTHERS to folders that hold the baselines and levels named in docs/performance.md.
 OTHERS ?=
 
+# The tests start hundreds of processes, and each would otherwise compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow lint bench install
 
 demo: .venv/core
 	$(BIN)/hopgraph explore db/sample.db "4 4 4 5 5 4 6 5" "2 4 3 3 3 6 4 6"
 
-# Hundreds of processes start. Where Python may not write bytecode, each would compile the source.
 test: .venv/dev
-	$(BIN)/python -m compileall -q toolkit
 	$(BIN)/pytest -n auto --dist loadfile
 
+# This also runs the property tests again, with more examples.
 test-slow: .venv/dev
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -n auto --dist loadfile -m "slow or hypothesis" --hypothesis-profile thorough
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -32,9 +34,10 @@ install: .venv/dev
 
 # Each stamp file records that one set of extras is installed.
 EXTRAS_dev := [plot,web,cluster,parquet,dev]
+PIP_FLAGS_dev := --no-compile # the tests import only a small part of these
 EXTRAS_bench := [web,parquet,bench]
 .venv/core .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS_$*)"
+	$(BIN)/pip install --quiet $(PIP_FLAGS_$*) --constraint constraints.txt --editable ".$(EXTRAS_$*)"
 	touch $@
 
 $(BIN)/pip:

@@ -10,14 +10,15 @@ from hopgraph.cli import cli
 from support import G, S
 
 settings.register_profile(
-    "seeded",
+    "thorough",
     derandomize=True,
     database=None,
     deadline=None,
     max_examples=60,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("thorough"), max_examples=24)
+settings.load_profile("quick")
 gc.set_threshold(200_000)  # as the command does: collections are slow once numba is loaded
 
 

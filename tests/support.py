@@ -13,7 +13,7 @@ from math import comb
 from pathlib import Path
 
 import pytest
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 
 import naive
 from hopgraph import Puzzle, Rules
@@ -179,3 +179,9 @@ def select(path, statement):
 def damage(db, script):
     """Change rows as a faulty disk would, so that no trigger records an edit."""
     execute(db, f"{script}; delete from hopgraph_edits")
+
+
+def at_most(examples):
+    """A property test's number of examples in the slow suite. The quick one runs fewer."""
+    share = settings().max_examples / settings.get_profile("thorough").max_examples
+    return settings(max_examples=round(examples * share))

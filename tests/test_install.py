@@ -107,6 +107,7 @@ def test_every_platform_has_one_pin_of_each_package_that_meets_its_floor(python,
             assert versions[need.name] in need.specifier
 
 
+@pytest.mark.slow
 def test_explore_and_query_work_from_a_wheel(installed):
     installed.assert_explores_and_queries()
 

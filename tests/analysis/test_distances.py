@@ -160,6 +160,7 @@ def test_a_sample_is_labelled_seeded_and_exact_once_it_is_everything(run, small_
         {"seeds": [S, "1 1 1 2 2 1 2 2"], "radius": 3},  # two components
     ],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_truth(tmp_path, request_):
     with StateGraph.build(tmp_path / "x.db", **request_) as graph:
         true = graph.distances(all_pairs=True)

@@ -8,14 +8,14 @@ import igraph
 import networkx
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import Rules, StateGraph
 from hopgraph.analysis import betweenness
 from hopgraph.analysis.twins import Twins
 from hopgraph.arrays import Adjacency, Digraph
-from support import S, error_of, positions_of, puzzles, rules_of
+from support import S, at_most, error_of, positions_of, puzzles, rules_of
 
 
 def assert_measures_agree(graph, puzzle, held):
@@ -66,7 +66,7 @@ def stationary(matrix):
     return np.linalg.solve(np.eye(len(matrix)) - matrix.T + 1, np.ones(len(matrix)))
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(st.data(), puzzles(most_states=150), st.none() | st.integers(0, 4))
 def test_every_measure_on_random_regions(tmp_path, data, puzzle, radius):
     seeds = data.draw(st.lists(positions_of(puzzle), min_size=1, max_size=3))

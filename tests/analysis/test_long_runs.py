@@ -133,6 +133,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(copies, cluster):
         assert remote.scores == pytest.approx(local.hubs("betweenness", sample=600).scores)
 
 
+@pytest.mark.slow
 def test_a_directed_graph_resumes_on_a_cluster(tmp_path, cluster):
     address, add_worker = cluster
     add_worker()
@@ -148,6 +149,7 @@ def test_a_directed_graph_resumes_on_a_cluster(tmp_path, cluster):
         assert scores == pytest.approx(local.hubs("betweenness", sample=40).scores)
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_when_its_only_worker_restarts(copies, cluster):
     address, add_worker = cluster
     workers, counts = [add_worker()], []
@@ -167,6 +169,7 @@ def test_a_run_goes_on_when_its_only_worker_restarts(copies, cluster):
     assert (len(workers), counts) == (3, list(range(len(counts))))
 
 
+@pytest.mark.slow
 def test_a_run_ends_when_no_worker_comes_back(copies, cluster, monkeypatch):
     from distributed import Client
 

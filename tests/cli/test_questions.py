@@ -10,7 +10,7 @@ from pathlib import Path
 import networkx as nx
 import pydot
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, layers, solve
@@ -18,7 +18,7 @@ from hopgraph.search.budget import Budget
 from hopgraph.search.solver import Solver
 from hopgraph.search.wave import Wave
 from hopgraph.sql.distance_cache import DistanceCache
-from support import G, S, drawn_puzzles, error_of, execute, patterns_of, puzzle_of, select
+from support import G, S, at_most, drawn_puzzles, error_of, execute, patterns_of, puzzle_of, select
 
 HARDEST = "IBBxoo/IooLDD/JAALoo/JoKEEM/FFKooM/GGHHHM"
 NEXT = "3 4 4 5 5 4 6 5"
@@ -79,7 +79,7 @@ def test_the_classic_quotient(classic_db):
     assert sum(quotient.vs["class_size"]) == 635_376 and quotient.is_simple()
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(drawn=drawn_puzzles(150), radius=RADII, data=st.data())
 def test_distances_and_components_agree_with_networkx(drawn, radius, data):
     with stored(drawn, radius) as (graph, expected):
@@ -108,7 +108,7 @@ def test_distances_and_components_agree_with_networkx(drawn, radius, data):
         assert graph.verify().faults == ()
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(drawn=drawn_puzzles(150), radius=RADII, step=st.integers(0, 3))
 def test_subgraphs_and_quotients_agree_with_networkx(drawn, radius, step):
     with stored(drawn, radius) as (graph, whole):
@@ -167,7 +167,7 @@ def test_kinds_in_networkx_are_those_of_the_view(tmp_path):
         assert Counter(network.edges[a, b]["kind"] == kind for a, b, kind in rows).keys() == {True}
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(drawn=drawn_puzzles(150), radius=RADII, most=st.sampled_from([8, 10**6]), data=st.data())
 def test_sql_distance_is_the_puzzles(drawn, radius, most, data):
     goal = data.draw(st.sampled_from(drawn.positions()))

@@ -126,6 +126,7 @@ def test_a_group_that_cannot_be_kept_lends_no_rights_to_another(small_db, monkey
 
 
 @as_root
+@pytest.mark.slow
 def test_another_accounts_lock_is_taken_over_or_named(small_db):
     def build():
         command = [*HOPGRAPH, *map(str, words)]

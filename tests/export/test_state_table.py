@@ -7,14 +7,14 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import InputError, Puzzle, Rules, StateGraph, replay
 from hopgraph.graph.labels import exact_moves
 from hopgraph.store.reader import Store
 from move_tables import drawing_of, goals_of, rewritten_puzzles
-from support import drawn_puzzles, error_of, patterns_of, puzzle_of
+from support import at_most, drawn_puzzles, error_of, patterns_of, puzzle_of
 
 
 def rows_of(graph, **options):
@@ -55,7 +55,7 @@ LONG_TEXTS = Rules("10x19", 2)  # rows reach two digits only in the second run
 RADII = st.sampled_from(["none", "none", 1, 3])
 
 
-@settings(max_examples=30)
+@at_most(30)
 @given(drawn_puzzles(most_ids=80), RADII, st.data())
 def test_labels_of_slides_and_jumps_are_the_oracles(tmp_path_factory, drawn, radius, data):
     goal = data.draw(patterns_of(drawn) | st.just(drawn.drawing(drawn.read(drawn.start))))
@@ -64,7 +64,7 @@ def test_labels_of_slides_and_jumps_are_the_oracles(tmp_path_factory, drawn, rad
     )
 
 
-@settings(max_examples=30)
+@at_most(30)
 @given(rewritten_puzzles(most_ids=300), RADII, st.data())
 def test_labels_of_drawn_moves_are_the_oracles(tmp_path_factory, drawn, radius, data):
     goal, folder = data.draw(goals_of(drawn)), tmp_path_factory.mktemp("g")

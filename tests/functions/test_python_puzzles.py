@@ -6,11 +6,11 @@ from itertools import permutations
 
 import networkx
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 import hopgraph
 from hopgraph import BudgetError, InputError, Puzzle, StateGraph, sources
-from support import drawn_puzzles, error_of, puzzle_of
+from support import at_most, drawn_puzzles, error_of, puzzle_of
 
 
 def hanoi(pegs, discs):
@@ -75,7 +75,7 @@ def test_known_figures(tmp_path, name):
         assert graph.reach("start", "goal").moves == fewest and graph.verify().ok
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(drawn_puzzles(most_ids=200))
 def test_a_grid_puzzle_written_as_a_function_has_the_same_graph(tmp_path_factory, drawn):
     grid, folder = puzzle_of(drawn), tmp_path_factory.mktemp("g")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import networkx as nx
 import pytest
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import assume, given, strategies as st
 
 import naive
 from analysis.test_hubs import stationary
@@ -21,7 +21,7 @@ from move_tables import (
     goals_of,
     rewritten_puzzles,
 )
-from support import error_of
+from support import at_most, error_of
 
 
 class Case:
@@ -84,7 +84,7 @@ def one_way_puzzles(draw):
 def over_random_tables(test):
     sorts = st.sampled_from([one_way_puzzles(), one_way_puzzles(), rewritten_puzzles(300)])
     puzzles = sorts.flatmap(lambda sort: sort)
-    return settings(max_examples=18)(given(puzzle=puzzles, data=st.data())(test))
+    return at_most(18)(given(puzzle=puzzles, data=st.data())(test))
 
 
 @over_random_tables

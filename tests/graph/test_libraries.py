@@ -112,6 +112,7 @@ def test_saving_again_drops_no_row_that_the_user_wrote_in(tmp_path):
         assert list(rows) == [{"at": G, "note": "mine"}]
 
 
+@pytest.mark.slow
 def test_a_notebooks_matplotlib_backend_is_ignored(small_db, tmp_path):
     env = {**os.environ, "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
     plot = "solve", S, S, "--plot", tmp_path / "path.png"

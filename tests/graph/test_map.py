@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 import networkx
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from hopgraph import InputError, Puzzle, StateGraph
 from hopgraph.analysis.layout import lay_out
@@ -18,7 +18,7 @@ from hopgraph.errors import Stopped
 from hopgraph.graph import survey as maps
 from hopgraph.kernels import forces
 from hopgraph.store.reader import Store
-from support import G, S, positions_of, puzzles, rules_of
+from support import G, S, at_most, positions_of, puzzles, rules_of
 
 
 def adjacency(graph):
@@ -138,7 +138,7 @@ def test_a_ball_gets_the_distances_view_and_a_far_state_for_a_goal(tmp_path):
     assert (found.view, found.moves, found.goal_is_farthest) == ("distances", 5, True)
 
 
-@settings(max_examples=15)
+@at_most(15)
 @given(puzzles(100), st.data())
 def test_a_survey_agrees_with_networkx(tmp_path, puzzle, data):
     start, *goals = (data.draw(positions_of(puzzle)) for _ in range(3))

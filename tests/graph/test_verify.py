@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from hopgraph import Rules, StateGraph
-from support import S, execute, puzzles, rules_of
+from support import S, at_most, execute, puzzles, rules_of
 
 SEED = Rules().position(S).id
 ONE_EDGE = f"source = {SEED} and target = (select min(target) from edges where source = {SEED})"
@@ -17,7 +17,7 @@ def test_a_sound_database_passes(run, small_db):
     assert (result.exit_code, result.stdout[:3]) == (0, "OK:")
 
 
-@settings(max_examples=15)
+@at_most(15)
 @given(puzzles())
 def test_any_puzzle_passes(tmp_path_factory, puzzle):
     path = tmp_path_factory.mktemp("verify") / "g.db"

@@ -10,7 +10,7 @@ from unittest import mock
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import example, given, settings, strategies as st
+from hypothesis import example, given, strategies as st
 
 import naive
 from hopgraph import BudgetError, InputError, Puzzle, Rules, crossovers, layers, paths, solve
@@ -18,7 +18,7 @@ from hopgraph.kernels.tables import symmetry_table
 from hopgraph.search import bounds, engine, expansion, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
 from move_tables import PEGS, REFERENCE, SOKOBAN, drawing_of, goals_of, rewritten_puzzles
-from support import error_of, puzzle_file, puzzle_of
+from support import at_most, error_of, puzzle_file, puzzle_of
 
 # Its placements take two words, and the mask of b lies across their boundary.
 WIDE = naive.Rewritten("/".join(["a.b...b"] + ["......."] * 5), {"eat": "ab > .a", "m": "a. > .a"})
@@ -136,7 +136,7 @@ def test_symmetries_that_the_directions_alone_would_miss():
     assert len(Puzzle("a..", directions=[[0, 1]], moves={"right": "a. > .a"}).start.images()) == 1
 
 
-@settings(max_examples=100)
+@at_most(100)
 @given(st.data(), rewritten_puzzles(), st.none() | st.integers(0, 6), st.booleans())
 def test_every_search_agrees(data, naive_puzzle, limit, listed):
     start, rules = naive_puzzle.start, puzzle_of(naive_puzzle).rules
@@ -233,7 +233,7 @@ def with_goals(naive_puzzle):
     )
 
 
-@settings(max_examples=120)
+@at_most(120)
 @given(rewritten_puzzles(most_ids=600).flatmap(with_goals))
 # Two free steps cost less than one leap.
 @example((naive.Rewritten("a......", {"m0": "a. > .a", "m1": "a.. > ..a"}, ["m0"]), ["??????a"]))

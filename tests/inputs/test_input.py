@@ -7,13 +7,13 @@ import subprocess
 from subprocess import PIPE
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from hopgraph import HopgraphError, InputError, Rules, StateGraph
 from hopgraph.grid.rules import position_at
 from hopgraph.inputs.positions import read_positions
 from hopgraph.notation.text import MAX_LINE
-from support import HOPGRAPH, G, S, error_of
+from support import HOPGRAPH, G, S, at_most, error_of
 
 CLASSIC = Rules()
 CASE = f"{S}\n{G}\n"
@@ -402,7 +402,7 @@ FRAGMENTS += ["position\n", "start,goal\n", '{"position":', "}", "\t"]
 TEXTS = st.text() | st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=1)).map("".join)
 
 
-@settings(max_examples=600)
+@at_most(600)
 @given(TEXTS | st.binary(), st.sampled_from([CLASSIC, Rules("3x3", 1), Rules("12x12", 2)]))
 def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
     def outcome(parse):
@@ -418,7 +418,7 @@ def test_any_text_gives_positions_or_an_error_of_ours(data, rules):
         assert str(rules.position(text)) == text
 
 
-@settings(max_examples=400)
+@at_most(400)
 @given(
     st.sampled_from([[], ["1"], ["3"], ["a title"]]),
     st.lists(

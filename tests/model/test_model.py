@@ -10,14 +10,14 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import example, given, settings, strategies as st
+from hypothesis import example, given, strategies as st
 
 import naive
 from hopgraph import Puzzle, Rules, StateGraph, crossovers, layers, solve
 from hopgraph.graph.reach import VIAS
 from hopgraph.model.moves import MOVE_KINDS
 from hopgraph.search import expansion, solver
-from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
+from support import assert_replays, at_most, drawn_puzzles, patterns_of, puzzle_of
 
 # The second sort has over 64 cells, which is more than one machine word.
 PUZZLES = st.one_of(*[drawn_puzzles(most_ids=400)] * 4, drawn_puzzles(most_ids=200, sides=(9, 9)))
@@ -27,7 +27,7 @@ WIDE = naive.Drawn(
     "blocks",
     slides="straight",
 )
-FEW = settings(max_examples=settings().max_examples // 3)
+FEW = at_most(20)
 
 
 def some(items, most=8):

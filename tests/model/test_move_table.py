@@ -10,6 +10,7 @@ def rows_of(drawing, corner):
     return Puzzle(start, moves={"slide": [drawing] * 100}).rules.model.rows
 
 
+@pytest.mark.slow
 def test_drawings_that_fit_almost_nowhere():
     assert rows_of("o~* > ~o*", ".") == ()
     rows = rows_of("o~* > ~o*", "*")

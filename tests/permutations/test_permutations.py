@@ -12,7 +12,7 @@ import hopgraph
 import naive
 from hopgraph import Puzzle, StateGraph
 from oracle import allowance, assert_same_answers, assert_same_graph
-from support import error_of, puzzle_file
+from support import at_most, error_of, puzzle_file
 
 
 def pancakes(size, start=None):
@@ -81,7 +81,7 @@ def assert_agrees(oracle, radius, file):
         assert puzzle.rules.position(position).id == oracle.id(position)
 
 
-@settings(max_examples=30)
+@at_most(30)
 @given(small, st.randoms(use_true_random=True))
 def test_a_no_is_right_and_for_distinct_marks_it_is_proved(oracle, random):
     marks = [mark for mark in oracle.start if mark not in "/#"]
@@ -93,7 +93,7 @@ def test_a_no_is_right_and_for_distinct_marks_it_is_proved(oracle, random):
         assert found.proof == (None if found else "group")
 
 
-@settings(max_examples=20)
+@at_most(20)
 @given(small | wide, st.randoms(use_true_random=True))
 def test_a_pattern_is_reached_by_the_fewest_moves(oracle, random):
     depths = oracle.depths(oracle.start, radius=3)

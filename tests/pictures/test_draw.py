@@ -54,6 +54,7 @@ def test_a_mistake_is_one_line_and_writes_nothing(run, tmp_path, monkeypatch, wo
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_whatever_takes_svg_takes_pdf_and_gives_the_same_file_again(run, small_db, tmp_path):
     file = tmp_path / "picture.pdf"
     for command in (

@@ -136,6 +136,7 @@ def test_a_level_is_answered_before_the_next_is_sent_and_a_closed_pipe_ends_the_
         assert (process.wait(timeout=60), process.stderr.read()) == (141, "")
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_its_worker_loses_and_repeats_no_row(cluster, monkeypatch):  # noqa: F811
     monkeypatch.setattr(crossovers, "BATCHES_AHEAD", 8)
     address, add_worker = cluster

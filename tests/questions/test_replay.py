@@ -4,12 +4,12 @@ import json
 from itertools import pairwise
 
 import pytest
-from hypothesis import assume, given, reject, settings, strategies as st
+from hypothesis import assume, given, reject, strategies as st
 
 import naive
 from hopgraph import InputError, Path, Puzzle, Rules, StateGraph, replay, solve
 from move_tables import ICE, REFERENCE, SOKOBAN, drawing_of, rewritten_puzzles
-from support import G, S, drawn_puzzles, error_of, puzzle_of
+from support import G, S, at_most, drawn_puzzles, error_of, puzzle_of
 
 POJ = "--puzzle", "eight-puzzle", "--start", "2 3 4 1 5 x 7 6 8"
 WAYS = {"l": (0, -1), "u": (-1, 0), "r": (0, 1), "d": (1, 0)}
@@ -45,7 +45,7 @@ def test_any_path_of_slides_and_jumps_replays(drawn, data):
     assert_all_notations_replay(wander(data, puzzle.rules, puzzle.start))
 
 
-@settings(max_examples=120)
+@at_most(120)
 @given(rewritten_puzzles(), st.data())
 def test_any_path_of_drawn_moves_replays(drawn, data):
     puzzle = Puzzle(**drawn.keys)
@@ -126,7 +126,7 @@ def test_a_changed_slide_or_jump_is_judged_as_the_oracle_does(drawn, data):
     assert_judged_alike(data, drawn, puzzle_of(drawn), ends_of, str)
 
 
-@settings(max_examples=100)
+@at_most(100)
 @given(rewritten_puzzles(most_ids=500).filter(lambda drawn: not drawn.free), st.data())
 def test_a_changed_drawn_move_is_judged_as_the_oracle_does(drawn, data):
     def ends_of(position):

@@ -5,7 +5,7 @@ from itertools import pairwise
 from unittest import mock
 
 import numpy as np
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import Puzzle, replay, solve
@@ -14,7 +14,7 @@ from hopgraph.search import frozen, informed, solver
 from hopgraph.search.lone_piece import without_dead_ends
 from hopgraph.search.solver import Solver
 from move_tables import SOKOBAN, rewritten_puzzles
-from support import drawn_puzzles, puzzle_of
+from support import at_most, drawn_puzzles, puzzle_of
 
 LEVEL_38 = """
 ------####-
@@ -41,7 +41,7 @@ def rooms_in_pushes(draw):
     return naive.Rewritten(f"{squares[:4]}/{squares[4:8]}/{squares[8:]}", SOKOBAN, ["walk"])
 
 
-@settings(max_examples=60)
+@at_most(60)
 @given(
     drawn_puzzles() | rewritten_puzzles() | rooms_in_pushes(),
     st.sampled_from([None, None, 2]),
@@ -60,7 +60,7 @@ def test_there_is_a_path_exactly_where_bfs_has_one(drawn, limit, data):
         assert replay(found.path.to_text("squares"), drawn.start, goal, rules).solved
 
 
-@settings(max_examples=60)
+@at_most(60)
 @given(rewritten_puzzles() | rooms_in_pushes(), st.data())
 def test_a_path_of_the_reversed_puzzle_is_one_of_the_puzzle(rewritten, data):
     """Its states differ where moves are free: it stops before a push, and the puzzle after one."""
@@ -107,7 +107,7 @@ def rooms(draw):
     return Puzzle(drawn("PBBB"), goal, moves=moves), [drawn("PBBB") for _ in range(12)]
 
 
-@settings(max_examples=30)
+@at_most(30)
 @given(rooms())
 def test_no_frozen_position_can_be_won(room):
     puzzle, positions = room

@@ -1,13 +1,13 @@
 """Where the number of pieces tells a path's length, any path is a shortest one."""
 
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import Puzzle, replay, solve
 from hopgraph.search import counts
 from hopgraph.search.budget import Budget
 from move_tables import goals_of
-from support import puzzle_of
+from support import at_most, puzzle_of
 
 
 @st.composite
@@ -27,7 +27,7 @@ def clocked_puzzles(draw):
     return naive.Rewritten(f"{squares[:4]}/{squares[4:]}", moves, free, 8)
 
 
-@settings(max_examples=60)
+@at_most(60)
 @given(clocked_puzzles(), st.sampled_from([1, 10**4]), st.data())
 def test_a_dive_gives_only_shortest_paths_and_a_wide_one_misses_none(rewritten, width, data):
     puzzle = puzzle_of(rewritten)

@@ -5,14 +5,14 @@ import threading
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import BudgetError, Puzzle, Stopped, crossovers, layers, solve
 from hopgraph.search import abstractions, table_cache
 from hopgraph.search.budget import Budget
 from hopgraph.search.depth_first import DepthFirst
-from support import assert_replays, puzzle_of
+from support import assert_replays, at_most, puzzle_of
 
 KORF_1, KORF_GOAL = "EDF7/BC95/6.21/48A3", ".123/4567/89AB/CDEF"
 
@@ -26,7 +26,7 @@ def tables(tmp_path, monkeypatch):
     return tmp_path / "hopgraph" / "tables"
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(
     st.sampled_from(["123/45.", "12/3./45", "#12/345/#6.", "1234/#56.", "12#/3.4/#56"]),
     st.sampled_from([4, 4, 6, 8]),
@@ -51,7 +51,7 @@ def test_the_moves_are_those_of_plain_bfs(goal, directions, data):
             assert search.find(here, fewest - 1, Budget(10**6)).reason == "too far"
 
 
-@settings(max_examples=25)
+@at_most(25)
 @given(st.lists(st.permutations(range(1, 7)), min_size=1, max_size=4), st.booleans(), st.data())
 def test_so_are_those_of_permutations(cycles, inverses, data):
     moves = {

@@ -9,7 +9,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import assume, given, strategies as st
 
 import naive
 from hopgraph import BudgetError, Puzzle, Rules, StateGraph, Stopped, crossovers, layers, solve
@@ -20,6 +20,7 @@ from hopgraph.search.expansion import targets_of
 from hopgraph.search.id_sets import set_of
 from support import (
     assert_replays,
+    at_most,
     drawn_puzzles,
     error_of,
     patterns_of,
@@ -137,7 +138,7 @@ def test_no_chain_makes_more_progress_than_its_bound(data, puzzle, moves_left):
         assert -estimate >= best[position] if moves_left else -estimate == best[position]
 
 
-@settings(max_examples=150)
+@at_most(150)
 @given(st.data(), puzzles() | chain_puzzles(), limits, st.booleans(), st.sampled_from([0, 10**6]))
 def test_auto_agrees_with_the_naive_search(data, puzzle, limit, beam, costly_round):
     every = puzzle.positions()
@@ -150,7 +151,7 @@ def test_auto_agrees_with_the_naive_search(data, puzzle, limit, beam, costly_rou
             assert_answers(puzzle, found, start, [goal], limit)
 
 
-@settings(max_examples=40)
+@at_most(40)
 @given(st.data(), square_puzzles())
 def test_the_goal_may_be_any_image_of_the_start(data, drawn):
     """A quarter turn takes the start to the goal, but not the goal back to the start."""
@@ -220,7 +221,7 @@ def test_pieces_behind_a_wall_need_no_round():
     assert (found.reason, found.visited) == ("disconnected", solver.SMALL_SEARCH)
 
 
-@settings(max_examples=120)
+@at_most(120)
 @given(st.data(), drawn_puzzles(), limits, st.booleans(), st.booleans())
 def test_auto_agrees_on_any_pieces_and_patterns(data, drawn, limit, beam, listed):
     patterns = data.draw(st.lists(patterns_of(drawn), min_size=1, max_size=2))
@@ -230,7 +231,7 @@ def test_auto_agrees_on_any_pieces_and_patterns(data, drawn, limit, beam, listed
     assert_answers(drawn, found, drawn.start, goals, limit)
 
 
-@settings(max_examples=100)
+@at_most(100)
 @given(st.data(), puzzles() | chain_puzzles())
 def test_when_all_paths_are_wanted_none_is_dropped(data, puzzle):
     rules, start = (

@@ -7,7 +7,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings, strategies as st
+from hypothesis import assume, given, strategies as st
 
 import naive
 from hopgraph import BudgetError, Puzzle, StateGraph, crossovers, layers, paths, solve, solve_many
@@ -16,7 +16,7 @@ from hopgraph.search import abstractions, bounds, informed, invariants, solver, 
 from hopgraph.search.budget import Budget
 from hopgraph.search.expansion import targets_of
 from move_tables import goals_of, rewritten_puzzles
-from support import assert_replays, drawn_puzzles, patterns_of, puzzle_of
+from support import assert_replays, at_most, drawn_puzzles, patterns_of, puzzle_of
 
 FRENCH = "##ooo##/#ooooo#/ooooooo/ooo.ooo/ooooooo/#ooooo#/##ooo##"
 TILES = ["12/3.", "123/45.", "12#/345/#.#", "123./#4*5", "12/34/5.", "1234."]
@@ -46,7 +46,7 @@ def proof(puzzle, goal):
     return invariants.separating(puzzle.start.id, puzzle.rules.goal(goal).target)
 
 
-@settings(max_examples=40)
+@at_most(40)
 @given(st.data(), tile_puzzles(CROWDED, ["none", "none", "single", "chain"]))
 def test_parity_calls_no_reachable_goal_impossible(data, drawn):
     puzzle, depths = puzzle_of(drawn), drawn.depths(drawn.start)
@@ -87,7 +87,7 @@ def test_a_list_is_impossible_only_if_all_of_it_is():
     assert proof(puzzle, "??3/45.") is None
 
 
-@settings(max_examples=100)
+@at_most(100)
 @given(st.data(), rewritten_puzzles(), st.booleans())
 def test_sums_of_moves_call_no_reachable_goal_impossible(data, rewritten, listed):
     puzzle, depths = puzzle_of(rewritten), rewritten.depths(rewritten.start)
@@ -188,7 +188,7 @@ def test_the_gap_and_the_mirror_each_tighten_the_bound():
     assert mean(one_view) < mean(both)
 
 
-@settings(max_examples=40)
+@at_most(40)
 @given(st.data(), tile_puzzles(CROWDED) | drawn_puzzles(), st.sampled_from([10, 40, 250]))
 def test_auto_agrees_when_tables_are_built_at_once(data, drawn, most_ids):
     depths, rules = drawn.depths(drawn.start), puzzle_of(drawn).rules
@@ -213,7 +213,7 @@ def test_no_table_is_used_where_pieces_jump_over_each_other():
         assert [each.moves for each in found] == [depths[goal]] * 2
 
 
-@settings(max_examples=100)
+@at_most(100)
 @given(st.data(), st.integers(2, 80))
 def test_auto_answers_whatever_the_pure_search_does_in_the_same_budget(data, most):
     puzzle = data.draw(drawn_puzzles() | rewritten_puzzles())

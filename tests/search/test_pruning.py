@@ -38,7 +38,7 @@ def test_a_chain_may_outrun_the_bound():
 
 
 @pytest.mark.parametrize("pieces", [4, 5, 6])  # one block of matchings, two, and twelve
-@pytest.mark.parametrize("directions", [4, 6])
+@pytest.mark.parametrize("directions", [4, pytest.param(6, marks=pytest.mark.slow)])
 def test_with_many_matchings(pieces, directions):
     rules = Rules("5x6", pieces, directions)
     pairs = np.random.default_rng(0).integers(rules.states, size=(300, 2))

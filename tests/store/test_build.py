@@ -3,11 +3,11 @@ import shutil
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import naive
 from hopgraph import Rules, StateGraph
-from support import G, S, error_of, positions_of, puzzles, rules_of
+from support import G, S, at_most, error_of, positions_of, puzzles, rules_of
 
 
 def rows(path, sql):
@@ -15,7 +15,7 @@ def rows(path, sql):
         return graph.db.execute(sql).fetchall()
 
 
-@settings(max_examples=40)
+@at_most(40)
 @given(st.data(), puzzles(200), st.none() | st.integers(0, 4))
 def test_every_row_agrees_with_the_naive_rules(tmp_path, data, puzzle, radius):
     seeds = data.draw(st.lists(positions_of(puzzle), min_size=radius is not None, max_size=3))

@@ -148,6 +148,7 @@ def test_a_strangers_file_that_appears_during_the_build_is_kept(tmp_path):
     [["info"], ["verify"], ["reach", S, G], ["sql", "select count(*) from edges"], ["hubs"]],
     ids=lambda command: command[0],
 )
+@pytest.mark.slow
 def test_a_reader_recovers_from_a_hot_journal(run, small_db, command):
     name, *arguments = command
     expected = run(name, small_db, *arguments, "--json").stdout

@@ -5,10 +5,21 @@ from contextlib import closing
 
 import pytest
 import sqlite_utils
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from hopgraph import StateGraph
-from support import G, S, error_of, execute, needs_posix, positions_of, puzzles, rules_of, select
+from support import (
+    G,
+    S,
+    at_most,
+    error_of,
+    execute,
+    needs_posix,
+    positions_of,
+    puzzles,
+    rules_of,
+    select,
+)
 
 RESULTS = "analyses", "pair_distances", "centralities"
 
@@ -18,7 +29,7 @@ def contents(path):
     return {table: select(path, f"select * from {table} order by 1") for table in tables}
 
 
-@settings(max_examples=15)
+@at_most(15)
 @given(puzzles(), st.data())
 def test_growing_equals_a_fresh_build_of_the_union(tmp_path_factory, puzzle, data):
     folder, rules = tmp_path_factory.mktemp("grow"), rules_of(puzzle)

@@ -5,11 +5,11 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from analysis.checkpoints import hurry_the_clock
 from hopgraph import StateGraph
-from support import G, execute, positions_of, puzzles, rules_of
+from support import G, at_most, execute, positions_of, puzzles, rules_of
 
 PAIRS, SAMPLE = ["distances", "--all-pairs"], ["distances", "--sample", 50]
 EXACT, PAGERANK = ["hubs", "--by", "betweenness"], ["hubs", "--by", "pagerank"]
@@ -55,7 +55,7 @@ def test_verify_finds_a_wrong_result_and_its_advice_mends_it(
     assert run("verify", small_db).exit_code == 0
 
 
-@settings(max_examples=10)
+@at_most(10)
 @given(puzzles(most_states=150).flatmap(lambda p: positions_of(p).map(lambda seed: (p, seed))))
 def test_verify_passes_right_results(tmp_path_factory, case):
     puzzle, seed = case

@@ -287,6 +287,7 @@ def test_both_typed_fields_count_as_one_change(page):
     assert (asked(page), entries(page)) == ({"start": NEAR, "goal": S}, before + 1)
 
 
+@pytest.mark.slow
 def test_a_new_limit_leaves_drafts_alone_and_swallows_no_click(page):
     type_in(page, "#start input", "4 4 4 5 5")
     type_in(page, "#limit", "6")
@@ -416,6 +417,7 @@ def test_a_drag_pauses_play_and_counts(page):
     assert asked(page) == {"start": " ".join(["1", "1", *drawn[2:]])}
 
 
+@pytest.mark.slow
 def test_set_makes_the_step_the_start_and_swap_takes_drafts(page):
     page.click("#next")
     page.click("#start form button")

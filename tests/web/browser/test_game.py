@@ -26,6 +26,7 @@ def step(page, origin, target, board="start"):
     shows(page, board, f"1 {target}")
 
 
+@pytest.mark.slow
 def test_a_walk_back_to_the_start_counts_for_restart_the_limit_the_link_and_the_score(visit, row):
     page = visit(link(limit=4), row)
     says(page, "Reachable in 3 moves")
@@ -51,6 +52,7 @@ def test_a_walk_back_to_the_start_counts_for_restart_the_limit_the_link_and_the_
 
 
 @on_both_pages
+@pytest.mark.slow
 def test_back_never_makes_a_move_that_was_undone(visit, row, address, board):
     page = visit("/db/cells", row)
     go(page, address)
@@ -112,6 +114,7 @@ def test_a_pasted_level_brings_its_own_goal(visit, tmp_path):
     says(page, "Reachable in 24 moves")
 
 
+@pytest.mark.slow
 def test_arrows_move_the_player_after_any_click_and_no_press_is_dropped(visit, tmp_path):
     page = visit(db=built(tmp_path, ROOM))
     has_marks(page, 6)
@@ -134,6 +137,7 @@ def test_arrows_move_the_player_after_any_click_and_no_press_is_dropped(visit, t
     shows(page, "here", "..../.PB./....")
 
 
+@pytest.mark.slow
 def test_the_marks_of_a_long_block_stay_where_they_were_shown(visit, tmp_path):
     puzzle = Puzzle("AAA..../.......", "????AAA/???????", pieces="vehicles", slides="straight")
     page = visit(db=built(tmp_path, puzzle))

@@ -18,6 +18,7 @@ from web.test_map import CELLS, ONWARD, THERE
 PEGS = {"jump": "oo. > ..o"}
 
 
+@pytest.mark.slow
 def test_the_map_and_the_board_follow_each_other(visit, knights):
     with StateGraph.open(knights) as graph:
         graph.hubs("betweenness")

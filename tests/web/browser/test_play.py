@@ -51,6 +51,7 @@ def fill_of(locator):
     return [int(part) for part in re.findall(r"\d+", colour)]
 
 
+@pytest.mark.slow
 def test_a_drop_on_a_mark_makes_its_move_wherever_the_block_is_held(visit, klotski):
     page = visit(link(start="BCDF/BCDF/GHEE/AA.I/AA.J"), klotski)
     for held in (4.5, 1.5), (4, 1), (5.3, 2.3):
@@ -270,6 +271,7 @@ def test_the_map_outlives_a_failed_request_and_a_resize(visit, knights):
 
 
 @pytest.mark.parametrize(("address", "button"), [("/-/map", "Next"), ("/-/overview", "closeness")])
+@pytest.mark.slow
 def test_an_open_page_never_mixes_figures_from_before_and_after_a_build(
     visit, small_db, address, button
 ):

@@ -1,5 +1,6 @@
 """The gallery, and the spaces that have no pieces to drag."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, go, link, played, says, shows
@@ -23,6 +24,7 @@ def test_a_python_puzzle_is_chosen_in_the_gallery_and_played_by_its_buttons(visi
     expect(page.locator("#won")).to_contain_text("Solved in 6 moves")
 
 
+@pytest.mark.slow
 def test_a_collection_is_opened_and_gone_through(visit, tmp_path):
     file = tmp_path / "mine.xsb"
     file.write_text(f"; {MARKUP}\n#####\n#@$.#\n#####\n\n; Two\n######\n#@ $.#\n######\n")
