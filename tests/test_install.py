@@ -112,6 +112,7 @@ def test_explore_and_query_work_from_a_wheel(installed):
     installed.assert_explores_and_queries()
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_its_data_and_brings_no_extra(installed):
     shipped = {path.name for path in (installed.package / "queries").iterdir()}
     assert shipped == {path.name for path in (ROOT / "queries").iterdir()}
@@ -123,10 +124,12 @@ def test_the_wheel_holds_its_data_and_brings_no_extra(installed):
 
 
 @pytest.mark.parametrize("command", [["hopgraph"], ["python", "-m", "hopgraph"]])
+@pytest.mark.slow
 def test_version(installed, command):
     assert installed.run(*command, "--version") == f"hopgraph {__version__}\n"
 
 
+@pytest.mark.slow
 def test_shell_completion(installed):
     assert "compdef" in installed.run("hopgraph", _HOPGRAPH_COMPLETE="zsh_source")
     typed = {"COMP_WORDS": "hopgraph exp", "COMP_CWORD": "1"}

@@ -114,6 +114,7 @@ def cluster(tmp_path):
         yield address, add_worker
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(copies, cluster):
     address, add_worker = cluster
     workers = [add_worker(), add_worker()]

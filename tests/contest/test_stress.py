@@ -134,6 +134,7 @@ def test_a_correct_program_passes(simulated, stress, fault, layout):
 
 @pytest.mark.parametrize("limit", [pytest.param(8, marks=pytest.mark.slow), "none"])
 @needs_posix("awk")
+@pytest.mark.slow
 def test_always_yes_fails_where_the_only_no_is_disconnected(run, limit):
     Path("board").write_text("..#..\n" * 2)
     rules = "--board", "board", "--pieces", 2, "--max-moves", limit

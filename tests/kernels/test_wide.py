@@ -60,7 +60,13 @@ FAMILIES = {
 }
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+SLIDING = "blocks", "vehicles"  # their kernels take long to compile, and no other test needs them
+
+
+@pytest.mark.parametrize(
+    "family",
+    [pytest.param(each, marks=[pytest.mark.slow] * (each in SLIDING)) for each in FAMILIES],
+)
 @settings(max_examples=2, phases=[Phase.generate])
 @given(data=st.data())
 def test_random_wide_puzzles_agree_with_the_naive_ones(tmp_path, family, data):

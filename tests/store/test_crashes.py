@@ -164,6 +164,7 @@ def test_an_open_handle_recovers_from_a_hot_journal(small_db):
 
 
 @pytest.mark.parametrize("how", ["grow", "replace", "delete"])
+@pytest.mark.slow
 def test_a_hot_journal_does_not_reach_the_new_file(run, small_db, how):
     leave_a_hot_journal(small_db)
     if how == "delete":

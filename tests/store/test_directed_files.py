@@ -142,6 +142,7 @@ def untouched(tmp_path_factory):
 
 
 @pytest.mark.parametrize("edit", [name for name in EDITS if name != "all columns reversed"])
+@pytest.mark.slow
 def test_a_harmless_edit_changes_no_answer(db, untouched, edit):
     assert transcript(db, EDITS[edit]) == untouched
 

@@ -302,6 +302,7 @@ def test_a_new_limit_leaves_drafts_alone_and_swallows_no_click(page):
     says(page, "Not within 4 moves: it takes 7")
 
 
+@pytest.mark.slow
 def test_a_slow_reply_leaves_typing_alone(page):
     release = hold_back(page, "**/position.json*")
     type_in(page, "#start input", "44455455")

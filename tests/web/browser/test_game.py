@@ -74,6 +74,7 @@ def test_back_never_makes_a_move_that_was_undone(visit, row, address, board):
     expect(page.locator("h1")).to_have_text("cells")
 
 
+@pytest.mark.slow
 def test_with_no_server_the_board_and_the_list_agree_and_play_resumes(visit, row):
     page = visit(link(start="1 2"), row)
     has_marks(page, 2)
@@ -91,6 +92,7 @@ def test_with_no_server_the_board_and_the_list_agree_and_play_resumes(visit, row
     played(page, 2)
 
 
+@pytest.mark.slow
 def test_a_replaced_database_brings_its_own_goal(visit, row, tmp_path):
     page = visit(db=row)
     has_marks(page, 3)

@@ -81,6 +81,7 @@ def test_mouse_keys_and_fingers_pan_and_zoom(visit, knights):
     expect(page.locator("#here .facts")).to_contain_text("from the start")
 
 
+@pytest.mark.slow
 def test_past_the_limit_there_is_the_distances_view_and_a_cell_shows_its_boards(
     visit, knights, monkeypatch
 ):
@@ -188,6 +189,7 @@ def test_the_target_shows_when_it_is_not_stored_and_lies_under_the_letters(visit
 # The map as a file. Its `visit` fails on any request but for the file itself.
 
 
+@pytest.mark.slow
 def test_a_file_is_played_to_a_win_as_the_served_map_is(visit, run, tmp_path):
     puzzle = Puzzle("AB./CDD", "???/DD?", pieces="blocks", slides="any", title=MARKUP)
     db, file = built(tmp_path, puzzle), tmp_path / "blocks.html"

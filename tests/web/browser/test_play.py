@@ -101,6 +101,7 @@ def test_an_illegal_drop_is_refused_and_only_play_wins(visit, tmp_path):
         pytest.param("/-/map", "here", "", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_quick_drags_all_count_and_blocks_keep_their_letters(visit, klotski, address, board, mode):
     page = visit(address, klotski)
     shows(page, board, "BAAC/BAAC/DEEF/DGHF/I..J")

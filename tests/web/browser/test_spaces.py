@@ -9,6 +9,7 @@ from hopgraph.web.served import Served
 from serving import MARKUP, built, graph_db
 
 
+@pytest.mark.slow
 def test_a_python_puzzle_is_chosen_in_the_gallery_and_played_by_its_buttons(visit):
     page = visit(db="gallery", size=PHONE)
     expect(page.locator("#puzzles .tile")).to_have_count(len(sources.built_in()))
