@@ -57,7 +57,8 @@ def recursive_cte(db: Path, pairs: Pairs) -> Work:
     from hopgraph.sql import queries
 
     connection, sql = sqlite3.connect(db), queries.named("reachable").sql
-    questions = [{"start": start, "goal": goal, "max_moves": 8} for start, goal in pairs]
+    texts = (map(str, map(Rules().position, pair)) for pair in pairs)  # SQL needs canonical ones
+    questions = [{"start": start, "goal": goal, "max_moves": 8} for start, goal in texts]
     return lambda: [connection.execute(sql, each).fetchone()[1] for each in questions]
 
 

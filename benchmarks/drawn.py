@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import contenders
-import hopgraph
 from bench import EDGES, HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree, published
 from measure import functions, processes
 
@@ -69,18 +68,19 @@ def microban(bench: Bench) -> Iterator[Row]:
         yield Row(work, ours)
 
 
-def standard_levels(bench: Bench) -> Iterator[Row]:
+def any_path(bench: Bench) -> Iterator[Row]:
     """A smaller budget only ends the same search sooner. With the default it would take hours."""
     if not (levels := bench.other("sokoban_90.txt")):
         return
     command = [HOPGRAPH, "solve", "--puzzle", "sokoban-pushes", "--starts", levels, "--any"]
     command += "--json", "--notation", "lurd", "--max-states", 500_000
     (ours,) = processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)
-    solved, sokoban = 0, hopgraph.Puzzle.load("sokoban-pushes")
+    solved, judged = 0, ("--puzzle", "sokoban-pushes", "--max-states", 1, "--json")
     for text, line in zip(published(levels, 2), ours.answer.splitlines(), strict=True):
         if solution := json.loads(line).get("solution"):
-            level, solved = sokoban.level(text), solved + 1
-            agree(hopgraph.replay(solution, level.start, level.goal, max_states=1).solved, True)
+            game = json.loads(bench.hopgraph("replay", solution, f"--start={text}", *judged))
+            agree(game["solved"], True)
+            solved += 1
     yield Row(f"`--any` on the 90 standard levels, in 500,000 states: {solved} solved", ours)
 
 
@@ -118,7 +118,7 @@ COMPARISONS = [
     peg_paths,
     boxoban,
     microban,
-    standard_levels,
+    any_path,
     directed_build,
     ordered_pairs,
 ]

@@ -19,7 +19,7 @@ def is_quick(graph: Digraph, twins: Twins) -> bool:
 
 def exact(graph: Digraph, twins: Twins, runner: Runner) -> Array:
     """One source from each class of twins stands for all of them."""
-    totals = _from_sources(graph, twins, twins.leaders, twins.sizes, runner)
+    totals = from_sources(graph, twins, twins.leaders, twins.sizes, runner)
     scores: Array = totals["first"][twins.class_of] * _scale(graph)
     return scores
 
@@ -29,7 +29,7 @@ def estimate(
 ) -> tuple[Array, Array]:
     """The scores, and half the width of each one's 95% interval."""
     sources = choose_sources(graph, sample, seed)
-    totals = _from_sources(graph, twins, sources, np.ones(sample, np.int64), runner)
+    totals = from_sources(graph, twins, sources, np.ones(sample, np.int64), runner)
     moments = [totals[name] / sample for name in ("first", "second", "third")]
     errors = error_of_mean(moments, sample, graph.vertices)
     scale = graph.vertices * _scale(graph)
@@ -56,9 +56,10 @@ def dependencies_on(graph: Digraph, twins: Twins, batch: Array, stop: Array) -> 
     return {"first": first, "second": second, "third": third}
 
 
-def _from_sources(
+def from_sources(
     graph: Digraph, twins: Twins, sources: Array, weights: Array, runner: Runner
 ) -> Totals:
+    """The sum of `dependencies_on` over these sources, in batches."""
     per_batch = max(1, min(256, _EDGE_VISITS_PER_BATCH // (len(graph.forward.targets) + 1)))
     batches = list(chunks(np.column_stack((sources, weights)), per_batch))
     return runner.run("Tracing shortest paths", dependencies_on, graph, twins, batches)
