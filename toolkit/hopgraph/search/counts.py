@@ -3,7 +3,6 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 
 from hopgraph.model.model import Model
 from hopgraph.model.moves import mask_of
@@ -74,7 +73,7 @@ def dive(start: int, target: Target, width: int, budget: Budget) -> tuple[list[i
 
 def _outlying(model: Model) -> dict[int, int]:
     """Masks of placements, by squared distance from the centre: negated for a kind that grows."""
-    rows, cols = map(fmean, zip(*model.board.squares, strict=True))
+    rows, cols = (sum(each) / model.cells for each in zip(*model.board.squares, strict=True))
     masks = defaultdict[int, int](int)
     for kind in model.varying:
         sign = -1 if sum(gain for _, gain in model.gains(kind)) > 0 else 1
