@@ -75,8 +75,9 @@ class Searcher:
         uncounted = len(goals) - 1 if from_start else 0
         least = len(goals) + 1
         most = max(min(budget.max_states + uncounted, self._size + 1), least)
-        visited = _quick_set(self._size)
-        if not least <= QUICK <= budget.max_states + uncounted:
+        if least <= QUICK <= budget.max_states + uncounted:
+            visited = _quick_set(self._size)
+        else:
             visited = visited_set(min(most, max(QUICK, 2 * least)), self._size)
         found = self._with_room(
             budget.max_states,
@@ -104,8 +105,9 @@ class Searcher:
     def try_each(self, cases: Array, max_moves: int | None, max_states: int, stop: Array) -> Array:
         """Rows of (outcome, moves) for rows of (start, goal). A large search ends as FULL."""
         out = np.empty((len(cases), 2), np.int64)
-        visited = _quick_set(self._size)
-        if max_states < QUICK:
+        if max_states >= QUICK:
+            visited = _quick_set(self._size)
+        else:
             visited = visited_set(max(max_states, 2), self._size)
         arguments = visited, cases, _limit(max_moves), stop, out
         try:
