@@ -2,13 +2,13 @@
 
 import csv
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import contenders
 from bench import EDGES, HOPGRAPH, IMPORT_NUMBA, QUICK_ROUNDS, Bench, Row, agree, published
-from measure import functions, processes
+from measure import Timing, functions, processes
 
 PEGS = "--puzzle", "peg-solitaire", "--json"
 
@@ -59,8 +59,7 @@ def microban(bench: Bench) -> Iterator[Row]:
     if levels := bench.other("microban1.txt"):
         command = [HOPGRAPH, "solve", "--puzzle", "sokoban-pushes", "--starts", levels, "--json"]
         command += "--max-states", 3_000_000  # a level that is given up takes minutes by default
-        # A level that is out of budget has a row of its own, and makes the exit status 1.
-        (ours,) = processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)
+        ours = _allowing_unsolved(command)
         moves = [json.loads(line).get("moves") for line in ours.answer.splitlines()]
         solved = [each for each in zip(moves, published(levels, 1), strict=True) if each[0]]
         agree([pair for pair in solved if pair[1] not in ("?", str(pair[0]))], [])
@@ -74,7 +73,7 @@ def any_path(bench: Bench) -> Iterator[Row]:
         return
     command = [HOPGRAPH, "solve", "--puzzle", "sokoban-pushes", "--starts", levels, "--any"]
     command += "--json", "--notation", "lurd", "--max-states", 500_000
-    (ours,) = processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)
+    ours = _allowing_unsolved(command)
     solved, judged = 0, ("--puzzle", "sokoban-pushes", "--max-states", 1, "--json")
     for text, line in zip(published(levels, 2), ours.answer.splitlines(), strict=True):
         if solution := json.loads(line).get("solution"):
@@ -104,6 +103,11 @@ def ordered_pairs(bench: Bench) -> Iterator[Row]:
     agree(ours.answer, theirs.answer)
     work = f"all ordered pairs of {states:,} Sokoban states *"
     yield Row(work, ours, "igraph's `path_length_hist`", theirs)
+
+
+def _allowing_unsolved(command: Sequence[object]) -> Timing:
+    """A level that is out of budget has a row of its own, and makes the exit status 1."""
+    return processes(["sh", "-c", '"$@" || true', "sh", *command], rounds=1)[0]
 
 
 def _sokoban_build(folder: Path, room: str) -> list[object]:
